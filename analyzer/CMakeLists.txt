@@ -1,0 +1,33 @@
+# One library for each folder. Each may use only those that it lists.
+function(covpath_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
+  list(TRANSFORM ARG_SOURCES PREPEND ${name}/)
+  add_library(covpath_${name} STATIC ${ARG_SOURCES})
+  target_include_directories(covpath_${name} PUBLIC .)
+  target_link_libraries(covpath_${name} PUBLIC ${ARG_USES})
+  set_target_properties(covpath_${name} PROPERTIES
+    ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+covpath_library(support
+  SOURCES Filter.cpp Text.cpp
+  USES covpath_llvm fmt::fmt)
+covpath_library(store
+  SOURCES Binaries.cpp Data.cpp Events.cpp Folders.cpp MapReader.cpp
+    Signature.cpp TraceReader.cpp
+  USES covpath_support covpath_format)
+covpath_library(source
+  SOURCES Exclusions.cpp Operands.cpp SourceText.cpp
+  USES covpath_support)
+covpath_library(graph
+  SOURCES Copies.cpp Decisions.cpp Files.cpp Names.cpp Project.cpp Replay.cpp
+  USES covpath_source covpath_store)
+covpath_library(suite
+  SOURCES Tests.cpp
+  USES covpath_store)
+covpath_library(criteria
+  SOURCES Coverage.cpp Requirements.cpp
+  USES covpath_graph covpath_suite)
+covpath_library(report
+  SOURCES JsonReport.cpp Sentences.cpp Table.cpp TextReport.cpp Trace.cpp
+  USES covpath_criteria)

@@ -1,0 +1,230 @@
+// Which tests cover which requirements.
+//
+// Every path of up to two edges lies inside one step, so a test's set of
+// distinct steps is enough, and their order does not matter.
+
+#include "criteria/Coverage.h"
+
+#include "graph/Copies.h"
+#include "store/Events.h"
+
+#include "llvm/Support/Parallel.h"
+
+#include <unordered_map>
+
+using namespace llvm;
+using covpath::graph::FileId;
+using covpath::graph::FunctionId;
+using covpath::graph::NodeId;
+using covpath::suite::TestId;
+
+namespace covpath::criteria {
+namespace {
+
+/// How many tests' events are in memory at once.
+constexpr size_t batchSize = 256;
+
+/// What one event id proves.
+struct Effect {
+  SmallVector<RequirementId, 4> requirements;
+  std::optional<FileId> outdatedFile;
+};
+
+class Measurer {
+public:
+  Measurer(const store::Data &data, const graph::Project &project,
+           Coverage &coverage)
+      : data(data), project(project), coverage(coverage) {}
+
+  void addTest(TestId test, ArrayRef<store::EventSet> sets) {
+    std::set<FileId> outdated;
+    for (const store::EventSet &set : sets) {
+      for (store::EventId event : set.events) {
+        const Effect &effect = effectOf(event);
+        if (effect.outdatedFile)
+          outdated.insert(*effect.outdatedFile);
+        for (RequirementId id : effect.requirements)
+          if (auto &tests = coverage.requirements[id].tests;
+              tests.empty() || tests.back() != test)
+            tests.push_back(test);
+      }
+      coverage.tests[test].lostData |= !set.damage.empty();
+      append_range(coverage.damage, set.damage);
+    }
+    if (!outdated.empty())
+      for (const store::EventSet &set : sets)
+        dropCurrentFiles(set, outdated);
+    coverage.tests[test].isStale = !outdated.empty();
+    for (FileId file : outdated)
+      if (!is_contained(coverage.staleFiles, file))
+        coverage.staleFiles.push_back(file);
+  }
+
+private:
+  void dropCurrentFiles(const store::EventSet &set,
+                        std::set<FileId> &files) const {
+    for (store::MapId map : set.loaded)
+      for (uint32_t index = 0; index < data.maps[map].module.files.size();
+           ++index)
+        if (!project.files.isOutdated(map, index))
+          files.erase(project.files.find(map, index));
+  }
+
+  /// The first time that it sees an id, it also marks the id's lines as run.
+  const Effect &effectOf(store::EventId id) {
+    auto [found, isNew] =
+        effects.try_emplace(static_cast<uint64_t>(id.map) << 32 | id.id);
+    Effect &effect = found->second;
+    if (!isNew)
+      return effect;
+    const store::Map &map = data.maps[id.map];
+    size_t index = map.functionOf(id.id);
+    const graph::CopyStatus &copy = project.copies[id.map][index];
+    effect.outdatedFile = copy.outdatedFile;
+    if (!copy.function)
+      return effect;
+    const format::Function &stored = map.module.functions[index];
+    format::Event event = map.numberings[index].decode(id.id - stored.firstId);
+    coverage.functions[*copy.function].wasCalled = true;
+    for (auto [position, node] : enumerate(event.path))
+      markLines(*copy.function, id.map, stored.nodes[node],
+                position + 1 < event.path.size() ? UINT32_MAX : event.stage);
+    if (event.kind == format::Event::Step)
+      effect.requirements = requirementsIn(*copy.function, event.path);
+    return effect;
+  }
+
+  void markLines(FunctionId function, store::MapId map,
+                 const format::Node &node, uint32_t stage) {
+    const std::vector<graph::Location> &lines =
+        project.functions[function].lines;
+    for (const format::Line &line : node.lines) {
+      graph::Location location =
+          graph::locate(project.files, map, {line.first.file, line.first.line});
+      if (line.stage <= stage)
+        coverage.functions[function]
+            .ranLines[lower_bound(lines, location) - lines.begin()] = true;
+    }
+  }
+
+  SmallVector<RequirementId, 4> requirementsIn(FunctionId function,
+                                               ArrayRef<uint32_t> step) const {
+    ArrayRef<Requirement> all = coverage.requirementsOf(function);
+    SmallVector<RequirementId, 4> found;
+    for (; !step.empty(); step = step.drop_front()) {
+      Path path;
+      for (uint32_t node : step.take_front(coverage.criterion.edges + 1))
+        path.push_back(NodeId{node});
+      const Requirement *match = partition_point(
+          all, [&](const Requirement &other) { return other.path < path; });
+      if (match != all.end() && match->path == path)
+        found.push_back(
+            static_cast<RequirementId>(match - coverage.requirements.data()));
+    }
+    return found;
+  }
+
+  const store::Data &data;
+  const graph::Project &project;
+  Coverage &coverage;
+  std::unordered_map<uint64_t, Effect> effects;
+};
+
+void listRequirements(const graph::Project &project, Coverage &coverage) {
+  for (const graph::Function &function : project.functions) {
+    FunctionCoverage entry{coverage.requirements.size(), 0,
+                           std::vector<bool>(function.lines.size())};
+    if (auto paths = listPaths(function.nodes, coverage.criterion.edges)) {
+      entry.requirementCount = paths->size();
+      for (Path &path : *paths)
+        coverage.requirements.add({std::move(path)});
+    } else {
+      coverage.skipped.push_back(
+          {function.name, function.location,
+           fmt::format("it has more than {} requirements", maxRequirements)});
+    }
+    coverage.functions.add(std::move(entry));
+  }
+}
+
+void settleStatuses(const graph::Project &project, Coverage &coverage) {
+  for (auto [function, entry] : zip(project.functions, coverage.functions)) {
+    for (Requirement &requirement :
+         MutableArrayRef<Requirement>(coverage.requirements)
+             .slice(entry.firstRequirement, entry.requirementCount)) {
+      if (!requirement.tests.empty())
+        requirement.status = Status::Covered;
+      else if (isExcluded(function, requirement.path))
+        requirement.status = Status::Excluded;
+      entry.totals.count(requirement.status);
+      for (TestId test : requirement.tests) {
+        ++coverage.tests[test].covered;
+        coverage.tests[test].coveredAlone +=
+            requirement.tests.size() == 1 ? 1 : 0;
+      }
+    }
+    coverage.totals += entry.totals;
+  }
+}
+
+} // namespace
+
+StringRef statusName(Status status) {
+  return std::array{"covered", "infeasible", "excluded",
+                    "open"}[static_cast<size_t>(status)];
+}
+
+void Totals::count(Status status) {
+  ++*std::array{&covered, &infeasible, &excluded,
+                &open}[static_cast<size_t>(status)];
+}
+
+Totals &Totals::operator+=(const Totals &other) {
+  covered += other.covered;
+  infeasible += other.infeasible;
+  excluded += other.excluded;
+  open += other.open;
+  return *this;
+}
+
+std::optional<unsigned> Totals::permille() const {
+  if (covered + open == 0)
+    return std::nullopt;
+  return covered * 1000 / (covered + open);
+}
+
+bool Coverage::isExact() const {
+  return damage.empty() &&
+         none_of(tests, [](const TestCoverage &test) { return test.lostData; });
+}
+
+Coverage measure(const store::Data &data, const graph::Project &project,
+                 const suite::Tests &tests, const Criterion &criterion) {
+  Coverage coverage{criterion};
+  coverage.skipped = project.skipped;
+  coverage.damage = data.damage;
+  coverage.tests.resize(tests.size());
+  listRequirements(project, coverage);
+  Measurer measurer(data, project, coverage);
+  for (size_t first = 0; first < tests.size(); first += batchSize) {
+    std::vector<std::vector<store::EventSet>> batch(
+        std::min(batchSize, tests.size() - first));
+    auto idOf = [&](size_t index) {
+      return static_cast<TestId>(first + index);
+    };
+    parallelFor(0, batch.size(), [&](size_t index) {
+      for (const store::Recording *recording : tests[idOf(index)].recordings) {
+        batch[index].push_back(store::readEventSet(data, *recording));
+        coverage.tests[idOf(index)].lostData |= recording->lostData;
+      }
+    });
+    for (auto [index, sets] : enumerate(batch))
+      measurer.addTest(idOf(index), sets);
+  }
+  llvm::sort(coverage.damage);
+  coverage.damage.erase(llvm::unique(coverage.damage), coverage.damage.end());
+  settleStatuses(project, coverage);
+  return coverage;
+}
+
+} // namespace covpath::criteria

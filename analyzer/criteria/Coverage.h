@@ -1,0 +1,73 @@
+// Which tests cover which requirements.
+
+#ifndef COVPATH_CRITERIA_COVERAGE_H
+#define COVPATH_CRITERIA_COVERAGE_H
+
+#include "criteria/Requirements.h"
+#include "graph/Project.h"
+#include "suite/Tests.h"
+
+namespace covpath::criteria {
+
+enum class RequirementId : uint32_t {};
+enum class Status : uint8_t { Covered, Infeasible, Excluded, Open };
+
+llvm::StringRef statusName(Status status);
+
+struct Requirement {
+  Path path;
+  Status status = Status::Open;
+  std::vector<suite::TestId> tests; ///< Sorted.
+};
+
+struct Totals {
+  size_t covered = 0, infeasible = 0, excluded = 0, open = 0;
+
+  size_t requirements() const { return covered + infeasible + excluded + open; }
+  void count(Status status);
+  Totals &operator+=(const Totals &other);
+  /// covered / (covered + open), rounded down. None if both are 0.
+  std::optional<unsigned> permille() const;
+};
+
+struct FunctionCoverage {
+  /// Its requirements, sorted by path. There are none if it is skipped.
+  size_t firstRequirement = 0, requirementCount = 0;
+  std::vector<bool> ranLines; ///< One for each of the function's lines.
+  Totals totals;
+  bool wasCalled = false;
+};
+
+struct TestCoverage {
+  size_t covered = 0, coveredAlone = 0; ///< Requirements.
+  /// It ran an older version of a file, and has not run with the newest.
+  bool isStale = false;
+  bool lostData = false; ///< A file of it is damaged, or could not be written.
+};
+
+struct Coverage {
+  Criterion criterion;
+  IdVector<RequirementId, Requirement> requirements;
+  IdVector<graph::FunctionId, FunctionCoverage> functions;
+  IdVector<suite::TestId, TestCoverage> tests;
+  /// Those of the project, and those with too many requirements.
+  std::vector<graph::SkippedFunction> skipped;
+  Totals totals;
+  std::vector<graph::FileId> staleFiles; ///< Those that made a test stale.
+  Notes damage;
+
+  llvm::ArrayRef<Requirement> requirementsOf(graph::FunctionId function) const {
+    return llvm::ArrayRef<Requirement>(requirements)
+        .slice(functions[function].firstRequirement,
+               functions[function].requirementCount);
+  }
+  /// Whether everything that the tests ran is accounted for.
+  bool isExact() const;
+};
+
+Coverage measure(const store::Data &data, const graph::Project &project,
+                 const suite::Tests &tests, const Criterion &criterion);
+
+} // namespace covpath::criteria
+
+#endif

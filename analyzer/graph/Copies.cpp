@@ -1,0 +1,78 @@
+// Tells which compiled functions are copies of one function of the source.
+
+#include "graph/Copies.h"
+
+using namespace llvm;
+
+namespace covpath::graph {
+namespace {
+
+bool haveSameShape(const format::Node &a, const format::Node &b) {
+  return a.isEntry == b.isEntry && a.isExcluded == b.isExcluded &&
+         a.decision.kind == b.decision.kind &&
+         a.decision.place.line == b.decision.place.line &&
+         std::ranges::equal(a.edges, b.edges, {}, &format::Edge::to,
+                            &format::Edge::to);
+}
+
+/// Whether the code on the first line of `a` overlaps code of `b`. One copy may
+/// have more code than another, as where a type needs a constructor, but code
+/// from different arms of an `if constexpr` or `#if` has nothing in common.
+bool startsWithin(const format::Node &a, const format::Node &b) {
+  return a.lines.empty() || any_of(b.lines, [&](const format::Line &line) {
+           const format::Line &first = a.lines.front();
+           return line.first.line == first.first.line &&
+                  line.first.column <= first.lastColumn &&
+                  first.first.column <= line.lastColumn;
+         });
+}
+
+bool areSameFunction(const Copy &a, const Copy &b) {
+  // Overloads can share a place, if one macro defines them.
+  bool hasLines = a.stored->place.line != 0;
+  if ((!a.name.isTemplate || !hasLines) && !a.name.parameters.empty() &&
+      !b.name.parameters.empty() && a.name.parameters != b.name.parameters)
+    return false;
+  return std::ranges::equal(a.stored->nodes, b.stored->nodes,
+                            [](const format::Node &x, const format::Node &y) {
+                              return haveSameShape(x, y) &&
+                                     (startsWithin(x, y) || startsWithin(y, x));
+                            });
+}
+
+} // namespace
+
+Location locate(const Files &files, store::MapId map,
+                const format::Place &place) {
+  return {files.find(map, place.file), place.line, place.column};
+}
+
+std::vector<std::vector<Copy>> groupCopies(std::vector<Copy> copies,
+                                           const Files &files) {
+  std::map<std::tuple<StringRef, uint32_t, std::string>, std::vector<Copy *>>
+      byPlace;
+  for (Copy &copy : copies) {
+    Location location = locate(files, copy.map, copy.stored->place);
+    byPlace[{files[location.file].shown, location.line,
+             location.line != 0 ? copy.name.stem() : copy.name.qualified}]
+        .push_back(&copy);
+  }
+  std::vector<std::vector<Copy>> groups;
+  for (auto &entry : byPlace) {
+    std::ranges::stable_sort(entry.second, {}, [](const Copy *copy) {
+      return std::tuple(StringRef(copy->name.full), copy->stored->nodes.size(),
+                        copy->stored->nodes[0].place.line);
+    });
+    size_t first = groups.size();
+    for (Copy *copy : entry.second) {
+      auto group = find_if(drop_begin(groups, first), [&](const auto &others) {
+        return areSameFunction(others.front(), *copy);
+      });
+      (group == groups.end() ? groups.emplace_back() : *group)
+          .push_back(std::move(*copy));
+    }
+  }
+  return groups;
+}
+
+} // namespace covpath::graph

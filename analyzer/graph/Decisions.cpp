@@ -1,0 +1,255 @@
+// Words a function's decisions and their outcomes in the source's terms.
+
+#include "graph/Decisions.h"
+
+#include "source/Operands.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using covpath::format::DecisionKind;
+using covpath::format::TargetOrder;
+using covpath::source::Operand;
+using covpath::source::SourceText;
+
+namespace covpath::graph {
+namespace {
+
+/// One decision on its way to a description.
+struct Draft {
+  Node &node;
+  const format::Node &stored;
+  const SourceText &text;
+  /// A token of its condition. For one in a macro, that is the macro's name.
+  std::optional<ptrdiff_t> anchor;
+  std::optional<Operand> operand;
+  /// What its clauses are about, such as "`n < 2`".
+  std::string subject;
+  bool isInverted = false; ///< Edge 0 is the false outcome of the subject.
+
+  const format::Decision &decision() const { return stored.decision; }
+  bool isAnchoredAtWord() const { return anchor && text[*anchor].isWord(); }
+};
+
+/// Clang places the conversion of a value to bool at whatever asked for it.
+std::optional<ptrdiff_t> findAnchor(const SourceText &text,
+                                    const format::Decision &decision) {
+  std::optional<ptrdiff_t> test =
+      text.tokenAt(decision.place.line, decision.place.column);
+  StringRef word = test ? text[*test].text : "";
+  if (decision.kind != DecisionKind::Branch || word == "==" || word == "!=")
+    return test;
+  if (decision.operand.file == decision.place.file)
+    if (auto operand =
+            text.tokenAt(decision.operand.line, decision.operand.column))
+      return operand;
+  return word == "&&" || word == "||" ? std::nullopt : test;
+}
+
+/// Where several decisions claim one operand, all but the outermost lie in a
+/// macro within it.
+void keepOutermost(std::vector<Draft> &drafts) {
+  std::map<std::pair<const SourceText *, ptrdiff_t>, std::vector<Draft *>>
+      claims;
+  for (Draft &draft : drafts)
+    if (draft.operand)
+      claims[{&draft.text, draft.operand->first}].push_back(&draft);
+  for (auto &entry : claims) {
+    std::vector<Draft *> &rivals = entry.second;
+    auto rank = [](const Draft *draft) {
+      return std::pair(draft->operand ? draft->operand->depth : 0,
+                       draft->isAnchoredAtWord());
+    };
+    std::ranges::stable_sort(rivals, {}, rank);
+    bool isTie = rivals.size() > 1 && rank(rivals[0]) == rank(rivals[1]);
+    for (Draft *draft : drop_begin(rivals, isTie ? 0 : 1))
+      draft->operand.reset();
+  }
+}
+
+/// Uses the operand's text, unless a macro may have negated it unseen.
+bool quoteOperand(Draft &draft, const Operand &operand) {
+  const format::Decision &decision = draft.decision();
+  const SourceText &text = draft.text;
+  // Clang left out each `!` that stands before the value that it tests.
+  ptrdiff_t tested = text.tokenFrom(decision.place.line, decision.place.column);
+  bool isInverted = count_if(operand.negations,
+                             [&](ptrdiff_t sign) { return sign < tested; }) %
+                        2 !=
+                    0;
+  bool fitsTargets =
+      decision.order == TargetOrder::NeverSwapped || operand.isWholeLoopTest ||
+      ((decision.order == TargetOrder::TrueFirst) != isInverted) ==
+          operand.trueComesFirst;
+  if (!fitsTargets && draft.isAnchoredAtWord())
+    return false;
+  draft.isInverted = isInverted;
+  draft.node.condition = text.spell(operand.first, operand.last);
+  draft.subject = "`" + draft.node.condition + "`";
+  return true;
+}
+
+/// The macro call at the anchor, if it is one.
+std::string macroText(const Draft &draft) {
+  if (!draft.anchor || !draft.isAnchoredAtWord())
+    return "";
+  ptrdiff_t name = *draft.anchor;
+  StringRef word = draft.text[name].text;
+  bool hasArguments = draft.text[name + 1].text == "(";
+  if (StringRef(draft.decision().expression).ltrim("!*(").starts_with(word) ||
+      (!hasArguments && word.upper() == word.lower()))
+    return "";
+  return draft.text.spell(
+      name, hasArguments ? draft.text.partner(name + 1).value_or(name) : name);
+}
+
+void quoteExpression(Draft &draft, StringRef noun) {
+  const std::string &expression = draft.decision().expression;
+  std::string macro = macroText(draft);
+  draft.node.condition = expression;
+  draft.subject =
+      expression.empty() ? fmt::format("the {}", noun) : "`" + expression + "`";
+  if (!macro.empty())
+    draft.subject += fmt::format(" in `{}`", macro);
+}
+
+void findSubject(Draft &draft) {
+  switch (draft.decision().kind) {
+  case DecisionKind::Branch:
+    if (!draft.operand || !quoteOperand(draft, *draft.operand))
+      quoteExpression(draft, "condition");
+    break;
+  case DecisionKind::Switch:
+    if (ptrdiff_t keyword = draft.anchor.value_or(-1);
+        draft.text[keyword].text == "switch") {
+      draft.node.condition = draft.text.spell(
+          keyword + 2, draft.text.partner(keyword + 1).value_or(0) - 1);
+      draft.subject = "`" + draft.node.condition + "`";
+    } else {
+      quoteExpression(draft, "switch's value");
+    }
+    break;
+  case DecisionKind::FirstUse:
+    draft.subject = "the static variable";
+    break;
+  case DecisionKind::Hidden:
+    draft.subject = "a test that the compiler added";
+    break;
+  default:
+    draft.subject = "the goto";
+  }
+}
+
+/// Numbers the decisions that would read alike.
+void tellApart(std::vector<Draft> &drafts) {
+  std::map<std::tuple<FileId, uint32_t, std::string>, std::vector<Draft *>>
+      groups;
+  for (Draft &draft : drafts)
+    groups[{draft.node.decision.file, draft.node.decision.line, draft.subject}]
+        .push_back(&draft);
+  for (auto &entry : groups) {
+    std::vector<Draft *> &alike = entry.second;
+    std::ranges::stable_sort(
+        alike, {}, [](const Draft *draft) { return draft->node.decision; });
+    if (alike.size() > 1)
+      for (auto [index, draft] : enumerate(alike))
+        draft->subject += fmt::format(" ({} of {})", index + 1, alike.size());
+  }
+}
+
+/// Prefers the labels as written, if they stand right before the target.
+std::vector<std::string> caseLabels(const Draft &draft,
+                                    const format::Edge &edge,
+                                    const format::Node &target) {
+  std::vector<std::string> labels;
+  if (!target.lines.empty() &&
+      target.place.file == draft.decision().place.file &&
+      target.place > draft.decision().place)
+    labels = source::caseLabelsBefore(
+        draft.text,
+        draft.text.tokenFrom(target.place.line, target.place.column));
+  std::erase(labels, "default");
+  if (labels.size() == edge.cases.size())
+    return labels;
+  labels.clear();
+  for (const format::Case &values : edge.cases)
+    labels.push_back(values.low == values.high
+                         ? values.low
+                         : values.low + " ... " + values.high);
+  return labels;
+}
+
+/// An outcome, and the rest of its clause.
+using Wording = std::pair<std::string, std::string>;
+
+Wording wordCase(const Draft &draft, const format::Edge &edge,
+                 const format::Node &target) {
+  if (edge.isDefault)
+    return {"default", "takes the default"};
+  std::vector<std::string> labels = caseLabels(draft, edge, target);
+  std::string outcome = "case " + join(labels, ", ");
+  if (labels.size() > 4) {
+    labels[3] = fmt::format("one of {} more", labels.size() - 3);
+    labels.resize(4);
+  }
+  return {outcome, "is " + join(labels, " or ")};
+}
+
+Wording wordEdge(const Draft &draft, size_t index,
+                 const format::Function &copy) {
+  const format::Edge &edge = draft.stored.edges[index];
+  const format::Node &target = copy.nodes[edge.to];
+  bool isTrue = (index == 0) != draft.isInverted;
+  std::string truth = isTrue ? "true" : "false";
+  switch (draft.decision().kind) {
+  case DecisionKind::Switch:
+    return wordCase(draft, edge, target);
+  case DecisionKind::FirstUse:
+    return {truth, isTrue ? "is initialised" : "was initialised before"};
+  case DecisionKind::AsmGoto:
+    if (index == 0)
+      return {"fall through", "falls through"};
+    [[fallthrough]];
+  case DecisionKind::ComputedGoto:
+    truth = target.place.line != 0 ? fmt::format("line {}", target.place.line)
+                                   : fmt::format("node {}", edge.to);
+    return {truth, "jumps to " + truth};
+  default:
+    if (draft.operand && draft.operand->isRangeFor)
+      return {truth, isTrue ? "has another element" : "has no more elements"};
+    return {truth, "is " + truth};
+  }
+}
+
+} // namespace
+
+void describeDecisions(Function &function, const format::Function &copy,
+                       const Files &files) {
+  std::vector<Draft> drafts;
+  for (auto [node, stored] : zip(function.nodes, copy.nodes)) {
+    if (stored.decision.kind == DecisionKind::None)
+      continue;
+    const SourceText &text = *files[node.decision.file].text;
+    Draft draft{node, stored, text, findAnchor(text, stored.decision)};
+    if (draft.anchor && stored.decision.kind == DecisionKind::Branch)
+      draft.operand = source::findOperand(text, *draft.anchor);
+    drafts.push_back(std::move(draft));
+  }
+  keepOutermost(drafts);
+  for (Draft &draft : drafts) {
+    findSubject(draft);
+    if (draft.node.decision.line == 0)
+      draft.subject +=
+          fmt::format(" of node {}", &draft.stored - copy.nodes.data());
+  }
+  tellApart(drafts);
+  for (Draft &draft : drafts) {
+    for (auto [index, edge] : enumerate(draft.node.edges)) {
+      auto [outcome, predicate] = wordEdge(draft, index, copy);
+      edge.outcome = outcome;
+      edge.clause = draft.subject + " " + predicate;
+    }
+  }
+}
+
+} // namespace covpath::graph

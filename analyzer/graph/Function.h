@@ -1,0 +1,51 @@
+// A function of the source and its graph, in the terms that reports use.
+
+#ifndef COVPATH_GRAPH_FUNCTION_H
+#define COVPATH_GRAPH_FUNCTION_H
+
+#include "graph/Files.h"
+
+namespace covpath::graph {
+
+enum class FunctionId : uint32_t {};
+enum class NodeId : uint32_t {};
+
+/// Line 0 means that only the file is known.
+struct Location {
+  FileId file{};
+  uint32_t line = 0, column = 0;
+
+  auto operator<=>(const Location &) const = default;
+};
+
+struct Edge {
+  NodeId to;
+  /// "true", "case 3", "default" and so on; empty if its node decides nothing.
+  std::string outcome;
+  /// The outcome as a clause, such as "`n < 2` is true".
+  std::string clause;
+  bool isExcluded = false;
+};
+
+struct Node {
+  Location location;
+  Location decision;
+  std::string condition; ///< Empty if it has none, or no text is known.
+  std::vector<Edge> edges;
+  bool isEntry = false, isExcluded = false;
+};
+
+struct Function {
+  std::string id;
+  std::string name;
+  /// The names of all its instantiations, sorted. `name` is the first.
+  std::vector<std::string> instances;
+  Location location;
+  IdVector<NodeId, Node> nodes;
+  /// The lines on which any copy has code, sorted, with column 0.
+  std::vector<Location> lines;
+};
+
+} // namespace covpath::graph
+
+#endif

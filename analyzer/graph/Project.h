@@ -1,0 +1,42 @@
+// The selected functions of all maps, each once.
+
+#ifndef COVPATH_GRAPH_PROJECT_H
+#define COVPATH_GRAPH_PROJECT_H
+
+#include "graph/Function.h"
+
+namespace covpath::graph {
+
+/// Globs from the command line.
+struct Selection {
+  std::vector<std::string> functions, include, exclude;
+  std::string root;
+};
+
+/// What became of one function of one map.
+struct CopyStatus {
+  std::optional<FunctionId> function; ///< None if it is left out.
+  /// If it is left out for its age, the file that has a newer version.
+  std::optional<FileId> outdatedFile;
+};
+
+struct SkippedFunction {
+  std::string name;
+  Location location;
+  std::string reason;
+};
+
+struct Project {
+  Files files;
+  IdVector<FunctionId, Function> functions; ///< In source order.
+  IdVector<store::MapId, std::vector<CopyStatus>> copies;
+  std::vector<SkippedFunction> skipped;
+};
+
+/// Fails if the selection leaves nothing. The result refers to `data`.
+llvm::Expected<Project> buildProject(const store::Data &data,
+                                     const Selection &selection, Notes &notes);
+
+} // namespace covpath::graph
+
+#endif

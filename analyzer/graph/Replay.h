@@ -1,0 +1,40 @@
+// Rebuilds the calls of a recording, and the path that each one took.
+
+#ifndef COVPATH_GRAPH_REPLAY_H
+#define COVPATH_GRAPH_REPLAY_H
+
+#include "graph/Function.h"
+#include "store/Events.h"
+
+namespace covpath::graph {
+
+/// One unbroken stretch of one call.
+struct Stretch {
+  enum Start : uint8_t {
+    Entry,
+    Resumed, ///< In a catch handler, or after a second return from `setjmp`.
+    Unknown  ///< What came before is not in this recording, as after `fork`.
+  };
+  uint64_t number; ///< From 0, in order of beginning.
+  store::MapId map;
+  uint32_t function; ///< An index into the map's functions.
+  uint32_t thread;   ///< From 0, in order of first event.
+  uint32_t depth;    ///< How many measured calls are under way round it.
+  Start start;
+};
+
+class ReplayListener {
+public:
+  virtual ~ReplayListener() = default;
+  virtual void onBegin(const Stretch &stretch) = 0;
+  virtual void onNode(const Stretch &stretch, NodeId node) = 0;
+  virtual void onLine(const Stretch &stretch, const format::Line &line) = 0;
+};
+
+store::OrderedRead replay(const store::Data &data,
+                          const store::Recording &recording,
+                          ReplayListener &listener);
+
+} // namespace covpath::graph
+
+#endif

@@ -1,0 +1,143 @@
+// The report for programs. docs/json.md describes the fields.
+
+#include "report/Json.h"
+#include "report/Results.h"
+
+using namespace llvm;
+using covpath::criteria::Status;
+using covpath::graph::NodeId;
+
+namespace covpath::report {
+namespace {
+
+class JsonReport {
+public:
+  JsonReport(json::OStream &json, const Results &results)
+      : json(json), project(results.project), tests(results.tests),
+        coverage(results.coverage) {}
+
+  void write() {
+    json.attribute("criterion", coverage.criterion.name);
+    json.attribute("exact", coverage.isExact());
+    json.attribute("proofs_pending", coverage.totals.open);
+    json.attribute("root", validUtf8(project.files.root()));
+    writeObjects(json, "skipped", coverage.skipped, [&](const auto &skipped) {
+      json.attribute("name", validUtf8(skipped.name));
+      writePlace(skipped.location);
+      json.attribute("reason", validUtf8(skipped.reason));
+    });
+    writeTexts(json, "damage", coverage.damage);
+    writeTotals(coverage.totals);
+    writeObjects(json, "tests", tests.ids(),
+                 [&](suite::TestId id) { writeTest(id); });
+    std::vector<graph::FunctionId> measured = project.functions.ids();
+    std::erase_if(measured, [&](graph::FunctionId id) {
+      return coverage.functions[id].requirementCount == 0;
+    });
+    writeObjects(json, "functions", measured,
+                 [&](graph::FunctionId id) { writeFunction(id); });
+  }
+
+private:
+  void writePlace(const graph::Location &location) {
+    json.attribute("file", validUtf8(project.files[location.file].shown));
+    json.attribute("line", numberOrNull(location.line));
+  }
+
+  /// Names the file only where it is not the function's.
+  void writeLine(const graph::Function &function,
+                 const graph::Location &location) {
+    if (location.file != function.location.file)
+      writePlace(location);
+    else
+      json.attribute("line", numberOrNull(location.line));
+  }
+
+  void writeTotals(const criteria::Totals &totals) {
+    json.attributeObject("totals", [&] {
+      json.attribute("requirements", totals.requirements());
+      json.attribute("covered", totals.covered);
+      json.attribute("infeasible", totals.infeasible);
+      json.attribute("excluded", totals.excluded);
+      json.attribute("open", totals.open);
+    });
+  }
+
+  void writeTest(suite::TestId id) {
+    json.attribute("name", tests[id].name);
+    json.attribute("program", textOrNull(tests[id].program));
+    json.attribute("outcome", nullptr);
+    json.attribute("seconds", nullptr);
+    json.attribute("covered", coverage.tests[id].covered);
+    json.attribute("stale", coverage.tests[id].isStale);
+  }
+
+  void writeGraph(const graph::Function &function) {
+    writeObjects(json, "nodes", function.nodes.ids(), [&](NodeId id) {
+      const graph::Node &node = function.nodes[id];
+      json.attribute("id", static_cast<uint32_t>(id));
+      writeLine(function, node.location);
+      json.attribute("column", numberOrNull(node.location.column));
+      json.attribute("condition", textOrNull(node.condition));
+      if (node.edges.size() > 1) {
+        json.attribute("condition_line", numberOrNull(node.decision.line));
+        json.attribute("condition_column", numberOrNull(node.decision.column));
+      }
+      if (node.isEntry)
+        json.attribute("entry", true);
+    });
+    writeList(json, "edges", function.nodes.ids(), [&](NodeId from) {
+      for (const graph::Edge &edge : function.nodes[from].edges)
+        json.value(
+            {static_cast<uint32_t>(from), static_cast<uint32_t>(edge.to)});
+    });
+    writeList(json, "outcomes", function.nodes, [&](const graph::Node &node) {
+      for (const graph::Edge &edge : node.edges)
+        json.value(textOrNull(edge.outcome));
+    });
+  }
+
+  void writeFunction(graph::FunctionId id) {
+    const graph::Function &function = project.functions[id];
+    json.attribute("id", function.id);
+    json.attribute("name", validUtf8(function.name));
+    writeTexts(json, "instances", function.instances);
+    writePlace(function.location);
+    writeTotals(coverage.functions[id].totals);
+    writeGraph(function);
+    writeObjects(
+        json, "lines", function.lines, [&](const graph::Location &line) {
+          writeLine(function, line);
+          Status status =
+              project.files[line.file].exclusions.lines.contains(line.line)
+                  ? Status::Excluded
+                  : Status::Open;
+          if (coverage.functions[id].ranLines[&line - function.lines.data()])
+            status = Status::Covered;
+          json.attribute("status", criteria::statusName(status));
+        });
+    writeObjects(
+        json, "requirements", coverage.requirementsOf(id),
+        [&](const criteria::Requirement &requirement) {
+          writeIds(json, "path", requirement.path);
+          json.attribute("status", criteria::statusName(requirement.status));
+          writeList(json, "tests", requirement.tests, [&](suite::TestId test) {
+            json.value(StringRef(tests[test].name));
+          });
+        });
+  }
+
+  json::OStream &json;
+  const graph::Project &project;
+  const suite::Tests &tests;
+  const criteria::Coverage &coverage;
+};
+
+} // namespace
+
+void writeJson(raw_ostream &out, const Results &results) {
+  writeDocument(
+      out, [&](json::OStream &json) { JsonReport(json, results).write(); });
+}
+
+} // namespace covpath::report

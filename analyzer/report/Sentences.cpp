@@ -1,0 +1,77 @@
+// Says in the source's terms what a test must do to cover a requirement.
+
+#include "report/Sentences.h"
+
+using namespace llvm;
+using covpath::graph::NodeId;
+
+namespace covpath::report {
+
+std::string placeText(const graph::Files &files,
+                      const graph::Location &location) {
+  const std::string &file = files[location.file].shown;
+  return location.line == 0 ? file : fmt::format("{}:{}", file, location.line);
+}
+
+Narrator::Narrator(const graph::Function &function)
+    : function(function), predecessors(function.nodes.size()) {
+  for (NodeId node : function.nodes.ids())
+    for (const graph::Edge &edge : function.nodes[node].edges)
+      predecessors[edge.to].push_back(node);
+  for (NodeId node : function.nodes.ids())
+    if (predecessors[node].size() != 1 || function.nodes[node].isEntry)
+      joinsByLine[function.nodes[node].location.line].push_back(node);
+}
+
+std::string Narrator::nodeName(NodeId node) const {
+  uint32_t line = function.nodes[node].location.line;
+  if (line == 0)
+    return fmt::format("node {}", static_cast<uint32_t>(node));
+  auto rivals = joinsByLine.find(line);
+  if (rivals == joinsByLine.end() || rivals->second.size() == 1)
+    return fmt::format("line {}", line);
+  return fmt::format("part {} of line {}",
+                     find(rivals->second, node) - rivals->second.begin() + 1,
+                     line);
+}
+
+/// A node that only one outcome leads to is best named by that outcome.
+Sentence Narrator::reaching(NodeId id) const {
+  const graph::Node &node = function.nodes[id];
+  if (node.isEntry && predecessors[id].empty()) {
+    if (id == NodeId{0})
+      return {node.location, "the function is entered"};
+    return {node.location, "the catch handler runs"};
+  }
+  if (predecessors[id].size() == 1 && !node.isEntry) {
+    NodeId from = predecessors[id].front();
+    return {function.nodes[from].decision,
+            criteria::edgeBetween(function, from, id).clause};
+  }
+  return {node.location, nodeName(id) + " runs"};
+}
+
+Sentence Narrator::describe(const criteria::Path &path) const {
+  std::vector<Sentence> parts;
+  if (path.size() == 1 || function.nodes[path.front()].edges.size() == 1)
+    parts.push_back(reaching(path.front()));
+  for (auto [from, to] : zip(path, drop_begin(path)))
+    if (function.nodes[from].edges.size() > 1)
+      parts.push_back({function.nodes[from].decision,
+                       criteria::edgeBetween(function, from, to).clause});
+  // Without this, a path into a join would read like the outcome before it.
+  if (path.size() > 1 && function.nodes[path.end()[-2]].edges.size() == 1)
+    parts.push_back({{}, nodeName(path.back()) + " runs"});
+
+  Sentence sentence = parts.front();
+  if (path.size() == 1)
+    sentence.location = function.nodes[path.front()].location;
+  for (const Sentence &part : drop_begin(parts)) {
+    sentence.text += ", then " + part.text;
+    if (part.location.line != 0 && part.location.line != sentence.location.line)
+      sentence.text += fmt::format(" (line {})", part.location.line);
+  }
+  return sentence;
+}
+
+} // namespace covpath::report

@@ -1,0 +1,37 @@
+// Says in the source's terms what a test must do to cover a requirement.
+
+#ifndef COVPATH_REPORT_SENTENCES_H
+#define COVPATH_REPORT_SENTENCES_H
+
+#include "criteria/Requirements.h"
+
+namespace covpath::report {
+
+/// "file:line", or "file" if the line is not known.
+std::string placeText(const graph::Files &files,
+                      const graph::Location &location);
+
+struct Sentence {
+  graph::Location location;
+  std::string text;
+};
+
+class Narrator {
+public:
+  explicit Narrator(const graph::Function &function);
+
+  Sentence describe(const criteria::Path &path) const;
+
+private:
+  std::string nodeName(graph::NodeId node) const;
+  Sentence reaching(graph::NodeId node) const;
+
+  const graph::Function &function;
+  IdVector<graph::NodeId, std::vector<graph::NodeId>> predecessors;
+  /// The nodes that start on each line, and that no one outcome identifies.
+  std::map<uint32_t, std::vector<graph::NodeId>> joinsByLine;
+};
+
+} // namespace covpath::report
+
+#endif

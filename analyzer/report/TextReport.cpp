@@ -1,0 +1,256 @@
+// The report for a person.
+
+#include "report/Results.h"
+#include "report/Sentences.h"
+#include "report/Table.h"
+#include "support/Text.h"
+
+using namespace llvm;
+using covpath::criteria::Status;
+using covpath::criteria::Totals;
+using covpath::graph::FunctionId;
+
+namespace covpath::report {
+namespace {
+
+/// Beyond these, only the worst are shown.
+constexpr size_t maxFunctions = 40, maxFiles = 20, maxTests = 20, maxOpen = 100;
+constexpr size_t worstCount = 10;
+
+std::string percentText(const Totals &totals) {
+  std::optional<unsigned> permille = totals.permille();
+  return permille ? fmt::format("{}.{}%", *permille / 10, *permille % 10) : "-";
+}
+
+Color colorOf(const Totals &totals) {
+  if (totals.open == 0)
+    return Color::GREEN;
+  return totals.covered >= totals.open ? Color::YELLOW : Color::RED;
+}
+
+struct FileGroup {
+  graph::FileId file;
+  std::vector<FunctionId> functions;
+  Totals totals;
+};
+
+class TextReport {
+public:
+  TextReport(raw_ostream &out, const Results &results, bool everything)
+      : out(out), project(results.project), tests(results.tests),
+        coverage(results.coverage), everything(everything) {
+    for (FunctionId id : project.functions.ids()) {
+      if (coverage.functions[id].requirementCount == 0)
+        continue;
+      graph::FileId file = project.functions[id].location.file;
+      if (groups.empty() || groups.back().file != file)
+        groups.push_back({file});
+      groups.back().functions.push_back(id);
+      groups.back().totals += coverage.functions[id].totals;
+    }
+  }
+
+  void write() {
+    bool isBig = !everything && project.functions.size() > maxFunctions;
+    if (isBig) {
+      writeFiles();
+      writeWorstFunctions();
+    } else {
+      writeFunctions();
+    }
+    writeTests();
+    bool listsOpen = everything || project.functions.size() == 1 ||
+                     openLineCount() <= (isBig ? maxFunctions : maxOpen);
+    if (listsOpen)
+      writeOpen();
+    writeSkipped();
+    writeSummary();
+    if (!listsOpen)
+      out << "To list open requirements, add --function NAME or --include "
+             "FILE. "
+             "--all shows everything.\n";
+    else if (isBig || (tests.size() > maxTests && !everything))
+      out << "--all shows every function and test.\n";
+  }
+
+private:
+  void heading(StringRef text) {
+    writeStyled(out, text, Color::SAVEDCOLOR, /*bold=*/true);
+    out << '\n';
+  }
+
+  Row header(std::string label) const {
+    Row row{std::move(label), {"Covered", "Open"}, Color::SAVEDCOLOR, true};
+    if (coverage.totals.infeasible != 0)
+      row.figures.emplace_back("Infeasible");
+    if (coverage.totals.excluded != 0)
+      row.figures.emplace_back("Excluded");
+    row.figures.emplace_back("Coverage");
+    return row;
+  }
+
+  Row row(std::string label, const Totals &totals) const {
+    Row row{std::move(label),
+            {std::to_string(totals.covered), std::to_string(totals.open)},
+            colorOf(totals)};
+    if (coverage.totals.infeasible != 0)
+      row.figures.push_back(std::to_string(totals.infeasible));
+    if (coverage.totals.excluded != 0)
+      row.figures.push_back(std::to_string(totals.excluded));
+    row.figures.push_back(percentText(totals));
+    return row;
+  }
+
+  void table(const std::vector<Row> &rows) {
+    writeTable(out, rows);
+    out << '\n';
+  }
+
+  std::string nameOf(FunctionId id) const {
+    const graph::Function &function = project.functions[id];
+    if (function.instances.size() == 1)
+      return function.name;
+    return fmt::format("{} (+{} more)", function.name,
+                       function.instances.size() - 1);
+  }
+
+  void writeFunctions() {
+    std::vector<Row> rows{header("File and function")};
+    for (const FileGroup &group : groups) {
+      rows.push_back(row(project.files[group.file].shown, group.totals));
+      for (FunctionId id : group.functions)
+        rows.push_back(row("  " + nameOf(id), coverage.functions[id].totals));
+    }
+    table(rows);
+  }
+
+  void writeFiles() {
+    std::vector<FileGroup> shown = groups;
+    if (shown.size() > maxFiles) {
+      std::ranges::stable_sort(
+          shown, std::greater(),
+          [](const FileGroup &group) { return group.totals.open; });
+      shown.resize(maxFiles);
+    }
+    std::vector<Row> rows{
+        header(shown.size() == groups.size()
+                   ? "File"
+                   : fmt::format("Files with most open ({} of {})",
+                                 shown.size(), groups.size()))};
+    for (const FileGroup &group : shown)
+      rows.push_back(row(project.files[group.file].shown, group.totals));
+    table(rows);
+  }
+
+  void writeWorstFunctions() {
+    std::vector<FunctionId> ids = project.functions.ids();
+    auto openIn = [&](FunctionId id) {
+      return coverage.functions[id].totals.open;
+    };
+    std::erase_if(ids, [&](FunctionId id) { return openIn(id) == 0; });
+    std::ranges::stable_sort(ids, std::greater(), openIn);
+    ids.resize(std::min(ids.size(), worstCount));
+    if (ids.empty())
+      return;
+    std::vector<Row> rows{
+        header(fmt::format("Functions with most open ({} of {})", ids.size(),
+                           project.functions.size()))};
+    for (FunctionId id : ids)
+      rows.push_back(
+          row(placeText(project.files, project.functions[id].location) + ": " +
+                  nameOf(id),
+              coverage.functions[id].totals));
+    table(rows);
+  }
+
+  void writeTests() {
+    if (tests.empty() || (tests.size() > maxTests && !everything))
+      return;
+    std::vector<Row> rows{
+        {"Test", {"Covered", "Only by it"}, Color::SAVEDCOLOR, true}};
+    for (auto [test, entry] : zip(tests, coverage.tests))
+      rows.push_back({test.name + (entry.isStale ? " (stale)" : ""),
+                      {std::to_string(entry.covered),
+                       std::to_string(entry.coveredAlone)}});
+    table(rows);
+  }
+
+  size_t openLineCount() const {
+    size_t lines = 0;
+    for (const criteria::FunctionCoverage &function : coverage.functions)
+      lines += function.wasCalled ? function.totals.open
+                                  : std::min<size_t>(function.totals.open, 1);
+    return lines;
+  }
+
+  void writeLine(const graph::Location &location, StringRef text) {
+    out << printable(placeText(project.files, location)) << ": "
+        << printable(text) << '\n';
+  }
+
+  void writeOpenIn(FunctionId id) {
+    const graph::Function &function = project.functions[id];
+    heading("Open in " + printable(nameOf(id)));
+    if (!coverage.functions[id].wasCalled && project.functions.size() > 1) {
+      writeLine(function.location,
+                fmt::format("no test calls it ({})",
+                            counted(coverage.functions[id].totals.open,
+                                    "requirement")));
+      return;
+    }
+    Narrator narrator(function);
+    std::vector<Sentence> sentences;
+    for (const criteria::Requirement &requirement : coverage.requirementsOf(id))
+      if (requirement.status == Status::Open)
+        sentences.push_back(narrator.describe(requirement.path));
+    std::ranges::stable_sort(sentences, {}, &Sentence::location);
+    for (const Sentence &sentence : sentences)
+      writeLine(sentence.location, sentence.text);
+  }
+
+  void writeOpen() {
+    for (FunctionId id : project.functions.ids()) {
+      if (coverage.functions[id].totals.open != 0) {
+        writeOpenIn(id);
+        out << '\n';
+      }
+    }
+  }
+
+  void writeSkipped() {
+    if (coverage.skipped.empty())
+      return;
+    heading("Not measured");
+    for (const graph::SkippedFunction &skipped : coverage.skipped)
+      writeLine(skipped.location, skipped.name + ": " + skipped.reason);
+    out << '\n';
+  }
+
+  void writeSummary() {
+    const Totals &totals = coverage.totals;
+    out << coverage.criterion.name
+        << " coverage: " << (coverage.isExact() ? "" : "at least ");
+    writeStyled(out, percentText(totals), colorOf(totals), /*bold=*/true);
+    out << fmt::format(" ({} covered, {} open", totals.covered, totals.open);
+    if (totals.infeasible != 0)
+      out << fmt::format(", {} infeasible", totals.infeasible);
+    if (totals.excluded != 0)
+      out << fmt::format(", {} excluded", totals.excluded);
+    out << ") from " << counted(tests.size(), "test") << '\n';
+  }
+
+  raw_ostream &out;
+  const graph::Project &project;
+  const suite::Tests &tests;
+  const criteria::Coverage &coverage;
+  bool everything;
+  std::vector<FileGroup> groups;
+};
+
+} // namespace
+
+void writeText(raw_ostream &out, const Results &results, bool everything) {
+  TextReport(out, results, everything).write();
+}
+
+} // namespace covpath::report

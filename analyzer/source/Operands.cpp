@@ -1,0 +1,304 @@
+// Finds the text of a condition from the place of one token in it.
+//
+// This reads tokens before preprocessing, so it cannot parse. It gives up where
+// it is not sure, and the caller then describes the condition from the IR.
+
+#include "source/Operands.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace covpath::source {
+namespace {
+
+/// Bounds each search, so that time stays linear in a hostile file.
+constexpr ptrdiff_t maxReach = 2000;
+
+bool isOneOf(StringRef text, std::initializer_list<StringRef> choices) {
+  return is_contained(choices, text);
+}
+bool isAnd(StringRef text) { return text == "&&" || text == "and"; }
+bool isOr(StringRef text) { return text == "||" || text == "or"; }
+bool isNot(StringRef text) { return text == "!" || text == "not"; }
+bool isOpener(StringRef text) { return isOneOf(text, {"(", "[", "{"}); }
+bool isCloser(StringRef text) { return isOneOf(text, {")", "]", "}"}); }
+bool isLoop(StringRef text) { return text == "while" || text == "for"; }
+bool isControl(StringRef text) { return text == "if" || isLoop(text); }
+bool startsExpression(StringRef text) {
+  return isOneOf(text, {"return", "co_return", "co_yield", "throw", "else",
+                        "do", "case", "and", "or", "not"});
+}
+bool isAssignment(StringRef text) {
+  return text.ends_with("=") && !isOneOf(text, {"==", "!=", "<=", ">="});
+}
+bool endsOperand(StringRef text) {
+  return text.empty() || isAnd(text) || isOr(text) ||
+         isOneOf(text, {"?", ":", ";"});
+}
+
+class Finder {
+public:
+  explicit Finder(const SourceText &text) : text(text) {}
+
+  std::optional<Operand> find(ptrdiff_t token) const {
+    Operand operand{token, token};
+    if (isLoop(at(token)) || at(token) == ":")
+      return loopTest(token);
+    for (;; ++operand.depth) {
+      if (!widen(operand) || operand.depth > 32)
+        return std::nullopt;
+      addWrappingNegations(operand);
+      if (isTested(operand))
+        break;
+      // It is part of a larger expression, or is no condition at all.
+      std::optional<ptrdiff_t> open = enclosingBracket(operand.first);
+      std::optional<ptrdiff_t> close =
+          open ? text.partner(*open) : std::nullopt;
+      if (!open || !close || at(*open) == "{" || isControl(at(*open - 1)))
+        return std::nullopt;
+      operand.first = *open;
+      operand.last = *close;
+    }
+    findNegations(operand);
+    return operand;
+  }
+
+private:
+  StringRef at(ptrdiff_t index) const { return text[index].text; }
+
+  /// The index before `index`, or before the brackets that close there.
+  ptrdiff_t stepLeft(ptrdiff_t index) const {
+    if (isCloser(at(index)))
+      return text.partner(index).value_or(0) - 1;
+    if (at(index) == ">" && isOneOf(at(index + 1), {"(", "::", "{"}))
+      return templateStart(index) - 1;
+    return index - 1;
+  }
+
+  /// The `<` that pairs with a `>`, or the `>` itself if it compares.
+  ptrdiff_t templateStart(ptrdiff_t close) const {
+    int depth = 0;
+    for (ptrdiff_t index = close; index > close - 64; --index) {
+      StringRef token = at(index);
+      if (endsOperand(token) || isOpener(token) || isCloser(token))
+        break;
+      depth += token == ">" ? 1 : 0;
+      if (token == "<" && --depth == 0)
+        return index;
+    }
+    return close;
+  }
+
+  std::optional<ptrdiff_t> enclosingBracket(ptrdiff_t from) const {
+    for (ptrdiff_t index = from - 1; index >= 0 && index > from - maxReach;
+         index = stepLeft(index))
+      if (isOpener(at(index)))
+        return index;
+    return std::nullopt;
+  }
+
+  bool closesControlHead(ptrdiff_t index) const {
+    return at(index) == ")" &&
+           isControl(at(text.partner(index).value_or(0) - 1));
+  }
+
+  /// Extends the operand to the operators that bind less tightly than it.
+  bool widen(Operand &operand) const {
+    ptrdiff_t start = operand.first, end = operand.last;
+    if (isOpener(at(end)))
+      end = text.partner(end).value_or(end);
+    if (isCloser(at(start)))
+      start = text.partner(start).value_or(start);
+    for (++end; !endsOperand(at(end)) && !isCloser(at(end)); ++end) {
+      if (end > operand.last + maxReach)
+        return false;
+      if (isOpener(at(end)))
+        end = text.partner(end).value_or(end + maxReach);
+    }
+    // Assignments and commas are part of it only if it fills its brackets.
+    bool isLast = isCloser(at(end)) || at(end) == ";";
+    for (--start; !endsOperand(at(start)) && !isOpener(at(start));
+         start = stepLeft(start)) {
+      StringRef token = at(start);
+      if (start < operand.first - maxReach)
+        return false;
+      if ((startsExpression(token) && token != "not") ||
+          closesControlHead(start) ||
+          (token == "}" && !isOneOf(at(start + 1), {".", "(", "==", "!="})) ||
+          (!isLast && (isAssignment(token) || token == ",")))
+        break;
+    }
+    operand.first = start + 1;
+    operand.last = end - 1;
+    return true;
+  }
+
+  /// Whether the parenthesis at `index` only groups.
+  bool isGrouping(ptrdiff_t index) const {
+    const Token &before = text[index - 1];
+    return at(index) == "(" &&
+           (before.isWord() ? startsExpression(before.text)
+                            : closesControlHead(index - 1) ||
+                                  !isOneOf(before.text, {")", "]", ">"}));
+  }
+
+  /// `!(a < b)` reads better as a whole, but `(a < b)` without its parentheses.
+  void addWrappingNegations(Operand &operand) const {
+    ptrdiff_t first = operand.first, last = operand.last;
+    while (isGrouping(first - 1) && text.partner(first - 1) == last + 1 &&
+           (endsOperand(at(last + 2)) || at(last + 2) == ")")) {
+      --first;
+      ++last;
+      if (!isNot(at(first - 1)))
+        continue;
+      while (isNot(at(first - 1)))
+        --first;
+      operand.first = first;
+      operand.last = last;
+    }
+  }
+
+  /// Looks outward for what tests the operand.
+  bool isTested(Operand &operand) const {
+    ptrdiff_t first = operand.first, last = operand.last;
+    for (bool isAlone = true;;) {
+      StringRef before = at(first - 1), after = at(last + 1);
+      bool isJoined = isAnd(before) || isOr(before);
+      // A cast or an operator to the left of the parentheses makes it a part.
+      if (!isJoined && first != operand.first && !isOpener(before) &&
+          !endsOperand(before) && !startsExpression(before) &&
+          !isAssignment(before) && before != "," &&
+          !closesControlHead(first - 1))
+        return false;
+      if (isAnd(after) || isOr(after) || after == "?") {
+        operand.trueComesFirst ^= isOr(after);
+        return true;
+      }
+      isAlone &= !isJoined && before != ":";
+      std::optional<ptrdiff_t> open = enclosingBracket(first);
+      if (!open || (after != ")" && after != ";"))
+        return false;
+      StringRef keyword = at(*open - 1);
+      if (isControl(keyword)) {
+        operand.isWholeLoopTest = isAlone && isLoop(keyword);
+        return keyword == "for" ? after == ";" && hasSemicolon(*open, first)
+                                : after == ")";
+      }
+      if (after != ")" || !isGrouping(*open))
+        return false;
+      ++last;
+      for (first = *open; isNot(at(first - 1)); --first)
+        operand.trueComesFirst = !operand.trueComesFirst;
+    }
+  }
+
+  bool hasSemicolon(ptrdiff_t from, ptrdiff_t to) const {
+    for (; from < to; ++from)
+      if (at(from) == ";")
+        return true;
+    return false;
+  }
+
+  /// Whether no binary operator stands between `first` and `last`.
+  bool isUnary(ptrdiff_t first, ptrdiff_t last) const {
+    while (first < last &&
+           (isNot(at(first)) ||
+            isOneOf(at(first), {"*", "&", "-", "~", "++", "--"})))
+      ++first;
+    for (ptrdiff_t index = last; index >= first; index = stepLeft(index)) {
+      StringRef token = at(index);
+      bool isPostfix = isCloser(token) ||
+                       isOneOf(token, {".", "->", "::", "++", "--"}) ||
+                       (token == ">" && stepLeft(index) != index - 1);
+      if (!text[index].isWord() && !isPostfix)
+        return false;
+    }
+    return true;
+  }
+
+  void findNegations(Operand &operand) const {
+    ptrdiff_t first = operand.first, last = operand.last;
+    while (first < last) {
+      if (at(first) == "(" && text.partner(first) == last)
+        --last;
+      else if (isNot(at(first)) && isUnary(first, last))
+        operand.negations.push_back(first);
+      else
+        break;
+      ++first;
+    }
+  }
+
+  /// `token` is `while`, `for`, or the colon of a range-for.
+  std::optional<Operand> loopTest(ptrdiff_t token) const {
+    bool isRange = at(token) == ":";
+    ptrdiff_t open = isRange ? enclosingBracket(token).value_or(0) : token + 1;
+    std::optional<ptrdiff_t> close = text.partner(open);
+    if (!close || !isLoop(at(open - 1)))
+      return std::nullopt;
+    Operand operand{open + 1, *close - 1, {}, 0, true, true, isRange};
+    if (at(token) == "for") {
+      std::vector<ptrdiff_t> semicolons;
+      for (ptrdiff_t index = *close - 1; index > open; index = stepLeft(index))
+        if (at(index) == ";")
+          semicolons.push_back(index);
+      if (semicolons.size() != 2)
+        return std::nullopt;
+      operand.first = semicolons[1] + 1;
+      operand.last = semicolons[0] - 1;
+    }
+    return operand;
+  }
+
+  const SourceText &text;
+};
+
+} // namespace
+
+std::optional<Operand> findOperand(const SourceText &text, ptrdiff_t token) {
+  return Finder(text).find(token);
+}
+
+std::vector<std::string> caseLabelsBefore(const SourceText &text,
+                                          ptrdiff_t token) {
+  std::vector<std::string> labels;
+  std::optional<ptrdiff_t> colon;
+  for (ptrdiff_t index = token - 1; index > token - maxReach; --index) {
+    StringRef word = text[index].text;
+    if (word.empty() || isOneOf(word, {";", "}", "switch"}))
+      break;
+    if (word == ":")
+      colon = index;
+    else if (word == "default")
+      labels.emplace_back(word);
+    else if (word == "case" && colon)
+      labels.push_back(text.spell(index + 1, *colon - 1));
+  }
+  std::ranges::reverse(labels);
+  return labels;
+}
+
+bool isDefaulted(const SourceText &text, uint32_t line, StringRef name) {
+  StringRef word = name.starts_with("operator") ? "operator" : name.ltrim('~');
+  bool found = false;
+  for (ptrdiff_t index = text.tokenFrom(line, 0); text[index].line == line;
+       ++index) {
+    bool isNamed = text[index].text == word &&
+                   (text[index - 1].text == "~") == name.starts_with("~") &&
+                   (word == "operator" || text[index + 1].text == "(");
+    if (!isNamed)
+      continue;
+    ptrdiff_t end = index;
+    while (!isOneOf(text[end].text, {"", ";", "{"}))
+      end =
+          text[end].text == "(" ? text.partner(end).value_or(end) + 1 : end + 1;
+    // An overload with a body on the same line might be the one asked about.
+    if (text[end].text == "{")
+      return false;
+    found |= text[end - 1].text == "default";
+  }
+  return found;
+}
+
+} // namespace covpath::source

@@ -1,0 +1,37 @@
+// Finds the text of a condition from the place of one token in it.
+
+#ifndef COVPATH_SOURCE_OPERANDS_H
+#define COVPATH_SOURCE_OPERANDS_H
+
+#include "source/SourceText.h"
+
+namespace covpath::source {
+
+/// A stretch of tokens that stands where the language tests a value: alone in
+/// an `if` or a loop's head, before `?`, or beside `&&` or `||`.
+struct Operand {
+  ptrdiff_t first, last;
+  /// Each `!` that applies to all the rest of it.
+  std::vector<ptrdiff_t> negations;
+  /// How many brackets of calls, casts and the like lie round the given token.
+  unsigned depth = 0;
+  /// Whether what runs when it is true is written before what runs otherwise.
+  bool trueComesFirst = true;
+  bool isWholeLoopTest = false;
+  bool isRangeFor = false; ///< Then it is all that the parentheses hold.
+};
+
+/// `token` may also be the keyword of a loop, which stands for its test.
+std::optional<Operand> findOperand(const SourceText &text, ptrdiff_t token);
+
+/// The labels of the `case` run that ends just before the statement at `token`,
+/// in source order. `default` is among them.
+std::vector<std::string> caseLabelsBefore(const SourceText &text,
+                                          ptrdiff_t token);
+
+/// Whether the function `name` on `line` is defined as `= default`.
+bool isDefaulted(const SourceText &text, uint32_t line, llvm::StringRef name);
+
+} // namespace covpath::source
+
+#endif

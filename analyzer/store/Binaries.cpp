@@ -1,0 +1,154 @@
+// Reads the maps that the plugin embedded in programs, libraries and objects.
+
+#include "store/Binaries.h"
+
+#include "format/Abi.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Object/Archive.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+namespace fs = llvm::sys::fs;
+
+namespace covpath::store {
+namespace {
+
+using SectionSink = function_ref<Error(StringRef)>;
+
+Error visitSections(MemoryBufferRef buffer, SectionSink sink);
+
+Error visitObject(MemoryBufferRef buffer, SectionSink sink) {
+  auto object = object::ObjectFile::createObjectFile(buffer);
+  if (!object)
+    return object.takeError();
+  for (const object::SectionRef &section : (*object)->sections()) {
+    if (expectedToOptional(section.getName()) != abi::mapSection)
+      continue;
+    Expected<StringRef> contents = section.getContents();
+    if (Error error = contents ? sink(*contents) : contents.takeError())
+      return error;
+  }
+  return Error::success();
+}
+
+/// An object of a build with link-time optimisation.
+Error visitBitcode(MemoryBufferRef buffer, SectionSink sink) {
+  LLVMContext context;
+  auto module =
+      getLazyBitcodeModule(buffer, context, /*ShouldLazyLoadMetadata=*/true);
+  if (!module)
+    return module.takeError();
+  for (const GlobalVariable &global : (*module)->globals())
+    if (global.getSection() == abi::mapSection && global.hasInitializer())
+      if (const auto *bytes =
+              dyn_cast<ConstantDataArray>(global.getInitializer()))
+        if (Error error = sink(bytes->getRawDataValues()))
+          return error;
+  return Error::success();
+}
+
+Error visitArchive(MemoryBufferRef buffer, SectionSink sink) {
+  auto archive = object::Archive::create(buffer);
+  if (!archive)
+    return archive.takeError();
+  Error listing = Error::success();
+  for (const object::Archive::Child &member : (*archive)->children(listing)) {
+    Expected<MemoryBufferRef> bytes = member.getMemoryBufferRef();
+    if (Error error = bytes ? visitSections(*bytes, sink) : bytes.takeError())
+      return joinErrors(std::move(error), std::move(listing));
+  }
+  return listing;
+}
+
+Error visitSections(MemoryBufferRef buffer, SectionSink sink) {
+  switch (identify_magic(buffer.getBuffer())) {
+  case file_magic::archive:
+    return visitArchive(buffer, sink);
+  case file_magic::bitcode:
+    return visitBitcode(buffer, sink);
+  case file_magic::elf_relocatable:
+  case file_magic::elf_executable:
+  case file_magic::elf_shared_object:
+    return visitObject(buffer, sink);
+  default:
+    return Error::success();
+  }
+}
+
+Error readFile(const std::string &path, MapSink sink) {
+  fs::file_status status;
+  auto buffer =
+      MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
+  if (std::error_code error =
+          buffer ? fs::status(path, status) : buffer.getError())
+    return failure("cannot read {}: {}", path, error.message());
+  uint64_t written =
+      status.getLastModificationTime().time_since_epoch().count();
+  Error error = visitSections(**buffer, [&](StringRef section) -> Error {
+    while (!(section = section.ltrim('\0')).empty()) {
+      Expected<Map> map = readMap(section);
+      if (!map)
+        return map.takeError();
+      section = section.substr(map->storedSize);
+      sink(std::move(*map), written);
+    }
+    return Error::success();
+  });
+  if (error)
+    return failure("cannot read a map in {}: {}", path,
+                   toString(std::move(error)));
+  return error;
+}
+
+/// What CMake, Meson and Autoconf leave behind from trying the compiler.
+bool isConfigureDebris(StringRef path) {
+  StringRef name = sys::path::filename(path);
+  bool inCMakeFiles = sys::path::parent_path(path).ends_with("CMakeFiles");
+  return name == "meson-private" || sys::path::stem(name) == "conftest" ||
+         (inCMakeFiles &&
+          (name.find_first_not_of("0123456789.") == StringRef::npos ||
+           name == "CMakeScratch" || name == "CMakeTmp"));
+}
+
+Error readFolder(StringRef folder, MapSink sink) {
+  std::error_code problem;
+  for (fs::recursive_directory_iterator entry(folder, problem, false), end;
+       !problem && entry != end; entry.increment(problem)) {
+    if (isConfigureDebris(entry->path()))
+      entry.no_push();
+    else if (entry->type() == fs::file_type::regular_file)
+      if (Error error = readFile(entry->path(), sink))
+        return error;
+  }
+  if (problem)
+    return failure("cannot read all of {}: {}", folder, problem.message());
+  return Error::success();
+}
+
+} // namespace
+
+Error readEmbeddedMaps(StringRef path, MapSink sink) {
+  bool found = false;
+  auto counting = [&](Map map, uint64_t written) {
+    found = true;
+    sink(std::move(map), written);
+  };
+  if (Error error = fs::is_directory(path) ? readFolder(path, counting)
+                                           : readFile(path.str(), counting))
+    return error;
+  if (!found)
+    return failure(
+        "--binary {} holds no instrumented code. Compile it with the "
+        "flags that `covpath flags` prints",
+        path);
+  return Error::success();
+}
+
+} // namespace covpath::store

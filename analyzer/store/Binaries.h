@@ -1,0 +1,20 @@
+// Reads the maps that the plugin embedded in programs, libraries and objects.
+
+#ifndef COVPATH_STORE_BINARIES_H
+#define COVPATH_STORE_BINARIES_H
+
+#include "store/MapReader.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace covpath::store {
+
+/// Takes a map, and when its file was written, in nanoseconds since 1970.
+using MapSink = llvm::function_ref<void(Map, uint64_t)>;
+
+/// `path` is a file or a whole build folder. Finding no map is an error.
+llvm::Error readEmbeddedMaps(llvm::StringRef path, MapSink sink);
+
+} // namespace covpath::store
+
+#endif

@@ -1,0 +1,39 @@
+// Everything that some data folders and binaries hold, but the traces' bodies.
+
+#ifndef COVPATH_STORE_DATA_H
+#define COVPATH_STORE_DATA_H
+
+#include "store/MapReader.h"
+#include "store/TraceReader.h"
+
+#include <map>
+
+namespace covpath::store {
+
+enum class MapId : uint32_t {};
+
+/// What one process recorded for one test.
+struct Recording {
+  TraceInfo info;
+  std::vector<std::string> files;
+  bool lostData = false; ///< The runtime could not write all of it.
+};
+
+struct Data {
+  IdVector<MapId, Map> maps;
+  std::map<uint64_t, MapId> mapsByHash;
+  /// When a binary that holds the map was written; 0 if none was given.
+  IdVector<MapId, uint64_t> builtAt;
+  std::map<uint64_t, Image> images;
+  std::vector<Recording> recordings; ///< Oldest first.
+  /// One message for each file that is damaged or missing.
+  Notes damage;
+};
+
+/// A file in several of the folders counts once.
+llvm::Expected<Data> loadData(llvm::ArrayRef<std::string> folders,
+                              llvm::ArrayRef<std::string> binaries);
+
+} // namespace covpath::store
+
+#endif

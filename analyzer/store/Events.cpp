@@ -1,0 +1,182 @@
+// Reads the events of a recording, from all of its files.
+
+#include "store/Events.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace covpath::store {
+namespace {
+
+/// Tells which module of a process an id belongs to.
+class IdSpace {
+public:
+  IdSpace(const Data &data, Notes &damage) : data(data), damage(damage) {}
+
+  void addImage(const TraceItem &item) {
+    uint64_t imageId = item.values[0], firstId = item.values[1];
+    if (!added.insert({imageId, firstId}).second)
+      return;
+    auto image = data.images.find(imageId);
+    if (image == data.images.end()) {
+      noteMissing(format::imageFile, imageId);
+      return;
+    }
+    for (const format::ImageEntry &entry : image->second.modules) {
+      auto map = data.mapsByHash.find(entry.mapId);
+      if (map == data.mapsByHash.end()) {
+        noteMissing(format::mapFile, entry.mapId);
+      } else {
+        maps.push_back(map->second);
+        if (entry.idCount != 0)
+          byFirstId[firstId] = map->second;
+      }
+      firstId += entry.idCount;
+    }
+  }
+
+  std::optional<EventId> resolve(uint64_t id) const {
+    auto after = byFirstId.upper_bound(id);
+    if (after == byFirstId.begin())
+      return std::nullopt;
+    auto [firstId, map] = *--after;
+    if (id - firstId >= data.maps[map].module.idCount)
+      return std::nullopt;
+    return EventId{map, static_cast<uint32_t>(id - firstId)};
+  }
+
+  const std::vector<MapId> &loaded() const { return maps; }
+
+private:
+  void noteMissing(const format::FileKind &kind, uint64_t id) {
+    damage.push_back(
+        fmt::format("{}/{:016x}{} is missing or unreadable, so what "
+                    "the tests ran in its code is left out",
+                    kind.folder, id, kind.suffix));
+  }
+
+  const Data &data;
+  Notes &damage;
+  std::set<std::pair<uint64_t, uint64_t>> added;
+  std::map<uint64_t, MapId> byFirstId;
+  std::vector<MapId> maps;
+};
+
+/// An open trace file, which reports its damage once it has been read.
+class TraceFile {
+public:
+  TraceFile(const std::string &path, Notes &damage)
+      : path(path), damage(damage) {
+    auto file =
+        MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
+    Expected<TraceInfo> info = file ? readTraceInfo((*file)->getBuffer())
+                                    : errorCodeToError(file.getError());
+    if (!info) {
+      damage.push_back(
+          fmt::format("{} is left out: {}", path, toString(info.takeError())));
+      return;
+    }
+    buffer = std::move(*file);
+    test = info->test;
+    decoder.emplace(buffer->getBuffer(), info->header);
+  }
+
+  bool next(TraceItem &item) {
+    if (decoder && decoder->next(item))
+      return true;
+    if (decoder && decoder->damage())
+      damage.push_back(fmt::format("only a part of {} (test '{}') is used: {}",
+                                   path, test, decoder->damage()));
+    decoder.reset();
+    return false;
+  }
+
+private:
+  const std::string &path;
+  Notes &damage;
+  std::string test;
+  std::unique_ptr<MemoryBuffer> buffer;
+  std::optional<TraceDecoder> decoder;
+};
+
+/// Merges the files of a recording by the numbers of their segments.
+class Merger {
+public:
+  Merger(const Data &data, EventVisitor &visitor)
+      : space(data, result.damage), visitor(visitor) {}
+
+  OrderedRead run(const Recording &recording) {
+    std::vector<TraceFile> files;
+    files.reserve(recording.files.size());
+    for (const std::string &path : recording.files)
+      readSegment(files.emplace_back(path, result.damage), {});
+    for (uint64_t expected = 0; !waiting.empty();) {
+      auto [file, segment] = waiting.begin()->second;
+      waiting.erase(waiting.begin());
+      auto [number, thread, isOrdered] = segment.values;
+      if (number != std::exchange(expected, number + 1))
+        visitor.onGap();
+      result.droppedRepeats |= isOrdered == 0;
+      size_t faults = result.damage.size();
+      readSegment(*file, isOrdered != 0 ? std::optional<uint32_t>(thread)
+                                        : std::nullopt);
+      if (result.damage.size() != faults)
+        visitor.onGap();
+    }
+    return std::move(result);
+  }
+
+private:
+  /// Passes the events on if they have a thread.
+  void readSegment(TraceFile &file, std::optional<uint32_t> thread) {
+    for (TraceItem item; file.next(item);) {
+      if (item.kind == TraceItem::Segment) {
+        waiting.emplace(item.values[0], std::pair(&file, item));
+        return;
+      }
+      if (item.kind == TraceItem::Image)
+        space.addImage(item);
+      else if (thread)
+        if (std::optional<EventId> event = space.resolve(item.values[0]))
+          visitor.onEvent(*thread, *event, item.values[1]);
+    }
+  }
+
+  OrderedRead result;
+  IdSpace space;
+  EventVisitor &visitor;
+  std::multimap<uint64_t, std::pair<TraceFile *, TraceItem>> waiting;
+};
+
+} // namespace
+
+EventSet readEventSet(const Data &data, const Recording &recording) {
+  EventSet result;
+  IdSpace space(data, result.damage);
+  DenseSet<uint64_t> ids;
+  for (const std::string &path : recording.files) {
+    TraceFile file(path, result.damage);
+    for (TraceItem item; file.next(item);) {
+      if (item.kind == TraceItem::Event)
+        ids.insert(item.values[0]);
+      else if (item.kind == TraceItem::Image)
+        space.addImage(item);
+    }
+  }
+  for (uint64_t id : ids)
+    if (std::optional<EventId> event = space.resolve(id))
+      result.events.push_back(*event);
+  result.loaded = space.loaded();
+  return result;
+}
+
+OrderedRead readEventsInOrder(const Data &data, const Recording &recording,
+                              EventVisitor &visitor) {
+  return Merger(data, visitor).run(recording);
+}
+
+} // namespace covpath::store

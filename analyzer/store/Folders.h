@@ -1,0 +1,28 @@
+// Finds data folders and the files in them, and removes those files.
+
+#ifndef COVPATH_STORE_FOLDERS_H
+#define COVPATH_STORE_FOLDERS_H
+
+#include "format/Files.h"
+#include "support/Support.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace covpath::store {
+
+/// The given folders, each once; else COVPATH_DIR; else every covpath-out below
+/// the current directory. Only a given folder must exist.
+llvm::Expected<std::vector<std::string>>
+chooseFolders(llvm::ArrayRef<std::string> given);
+
+/// The finished files of one kind, sorted.
+llvm::Expected<std::vector<std::string>>
+listFiles(llvm::StringRef folder, const format::FileKind &kind);
+
+/// Removes the files that covpath wrote, and the folders that this empties.
+/// Returns the number of files.
+llvm::Expected<size_t> cleanFolder(llvm::StringRef folder);
+
+} // namespace covpath::store
+
+#endif

@@ -1,0 +1,203 @@
+// Reads and checks maps and images.
+
+#include "store/MapReader.h"
+
+#include "store/Signature.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
+#include "llvm/Support/LEB128.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace covpath::store {
+namespace {
+
+/// After a fault it reads only zeros.
+class FieldReader {
+public:
+  explicit FieldReader(StringRef bytes) : rest(bytes) {}
+
+  void operator()(auto &...fields) { (read(fields), ...); }
+  bool readAll() const { return !failed && rest.empty(); }
+
+private:
+  uint64_t number(uint64_t most) {
+    unsigned size = 0;
+    const char *error = nullptr;
+    uint64_t value = failed ? 0
+                            : decodeULEB128(rest.bytes_begin(), &size,
+                                            rest.bytes_end(), &error);
+    failed |= error != nullptr || value > most;
+    rest = rest.substr(size);
+    return failed ? 0 : value;
+  }
+  void read(std::string &text) {
+    size_t size = number(rest.size());
+    failed |= size > rest.size();
+    text = rest.take_front(size);
+    rest = rest.substr(size);
+  }
+  /// It grows only as elements arrive, so a forged count allocates nothing.
+  template <typename T> void read(std::vector<T> &list) {
+    for (size_t count = number(rest.size()); count > 0 && !failed; --count)
+      read(list.emplace_back());
+  }
+  template <typename T> void read(T &value) {
+    if constexpr (std::is_class_v<T>)
+      T::fields(value, *this);
+    else if constexpr (std::is_enum_v<T>)
+      value = static_cast<T>(number(static_cast<uint64_t>(T::Last)));
+    else
+      value = static_cast<T>(number(std::numeric_limits<T>::max()));
+  }
+
+  StringRef rest;
+  bool failed = false;
+};
+
+bool hasFittingEdges(const format::Node &node, size_t nodeCount) {
+  using format::DecisionKind;
+  std::vector<uint32_t> targets;
+  targets.reserve(node.edges.size());
+  for (const format::Edge &edge : node.edges)
+    targets.push_back(edge.to);
+  std::ranges::sort(targets);
+  if (std::ranges::adjacent_find(targets) != targets.end() ||
+      (!targets.empty() && targets.back() >= nodeCount))
+    return false;
+  switch (node.decision.kind) {
+  case DecisionKind::None:
+    return targets.size() == 1 || (targets.empty() && node.isCheckpoint);
+  case DecisionKind::Branch:
+  case DecisionKind::FirstUse:
+  case DecisionKind::Hidden:
+    return targets.size() == 2;
+  default:
+    return targets.size() >= 2;
+  }
+}
+
+bool isConsistent(const format::Function &function, size_t fileCount) {
+  auto isKnown = [&](const format::Place &place) {
+    return place.file < fileCount;
+  };
+  return isKnown(function.place) && !function.nodes.empty() &&
+         function.nodes[0].isEntry &&
+         all_of(function.nodes, [&](const format::Node &node) {
+           return isKnown(node.place) && isKnown(node.decision.place) &&
+                  isKnown(node.decision.operand) &&
+                  hasFittingEdges(node, function.nodes.size()) &&
+                  all_of(node.lines, [&](const format::Line &line) {
+                    return isKnown(line.first);
+                  });
+         });
+}
+
+/// Also numbers the functions.
+bool check(Map &map) {
+  const format::Module &module = map.module;
+  uint64_t nextId = 0;
+  for (const format::Function &function : module.functions) {
+    if (function.firstId != nextId ||
+        !isConsistent(function, module.files.size()))
+      return false;
+    std::optional<format::Numbering> numbering =
+        format::Numbering::of(function.nodes);
+    if (!numbering)
+      return false;
+    nextId += numbering->idCount();
+    map.numberings.push_back(std::move(*numbering));
+  }
+  return nextId == module.idCount && nextId <= format::maxModuleIds &&
+         all_of(module.skipped,
+                [&](const format::Skipped &skipped) {
+                  return skipped.place.file < module.files.size();
+                }) &&
+         all_of(module.files, [&](const format::File &file) {
+           return uint64_t{file.textOffset} + file.textSize <=
+                  map.sources.header.size;
+         });
+}
+
+} // namespace
+
+size_t Map::functionOf(uint32_t eventId) const {
+  return std::ranges::upper_bound(module.functions, eventId, {},
+                                  &format::Function::firstId) -
+         module.functions.begin() - 1;
+}
+
+Expected<std::string> unpack(const PackedPart &part) {
+  using format::Codec;
+  if (part.header.codec > static_cast<uint64_t>(Codec::Zstd) ||
+      part.header.size > part.bytes.size() * format::maxCompression)
+    return failure("it is corrupt");
+  auto codec = static_cast<Codec>(part.header.codec);
+  if (codec == Codec::None)
+    return part.bytes;
+  auto method = codec == Codec::Zstd ? compression::Format::Zstd
+                                     : compression::Format::Zlib;
+  if (const char *reason = compression::getReasonIfUnsupported(method))
+    return failure("it cannot be unpacked: {}", reason);
+  SmallVector<uint8_t, 0> bytes;
+  if (Error error = compression::decompress(
+          method, arrayRefFromStringRef(part.bytes), bytes, part.header.size))
+    return failure("it is corrupt: {}", toString(std::move(error)));
+  return toStringRef(bytes).str();
+}
+
+Expected<Map> readMap(StringRef bytes) {
+  auto header = readHeader<format::MapHeader>(bytes, format::mapFile);
+  if (!header)
+    return header.takeError();
+  if (header->id != format::mapId(*header))
+    return failure("it is corrupt");
+  StringRef rest = bytes.substr(sizeof(*header));
+  std::array<StringRef, format::MapPartCount> parts;
+  for (auto [part, stored] : zip(header->parts, parts)) {
+    if (part.storedSize > rest.size())
+      return failure("it is cut off");
+    stored = rest.take_front(part.storedSize);
+    rest = rest.substr(part.storedSize);
+    if (xxHash64(stored) != part.hash)
+      return failure("it is corrupt");
+  }
+  auto packed = [&](format::MapPart part) {
+    return PackedPart{header->parts[part], parts[part].str()};
+  };
+  Expected<std::string> graphs = unpack(packed(format::GraphPart));
+  if (!graphs)
+    return graphs.takeError();
+  Map map{header->id,
+          bytes.size() - rest.size(),
+          {},
+          {},
+          packed(format::SourcePart)};
+  FieldReader reader(*graphs);
+  reader(map.module);
+  if (!reader.readAll() || !check(map))
+    return failure("its graphs are malformed");
+  return map;
+}
+
+Expected<Image> readImage(StringRef bytes) {
+  auto header = readHeader<format::ImageHeader>(bytes, format::imageFile);
+  if (!header)
+    return header.takeError();
+  StringRef entries = bytes.substr(sizeof(*header));
+  if (entries.size() < header->moduleCount * sizeof(format::ImageEntry))
+    return failure("it is cut off");
+  Image image{0, std::vector<format::ImageEntry>(header->moduleCount)};
+  for (format::ImageEntry &entry : image.modules) {
+    std::memcpy(&entry, entries.data(), sizeof(entry));
+    entries = entries.substr(sizeof(entry));
+    image.id = format::addToImageId(image.id, entry);
+  }
+  if (image.id != header->id || !entries.empty())
+    return failure("it is corrupt");
+  return image;
+}
+
+} // namespace covpath::store

@@ -1,0 +1,66 @@
+// Reads one trace file. Only what a checksum vouches for is decoded.
+
+#ifndef COVPATH_STORE_TRACEREADER_H
+#define COVPATH_STORE_TRACEREADER_H
+
+#include "format/Trace.h"
+#include "support/Support.h"
+
+#include <memory>
+
+namespace covpath::store {
+
+struct TraceInfo {
+  format::TraceHeader header;
+  std::string test, program;
+};
+
+llvm::Expected<TraceInfo> readTraceInfo(llvm::StringRef bytes);
+
+struct TraceItem {
+  enum Kind : uint8_t { Event, Image, Segment };
+  Kind kind = Event;
+  /// An event's id and frame address, or the operands of a `format::Control`.
+  std::array<uint64_t, 3> values{};
+};
+
+class TraceDecoder {
+public:
+  /// `header` must be what `readTraceInfo` found in `bytes`.
+  TraceDecoder(llvm::StringRef bytes, const format::TraceHeader &header);
+
+  /// Returns false at the end of what can be read.
+  bool next(TraceItem &item) {
+    if (run == 0)
+      return decode(item);
+    --run;
+    emit(predictor->guess(0), item);
+    return true;
+  }
+
+  /// What is wrong with the file; null if nothing is. Final once `next` fails.
+  const char *damage() const { return fault; }
+
+private:
+  void emit(uint64_t event, TraceItem &item) {
+    predictor->observe(event);
+    frame += static_cast<int32_t>(event >> 32);
+    item = {TraceItem::Event, {event & UINT32_MAX, frame * format::frameUnit}};
+  }
+  bool decode(TraceItem &item);
+  bool apply(format::Op op, TraceItem &item);
+  bool nextBlock();
+  uint64_t number();
+  void fail();
+
+  llvm::StringRef blocks, payload;
+  std::unique_ptr<format::Predictor> predictor;
+  uint32_t sum;
+  uint64_t run = 0, runAfterPayload = 0, frame = 0;
+  std::optional<format::Op> pending;
+  const char *fault = nullptr;
+};
+
+} // namespace covpath::store
+
+#endif

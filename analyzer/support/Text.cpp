@@ -1,0 +1,61 @@
+// Makes users' text safe to show.
+
+#include "support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+
+using namespace llvm;
+
+namespace covpath {
+namespace {
+
+/// C0 and C1 controls, and DEL.
+bool isControl(ArrayRef<uint8_t> character) {
+  return character[0] < 0x20 || character[0] == 0x7f ||
+         (character[0] == 0xc2 && character[1] < 0xa0);
+}
+
+std::string escape(StringRef text, bool controlsToo) {
+  std::string result;
+  for (ArrayRef<uint8_t> rest = arrayRefFromStringRef(text); !rest.empty();) {
+    size_t size = isLegalUTF8Sequence(rest.begin(), rest.end())
+                      ? getNumBytesForUTF8(rest[0])
+                      : 0;
+    if (size == 0 || (controlsToo && isControl(rest))) {
+      result += fmt::format("\\x{:02x}", rest[0]);
+      size = 1;
+    } else {
+      result += toStringRef(rest.take_front(size));
+    }
+    rest = rest.drop_front(size);
+  }
+  return result;
+}
+
+} // namespace
+
+std::string validUtf8(StringRef text) { return escape(text, false); }
+
+std::string printable(StringRef text) { return escape(text, true); }
+
+std::string shellWord(StringRef text) {
+  if (!text.empty() && all_of(text, [](char letter) {
+        return isAlnum(letter) || StringRef("_-+=./,:@%").contains(letter);
+      }))
+    return text.str();
+  return "'" + join(split(text, '\''), "'\\''") + "'";
+}
+
+std::string counted(size_t count, StringRef noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string shortList(ArrayRef<std::string> items, size_t most) {
+  std::string list = join(items.take_front(most), ", ");
+  return items.size() <= most
+             ? list
+             : fmt::format("{} and {} more", list, items.size() - most);
+}
+
+} // namespace covpath

@@ -1,0 +1,15 @@
+# Finds the libraries that covpath uses. tools/packages.txt names their packages.
+
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
+find_package(fmt 8 REQUIRED CONFIG)
+
+# The plugin takes LLVM's symbols from the clang that loads it.
+add_library(covpath_llvm_headers INTERFACE)
+target_include_directories(covpath_llvm_headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+if(NOT LLVM_ENABLE_RTTI)
+  message(FATAL_ERROR "covpath needs an LLVM built with LLVM_ENABLE_RTTI")
+endif()
+
+add_library(covpath_llvm INTERFACE)
+target_link_libraries(covpath_llvm INTERFACE covpath_llvm_headers LLVM)

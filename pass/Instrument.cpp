@@ -1,0 +1,106 @@
+// Instruments a module, before any optimisation.
+
+#include "Instrument.h"
+
+#include "Linkage.h"
+#include "MapWriter.h"
+#include "Probes.h"
+#include "Selection.h"
+#include "Symbols.h"
+
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace covpath::pass {
+namespace {
+
+constexpr StringLiteral doneFlag = "covpath.instrumented";
+
+/// Not a diagnostic, which `-Werror` would turn into a failed build.
+void warn(const Module &module, const Twine &text) {
+  errs() << "covpath: warning: " << module.getSourceFileName() << ": " << text
+         << "\n";
+}
+
+bool isSupported(const Triple &target) {
+  return target.getArch() == Triple::x86_64 && target.isOSLinux() &&
+         !target.isX32();
+}
+
+/// An exception that unmeasured code catches leaves no record. While that code
+/// has a frame of its own, the calls that the exception ended cannot be taken
+/// for the one that goes on.
+void keepCatcherOutOfLine(Function &function) {
+  bool catches = false, rethrows = false;
+  for (const Instruction &instruction : instructions(function)) {
+    catches |= calleeName(&instruction) == "__cxa_begin_catch";
+    rethrows |= calleeName(&instruction) == "__cxa_rethrow";
+  }
+  if (catches && !rethrows && !function.hasFnAttribute(Attribute::AlwaysInline))
+    function.addFnAttr(Attribute::NoInline);
+}
+
+Expected<Plan> tryToPlan(Function &function, SourceFiles &files,
+                         bool optimizing, uint32_t usedIds) {
+  if (const char *reason = reasonToSkip(function))
+    return createStringError(reason);
+  Expected<Plan> plan = planFunction(function, files, optimizing);
+  if (plan && plan->numbering.idCount() > format::maxModuleIds - usedIds)
+    return createStringError("its file has more than %u steps",
+                             format::maxModuleIds);
+  return plan;
+}
+
+} // namespace
+
+bool instrumentModule(Module &module, bool optimizing) {
+  if (module.getModuleFlag(doneFlag))
+    return false;
+  if (!isSupported(Triple(module.getTargetTriple()))) {
+    warn(module, "not measured: only x86-64 Linux is supported");
+    return false;
+  }
+  SourceFiles files(module);
+  SmallVector<Function *> measured, others;
+  for (Function &function : module)
+    (isProgrammersFunction(function, files) ? measured : others)
+        .push_back(&function);
+  if (measured.empty())
+    return false;
+  if (module.debug_compile_units().empty())
+    warn(module, "no line information; add -g to see lines and conditions");
+
+  std::string bitcode;
+  raw_string_ostream bitcodeStream(bitcode);
+  WriteBitcodeToFile(module, bitcodeStream);
+
+  format::Module graphs;
+  for (Function *function : measured) {
+    Expected<Plan> plan =
+        tryToPlan(*function, files, optimizing, graphs.idCount);
+    if (!plan) {
+      graphs.skipped.push_back({function->getName().str(),
+                                files.placeOf(*function),
+                                toString(plan.takeError())});
+      others.push_back(function);
+      continue;
+    }
+    plan->description.firstId = graphs.idCount;
+    graphs.idCount += plan->numbering.idCount();
+    addProbes(*function, *plan);
+    graphs.functions.push_back(std::move(plan->description));
+  }
+  for (Function *function : others)
+    keepCatcherOutOfLine(*function);
+
+  graphs.files = files.files();
+  linkToRuntime(module, writeMap(graphs, files.texts(), bitcode),
+                graphs.idCount);
+  module.addModuleFlag(Module::Max, doneFlag, 1);
+  return true;
+}
+
+} // namespace covpath::pass

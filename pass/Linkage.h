@@ -1,0 +1,21 @@
+// Ties an instrumented module to the runtime, with no help from the link line.
+
+#ifndef COVPATH_PASS_LINKAGE_H
+#define COVPATH_PASS_LINKAGE_H
+
+#include "llvm/IR/Module.h"
+
+namespace covpath::pass {
+
+/// Embeds the map and the `abi::Module` that describes it, and adds the
+/// constructor that attaches the modules of a program to the runtime.
+void linkToRuntime(llvm::Module &module, llvm::StringRef map, uint32_t idCount);
+
+/// These need a module on which `linkToRuntime` has run.
+llvm::GlobalVariable &seenArray(llvm::Module &module);
+/// Emits `void (i32 id, ptr frame)`, which records and preserves all registers.
+llvm::Function &emitRecorder(llvm::Module &module);
+
+} // namespace covpath::pass
+
+#endif

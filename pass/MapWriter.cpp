@@ -1,0 +1,78 @@
+// Packs a module's graphs, sources and bitcode into a map.
+
+#include "MapWriter.h"
+
+#include "format/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
+#include "llvm/Support/LEB128.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace covpath::pass {
+namespace {
+
+class FieldWriter {
+public:
+  explicit FieldWriter(std::string &bytes) : out(bytes) {}
+
+  void operator()(const auto &...fields) { (write(fields), ...); }
+
+private:
+  void write(const std::string &text) {
+    write(text.size());
+    out << text;
+  }
+  template <typename T> void write(const std::vector<T> &list) {
+    write(list.size());
+    for (const T &element : list)
+      write(element);
+  }
+  template <typename T> void write(const T &value) {
+    if constexpr (std::is_class_v<T>)
+      T::fields(value, *this);
+    else
+      encodeULEB128(static_cast<uint64_t>(value), out);
+  }
+
+  raw_string_ostream out;
+};
+
+format::PartHeader appendPart(std::string &map, StringRef part) {
+  SmallVector<uint8_t, 0> packed;
+  format::Codec codec = format::Codec::None;
+  if (compression::zstd::isAvailable()) {
+    codec = format::Codec::Zstd;
+    compression::zstd::compress(arrayRefFromStringRef(part), packed, 1);
+  } else if (compression::zlib::isAvailable()) {
+    codec = format::Codec::Zlib;
+    compression::zlib::compress(arrayRefFromStringRef(part), packed, 1);
+  }
+  if (packed.size() * format::maxCompression < part.size() || part.empty())
+    codec = format::Codec::None;
+  StringRef stored = codec == format::Codec::None ? part : toStringRef(packed);
+  map += stored;
+  return {static_cast<uint64_t>(codec), stored.size(), part.size(),
+          xxHash64(stored)};
+}
+
+} // namespace
+
+std::string writeMap(const format::Module &graphs, StringRef sources,
+                     StringRef bitcode) {
+  std::string graphBytes;
+  FieldWriter{graphBytes}(graphs);
+
+  format::MapHeader header{format::mapFile.signature};
+  std::string map(sizeof(header), 0);
+  header.parts[format::GraphPart] = appendPart(map, graphBytes);
+  header.parts[format::SourcePart] = appendPart(map, sources);
+  header.parts[format::BitcodePart] = appendPart(map, bitcode);
+  header.id = format::mapId(header);
+  std::memcpy(map.data(), &header, sizeof(header));
+  return map;
+}
+
+} // namespace covpath::pass

@@ -1,0 +1,17 @@
+// Packs a module's graphs, sources and bitcode into a map.
+
+#ifndef COVPATH_PASS_MAPWRITER_H
+#define COVPATH_PASS_MAPWRITER_H
+
+#include "format/Map.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace covpath::pass {
+
+std::string writeMap(const format::Module &graphs, llvm::StringRef sources,
+                     llvm::StringRef bitcode);
+
+} // namespace covpath::pass
+
+#endif

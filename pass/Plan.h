@@ -1,0 +1,39 @@
+// Turns a source graph into the function's entry in the map, and says where
+// its probes go.
+
+#ifndef COVPATH_PASS_PLAN_H
+#define COVPATH_PASS_PLAN_H
+
+#include "SourceFiles.h"
+#include "SourceGraph.h"
+#include "format/Numbering.h"
+
+namespace covpath::pass {
+
+struct MarkSite {
+  llvm::Instruction *before;
+  /// It says only that the call is over, so a tail call may replace it.
+  bool onlyEnds = false;
+};
+
+struct NodeSites {
+  /// The step's probe goes before this; in an empty node, on its way in.
+  llvm::Instruction *step = nullptr;
+  llvm::SmallVector<MarkSite, 1> marks;
+};
+
+struct Plan {
+  SourceGraph graph;
+  format::Function description;
+  format::Numbering numbering;
+  std::vector<NodeSites> sites;
+  bool marksReturns; ///< Each `ret` needs a probe.
+};
+
+/// Changes nothing in `function`. The error is a reason to skip it.
+llvm::Expected<Plan> planFunction(llvm::Function &function, SourceFiles &files,
+                                  bool optimizing);
+
+} // namespace covpath::pass
+
+#endif

@@ -1,0 +1,53 @@
+// The plugin's entry point: puts its two passes into clang's pipeline.
+
+#include "Instrument.h"
+#include "Markers.h"
+
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/PassPlugin.h"
+
+using namespace llvm;
+
+namespace covpath::pass {
+namespace {
+
+PreservedAnalyses preservedUnless(bool changed) {
+  return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+struct InstrumentPass : PassInfoMixin<InstrumentPass> {
+  explicit InstrumentPass(bool optimizing) : optimizing(optimizing) {}
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const {
+    return preservedUnless(instrumentModule(module, optimizing));
+  }
+  static bool isRequired() { return true; }
+
+  bool optimizing;
+};
+
+struct ExpandPass : PassInfoMixin<ExpandPass> {
+  static PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    return preservedUnless(expandMarkers(module));
+  }
+  static bool isRequired() { return true; }
+};
+
+void registerPasses(PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel level) {
+        passes.addPass(InstrumentPass(level != OptimizationLevel::O0));
+      });
+  builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel) {
+        passes.addPass(ExpandPass());
+      });
+}
+
+} // namespace
+} // namespace covpath::pass
+
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "covpath", COVPATH_VERSION,
+          covpath::pass::registerPasses};
+}

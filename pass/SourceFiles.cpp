@@ -1,0 +1,142 @@
+// The source files of a module: where they really are, and what they hold.
+
+#include "SourceFiles.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MD5.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace covpath::pass {
+namespace {
+
+/// Absolute, and free of symbolic links if the file exists.
+std::string normalize(StringRef path) {
+  SmallString<256> result;
+  if (!sys::fs::real_path(path, result))
+    return std::string(result);
+  result = path;
+  if (!sys::fs::make_absolute(result))
+    sys::path::remove_dots(result, /*remove_dot_dot=*/true);
+  return std::string(result);
+}
+
+std::string writtenPath(const DIFile &file) {
+  SmallString<256> path;
+  if (!sys::path::is_absolute(file.getFilename()))
+    path = file.getDirectory();
+  sys::path::append(path, file.getFilename());
+  sys::path::remove_dots(path);
+  return std::string(path);
+}
+
+StringRef writtenHash(const DIFile &file) {
+  auto checksum = file.getChecksum();
+  return checksum && checksum->Kind == DIFile::CSK_MD5 ? checksum->Value : "";
+}
+
+/// Debug information has no flag for this, so the path must tell.
+bool isSystemPath(StringRef path) {
+  for (StringRef folder : {"/usr/include/", "/usr/local/include/"})
+    if (path.starts_with(folder))
+      return true;
+  for (StringRef folder : {"/include/c++/", "/sysroot/usr/include/"})
+    if (path.contains(folder))
+      return true;
+  for (StringRef compiler :
+       {"/lib/gcc/", "/lib64/gcc/", "/lib/clang/", "/lib64/clang/"})
+    if (path.split(compiler).second.contains("/include"))
+      return true;
+  return false;
+}
+
+} // namespace
+
+SourceFiles::SourceFiles(const Module &module) {
+  std::string real = normalize(module.getSourceFileName());
+  auto units = module.debug_compile_units();
+  if (units.empty()) {
+    add({real}, "");
+    return;
+  }
+  const DIFile &main = *(*units.begin())->getFile();
+  std::string mapped = writtenPath(main);
+  StringRef mappedRest = mapped, realRest = real;
+  while (!mappedRest.empty() && mappedRest != "/" &&
+         sys::path::filename(mappedRest) == sys::path::filename(realRest)) {
+    mappedRest = sys::path::parent_path(mappedRest);
+    realRest = sys::path::parent_path(realRest);
+  }
+  mappedPrefix = mappedRest;
+  realPrefix = realRest;
+  add({real, mapped}, writtenHash(main));
+}
+
+/// Takes the first candidate that exists and has the hash, if one is given.
+uint32_t SourceFiles::add(ArrayRef<std::string> candidates, StringRef hash) {
+  format::File file{normalize(candidates.front()), hash.str()};
+  std::unique_ptr<MemoryBuffer> text;
+  for (const std::string &candidate : candidates) {
+    // The input can be a pipe, which must not be read again.
+    if (!sys::fs::is_regular_file(candidate))
+      continue;
+    auto buffer = MemoryBuffer::getFile(candidate);
+    if (!buffer)
+      continue;
+    SmallString<32> actual =
+        MD5::hash(arrayRefFromStringRef((*buffer)->getBuffer())).digest();
+    if (hash.empty() || hash == actual) {
+      file = {normalize(candidate), std::string(actual)};
+      text = std::move(*buffer);
+      break;
+    }
+  }
+  auto [found, isNew] = byPath.try_emplace(file.path, table.size());
+  if (isNew) {
+    if (text) {
+      file.textOffset = allTexts.size();
+      file.textSize = text->getBufferSize();
+      allTexts += text->getBuffer();
+    }
+    table.push_back(std::move(file));
+  }
+  return found->second;
+}
+
+std::optional<uint32_t> SourceFiles::indexOf(const DIFile *file) {
+  if (!file)
+    return 0;
+  auto [found, isNew] = byMetadata.try_emplace(file);
+  if (!isNew)
+    return found->second;
+  std::string path = writtenPath(*file);
+  std::string normal = normalize(path);
+  if (isSystemPath(normal) && normal != table.front().path)
+    return std::nullopt;
+  SmallVector<std::string, 3> candidates{path, file->getFilename().str()};
+  if (StringRef rest = path; rest.consume_front(mappedPrefix))
+    candidates.push_back(realPrefix + "/" + rest.str());
+  return found->second = add(candidates, writtenHash(*file));
+}
+
+bool SourceFiles::isSystemHeader(const DIFile *file) { return !indexOf(file); }
+
+format::Place SourceFiles::placeOf(const DebugLoc &location) {
+  if (location && location.getLine() != 0)
+    if (std::optional<uint32_t> file = indexOf(location->getFile()))
+      return {*file, location.getLine(), location.getCol()};
+  return {};
+}
+
+format::Place SourceFiles::placeOf(const Function &function) {
+  if (const DISubprogram *subprogram = function.getSubprogram())
+    if (std::optional<uint32_t> file = indexOf(subprogram->getFile()))
+      return {*file, subprogram->getLine(), 0};
+  return {};
+}
+
+} // namespace covpath::pass

@@ -1,0 +1,60 @@
+// The state that the threads of a process share, and the rare work that
+// changes it: attaching code, handing out logs, forks and failures.
+
+#ifndef COVPATH_RT_PROCESS_H
+#define COVPATH_RT_PROCESS_H
+
+#include "TraceWriter.h"
+#include "format/Abi.h"
+
+#include <atomic>
+#include <span>
+
+namespace covpath::rt {
+
+/// A trace file and its place in the recording. A thread needs a second one
+/// only while a signal handler has interrupted its use of the first. Once a
+/// thread has ended, another takes over its log.
+struct Log {
+  uint64_t epoch;
+  uint64_t segment;
+  uint32_t credit; ///< Events until the next call of `spendBudget`.
+  bool isOrdered;
+  std::atomic<long> owner; ///< A thread id, or 0 if the log is free.
+  uint64_t recording;
+  size_t imagesWritten;
+  Log *next;
+  TraceWriter writer;
+};
+
+struct Thread {
+  std::atomic<Log *> log; ///< Null while it is in use.
+  uint64_t segment;       ///< The last one that this thread began.
+  uint32_t number;        ///< From 1, in order of first event.
+};
+
+/// Changes whenever all threads must call `synchronize`. It lies in memory
+/// that a fork wipes, and no log's epoch is 0.
+extern std::atomic<uint64_t> *currentEpoch;
+
+/// Starts a new segment in `log`, or in another one if it is null or belongs
+/// to the parent process. Returns null if nothing can be recorded.
+Log *synchronize(Thread &thread, Log *log);
+
+/// Charges a log's used credit to the budget for exact order.
+void spendBudget(Log &log);
+
+/// Ends all recording, with one warning.
+void stopRecording(int error);
+
+/// Gives the modules their ids and stores their maps. Returns false if they are
+/// not to be recorded.
+bool attachImage(std::span<abi::Module> modules);
+void detachImage(abi::Module *first);
+
+/// Records what `module` ran before it was attached, in no order.
+void recordEarlySteps(Thread &thread, abi::Module &module);
+
+} // namespace covpath::rt
+
+#endif

@@ -1,0 +1,201 @@
+// What a process records and where: its variables, names and ancestors.
+
+#include "Settings.h"
+
+#include "System.h"
+
+#include <cerrno>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+namespace covpath::rt {
+namespace {
+
+/// Scratch space, kept off what may be a small stack.
+std::array<char, PATH_MAX> scratch;
+
+/// An empty variable counts as unset.
+const char *variable(const char *nameAndEquals) {
+  for (char **entry = environ; entry && *entry; ++entry)
+    if (const char *value = after(*entry, nameAndEquals))
+      return *value ? value : nullptr;
+  return nullptr;
+}
+
+const char *executablePath() {
+  long size = systemCall(SYS_readlink, "/proc/self/exe", scratch.data(),
+                         scratch.size() - 1);
+  if (size <= 0)
+    return program_invocation_name;
+  scratch[size] = 0;
+  return scratch.data();
+}
+
+const char *baseName(const char *path) {
+  const char *name = path;
+  for (; *path; ++path)
+    if (*path == '/')
+      name = path + 1;
+  return name;
+}
+
+/// Autoconf, CMake and Meson run such programs to try the compiler.
+bool isConfigureProbe(const char *path) {
+  const char *name = baseName(path);
+  if (equal(name, "conftest") || after(name, "cmTC_"))
+    return true;
+  for (; path != name; ++path)
+    if (after(path, "/meson-private/"))
+      return true;
+  return false;
+}
+
+bool needsQuotes(const char *begin, const char *end) {
+  for (const char *letter = begin; letter != end; ++letter)
+    if (static_cast<unsigned char>(*letter) <= ' ' || *letter == '\'')
+      return true;
+  return begin == end;
+}
+
+void addArgument(TestName &name, const char *begin, const char *end) {
+  const char *quote = needsQuotes(begin, end) ? "'" : "";
+  name << (name.size() != 0 ? " " : "") << quote;
+  for (; begin != end; ++begin) {
+    if (*begin == '\'')
+      name << "'\\'";
+    name << *begin;
+  }
+  name << quote;
+}
+
+/// A very long command line is cut, and a hash of the rest keeps it distinct.
+void addCommandLine(TestName &name) {
+  File file("/proc/self/cmdline", O_RDONLY);
+  const char *end = scratch.data() + file.read(scratch.data(), scratch.size());
+  for (const char *begin = scratch.data(); begin < end;) {
+    const char *stop = begin;
+    while (stop != end && *stop)
+      ++stop;
+    addArgument(name, begin, stop);
+    begin = stop + 1;
+  }
+  uint64_t rest = 0;
+  while (size_t size = file.read(scratch.data(), scratch.size()))
+    for (size_t i = 0; i < size; ++i)
+      rest = format::mix(rest + 1, static_cast<unsigned char>(scratch[i]));
+  if (rest != 0)
+    (name << "...").hex(rest);
+  if (name.size() == 0)
+    name << program_invocation_name;
+}
+
+/// Returns a field of /proc/PID/stat, numbered as in proc(5).
+uint64_t statField(size_t size, unsigned field) {
+  // Field 2 is in parentheses and may hold anything.
+  size_t at = size;
+  while (at > 0 && scratch[at - 1] != ')')
+    --at;
+  for (unsigned current = 2; at < size && current < field; ++at)
+    current += scratch[at] == ' ' ? 1 : 0;
+  uint64_t value = 0;
+  for (; at < size && scratch[at] != ' '; ++at)
+    value = value * 10 + (scratch[at] - '0');
+  return value;
+}
+
+/// Lets the analyzer tell a test's child process from another program that was
+/// given the same test name.
+void readLineage(Settings &settings) {
+  constexpr unsigned parentField = 4, startTimeField = 22;
+  uint64_t process = systemCall(SYS_getpid);
+  for (uint64_t &identity : settings.lineage) {
+    Text<32> path;
+    (path.truncate(0) << "/proc/").decimal(process) << "/stat";
+    size_t size =
+        File(path.data(), O_RDONLY).read(scratch.data(), scratch.size());
+    if (size == 0)
+      return;
+    identity =
+        format::mix(format::mix(0, process), statField(size, startTimeField));
+    process = statField(size, parentField);
+  }
+}
+
+void readFolder(Path &folder) {
+  const char *given = variable("COVPATH_DIR=");
+  if (!given)
+    given = format::defaultFolder;
+  if (*given != '/' &&
+      systemCall(SYS_getcwd, scratch.data(), scratch.size()) > 0)
+    folder << scratch.data() << '/';
+  folder << given;
+}
+
+const char *describe(int error) {
+  switch (error) {
+  case EACCES:
+  case EPERM:
+    return "permission denied";
+  case EDQUOT:
+    return "disk quota exceeded";
+  case EFBIG:
+    return "file size limit exceeded";
+  case EMFILE:
+  case ENFILE:
+    return "too many open files";
+  case ENAMETOOLONG:
+    return "path too long";
+  case ENOENT:
+    return "no such folder";
+  case ENOMEM:
+    return "out of memory";
+  case ENOSPC:
+    return "no space left on device";
+  case ENOTDIR:
+    return "not a folder";
+  case EROFS:
+    return "read-only file system";
+  default:
+    return nullptr;
+  }
+}
+
+} // namespace
+
+void warn(const char *first, const char *second, const char *third, int error) {
+  static Text<size_t{2} * PATH_MAX> line;
+  line.truncate(0) << "covpath: warning: " << first << second;
+  if (const char *cause = describe(error))
+    line << ": " << cause;
+  else if (error != 0)
+    (line << ": error ").decimal(error);
+  line << third << '\n';
+  systemCall(SYS_write, STDERR_FILENO, line.data(), line.size());
+}
+
+bool readSettings(Settings &settings) {
+  // Even the default folder is under the control of whoever starts the program.
+  if (getauxval(AT_SECURE) != 0) {
+    warn("a program with raised privileges records nothing");
+    return false;
+  }
+  const char *executable = executablePath();
+  if (isConfigureProbe(executable))
+    return false;
+  settings.program << baseName(executable);
+  readFolder(settings.folder);
+  if (const char *order = variable("COVPATH_ORDER=")) {
+    settings.fullOrder = equal(order, "full");
+    if (!settings.fullOrder)
+      warn("ignoring COVPATH_ORDER=", order, "; its only value is 'full'");
+  }
+  if (const char *test = variable("COVPATH_TEST=")) {
+    settings.test << test;
+    readLineage(settings);
+  } else {
+    addCommandLine(settings.test);
+  }
+  return true;
+}
+
+} // namespace covpath::rt

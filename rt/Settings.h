@@ -1,0 +1,31 @@
+// What a process records and where: its variables, names and ancestors.
+
+#ifndef COVPATH_RT_SETTINGS_H
+#define COVPATH_RT_SETTINGS_H
+
+#include "Text.h"
+#include "format/Trace.h"
+
+namespace covpath::rt {
+
+/// Linux allows no longer variable.
+using TestName = Text<size_t{128} * 1024>;
+
+struct Settings {
+  bool fullOrder;
+  std::array<uint64_t, format::lineageSize> lineage;
+  Text<NAME_MAX> program;
+  Path folder; ///< Absolute.
+  TestName test;
+};
+
+/// Returns false if this process is not to be recorded.
+bool readSettings(Settings &settings);
+
+/// Prints "covpath: warning: " and the parts as one line.
+void warn(const char *first, const char *second = "", const char *third = "",
+          int error = 0);
+
+} // namespace covpath::rt
+
+#endif

@@ -1,0 +1,100 @@
+// System calls and small helpers that stay out of libc.
+//
+// The runtime is entered between any two instructions of its host. Going
+// around libc keeps it from touching errno or a vector register, from being a
+// cancellation point, and from calling a function that the host has replaced.
+
+#ifndef COVPATH_RT_SYSTEM_H
+#define COVPATH_RT_SYSTEM_H
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+
+namespace covpath::rt {
+
+inline constexpr size_t pageSize = 4096;
+
+/// Returns the call's result, or an error number negated.
+template <typename... Arguments>
+long systemCall(long number, Arguments... arguments) {
+  const std::array<long, 6> a{(long)arguments...};
+  register long r10 asm("r10") = a[3];
+  register long r8 asm("r8") = a[4];
+  register long r9 asm("r9") = a[5];
+  asm volatile("syscall"
+               : "+a"(number)
+               : "D"(a[0]), "S"(a[1]), "d"(a[2]), "r"(r10), "r"(r8), "r"(r9)
+               : "rcx", "r11", "memory");
+  return number;
+}
+
+inline void copyBytes(void *to, const void *from, size_t size) {
+  asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+}
+
+inline void zeroBytes(void *to, size_t size) {
+  asm volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(0) : "memory");
+}
+
+/// Maps a part of a file, or zeroed memory if `file` is -1. Null on failure.
+inline void *mapMemory(size_t size, long file = -1, uint64_t offset = 0) {
+  int flags = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED;
+  long address = systemCall(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, flags,
+                            file, offset);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel returns an integer.
+  return address < 0 ? nullptr : reinterpret_cast<void *>(address);
+}
+
+/// An open file. The runtime holds none for longer than one operation, so its
+/// host may close or reuse any descriptor.
+class File {
+public:
+  File(const char *path, int flags)
+      : descriptor(
+            systemCall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC, 0666)) {}
+  ~File() {
+    if (descriptor >= 0)
+      systemCall(SYS_close, descriptor);
+  }
+  File(const File &) = delete;
+  File &operator=(const File &) = delete;
+
+  /// These return 0 or an error number.
+  int error() const {
+    return descriptor < 0 ? -static_cast<int>(descriptor) : 0;
+  }
+  int write(const void *bytes, uint64_t size, uint64_t offset) const;
+  int writeZeros(uint64_t size, uint64_t offset) const;
+
+  /// Returns how many bytes it read, which is 0 at the end or on an error.
+  size_t read(void *bytes, size_t size) const;
+  void *map(size_t size, uint64_t offset) const {
+    return mapMemory(size, descriptor, offset);
+  }
+
+private:
+  long descriptor;
+};
+
+/// Holds back all signals while it lives.
+class SignalBlock {
+public:
+  SignalBlock();
+  ~SignalBlock();
+  SignalBlock(const SignalBlock &) = delete;
+  SignalBlock &operator=(const SignalBlock &) = delete;
+
+private:
+  uint64_t previous = 0;
+};
+
+uint64_t nanosecondsNow();
+uint64_t randomId();
+
+} // namespace covpath::rt
+
+#endif

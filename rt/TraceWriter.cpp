@@ -1,0 +1,165 @@
+// Writes one trace file through a shared mapping.
+
+#include "TraceWriter.h"
+
+#include "Folder.h"
+
+#include <cerrno>
+
+namespace covpath::rt {
+
+using namespace format;
+
+namespace {
+
+constexpr uint64_t maxWindow = 64 * pageSize;
+/// A long run, a control and three 64-bit operands.
+constexpr size_t maxItemSize = 3 + 1 + 3 * 10;
+
+uint8_t *putNumber(uint8_t *to, uint64_t value) {
+  for (; value >= 0x80; value >>= 7)
+    *to++ = value | 0x80;
+  *to++ = value;
+  return to;
+}
+
+} // namespace
+
+void TraceWriter::open(const Settings &settings, uint64_t recording,
+                       uint64_t started) {
+  block = &discard;
+  TraceHeader fields{traceFile.signature,
+                     0,
+                     0,
+                     recording,
+                     started,
+                     settings.lineage,
+                     static_cast<uint32_t>(settings.test.size()),
+                     static_cast<uint32_t>(settings.program.size())};
+  uint64_t start = headerSize(fields);
+  setFilePath(path, settings.folder, traceFile, randomId());
+  // A reader must never meet a trace that has no header yet.
+  static Path partial;
+  partial.truncate(0) << path.data() << partialSuffix;
+  failure = createFoldersFor(path);
+  if (failure != 0)
+    return;
+  File file(partial.data(), O_RDWR | O_CREAT | O_EXCL);
+  mapWindow(file, (start / pageSize + 1) * pageSize);
+  if (failure == 0) {
+    auto *bytes = reinterpret_cast<uint8_t *>(window);
+    copyBytes(bytes, &fields, sizeof(fields));
+    copyBytes(bytes + sizeof(fields), settings.test.data(), fields.testSize);
+    copyBytes(bytes + sizeof(fields) + fields.testSize, settings.program.data(),
+              fields.programSize);
+    constexpr size_t checked = offsetof(TraceHeader, recording);
+    sum = checksum(checksumSeed, bytes + checked, start - checked);
+    header = reinterpret_cast<TraceHeader *>(window);
+    header->check = sum;
+    setState(false);
+    block = window + start / blockSize;
+    failure =
+        -static_cast<int>(systemCall(SYS_rename, partial.data(), path.data()));
+  }
+  if (failure != 0)
+    systemCall(SYS_unlink, partial.data());
+}
+
+void TraceWriter::close() {
+  if (window)
+    systemCall(SYS_munmap, window, (windowEnd - window) * blockSize);
+  if (header && static_cast<void *>(header) != window)
+    systemCall(SYS_munmap, header, pageSize);
+  zeroBytes(this, sizeof(*this));
+}
+
+void TraceWriter::markLost() {
+  if (header)
+    setState(true);
+}
+
+void TraceWriter::setState(bool lost) {
+  uint64_t old = __atomic_load_n(&header->state, __ATOMIC_RELAXED);
+  TraceState state;
+  do {
+    state = unpackState(old);
+    if (lost)
+      state.lost = true;
+    else
+      state.blocks = fileSize / blockSize;
+  } while (!__atomic_compare_exchange_n(&header->state, &old, packState(state),
+                                        false, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED));
+}
+
+/// Lengthens the file by `size` and maps the new part. Writing the zeros makes
+/// a full disk an error here, where a sparse file would raise SIGBUS later.
+void TraceWriter::mapWindow(const File &file, uint64_t size) {
+  block = &discard;
+  failure = file.writeZeros(size, fileSize);
+  if (failure != 0)
+    return;
+  auto *next = static_cast<Block *>(file.map(size, fileSize));
+  if (!next) {
+    failure = ENOMEM;
+    return;
+  }
+  // The header's page stays mapped.
+  Block *unused = static_cast<void *>(header) == window && window
+                      ? window + pageSize / blockSize
+                      : window;
+  if (unused != windowEnd)
+    systemCall(SYS_munmap, unused, (windowEnd - unused) * blockSize);
+  block = window = next;
+  windowEnd = window + size / blockSize;
+  fileSize += size;
+}
+
+void TraceWriter::nextBlock() {
+  // The old block keeps the run that follows its last item.
+  commit();
+  used = run = 0;
+  if (failure != 0 || ++block != windowEnd)
+    return;
+  SignalBlock signals;
+  mapWindow(File(path.data(), O_RDWR),
+            fileSize < maxWindow ? fileSize : maxWindow);
+  if (failure == 0)
+    setState(false);
+}
+
+uint8_t *TraceWriter::beginItem(Op op) {
+  if (used > block->bytes.size() - maxItemSize)
+    nextBlock();
+  uint8_t *to = block->bytes.data() + used;
+  *to++ = (run < longRun ? run : longRun) << 2 | static_cast<uint8_t>(op);
+  return run < longRun ? to : putNumber(to, run);
+}
+
+void TraceWriter::endItem(const uint8_t *end) {
+  const uint8_t *begin = block->bytes.data() + used;
+  sum = checksum(sum, begin, end - begin);
+  used += end - begin;
+  run = 0;
+  commit();
+}
+
+void TraceWriter::appendMiss(uint64_t event, unsigned rank) {
+  if (rank < Predictor::guesses) {
+    endItem(beginItem(rank == 1 ? Op::SecondGuess : Op::ThirdGuess));
+    return;
+  }
+  uint8_t *to = putNumber(beginItem(Op::Literal), static_cast<uint32_t>(event));
+  endItem(putNumber(to, zigzag(static_cast<int32_t>(event >> 32))));
+}
+
+void TraceWriter::control(Control kind,
+                          std::initializer_list<uint64_t> operands) {
+  uint8_t *to = beginItem(Op::Control);
+  *to++ = static_cast<uint8_t>(kind);
+  for (uint64_t operand : operands)
+    to = putNumber(to, operand);
+  endItem(to);
+}
+
+} // namespace covpath::rt

@@ -1,0 +1,71 @@
+// What all subcommands share.
+
+#include "Command.h"
+
+#include "support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace covpath::tool {
+namespace {
+
+Error finish(raw_fd_ostream &out, StringRef name) {
+  out.flush();
+  std::error_code error = out.error();
+  out.clear_error();
+  return error ? failure("cannot write {}: {}", name, error.message())
+               : Error::success();
+}
+
+} // namespace
+
+void note(StringRef text) { errs() << "covpath: " + printable(text) + "\n"; }
+
+void flush(Notes &notes) {
+  for (const std::string &text : std::exchange(notes, {}))
+    note(text);
+}
+
+Error checkChoice(StringRef option, StringRef given,
+                  ArrayRef<std::string> choices) {
+  if (is_contained(choices, given))
+    return Error::success();
+  return failure("{} cannot be '{}'. Use {} or {}", option, given,
+                 join(choices.drop_back(), ", "), choices.back());
+}
+
+Error writeOutput(const std::string &path,
+                  function_ref<void(raw_ostream &)> write) {
+  if (path.empty() || path == "-") {
+    outs().enable_colors(outs().has_colors() &&
+                         sys::Process::GetEnv("NO_COLOR").value_or("").empty());
+    write(outs());
+    return finish(outs(), "the output");
+  }
+  // A link, a pipe or a device is written in place.
+  sys::fs::file_status status;
+  bool inPlace = !sys::fs::status(path, status, /*follow=*/false) &&
+                 !sys::fs::is_regular_file(status);
+  std::string partial = inPlace ? path
+                                : fmt::format("{}.{}.partial", path,
+                                              sys::Process::getProcessId());
+  std::error_code problem;
+  raw_fd_ostream out(partial, problem);
+  if (problem)
+    return failure("cannot write {}: {}", path, problem.message());
+  write(out);
+  Error error = finish(out, path);
+  if (inPlace)
+    return error;
+  if (!error)
+    error = errorCodeToError(sys::fs::rename(partial, path));
+  if (error)
+    std::remove(partial.c_str());
+  return error;
+}
+
+} // namespace covpath::tool

@@ -1,0 +1,61 @@
+// What a subcommand is, and what all of them share.
+
+#ifndef COVPATH_TOOLS_COMMAND_H
+#define COVPATH_TOOLS_COMMAND_H
+
+#include "support/Support.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/value_semantic.hpp>
+#include <memory>
+
+namespace covpath::tool {
+
+namespace po = boost::program_options;
+
+enum class ExitStatus : uint8_t { Done, Failed, BadInput };
+
+class Command {
+public:
+  struct Help {
+    const char *name;
+    const char *summary;
+    const char *usage; ///< What follows the name.
+    const char *examples;
+  };
+
+  virtual ~Command() = default;
+  virtual Help help() const = 0;
+  /// Binds each option to a member, which is set before `run`.
+  virtual void addOptions(po::options_description &options) = 0;
+  virtual llvm::Expected<ExitStatus> run() = 0;
+};
+
+std::unique_ptr<Command> makeClean();
+std::unique_ptr<Command> makeFlags();
+std::unique_ptr<Command> makeReport();
+std::unique_ptr<Command> makeTrace();
+
+/// An option's value, with the word that stands for it in the help.
+template <typename T> po::typed_value<T> *value(T &target, const char *name) {
+  return po::value(&target)->value_name(name);
+}
+
+/// Prints to standard error.
+void note(llvm::StringRef text);
+/// Prints the notes and clears them.
+void flush(Notes &notes);
+
+llvm::Error checkChoice(llvm::StringRef option, llvm::StringRef given,
+                        llvm::ArrayRef<std::string> choices);
+
+/// Writes to standard output if `path` is empty or "-". A file is replaced only
+/// once all of it is written.
+llvm::Error writeOutput(const std::string &path,
+                        llvm::function_ref<void(llvm::raw_ostream &)> write);
+
+} // namespace covpath::tool
+
+#endif

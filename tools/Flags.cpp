@@ -1,0 +1,74 @@
+// `covpath flags`.
+
+#include "Command.h"
+#include "format/Abi.h"
+#include "support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace covpath::tool {
+namespace {
+
+/// The libraries lie in the `lib` folder beside the command's own.
+Expected<std::string> findLibrary(StringRef name) {
+  std::string self = sys::fs::getMainExecutable("covpath", nullptr);
+  SmallString<256> path = sys::path::parent_path(sys::path::parent_path(self));
+  sys::path::append(path, "lib", name);
+  if (!sys::fs::exists(path))
+    return failure(
+        "{} is missing. Build covpath again, and keep its bin and lib "
+        "folders side by side",
+        path.str());
+  return std::string(path);
+}
+
+class FlagsCommand : public Command {
+public:
+  Help help() const override {
+    return {"flags", "Print the compiler flags that turn covpath on",
+            "[--static]",
+            "  clang-19 $(covpath flags) prime.c -o prime\n"
+            "  cmake -B build -DCMAKE_C_COMPILER=clang-19 "
+            "-DCMAKE_C_FLAGS=\"$(covpath flags)\"\n"
+            "  clang-19 -static prime.o $(covpath flags --static) -o prime\n"};
+  }
+
+  void addOptions(po::options_description &options) override {
+    options.add_options()(
+        "static", po::bool_switch(&isStatic),
+        "also link the runtime into the program, as -static needs");
+  }
+
+  Expected<ExitStatus> run() override {
+    Expected<std::string> plugin = findLibrary("covpath.so");
+    if (!plugin)
+      return plugin.takeError();
+    std::string flags = "-g " + shellWord("-fpass-plugin=" + *plugin);
+    if (isStatic) {
+      Expected<std::string> runtime = findLibrary("libcovpath_rt_static.a");
+      if (!runtime)
+        return runtime.takeError();
+      // Instrumented code refers to it weakly, which pulls in nothing.
+      flags +=
+          fmt::format(" -Wl,-u,{} {}", abi::attachSymbol, shellWord(*runtime));
+    }
+    if (Error error =
+            writeOutput("", [&](raw_ostream &out) { out << flags << '\n'; }))
+      return error;
+    return ExitStatus::Done;
+  }
+
+private:
+  bool isStatic = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeFlags() {
+  return std::make_unique<FlagsCommand>();
+}
+
+} // namespace covpath::tool

@@ -1,0 +1,123 @@
+// The options that choose which data a command reads, and the reading of it.
+
+#include "Inputs.h"
+
+#include "store/Folders.h"
+#include "support/Text.h"
+
+using namespace llvm;
+
+namespace covpath::tool {
+namespace {
+
+/// A folder that is damaged throughout would otherwise fill the screen.
+constexpr size_t maxDamageNotes = 20;
+
+void noteDamage(ArrayRef<std::string> damage) {
+  for (const std::string &message : damage.take_front(maxDamageNotes))
+    note("warning: " + message);
+  if (damage.size() > maxDamageNotes)
+    note(fmt::format("warning: {} more are damaged; --format json lists them",
+                     damage.size() - maxDamageNotes));
+}
+
+Error noData(ArrayRef<std::string> folders) {
+  return failure(
+      "no test data {}. Compile with the flags that `covpath flags` prints "
+      "and run the program, or name its data folder with --dir",
+      folders.empty()
+          ? fmt::format("below this directory: there is no {} folder",
+                        format::defaultFolder)
+          : "in " + shortList(folders));
+}
+
+} // namespace
+
+void InputOptions::addTo(po::options_description &options) {
+  po::options_description group(
+      "What to read (all but --root can be repeated)");
+  group.add_options()("dir", value(folders, "FOLDER"),
+                      "a data folder (default: COVPATH_DIR, else every "
+                      "covpath-out below this directory)")(
+      "binary", value(binaries, "PATH"),
+      "a program, library, object or build folder, so that code that never ran "
+      "counts too")("function", value(selection.functions, "GLOB"),
+                    "only these functions")("test", value(tests, "GLOB"),
+                                            "only these tests")(
+      "include", value(selection.include, "GLOB"),
+      "only these source files; * crosses /")(
+      "exclude", value(selection.exclude, "GLOB"),
+      "not these source files")("root", value(selection.root, "FOLDER"),
+                                "show paths relative to it (default: the "
+                                "sources' repository or common folder)");
+  options.add(group);
+}
+
+Expected<Inputs> readInputs(const InputOptions &options) {
+  auto folders = store::chooseFolders(options.folders);
+  if (!folders)
+    return folders.takeError();
+  Expected<store::Data> loaded = store::loadData(*folders, options.binaries);
+  if (!loaded)
+    return loaded.takeError();
+  auto data = std::make_unique<store::Data>(std::move(*loaded));
+  auto giveUp = [&](Error error) {
+    noteDamage(data->damage);
+    return error;
+  };
+  if (data->recordings.empty() && options.binaries.empty())
+    return giveUp(noData(*folders));
+  note(folders->empty() ? "found no data folder, so no test has run"
+                        : "reading " + shortList(*folders, 10));
+
+  Expected<suite::Tests> tests = suite::selectTests(*data, options.tests);
+  if (!tests)
+    return giveUp(tests.takeError());
+  Notes notes;
+  Expected<graph::Project> project =
+      graph::buildProject(*data, options.selection, notes);
+  flush(notes);
+  if (!project)
+    return giveUp(project.takeError());
+  return Inputs{std::move(data), std::move(*project), std::move(*tests)};
+}
+
+criteria::Coverage measureAndNote(const Inputs &inputs,
+                                  const criteria::Criterion &criterion) {
+  criteria::Coverage coverage =
+      criteria::measure(*inputs.data, inputs.project, inputs.tests, criterion);
+  noteDamage(coverage.damage);
+  std::vector<std::string> stale, unwritten, files;
+  for (auto [test, entry] : zip(inputs.tests, coverage.tests)) {
+    if (entry.isStale)
+      stale.push_back(test.name);
+    if (any_of(test.recordings,
+               [](const store::Recording *one) { return one->lostData; }))
+      unwritten.push_back(test.name);
+  }
+  files.reserve(coverage.staleFiles.size());
+  for (graph::FileId file : coverage.staleFiles)
+    files.push_back(inputs.project.files[file].shown);
+  if (!unwritten.empty())
+    note(fmt::format(
+        "warning: {} could not write all data ({}), so coverage may be "
+        "higher than shown",
+        counted(unwritten.size(), "test"), shortList(unwritten)));
+  if (!stale.empty())
+    note(fmt::format(
+        "{} ({}) ran an older version of {}; that part is left out. Run "
+        "them again, or start afresh with `covpath clean`",
+        counted(stale.size(), "stale test"), shortList(stale),
+        shortList(files)));
+  return coverage;
+}
+
+Error refuseStale(const criteria::Coverage &coverage, StringRef what) {
+  if (coverage.staleFiles.empty())
+    return Error::success();
+  return failure(
+      "{} cannot rely on stale tests. Run them again, or add --allow-stale",
+      what);
+}
+
+} // namespace covpath::tool

@@ -1,0 +1,143 @@
+// The covpath command: picks a subcommand, parses its options and runs it.
+
+#include "Command.h"
+
+#include "llvm/Config/llvm-config.h"
+
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/variables_map.hpp>
+#include <sstream>
+
+using namespace llvm;
+
+namespace covpath::tool {
+namespace {
+
+using Commands = std::vector<std::unique_ptr<Command>>;
+
+Commands allCommands() {
+  Commands commands;
+  for (auto make : {makeReport, makeTrace, makeFlags, makeClean})
+    commands.push_back(make());
+  return commands;
+}
+
+std::string overview(const Commands &commands) {
+  std::string text =
+      "covpath shows which paths through C and C++ code its tests run.\n\n"
+      "Usage: covpath COMMAND [OPTIONS]\n\nCommands:\n";
+  for (const std::unique_ptr<Command> &command : commands)
+    text += fmt::format("  {:9}{}\n", command->help().name,
+                        command->help().summary);
+  return text +
+         "\nExample:\n"
+         "  clang-19 $(covpath flags) prime.c -o prime\n"
+         "  COVPATH_TEST=seven ./prime 7\n"
+         "  covpath report\n\n"
+         "`covpath COMMAND --help` lists a command's options, and `covpath "
+         "--version`\nprints the version.\n";
+}
+
+/// "Did you mean ...?" for the nearest of `known`, if one is near.
+std::string suggestion(StringRef given, ArrayRef<std::string> known) {
+  auto distance = [&](const std::string &name) {
+    return given.edit_distance(name);
+  };
+  const auto *nearest = std::ranges::min_element(known, {}, distance);
+  if (nearest == known.end() || distance(*nearest) > 2)
+    return "";
+  return fmt::format(" Did you mean {}?", *nearest);
+}
+
+/// Returns whether the user asked for help.
+Expected<bool> parse(const std::vector<std::string> &arguments,
+                     const po::options_description &options,
+                     StringRef command) {
+  std::string problem;
+  try {
+    // An abbreviation would stop working once another option shared its start.
+    po::parsed_options parsed =
+        po::command_line_parser(arguments)
+            .options(options)
+            .style(po::command_line_style::default_style ^
+                   po::command_line_style::allow_guessing)
+            .run();
+    std::vector<std::string> stray =
+        po::collect_unrecognized(parsed.options, po::include_positional);
+    if (stray.empty()) {
+      po::variables_map values;
+      po::store(parsed, values);
+      po::notify(values);
+      return values.contains("help");
+    }
+    problem = fmt::format("unexpected argument '{}'.", stray.front());
+  } catch (const po::unknown_option &error) {
+    std::vector<std::string> known;
+    for (const auto &option : options.options())
+      known.push_back("--" + option->long_name());
+    problem = fmt::format("{}.{}", error.what(),
+                          suggestion(error.get_option_name(), known));
+  } catch (const po::error &error) {
+    problem = fmt::format("{}.", error.what());
+  }
+  return failure("{} See `covpath {} --help`", problem, command);
+}
+
+Expected<ExitStatus> print(StringRef text) {
+  if (Error error = writeOutput("", [&](raw_ostream &out) { out << text; }))
+    return error;
+  return ExitStatus::Done;
+}
+
+Expected<ExitStatus> runCommand(Command &command,
+                                const std::vector<std::string> &arguments) {
+  Command::Help help = command.help();
+  po::options_description options("Options");
+  options.add_options()("help,h", "show this help");
+  command.addOptions(options);
+  Expected<bool> wantsHelp = parse(arguments, options, help.name);
+  if (!wantsHelp)
+    return wantsHelp.takeError();
+  if (!*wantsHelp)
+    return command.run();
+  std::ostringstream table;
+  table << options;
+  return print(fmt::format("{}.\n\nUsage: covpath {} {}\n\n{}\nExamples:\n{}",
+                           help.summary, help.name, help.usage, table.str(),
+                           help.examples));
+}
+
+Expected<ExitStatus> dispatch(std::vector<std::string> arguments) {
+  Commands commands = allCommands();
+  if (arguments.empty()) {
+    errs() << overview(commands);
+    return ExitStatus::BadInput;
+  }
+  if (arguments.size() == 2 && arguments[0] == "help")
+    arguments = {arguments[1], "--help"};
+  const std::string &first = arguments.front();
+  if (first == "--help" || first == "-h" || first == "help")
+    return print(overview(commands));
+  if (first == "--version")
+    return print("covpath " COVPATH_VERSION " (LLVM " LLVM_VERSION_STRING
+                 ")\n");
+  std::vector<std::string> names;
+  for (const std::unique_ptr<Command> &command : commands) {
+    if (first == names.emplace_back(command->help().name))
+      return runCommand(*command, {arguments.begin() + 1, arguments.end()});
+  }
+  return failure("there is no command '{}'.{} See `covpath --help`", first,
+                 suggestion(first, names));
+}
+
+} // namespace
+} // namespace covpath::tool
+
+int main(int argc, char **argv) {
+  using namespace covpath::tool;
+  Expected<ExitStatus> status = dispatch({argv + 1, argv + argc});
+  if (status)
+    return static_cast<int>(*status);
+  note("error: " + toString(status.takeError()));
+  return static_cast<int>(ExitStatus::BadInput);
+}
