@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(covpath VERSION 0.1.0 LANGUAGES C CXX
+project(covpath VERSION 0.1.0 LANGUAGES C CXX ASM
   DESCRIPTION "Path coverage for C and C++")
 
 option(COVPATH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -161,10 +161,9 @@ private:
   Spelling object(Value *pointer, unsigned depth) {
     if (depth > maxDepth)
       return {};
-    if (isa<AllocaInst>(pointer)) {
-      auto records = findDVRDeclares(pointer);
-      return records.empty() ? Spelling{}
-                             : variable(*records.front()->getVariable());
+    if (auto *slot = dyn_cast<AllocaInst>(pointer)) {
+      const DILocalVariable *local = variableIn(*slot);
+      return local ? variable(*local) : Spelling{};
     }
     if (auto *global = dyn_cast<GlobalVariable>(pointer)) {
       SmallVector<DIGlobalVariableExpression *> descriptions;

@@ -186,14 +186,13 @@ bool isSharedDeadEnd(const BasicBlock &block) {
          (isa<UnreachableInst>(first) && !first.getDebugLoc());
 }
 
-bool hasOtherWayIn(const Region &region, const BasicBlock *start) {
-  SmallPtrSet<const BasicBlock *, 8> inside(region.blocks.begin(),
-                                            region.blocks.end());
-  return any_of(region.blocks, [&](const BasicBlock *block) {
-    return any_of(predecessors(block), [&](const BasicBlock *from) {
-      return from != start && !inside.contains(from);
-    });
-  });
+/// Skips the loop of a `new T[n]` when n is 0.
+bool isEmptyArrayTest(const BranchInst &branch, const Layout &layout) {
+  const BasicBlock *arm = branch.getSuccessor(1);
+  const auto *end = dyn_cast<GetElementPtrInst>(&arm->front());
+  const BasicBlock *loop = arm->getSingleSuccessor();
+  return end && loop && hiddenLatch(*loop, layout) &&
+         is_contained(end->indices(), compared(branch.getCondition()));
 }
 
 } // namespace
@@ -232,38 +231,48 @@ bool startsHiddenBranch(const Instruction &terminator, const Layout &layout) {
          any_of(successors(branch), startsFailure) || isVtableTest(*branch) ||
          isVarArgTest(condition) || isMemberPointerTest(condition) ||
          isExchangeTest(*branch) || isCoroutineTest(*branch) ||
-         isConstantTest(condition);
+         isConstantTest(condition) || isEmptyArrayTest(*branch, layout);
 }
 
 std::optional<Region>
 findRegion(Instruction &terminator, const Layout &layout,
            function_ref<bool(const Instruction &)> mustBeSeen) {
   Region region;
+  SmallPtrSet<const BasicBlock *, 8> done, openLatches;
   std::map<unsigned, BasicBlock *> frontier;
-  unsigned loopEnd = 0;
   auto advance = [&](Instruction &from) {
+    done.insert(from.getParent());
+    bool closesLoop = openLatches.erase(from.getParent());
     for (BasicBlock *target : normalSuccessors(from)) {
-      if (isSharedDeadEnd(*target) || is_contained(region.blocks, target))
+      const BasicBlock *latch = hiddenLatch(*target, layout);
+      if (isSharedDeadEnd(*target) || (closesLoop && latch == from.getParent()))
         continue;
-      if (layout[target] <= layout[from.getParent()])
+      if (done.contains(target) || latch == from.getParent())
         return false;
-      if (const BasicBlock *latch = hiddenLatch(*target, layout))
-        loopEnd = std::max(loopEnd, layout[latch]);
+      if (latch)
+        openLatches.insert(latch);
       frontier.emplace(layout[target], target);
     }
     return !frontier.empty();
   };
+  auto isReady = [&](const auto &entry) {
+    return all_of(predecessors(entry.second), [&](const BasicBlock *from) {
+      return done.contains(from) || from == hiddenLatch(*entry.second, layout);
+    });
+  };
   if (!advance(terminator))
     return std::nullopt;
-  while (frontier.size() > 1 || frontier.begin()->first <= loopEnd) {
-    BasicBlock *block = frontier.extract(frontier.begin()).mapped();
+  while (frontier.size() > 1 || !openLatches.empty()) {
+    // An arm that never returns comes before the join, which is ready too.
+    auto next = find_if(frontier, isReady);
+    if (next == frontier.end())
+      return std::nullopt;
+    BasicBlock *block = frontier.extract(next).mapped();
     region.blocks.push_back(block);
     if (isa<ReturnInst>(block->getTerminator()) || any_of(*block, mustBeSeen) ||
         !advance(*block->getTerminator()))
       return std::nullopt;
   }
-  if (hasOtherWayIn(region, terminator.getParent()))
-    return std::nullopt;
   region.join = frontier.begin()->second;
   return region;
 }

@@ -12,8 +12,8 @@
 
 namespace covpath::pass {
 
-/// The position of each block in its function. Clang emits the parts of a
-/// construct in order, with no other reachable block between them.
+/// The position of each block in its function. Clang emits the programmer's
+/// code in source order.
 class Layout {
 public:
   explicit Layout(const llvm::Function &function);

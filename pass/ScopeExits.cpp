@@ -6,7 +6,6 @@
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -35,7 +34,7 @@ bool isReturnSlot(const Value *value, const Function &function) {
   // A struct that is returned by name lives in the slot itself.
   return !holdsParameter &&
          (slot->getAllocatedType()->isStructTy() ||
-          findDVRDeclares(const_cast<AllocaInst *>(slot)).empty());
+          !variableIn(*slot));
 }
 
 const Value *readsFrom(const Instruction &instruction) {

@@ -19,6 +19,21 @@ bool hasOneLiveUse(const Value &value) {
          }) == 1;
 }
 
+/// Where a cleanup has several ways in, as after `co_await`, clang keeps the
+/// result in a temporary meanwhile. Returns the store that `value` reads back.
+StoreInst *spillOf(const Value *value) {
+  const auto *load = dyn_cast<LoadInst>(value);
+  if (!load || !load->getType()->isIntegerTy(1))
+    return nullptr;
+  auto *slot = dyn_cast<AllocaInst>(load->getOperand(0));
+  if (!slot || !slot->hasNUses(2))
+    return nullptr;
+  auto found = find_if(slot->users(), IsaPred<StoreInst>);
+  return found != slot->user_end() && !isa<Constant>(found->getOperand(0))
+             ? cast<StoreInst>(*found)
+             : nullptr;
+}
+
 /// Adds the links from `value` back to a phi, and those of nested phis.
 bool addLinks(Value *value, ShortCircuit &circuit) {
   SmallVector<Instruction *, 4> links;
@@ -42,6 +57,9 @@ bool addLinks(Value *value, ShortCircuit &circuit) {
     circuit.lastJump = jump;
   }
   circuit.links.append(links);
+  for (const Instruction *link : links)
+    if (StoreInst *spill = spillOf(link))
+      circuit.links.push_back(spill);
   return true;
 }
 
@@ -58,6 +76,8 @@ Value *convertedTruth(const Value *value) {
   const auto *step = dyn_cast<Instruction>(value);
   if (!step)
     return nullptr;
+  if (StoreInst *spill = spillOf(step))
+    return spill->getValueOperand();
   const auto *comparison = dyn_cast<ICmpInst>(step);
   bool takesConstant = step->getOpcode() == Instruction::Xor ||
                        (comparison && comparison->isEquality());
@@ -77,7 +97,7 @@ ConstantInt *evaluate(Value *value, const KnownValues &known) {
     return dyn_cast<ConstantInt>(value);
   ConstantInt *operand = evaluate(inner, known);
   auto *step = cast<Instruction>(value);
-  if (!operand || isa<CallBase>(step))
+  if (!operand || isa<CallBase, LoadInst>(step))
     return operand;
   SmallVector<Constant *, 2> operands{operand};
   if (step->getNumOperands() == 2)

@@ -1,8 +1,9 @@
-// What a symbol's name says about a function.
+// What symbols and debug names say about a value.
 
 #include "Symbols.h"
 
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -29,6 +30,14 @@ StringRef calleeName(const Value *value) {
 bool isIntrinsic(const Value *value, Intrinsic::ID id) {
   const auto *call = dyn_cast_or_null<CallBase>(value);
   return call && call->getIntrinsicID() == id;
+}
+
+const DILocalVariable *variableIn(const AllocaInst &slot) {
+  // When optimising, clang tracks assignments in place of declarations.
+  for (const DbgVariableRecord *record : at::getDVRAssignmentMarkers(&slot))
+    return record->getVariable();
+  auto records = findDVRDeclares(const_cast<AllocaInst *>(&slot));
+  return records.empty() ? nullptr : records.front()->getVariable();
 }
 
 std::optional<DestructorKind> destructorKind(StringRef symbol) {

@@ -1,9 +1,9 @@
-// What a symbol's name says about a function.
+// What symbols and debug names say about a value.
 
 #ifndef COVPATH_PASS_SYMBOLS_H
 #define COVPATH_PASS_SYMBOLS_H
 
-#include "llvm/IR/Instruction.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Intrinsics.h"
 
 #include <optional>
@@ -14,6 +14,10 @@ namespace covpath::pass {
 llvm::StringRef calleeName(const llvm::Value *value);
 
 bool isIntrinsic(const llvm::Value *value, llvm::Intrinsic::ID id);
+
+/// The programmer's variable that lives in `slot`, if full debug information
+/// names one.
+const llvm::DILocalVariable *variableIn(const llvm::AllocaInst &slot);
 
 enum class DestructorKind : uint8_t { Deleting, Complete, Base };
 std::optional<DestructorKind> destructorKind(llvm::StringRef symbol);

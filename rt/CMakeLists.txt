@@ -2,26 +2,20 @@ add_library(covpath_format INTERFACE)
 target_include_directories(covpath_format INTERFACE .)
 
 add_library(covpath_rt_objects OBJECT
-  Folder.cpp Process.cpp Record.cpp Settings.cpp System.cpp TraceWriter.cpp)
+  Folder.cpp Process.cpp Record.cpp Settings.cpp System.cpp TraceWriter.cpp
+  Trampoline.S)
 target_link_libraries(covpath_rt_objects PUBLIC covpath_format)
 # Recording must leave vector registers alone and make no hidden call to libc or
 # the C++ library, whatever flags the rest of the build has.
-target_compile_options(covpath_rt_objects PRIVATE
-  -O2 -fno-builtin -fno-exceptions -fno-rtti
+set(isolation -O2 -mno-sse -mno-mmx -fno-builtin -fno-exceptions -fno-rtti
   -fno-stack-protector -fno-sanitize=all -fno-lto
   -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  target_compile_options(covpath_rt_objects PRIVATE -mgeneral-regs-only)
-else()
-  # With that flag, clang rejects the `long double` in libstdc++'s headers.
-  target_compile_options(covpath_rt_objects PRIVATE
-    -mno-sse -Wno-excessive-regsave -Wno-unknown-warning-option)
-endif()
+target_compile_options(covpath_rt_objects PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${isolation}>")
 set_target_properties(covpath_rt_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 add_library(covpath_rt SHARED $<TARGET_OBJECTS:covpath_rt_objects>)
 set_target_properties(covpath_rt PROPERTIES SOVERSION 1 LINKER_LANGUAGE C)
 target_link_options(covpath_rt PRIVATE
-  LINKER:--no-undefined LINKER:-z,now LINKER:-z,nodelete)
+  LINKER:--as-needed LINKER:--no-undefined LINKER:-z,now LINKER:-z,nodelete)
 
 add_library(covpath_rt_static STATIC $<TARGET_OBJECTS:covpath_rt_objects>)

@@ -24,10 +24,12 @@ void returnLog(Log *log) {
     leftByHandler->owner = 0;
 }
 
-/// The runtime is built without vector registers and calls nothing outside
-/// itself from here, so saving the general registers preserves them all.
-[[gnu::no_caller_saved_registers]] void record(uint32_t id, uintptr_t frame,
-                                               abi::Module *module) {
+} // namespace
+
+/// Saves the caller's registers round `covpathRecord`.
+extern "C" void covpathTrampoline();
+
+extern "C" void covpathRecord(uint32_t id, uintptr_t frame, abi::Module *module) {
   if (id >= module->idCount) [[unlikely]]
     return;
   Log *log = takeCurrentLog();
@@ -45,8 +47,6 @@ void returnLog(Log *log) {
   returnLog(log);
 }
 
-} // namespace
-
 // NOLINTNEXTLINE(readability-identifier-naming): a C symbol.
 extern "C" [[gnu::visibility("default")]] void
 covpath_attach_v1(abi::Module *begin, abi::Module *end) {
@@ -55,7 +55,7 @@ covpath_attach_v1(abi::Module *begin, abi::Module *end) {
     return;
   begin->detach = reinterpret_cast<void *>(&detachImage);
   for (abi::Module &module : modules) {
-    __atomic_store_n(&module.record, reinterpret_cast<void *>(&record),
+    __atomic_store_n(&module.record, reinterpret_cast<void *>(&covpathTrampoline),
                      __ATOMIC_RELEASE);
     if (module.ranEarly != 0)
       recordEarlySteps(thread, module);

@@ -63,13 +63,19 @@ public:
           if (format == "json")
             report::writeJson(out, results);
           else
-            report::writeText(out, results, everything);
+            report::writeText(out, results, detail());
         }))
       return error;
     return gate(coverage.totals, least);
   }
 
 private:
+  report::Detail detail() const {
+    if (everything)
+      return report::Detail::All;
+    return input.selection.functions.empty() ? report::Detail::Brief : report::Detail::AllOpen;
+  }
+
   static ExitStatus gate(const criteria::Totals &totals, double least) {
     size_t counted = totals.covered + totals.open;
     if (counted == 0 || static_cast<double>(totals.covered * 100) /

@@ -28,6 +28,11 @@ struct Draft {
   bool isInverted = false; ///< Edge 0 is the false outcome of the subject.
 
   const format::Decision &decision() const { return stored.decision; }
+  /// Whether the anchor is surely no macro: an operator, or a name in the IR.
+  bool isPlain() const {
+    StringRef firstName = StringRef(decision().expression).ltrim("!*&(").take_while([](char letter) { return isAlnum(letter) || letter == '_'; });
+    return !anchor || !isAnchoredAtWord() || text[*anchor].text == firstName;
+  }
   bool isAnchoredAtWord() const { return anchor && text[*anchor].isWord(); }
 };
 
@@ -81,7 +86,7 @@ bool quoteOperand(Draft &draft, const Operand &operand) {
       decision.order == TargetOrder::NeverSwapped || operand.isWholeLoopTest ||
       ((decision.order == TargetOrder::TrueFirst) != isInverted) ==
           operand.trueComesFirst;
-  if (!fitsTargets && draft.isAnchoredAtWord())
+  if (!fitsTargets && !draft.isPlain())
     return false;
   draft.isInverted = isInverted;
   draft.node.condition = text.spell(operand.first, operand.last);
@@ -89,28 +94,26 @@ bool quoteOperand(Draft &draft, const Operand &operand) {
   return true;
 }
 
-/// The macro call at the anchor, if it is one.
-std::string macroText(const Draft &draft) {
-  if (!draft.anchor || !draft.isAnchoredAtWord())
+/// The word at the anchor, if it seems to be a macro.
+std::string macroName(const Draft &draft) {
+  if (!draft.anchor || draft.isPlain())
     return "";
   ptrdiff_t name = *draft.anchor;
   StringRef word = draft.text[name].text;
-  bool hasArguments = draft.text[name + 1].text == "(";
-  if (StringRef(draft.decision().expression).ltrim("!*(").starts_with(word) ||
-      (!hasArguments && word.upper() == word.lower()))
+  bool looksLikeMacro = draft.text[name + 1].text == "(" || (word.size() > 1 && word == word.upper());
+  if (!looksLikeMacro || is_contained({"if", "for", "while"}, word))
     return "";
-  return draft.text.spell(
-      name, hasArguments ? draft.text.partner(name + 1).value_or(name) : name);
+  return word.str();
 }
 
 void quoteExpression(Draft &draft, StringRef noun) {
   const std::string &expression = draft.decision().expression;
-  std::string macro = macroText(draft);
+  std::string macro = macroName(draft);
   draft.node.condition = expression;
   draft.subject =
       expression.empty() ? fmt::format("the {}", noun) : "`" + expression + "`";
   if (!macro.empty())
-    draft.subject += fmt::format(" in `{}`", macro);
+    draft.subject += fmt::format(" (in {})", macro);
 }
 
 void findSubject(Draft &draft) {

@@ -15,9 +15,14 @@ struct Results {
   const criteria::Coverage &coverage;
 };
 
-/// Unless `everything` is set, a big project gets only its worst parts. Colour
-/// is used if `out` has it enabled.
-void writeText(llvm::raw_ostream &out, const Results &results, bool everything);
+enum class Detail : uint8_t {
+  Brief,   ///< A big project gets only its worst parts.
+  AllOpen, ///< Every function and open requirement.
+  All      ///< Every test as well.
+};
+
+/// Colour is used if `out` has it enabled.
+void writeText(llvm::raw_ostream &out, const Results &results, Detail detail);
 
 void writeJson(llvm::raw_ostream &out, const Results &results);
 

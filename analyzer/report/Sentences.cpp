@@ -30,6 +30,9 @@ std::string Narrator::nodeName(NodeId node) const {
   auto rivals = joinsByLine.find(line);
   if (rivals == joinsByLine.end() || rivals->second.size() == 1)
     return fmt::format("line {}", line);
+  auto sharesColumn = [&](NodeId other) { return function.nodes[other].location == function.nodes[node].location; };
+  if (count_if(rivals->second, sharesColumn) <= 1)
+    return fmt::format("line {} from column {}", line, function.nodes[node].location.column);
   return fmt::format("part {} of line {}",
                      find(rivals->second, node) - rivals->second.begin() + 1,
                      line);

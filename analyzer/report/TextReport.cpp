@@ -36,9 +36,9 @@ struct FileGroup {
 
 class TextReport {
 public:
-  TextReport(raw_ostream &out, const Results &results, bool everything)
+  TextReport(raw_ostream &out, const Results &results, Detail detail)
       : out(out), project(results.project), tests(results.tests),
-        coverage(results.coverage), everything(everything) {
+        coverage(results.coverage), detail(detail) {
     for (FunctionId id : project.functions.ids()) {
       if (coverage.functions[id].requirementCount == 0)
         continue;
@@ -51,7 +51,7 @@ public:
   }
 
   void write() {
-    bool isBig = !everything && project.functions.size() > maxFunctions;
+    bool isBig = detail == Detail::Brief && project.functions.size() > maxFunctions;
     if (isBig) {
       writeFiles();
       writeWorstFunctions();
@@ -59,7 +59,7 @@ public:
       writeFunctions();
     }
     writeTests();
-    bool listsOpen = everything || project.functions.size() == 1 ||
+    bool listsOpen = detail != Detail::Brief || project.functions.size() == 1 ||
                      openLineCount() <= (isBig ? maxFunctions : maxOpen);
     if (listsOpen)
       writeOpen();
@@ -69,7 +69,7 @@ public:
       out << "To list open requirements, add --function NAME or --include "
              "FILE. "
              "--all shows everything.\n";
-    else if (isBig || (tests.size() > maxTests && !everything))
+    else if (isBig || (tests.size() > maxTests && detail != Detail::All))
       out << "--all shows every function and test.\n";
   }
 
@@ -164,7 +164,7 @@ private:
   }
 
   void writeTests() {
-    if (tests.empty() || (tests.size() > maxTests && !everything))
+    if (tests.empty() || (tests.size() > maxTests && detail != Detail::All))
       return;
     std::vector<Row> rows{
         {"Test", {"Covered", "Only by it"}, Color::SAVEDCOLOR, true}};
@@ -243,14 +243,14 @@ private:
   const graph::Project &project;
   const suite::Tests &tests;
   const criteria::Coverage &coverage;
-  bool everything;
+  Detail detail;
   std::vector<FileGroup> groups;
 };
 
 } // namespace
 
-void writeText(raw_ostream &out, const Results &results, bool everything) {
-  TextReport(out, results, everything).write();
+void writeText(raw_ostream &out, const Results &results, Detail detail) {
+  TextReport(out, results, detail).write();
 }
 
 } // namespace covpath::report

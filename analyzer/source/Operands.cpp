@@ -13,7 +13,7 @@ namespace covpath::source {
 namespace {
 
 /// Bounds each search, so that time stays linear in a hostile file.
-constexpr ptrdiff_t maxReach = 2000;
+constexpr ptrdiff_t maxReach = 2000, maxTemplateArguments = 64;
 
 bool isOneOf(StringRef text, std::initializer_list<StringRef> choices) {
   return is_contained(choices, text);
@@ -51,6 +51,8 @@ public:
       addWrappingNegations(operand);
       if (isTested(operand))
         break;
+      if (isAnd(at(operand.first - 1)) || isOr(at(operand.first - 1)))
+        return std::nullopt;
       // It is part of a larger expression, or is no condition at all.
       std::optional<ptrdiff_t> open = enclosingBracket(operand.first);
       std::optional<ptrdiff_t> close =
@@ -79,7 +81,7 @@ private:
   /// The `<` that pairs with a `>`, or the `>` itself if it compares.
   ptrdiff_t templateStart(ptrdiff_t close) const {
     int depth = 0;
-    for (ptrdiff_t index = close; index > close - 64; --index) {
+    for (ptrdiff_t index = close; index > close - maxTemplateArguments; --index) {
       StringRef token = at(index);
       if (endsOperand(token) || isOpener(token) || isCloser(token))
         break;
@@ -88,6 +90,14 @@ private:
         return index;
     }
     return close;
+  }
+
+  /// The `>` that pairs with a `<`, or the `<` itself if it compares.
+  ptrdiff_t templateEnd(ptrdiff_t open) const {
+    for (ptrdiff_t index = open + 1; index < open + maxTemplateArguments; ++index)
+      if (at(index) == ">" && stepLeft(index) == open - 1)
+        return index;
+    return open;
   }
 
   std::optional<ptrdiff_t> enclosingBracket(ptrdiff_t from) const {
@@ -110,11 +120,17 @@ private:
       end = text.partner(end).value_or(end);
     if (isCloser(at(start)))
       start = text.partner(start).value_or(start);
-    for (++end; !endsOperand(at(end)) && !isCloser(at(end)); ++end) {
+    // All that is assigned belongs to an assignment or a declaration.
+    bool assigns = isAssignment(at(end));
+    for (++end; !isCloser(at(end)) && !isOneOf(at(end), {"", ";", ","}) &&
+                (assigns || !endsOperand(at(end))); ++end) {
       if (end > operand.last + maxReach)
         return false;
+      assigns |= isAssignment(at(end));
       if (isOpener(at(end)))
         end = text.partner(end).value_or(end + maxReach);
+      else if (at(end) == "<")
+        end = templateEnd(end);
     }
     // Assignments and commas are part of it only if it fills its brackets.
     bool isLast = isCloser(at(end)) || at(end) == ";";

@@ -1,0 +1,112 @@
+#!/usr/bin/env python3
+"""Prints covpath's JSON, read from standard input, in forms fit for FileCheck.
+
+Usage: show.py VIEW...
+
+  graphs  NAME: 0(CONDITION)>1,2 1>2 2.   `.` ends an exit, `^` starts a handler
+  starts  NAME: the line of each node
+  open    NAME: its open paths, or `complete`; then its excluded ones
+  covered NAME: its covered paths
+  sizes   NAME: its nodes, edges, requirements and covered requirements
+  lines   NAME: each line, with + if covered, - if open and x if excluded
+  tests   each test, with its program and how many requirements it covers
+  facts   the fields that concern the whole report
+  calls   the calls of a trace, with a dot for each level of depth
+"""
+
+import json
+import sys
+from typing import Any, Callable, Iterator
+
+Json = dict[str, Any]
+
+
+def path_text(path: list[int]) -> str:
+    return "-".join(map(str, path))
+
+
+def graph(function: Json) -> str:
+    words = []
+    for node in function["nodes"]:
+        ways = [(outcome, target) for (source, target), outcome
+                in zip(function["edges"], function["outcomes"])
+                if source == node["id"]]
+        word = "^" * (node["id"] != 0 and "entry" in node) + str(node["id"])
+        if len(ways) > 1:
+            word += f"({node['condition'] or ''})"
+        if {outcome for outcome, _ in ways} <= {"true", "false", None}:
+            ways.sort(key=lambda way: way[0] != "true")
+            targets = [str(target) for _, target in ways]
+        else:
+            targets = [f"{target}[{outcome}]" for outcome, target in ways]
+        words.append(word + (">" + ",".join(targets) if ways else "."))
+    return " ".join(words)
+
+
+def paths(function: Json, status: str) -> str:
+    return " ".join(path_text(requirement["path"])
+                    for requirement in function["requirements"]
+                    if requirement["status"] == status)
+
+
+def open_paths(function: Json) -> str:
+    excluded = paths(function, "excluded")
+    return (paths(function, "open") or "complete") + (
+        f"; excluded {excluded}" if excluded else "")
+
+
+def sizes(function: Json) -> str:
+    totals = function["totals"]
+    return (f"{len(function['nodes'])} nodes, {len(function['edges'])} edges, "
+            f"{totals['requirements']} requirements, "
+            f"{totals['covered']} covered")
+
+
+SIGNS = {"covered": "+", "open": "-", "excluded": "x"}
+FUNCTION_VIEWS: dict[str, Callable[[Json], str]] = {
+    "graphs": graph,
+    "starts": lambda f: " ".join(str(node["line"]) for node in f["nodes"]),
+    "open": open_paths,
+    "covered": lambda f: paths(f, "covered") or "none",
+    "sizes": sizes,
+    "lines": lambda f: " ".join(f"{line['line']}{SIGNS[line['status']]}"
+                                for line in f["lines"]),
+}
+
+
+def whole_view(view: str, data: Json) -> Iterator[str]:
+    if view == "tests":
+        for test in data["tests"]:
+            yield (f"test {json.dumps(test['name'])} of {test['program']}: "
+                   f"{test['covered']}" + " stale" * test["stale"])
+    elif view == "facts":
+        yield f"exact: {data['exact']}"
+        yield "totals: " + json.dumps(data["totals"])
+        yield "files: " + " ".join(
+            sorted({function["file"] for function in data["functions"]}))
+        for skipped in data["skipped"]:
+            yield f"skipped {skipped['name']}: {skipped['reason']}"
+    elif view == "calls":
+        yield f"complete: {data['complete']}"
+        for call in data["calls"]:
+            yield (f"t{call['thread']} {'.' * call['depth']}"
+                   f"{call['function']} {path_text(call['path'])}"
+                   + " resumed" * ("resumed" in call))
+    else:
+        raise SystemExit(f"show.py: no view {view}")
+
+
+def main() -> None:
+    data = json.load(sys.stdin)
+    views = sys.argv[1:]
+    for view in views:
+        if view not in FUNCTION_VIEWS:
+            print(*whole_view(view, data), sep="\n")
+    chosen = [FUNCTION_VIEWS[view] for view in views if view in FUNCTION_VIEWS]
+    for function in data["functions"] if chosen else []:
+        print(f"{function['name']}:",
+              " | ".join(view(function) for view in chosen))
+
+
+if __name__ == "__main__":
+    main()
