@@ -21,6 +21,7 @@ covpath_library(source
   USES covpath_support)
 covpath_library(graph
   SOURCES Copies.cpp Decisions.cpp Files.cpp Names.cpp Project.cpp Replay.cpp
+    Selector.cpp
   USES covpath_source covpath_store)
 covpath_library(suite
   SOURCES Tests.cpp

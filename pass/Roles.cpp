@@ -161,9 +161,11 @@ bool Roles::breakUpShortCircuits() {
       const Region *region = regionAt(*at);
       // The first case of a cleanup switch is the way that falls through.
       bool isCleanup = exits.isCleanupSwitch(*at) && at->getNumSuccessors() > 1;
-      if (!region && !isCleanup && at->getNumSuccessors() != (isa<InvokeInst>(at) ? 2 : 1))
+      if (!region && !isCleanup &&
+          at->getNumSuccessors() != (isa<InvokeInst>(at) ? 2 : 1))
         return true;
-      at = &(region ? region->join : at->getSuccessor(isCleanup ? 1 : 0))->front();
+      at = &(region ? region->join : at->getSuccessor(isCleanup ? 1 : 0))
+                ->front();
       --steps;
     }
     return false;

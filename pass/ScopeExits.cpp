@@ -33,8 +33,7 @@ bool isReturnSlot(const Value *value, const Function &function) {
   });
   // A struct that is returned by name lives in the slot itself.
   return !holdsParameter &&
-         (slot->getAllocatedType()->isStructTy() ||
-          !variableIn(*slot));
+         (slot->getAllocatedType()->isStructTy() || !variableIn(*slot));
 }
 
 const Value *readsFrom(const Instruction &instruction) {

@@ -32,7 +32,8 @@ llvm::Value *convertedTruth(const llvm::Value *value);
 using KnownValues = llvm::DenseMap<const llvm::Value *, llvm::Constant *>;
 
 /// Folds `value`, looking through such conversions. Null if it is not known.
-llvm::ConstantInt *evaluate(llvm::Value *value, const KnownValues &known = KnownValues());
+llvm::ConstantInt *evaluate(llvm::Value *value,
+                            const KnownValues &known = KnownValues());
 
 } // namespace covpath::pass
 

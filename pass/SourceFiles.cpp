@@ -39,6 +39,18 @@ StringRef writtenHash(const DIFile &file) {
   return checksum && checksum->Kind == DIFile::CSK_MD5 ? checksum->Value : "";
 }
 
+/// Guesses what `-ffile-prefix-map` turned into `path`: each of its tails,
+/// longest first, below each folder that holds the main file.
+std::vector<std::string> unmappedPaths(StringRef path, StringRef mainFile) {
+  std::vector<std::string> guesses;
+  for (StringRef tail = path.ltrim('/'); !tail.empty();
+       tail = tail.split('/').second)
+    for (StringRef folder = sys::path::parent_path(mainFile); !folder.empty();
+         folder = sys::path::parent_path(folder))
+      guesses.push_back((folder + "/" + tail).str());
+  return guesses;
+}
+
 /// Debug information has no flag for this, so the path must tell.
 bool isSystemPath(StringRef path) {
   for (StringRef folder : {"/usr/include/", "/usr/local/include/"})
@@ -57,23 +69,9 @@ bool isSystemPath(StringRef path) {
 } // namespace
 
 SourceFiles::SourceFiles(const Module &module) {
-  std::string real = normalize(module.getSourceFileName());
   auto units = module.debug_compile_units();
-  if (units.empty()) {
-    add({real}, "");
-    return;
-  }
-  const DIFile &main = *(*units.begin())->getFile();
-  std::string mapped = writtenPath(main);
-  StringRef mappedRest = mapped, realRest = real;
-  while (!mappedRest.empty() && mappedRest != "/" &&
-         sys::path::filename(mappedRest) == sys::path::filename(realRest)) {
-    mappedRest = sys::path::parent_path(mappedRest);
-    realRest = sys::path::parent_path(realRest);
-  }
-  mappedPrefix = mappedRest;
-  realPrefix = realRest;
-  add({real, mapped}, writtenHash(main));
+  add({module.getSourceFileName()},
+      units.empty() ? "" : writtenHash(*(*units.begin())->getFile()));
 }
 
 /// Takes the first candidate that exists and has the hash, if one is given.
@@ -117,9 +115,9 @@ std::optional<uint32_t> SourceFiles::indexOf(const DIFile *file) {
   std::string normal = normalize(path);
   if (isSystemPath(normal) && normal != table.front().path)
     return std::nullopt;
-  SmallVector<std::string, 3> candidates{path, file->getFilename().str()};
-  if (StringRef rest = path; rest.consume_front(mappedPrefix))
-    candidates.push_back(realPrefix + "/" + rest.str());
+  std::vector<std::string> candidates{path};
+  if (!sys::fs::exists(path))
+    append_range(candidates, unmappedPaths(path, table.front().path));
   return found->second = add(candidates, writtenHash(*file));
 }
 

@@ -30,8 +30,6 @@ private:
   std::optional<uint32_t> indexOf(const llvm::DIFile *file);
   uint32_t add(llvm::ArrayRef<std::string> candidates, llvm::StringRef hash);
 
-  /// What undoes a `-ffile-prefix-map`, as seen on the main file.
-  std::string mappedPrefix, realPrefix;
   llvm::DenseMap<const llvm::DIFile *, std::optional<uint32_t>> byMetadata;
   llvm::StringMap<uint32_t> byPath;
   std::vector<format::File> table;

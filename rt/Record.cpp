@@ -29,7 +29,8 @@ void returnLog(Log *log) {
 /// Saves the caller's registers round `covpathRecord`.
 extern "C" void covpathTrampoline();
 
-extern "C" void covpathRecord(uint32_t id, uintptr_t frame, abi::Module *module) {
+extern "C" void covpathRecord(uint32_t id, uintptr_t frame,
+                              abi::Module *module) {
   if (id >= module->idCount) [[unlikely]]
     return;
   Log *log = takeCurrentLog();
@@ -55,7 +56,8 @@ covpath_attach_v1(abi::Module *begin, abi::Module *end) {
     return;
   begin->detach = reinterpret_cast<void *>(&detachImage);
   for (abi::Module &module : modules) {
-    __atomic_store_n(&module.record, reinterpret_cast<void *>(&covpathTrampoline),
+    __atomic_store_n(&module.record,
+                     reinterpret_cast<void *>(&covpathTrampoline),
                      __ATOMIC_RELEASE);
     if (module.ranEarly != 0)
       recordEarlySteps(thread, module);

@@ -73,7 +73,8 @@ private:
   report::Detail detail() const {
     if (everything)
       return report::Detail::All;
-    return input.selection.functions.empty() ? report::Detail::Brief : report::Detail::AllOpen;
+    return input.selection.functions.empty() ? report::Detail::Brief
+                                             : report::Detail::AllOpen;
   }
 
   static ExitStatus gate(const criteria::Totals &totals, double least) {

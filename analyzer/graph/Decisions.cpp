@@ -30,7 +30,11 @@ struct Draft {
   const format::Decision &decision() const { return stored.decision; }
   /// Whether the anchor is surely no macro: an operator, or a name in the IR.
   bool isPlain() const {
-    StringRef firstName = StringRef(decision().expression).ltrim("!*&(").take_while([](char letter) { return isAlnum(letter) || letter == '_'; });
+    StringRef firstName = StringRef(decision().expression)
+                              .ltrim("!*&(")
+                              .take_while([](char letter) {
+                                return isAlnum(letter) || letter == '_';
+                              });
     return !anchor || !isAnchoredAtWord() || text[*anchor].text == firstName;
   }
   bool isAnchoredAtWord() const { return anchor && text[*anchor].isWord(); }
@@ -100,7 +104,8 @@ std::string macroName(const Draft &draft) {
     return "";
   ptrdiff_t name = *draft.anchor;
   StringRef word = draft.text[name].text;
-  bool looksLikeMacro = draft.text[name + 1].text == "(" || (word.size() > 1 && word == word.upper());
+  bool looksLikeMacro = draft.text[name + 1].text == "(" ||
+                        (word.size() > 1 && word == word.upper());
   if (!looksLikeMacro || is_contained({"if", "for", "while"}, word))
     return "";
   return word.str();

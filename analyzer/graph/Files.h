@@ -26,6 +26,7 @@ public:
   Files(const store::Data &data, llvm::StringRef root);
 
   const SourceFile &operator[](FileId file) const { return files[file]; }
+  std::vector<FileId> ids() const { return files.ids(); }
   const std::string &root() const { return rootFolder; }
 
   /// The file that a map lists at `index`.

@@ -5,11 +5,7 @@
 #include "graph/Copies.h"
 #include "graph/Decisions.h"
 #include "source/Operands.h"
-#include "support/Filter.h"
-#include "support/Text.h"
 
-#include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -17,81 +13,6 @@ using covpath::store::MapId;
 
 namespace covpath::graph {
 namespace {
-
-/// Applies `--include`, `--exclude` and `--function`.
-class Selector {
-public:
-  Selector(const Selection &selection, const Files &files)
-      : files(files), functions(selection.functions),
-        include(selection.include), exclude(selection.exclude) {}
-
-  bool admits(FileId file) {
-    auto [found, isNew] = verdicts.try_emplace(file);
-    if (isNew) {
-      std::vector<std::string> names = pathNames(files[file]);
-      bool isIncluded = include.admits(names);
-      found->second = !exclude.matches(names) && isIncluded;
-    }
-    return found->second;
-  }
-
-  bool admits(const Name &name) {
-    return functions.empty() || functions.matches(name.spellings());
-  }
-
-  Error check(bool foundAny, Notes &notes) const {
-    if (const std::string *pattern = include.unused())
-      return failure(
-          "--include {} matches no source file. Paths are relative to "
-          "{}, such as {}",
-          shellWord(*pattern), files.root(), someFiles());
-    if (const std::string *pattern = exclude.unused())
-      notes.push_back(fmt::format("--exclude {} matches no source file",
-                                  shellWord(*pattern)));
-    if (const std::string *pattern = functions.unused())
-      return failure(
-          "--function {} matches no function in the selected files. Try "
-          "{}, or list them with `covpath report --all`",
-          shellWord(*pattern),
-          shellWord("*" + StringRef(*pattern).trim('*').str() + "*"));
-    if (!foundAny && !exclude.empty())
-      return failure(
-          "--exclude leaves no function. Narrow it; the files are {}",
-          someFiles());
-    if (!foundAny)
-      return failure(
-          "the data holds no function that can be read. Run `covpath "
-          "clean`, rebuild and run the tests again");
-    return Error::success();
-  }
-
-private:
-  /// A pattern may also name a folder that holds the file.
-  static std::vector<std::string> pathNames(const SourceFile &file) {
-    std::vector<std::string> names;
-    for (const std::string &whole : {file.shown, "./" + file.shown, file.path})
-      names.push_back(whole);
-    for (StringRef folder = sys::path::parent_path(file.shown); !folder.empty();
-         folder = sys::path::parent_path(folder)) {
-      names.push_back(folder.str());
-      names.push_back(folder.str() + "/");
-    }
-    return names;
-  }
-
-  std::string someFiles() const {
-    std::vector<std::string> shown;
-    shown.reserve(verdicts.size());
-    for (const auto &entry : verdicts)
-      shown.push_back(files[entry.first].shown);
-    std::ranges::sort(shown);
-    return shortList(shown);
-  }
-
-  const Files &files;
-  Filter functions, include, exclude;
-  std::map<FileId, bool> verdicts;
-};
 
 class Builder {
 public:

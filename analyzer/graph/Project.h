@@ -4,14 +4,9 @@
 #define COVPATH_GRAPH_PROJECT_H
 
 #include "graph/Function.h"
+#include "graph/Selector.h"
 
 namespace covpath::graph {
-
-/// Globs from the command line.
-struct Selection {
-  std::vector<std::string> functions, include, exclude;
-  std::string root;
-};
 
 /// What became of one function of one map.
 struct CopyStatus {

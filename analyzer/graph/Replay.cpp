@@ -197,7 +197,11 @@ private:
   }
 
   void finish(const CallPtr &call, bool byTailCall) {
-    resume(call);
+    // One tail call can end several inlined calls, of which the first makes it.
+    const CallPtr &running = thread->running;
+    if (!byTailCall || !running || !running->isInTailCall ||
+        running->frame != call->frame)
+      resume(call);
     call->isOver = true;
     call->isInTailCall = byTailCall;
     if (byTailCall)

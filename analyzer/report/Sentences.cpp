@@ -19,7 +19,7 @@ Narrator::Narrator(const graph::Function &function)
     for (const graph::Edge &edge : function.nodes[node].edges)
       predecessors[edge.to].push_back(node);
   for (NodeId node : function.nodes.ids())
-    if (predecessors[node].size() != 1 || function.nodes[node].isEntry)
+    if (predecessors[node].size() > 1)
       joinsByLine[function.nodes[node].location.line].push_back(node);
 }
 
@@ -30,9 +30,12 @@ std::string Narrator::nodeName(NodeId node) const {
   auto rivals = joinsByLine.find(line);
   if (rivals == joinsByLine.end() || rivals->second.size() == 1)
     return fmt::format("line {}", line);
-  auto sharesColumn = [&](NodeId other) { return function.nodes[other].location == function.nodes[node].location; };
+  auto sharesColumn = [&](NodeId other) {
+    return function.nodes[other].location == function.nodes[node].location;
+  };
   if (count_if(rivals->second, sharesColumn) <= 1)
-    return fmt::format("line {} from column {}", line, function.nodes[node].location.column);
+    return fmt::format("line {} from column {}", line,
+                       function.nodes[node].location.column);
   return fmt::format("part {} of line {}",
                      find(rivals->second, node) - rivals->second.begin() + 1,
                      line);

@@ -51,7 +51,8 @@ public:
   }
 
   void write() {
-    bool isBig = detail == Detail::Brief && project.functions.size() > maxFunctions;
+    bool isBig =
+        detail == Detail::Brief && project.functions.size() > maxFunctions;
     if (isBig) {
       writeFiles();
       writeWorstFunctions();

@@ -81,7 +81,8 @@ private:
   /// The `<` that pairs with a `>`, or the `>` itself if it compares.
   ptrdiff_t templateStart(ptrdiff_t close) const {
     int depth = 0;
-    for (ptrdiff_t index = close; index > close - maxTemplateArguments; --index) {
+    for (ptrdiff_t index = close; index > close - maxTemplateArguments;
+         --index) {
       StringRef token = at(index);
       if (endsOperand(token) || isOpener(token) || isCloser(token))
         break;
@@ -94,7 +95,8 @@ private:
 
   /// The `>` that pairs with a `<`, or the `<` itself if it compares.
   ptrdiff_t templateEnd(ptrdiff_t open) const {
-    for (ptrdiff_t index = open + 1; index < open + maxTemplateArguments; ++index)
+    for (ptrdiff_t index = open + 1; index < open + maxTemplateArguments;
+         ++index)
       if (at(index) == ">" && stepLeft(index) == open - 1)
         return index;
     return open;
@@ -123,7 +125,8 @@ private:
     // All that is assigned belongs to an assignment or a declaration.
     bool assigns = isAssignment(at(end));
     for (++end; !isCloser(at(end)) && !isOneOf(at(end), {"", ";", ","}) &&
-                (assigns || !endsOperand(at(end))); ++end) {
+                (assigns || !endsOperand(at(end)));
+         ++end) {
       if (end > operand.last + maxReach)
         return false;
       assigns |= isAssignment(at(end));

@@ -1,0 +1,137 @@
+// A libFuzzer target for everything that reads a data folder.
+//
+// An input is a map, an image or a trace. Checksums would turn away nearly
+// every mutation, so the target first makes them right. A trace is read against
+// the last sound map, and each map is reported on, with every id taken as run.
+
+#include "graph/Replay.h"
+#include "report/Results.h"
+#include "report/Trace.h"
+#include "store/Signature.h"
+
+#include "llvm/Support/xxhash.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+using namespace covpath;
+using namespace covpath::format;
+using llvm::StringRef;
+
+namespace {
+
+/// Rewrites a map with its graphs and sources unpacked, so that the fuzzer's
+/// changes reach their fields.
+std::string sealMap(StringRef input) {
+  auto header =
+      llvm::expectedToOptional(store::readHeader<MapHeader>(input, mapFile));
+  if (!header)
+    return input.str();
+  StringRef rest = input.substr(sizeof(MapHeader));
+  std::string body;
+  for (PartHeader &part : header->parts) {
+    std::string bytes = rest.take_front(part.storedSize).str();
+    rest = rest.substr(bytes.size());
+    if (&part == &header->parts[BitcodePart])
+      bytes.clear();
+    else if (auto plain =
+                 llvm::expectedToOptional(store::unpack({part, bytes})))
+      bytes = std::move(*plain);
+    part = {0, bytes.size(), bytes.size(), llvm::xxHash64(bytes)};
+    body += bytes;
+  }
+  header->id = mapId(*header);
+  return std::string(reinterpret_cast<const char *>(&*header),
+                     sizeof(MapHeader)) +
+         body;
+}
+
+/// Appends blocks that hold `items`, starting afresh at every 248th byte.
+void addBlocks(std::string &trace, uint32_t &sum, StringRef items) {
+  for (Block block{}; !items.empty();
+       items = items.substr(block.bytes.size())) {
+    StringRef part = items.take_front(block.bytes.size());
+    std::ranges::copy(part, block.bytes.begin());
+    sum = checksum(sum, part.bytes_begin(), part.size());
+    block.commit = packCommit(part.size(), 0, sum);
+    trace.append(reinterpret_cast<const char *>(&block), sizeof(block));
+  }
+}
+
+/// A trace of one ordered segment of image 1, which goes on with `items`.
+std::string makeTrace(StringRef items) {
+  TraceHeader header{traceFile.signature, 0, packState({0, false})};
+  std::string trace(blockSize, 0);
+  constexpr size_t checked = offsetof(TraceHeader, recording);
+  uint32_t sum = header.check = checksum(
+      checksumSeed, StringRef(trace).bytes_begin(), blockSize - checked);
+  std::memcpy(trace.data(), &header, sizeof(header));
+  addBlocks(trace, sum, {"\3\2\1\0\3\3\0\1\1", 9});
+  addBlocks(trace, sum, items);
+  return trace;
+}
+
+std::string everyId(uint32_t count) {
+  std::string items;
+  for (uint32_t id = 0; id < std::min(count, 1024U); ++id)
+    items += {2, static_cast<char>(id | 0x80), static_cast<char>(id >> 7), 0};
+  return items;
+}
+
+void reportOn(const store::Map &map, StringRef trace) {
+  static int file = memfd_create("trace", 0);
+  if (ftruncate(file, 0) != 0 ||
+      pwrite(file, trace.data(), trace.size(), 0) < 0)
+    std::abort();
+  store::Data data;
+  data.mapsByHash[map.id] = data.maps.add(map);
+  data.builtAt.add(0);
+  data.images[1] = {1, {{map.id, map.module.idCount}}};
+  data.recordings.push_back({{}, {fmt::format("/proc/self/fd/{}", file)}});
+  Notes notes;
+  auto project = llvm::expectedToOptional(graph::buildProject(data, {}, notes));
+  if (!project)
+    return;
+  suite::Tests tests = llvm::cantFail(suite::selectTests(data, {}));
+  criteria::Coverage coverage =
+      criteria::measure(data, *project, tests, {"edge-pair", 2});
+  report::writeText(llvm::nulls(), {*project, tests, coverage},
+                    report::Detail::All);
+  report::writeJson(llvm::nulls(), {*project, tests, coverage});
+  report::writeTraceText(llvm::nulls(), {data, *project, tests.front()}, notes);
+  report::writeTraceJson(llvm::nulls(), {data, *project, tests.front()}, notes);
+}
+
+} // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+  static std::optional<store::Map> lastMap;
+  StringRef input(reinterpret_cast<const char *>(bytes), size);
+  llvm::consumeError(store::readImage(input).takeError());
+  llvm::consumeError(store::readMap(input).takeError());
+  if (store::hasMagic(input, mapFile)) {
+    if (auto map = llvm::expectedToOptional(store::readMap(sealMap(input)))) {
+      reportOn(*map, makeTrace(everyId(map->module.idCount)));
+      lastMap = std::move(map);
+    }
+  } else if (lastMap) {
+    reportOn(*lastMap, store::hasMagic(input, traceFile)
+                           ? input.str()
+                           : makeTrace(input.take_front(256)));
+  }
+  return 0;
+}
+
+#ifdef COVPATH_LIBFUZZER
+extern "C" size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t most);
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size,
+                                          size_t most, unsigned) {
+  std::string plain = sealMap({reinterpret_cast<const char *>(bytes), size});
+  if (plain.size() <= most)
+    size = std::ranges::copy(plain, bytes).out - bytes;
+  return LLVMFuzzerMutate(bytes, size, most);
+}
+#endif
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,41 @@
+"""Configures lit. Each test starts in an empty folder of its own, %t."""
+
+import os
+from typing import Any
+
+import lit.formats
+
+config: Any = globals()["config"]
+here = os.path.dirname(__file__)
+plugin = os.path.join(config.build_dir, "lib", "covpath.so")
+
+config.name = "covpath"
+config.test_format = lit.formats.ShTest(
+    execute_external=True,
+    preamble_commands=["chmod -Rf u+w %t || true",
+                       "rm -rf %t && mkdir -p %t && cd %t"])
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = here
+config.test_exec_root = os.path.join(config.build_dir, "test", "lit")
+
+config.environment["PATH"] = os.pathsep.join([
+    os.path.join(config.build_dir, "bin"),
+    os.path.join(config.build_dir, "test", "fuzz"),
+    os.path.join(here, "..", "tools"),
+    config.llvm_tools_dir,
+    config.environment["PATH"]])
+config.environment.update(CLANG=config.clang, PLUGIN=plugin, LC_ALL="C")
+
+instrumented = (f"{config.clang} -g -fverify-intermediate-code "
+                f"-fpass-plugin={plugin}")
+config.substitutions += [
+    ("%cc", instrumented),
+    ("%cxx", f"{instrumented} --driver-mode=g++ -std=c++20"),
+    ("%clang", config.clang),
+    ("%examples", os.path.join(here, "..", "..", "examples")),
+    ("%lib", os.path.dirname(plugin)),
+    # The input must be the CHECK lines and nothing else.
+    ("%exactly", "FileCheck %s --match-full-lines --implicit-check-not={{.}}"),
+    ("%json", "covpath report --format json"),
+]
