@@ -52,6 +52,7 @@ std::vector<Outcome> switchOutcomes(const Roles &roles, SwitchInst &choice) {
     outcomes.push_back(outcomeAt(roles, choice, entry.getSuccessorIndex()));
     const APInt &value = entry.getCaseValue()->getValue();
     outcomes.back().cases = {caseOf(value, value)};
+    outcomes.back().cases[0].position = entry.getCaseIndex();
   }
   Exit rest{&choice, 0};
   while (BranchInst *test = wideCaseTest(

@@ -25,6 +25,8 @@ struct Draft {
   std::optional<Operand> operand;
   /// What its clauses are about, such as "`n < 2`".
   std::string subject;
+  /// Of a switch, one for each of its values; or none.
+  std::vector<std::string> labels;
   bool isInverted = false; ///< Edge 0 is the false outcome of the subject.
 
   const format::Decision &decision() const { return stored.decision; }
@@ -93,6 +95,8 @@ bool quoteOperand(Draft &draft, const Operand &operand) {
   if (!fitsTargets && !draft.isPlain())
     return false;
   draft.isInverted = isInverted;
+  draft.node.decision.line = text[operand.first].line;
+  draft.node.decision.column = text[operand.first].column;
   draft.node.condition = text.spell(operand.first, operand.last);
   draft.subject = "`" + draft.node.condition + "`";
   return true;
@@ -133,6 +137,12 @@ void findSubject(Draft &draft) {
       draft.node.condition = draft.text.spell(
           keyword + 2, draft.text.partner(keyword + 1).value_or(0) - 1);
       draft.subject = "`" + draft.node.condition + "`";
+      draft.labels = source::caseLabelsOf(draft.text, keyword);
+      size_t values = 0;
+      for (const format::Edge &edge : draft.stored.edges)
+        values += edge.cases.size();
+      if (draft.labels.size() != values)
+        draft.labels.clear();
     } else {
       quoteExpression(draft, "switch's value");
     }
@@ -165,18 +175,21 @@ void tellApart(std::vector<Draft> &drafts) {
   }
 }
 
-/// Prefers the labels as written, if they stand right before the target.
+/// Prefers the labels as written: those of the whole switch, or else those that
+/// stand right before the target.
 std::vector<std::string> caseLabels(const Draft &draft,
                                     const format::Edge &edge,
                                     const format::Node &target) {
   std::vector<std::string> labels;
-  if (!target.lines.empty() &&
+  for (const format::Case &value : edge.cases)
+    if (value.position < draft.labels.size())
+      labels.push_back(draft.labels[value.position]);
+  if (labels.empty() && !target.lines.empty() &&
       target.place.file == draft.decision().place.file &&
       target.place > draft.decision().place)
     labels = source::caseLabelsBefore(
         draft.text,
         draft.text.tokenFrom(target.place.line, target.place.column));
-  std::erase(labels, "default");
   if (labels.size() == edge.cases.size())
     return labels;
   labels.clear();
@@ -192,7 +205,7 @@ using Wording = std::pair<std::string, std::string>;
 
 Wording wordCase(const Draft &draft, const format::Edge &edge,
                  const format::Node &target) {
-  if (edge.isDefault)
+  if (edge.cases.empty())
     return {"default", "takes the default"};
   std::vector<std::string> labels = caseLabels(draft, edge, target);
   std::string outcome = "case " + join(labels, ", ");
@@ -200,6 +213,9 @@ Wording wordCase(const Draft &draft, const format::Edge &edge,
     labels[3] = fmt::format("one of {} more", labels.size() - 3);
     labels.resize(4);
   }
+  if (edge.isDefault)
+    return {outcome + ", default",
+            "is " + join(labels, " or ") + " or takes the default"};
   return {outcome, "is " + join(labels, " or ")};
 }
 

@@ -279,6 +279,33 @@ std::optional<Operand> findOperand(const SourceText &text, ptrdiff_t token) {
   return Finder(text).find(token);
 }
 
+std::vector<std::string> caseLabelsOf(const SourceText &text,
+                                      ptrdiff_t keyword) {
+  auto bodyOf = [&](ptrdiff_t at) {
+    return text.partner(at + 1).value_or(at) + 1;
+  };
+  ptrdiff_t body = bodyOf(keyword), end = text.partner(body).value_or(body);
+  for (uint32_t line = text[body].line; line < text[end].line; ++line)
+    if (text.line(line).ltrim().starts_with("#"))
+      return {};
+  std::vector<std::string> labels;
+  std::optional<ptrdiff_t> label;
+  for (ptrdiff_t index = body; index < end; ++index) {
+    StringRef word = text[index].text;
+    if (word == "switch") {
+      index = std::max(index, text.partner(bodyOf(index)).value_or(index));
+    } else if (word == "case") {
+      label = index + 1;
+    } else if (label && word == "...") {
+      return {};
+    } else if (label && word == ":") {
+      labels.push_back(text.spell(*label, index - 1));
+      label.reset();
+    }
+  }
+  return labels;
+}
+
 std::vector<std::string> caseLabelsBefore(const SourceText &text,
                                           ptrdiff_t token) {
   std::vector<std::string> labels;
@@ -289,8 +316,6 @@ std::vector<std::string> caseLabelsBefore(const SourceText &text,
       break;
     if (word == ":")
       colon = index;
-    else if (word == "default")
-      labels.emplace_back(word);
     else if (word == "case" && colon)
       labels.push_back(text.spell(index + 1, *colon - 1));
   }

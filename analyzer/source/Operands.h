@@ -24,8 +24,13 @@ struct Operand {
 /// `token` may also be the keyword of a loop, which stands for its test.
 std::optional<Operand> findOperand(const SourceText &text, ptrdiff_t token);
 
+/// The `case` labels of the switch at `keyword`, in order. None if a range or
+/// the preprocessor may keep them from matching its values one for one.
+std::vector<std::string> caseLabelsOf(const SourceText &text,
+                                      ptrdiff_t keyword);
+
 /// The labels of the `case` run that ends just before the statement at `token`,
-/// in source order. `default` is among them.
+/// in source order.
 std::vector<std::string> caseLabelsBefore(const SourceText &text,
                                           ptrdiff_t token);
 

@@ -41,8 +41,11 @@ struct Line {
 /// A range of `case` values, in decimal.
 struct Case {
   std::string low, high;
+  uint32_t position = 0; ///< Among the switch's values, in source order.
 
-  static void fields(auto &self, auto &io) { io(self.low, self.high); }
+  static void fields(auto &self, auto &io) {
+    io(self.low, self.high, self.position);
+  }
 };
 
 struct Edge {

@@ -122,7 +122,7 @@ int main(void) {
 // CHECK-NEXT: empty_arm: 0(a)>1,2 1>2 2. | complete
 // CHECK-NEXT: empty_exits: 0(a)>1,2 1(b)>3,4 2. 3. 4. | complete
 // CHECK-NEXT: early_return: 0(a)>1,2 1. 2. | complete
-// CHECK-NEXT: cases: 0(a)>1[case 1, 2],2[case 'x'],3[case 3],4[case 200 ... 500],5[default] 1>2 2>3 3. 4. 5>3 | complete
+// CHECK-NEXT: cases: 0(a)>1[case 1, 2],2[case 'x'],3[case 3],4[case 200 ... 500],5[case 5, default] 1>2 2>3 3. 4. 5>3 | complete
 // CHECK-NEXT: one_outcome: 0. | complete
 // CHECK-NEXT: computed: 0()>1[line 74],2[line 76] 1. 2. | complete
 // CHECK-NEXT: computed_to_end: 0()>1[line 82],2[line 80] 1>2 2. | complete
