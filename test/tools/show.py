@@ -3,7 +3,7 @@
 
 Usage: show.py VIEW...
 
-  graphs  NAME: 0(CONDITION)>1,2 1>2 2.   `.` ends an exit, `^` starts a handler
+  graphs  NAME: 0(CONDITION)>1,2 1>2 2.   with `.` for exits, `^` for handlers
   starts  NAME: the line of each node
   open    NAME: its open paths, or `complete`; then its excluded ones
   covered NAME: its covered paths
