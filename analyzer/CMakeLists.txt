@@ -14,14 +14,14 @@ covpath_library(support
   USES covpath_llvm fmt::fmt)
 covpath_library(store
   SOURCES Binaries.cpp Data.cpp Events.cpp Folders.cpp MapReader.cpp
-    Signature.cpp TraceReader.cpp
+    Runs.cpp Signature.cpp TraceReader.cpp
   USES covpath_support covpath_format)
 covpath_library(source
   SOURCES Exclusions.cpp Operands.cpp SourceText.cpp
   USES covpath_support)
 covpath_library(graph
   SOURCES Copies.cpp Decisions.cpp Files.cpp Names.cpp Project.cpp Replay.cpp
-    Selector.cpp
+    Selector.cpp TestCode.cpp
   USES covpath_source covpath_store)
 covpath_library(suite
   SOURCES Tests.cpp

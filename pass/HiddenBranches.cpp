@@ -78,6 +78,17 @@ bool leadsStraightToValue(const BranchInst &branch) {
   });
 }
 
+/// An operand of `&&` or `||` in an assumption, which is never evaluated.
+bool isAssumed(const BranchInst &branch) {
+  return any_of(successors(&branch), [](const BasicBlock *target) {
+    const Value *value = &target->front();
+    while (isa<PHINode>(value) && value->hasOneUse() &&
+           value->getType()->isIntegerTy(1))
+      value = value->user_back();
+    return value != &target->front() && isIntrinsic(value, Intrinsic::assume);
+  });
+}
+
 bool startsFailure(const BasicBlock *block) {
   StringRef callee = calleeName(&block->front());
   return callee == "__cxa_bad_cast" || callee == "__cxa_bad_typeid" ||
@@ -231,7 +242,8 @@ bool startsHiddenBranch(const Instruction &terminator, const Layout &layout) {
          any_of(successors(branch), startsFailure) || isVtableTest(*branch) ||
          isVarArgTest(condition) || isMemberPointerTest(condition) ||
          isExchangeTest(*branch) || isCoroutineTest(*branch) ||
-         isConstantTest(condition) || isEmptyArrayTest(*branch, layout);
+         isConstantTest(condition) || isAssumed(*branch) ||
+         isEmptyArrayTest(*branch, layout);
 }
 
 std::optional<Region>

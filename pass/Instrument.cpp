@@ -7,6 +7,7 @@
 #include "Probes.h"
 #include "Selection.h"
 #include "Symbols.h"
+#include "TestHooks.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/InstIterator.h"
@@ -78,6 +79,7 @@ bool instrumentModule(Module &module, bool optimizing) {
   WriteBitcodeToFile(module, bitcodeStream);
 
   format::Module graphs;
+  FunctionTable table;
   for (Function *function : measured) {
     Expected<Plan> plan =
         tryToPlan(*function, files, optimizing, graphs.idCount);
@@ -90,15 +92,19 @@ bool instrumentModule(Module &module, bool optimizing) {
     }
     plan->description.firstId = graphs.idCount;
     graphs.idCount += plan->numbering.idCount();
+    plan->description.runsTests = runsTests(*function);
+    table.add(*plan);
     addProbes(*function, *plan);
     graphs.functions.push_back(std::move(plan->description));
   }
   for (Function *function : others)
     keepCatcherOutOfLine(*function);
 
+  files.addIncludedHeaders();
   graphs.files = files.files();
   linkToRuntime(module, writeMap(graphs, files.texts(), bitcode),
-                graphs.idCount);
+                table.finish(), graphs.idCount);
+  hookTestFrameworks(module);
   module.addModuleFlag(Module::Max, doneFlag, 1);
   return true;
 }

@@ -26,9 +26,9 @@ constexpr StringLiteral descriptorName = "covpath.module";
 StructType *descriptorType(LLVMContext &context) {
   Type *pointer = PointerType::getUnqual(context);
   Type *i32 = Type::getInt32Ty(context), *i64 = Type::getInt64Ty(context);
-  static_assert(sizeof(abi::Module) == 64);
-  return StructType::get(
-      context, {pointer, pointer, pointer, pointer, i64, i64, i32, i32, i64});
+  static_assert(sizeof(abi::Module) == 80);
+  return StructType::get(context, {pointer, pointer, pointer, pointer, i64, i64,
+                                   i32, i32, i64, pointer, pointer});
 }
 
 /// The runtime lies beside the plugin.
@@ -220,7 +220,8 @@ Function *emitDestructor(Module &module) {
 
 } // namespace
 
-void linkToRuntime(Module &module, StringRef map, uint32_t idCount) {
+void linkToRuntime(Module &module, StringRef map, StringRef functionTable,
+                   uint32_t idCount) {
   LLVMContext &context = module.getContext();
   IRBuilder<> constants(context);
   GlobalVariable *seen = addGlobal(module, seenName,
@@ -232,16 +233,21 @@ void linkToRuntime(Module &module, StringRef map, uint32_t idCount) {
   mapBytes->setSection(abi::mapSection);
   mapBytes->setAlignment(Align(1));
 
+  GlobalVariable *functions = addGlobal(
+      module, "covpath.functions",
+      ConstantDataArray::getString(context, functionTable, false), true);
+  functions->setAlignment(Align(alignof(abi::FunctionEntry)));
+
   format::MapHeader header{};
   std::memcpy(&header, map.data(), sizeof(header));
   Constant *null = Constant::getNullValue(constants.getPtrTy());
-  GlobalVariable *descriptor =
-      addGlobal(module, descriptorName,
-                ConstantStruct::get(
-                    descriptorType(context),
-                    {null, null, seen, mapBytes, constants.getInt64(map.size()),
-                     constants.getInt64(header.id), constants.getInt32(idCount),
-                     constants.getInt32(0), constants.getInt64(0)}));
+  GlobalVariable *descriptor = addGlobal(
+      module, descriptorName,
+      ConstantStruct::get(
+          descriptorType(context),
+          {null, null, seen, mapBytes, constants.getInt64(map.size()),
+           constants.getInt64(header.id), constants.getInt32(idCount),
+           constants.getInt32(0), constants.getInt64(0), null, functions}));
   descriptor->setSection(abi::moduleSection);
   descriptor->setAlignment(Align(alignof(abi::Module)));
   // This also keeps them from `--gc-sections`.
@@ -257,6 +263,27 @@ void linkToRuntime(Module &module, StringRef map, uint32_t idCount) {
 
 GlobalVariable &seenArray(Module &module) {
   return *module.getNamedGlobal(seenName);
+}
+
+Function &hookCaller(Module &module) {
+  if (Function *existing = module.getFunction("covpath.hook"))
+    return *existing;
+  IRBuilder<> types(module.getContext());
+  Writer writer(module, "covpath.hook",
+                {types.getInt32Ty(), types.getPtrTy(), types.getInt64Ty()});
+  GlobalVariable *descriptor = module.getNamedGlobal(descriptorName);
+  Value *hook = writer.CreateLoad(
+      writer.getPtrTy(), writer.CreateStructGEP(descriptor->getValueType(),
+                                                descriptor, abi::HookField));
+  BasicBlock *done = writer.block();
+  writer.require(hook, done);
+  writer.call(writer.getVoidTy(), hook,
+              {writer.function.getArg(0), writer.function.getArg(1),
+               writer.function.getArg(2)});
+  writer.CreateBr(done);
+  writer.SetInsertPoint(done);
+  writer.CreateRetVoid();
+  return writer.function;
 }
 
 Function &emitRecorder(Module &module) {

@@ -9,10 +9,13 @@ namespace covpath::pass {
 
 /// Embeds the map and the `abi::Module` that describes it, and adds the
 /// constructor that attaches the modules of a program to the runtime.
-void linkToRuntime(llvm::Module &module, llvm::StringRef map, uint32_t idCount);
+void linkToRuntime(llvm::Module &module, llvm::StringRef map,
+                   llvm::StringRef functionTable, uint32_t idCount);
 
 /// These need a module on which `linkToRuntime` has run.
 llvm::GlobalVariable &seenArray(llvm::Module &module);
+/// `void (i32 abi::Hook, ptr, i64)`, which does nothing without a runtime.
+llvm::Function &hookCaller(llvm::Module &module);
 /// Emits `void (i32 id, ptr frame)`, which records and preserves all registers.
 llvm::Function &emitRecorder(llvm::Module &module);
 

@@ -2,43 +2,17 @@
 
 #include "MapWriter.h"
 
+#include "format/Fields.h"
 #include "format/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Compression.h"
-#include "llvm/Support/LEB128.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace covpath::pass {
 namespace {
-
-class FieldWriter {
-public:
-  explicit FieldWriter(std::string &bytes) : out(bytes) {}
-
-  void operator()(const auto &...fields) { (write(fields), ...); }
-
-private:
-  void write(const std::string &text) {
-    write(text.size());
-    out << text;
-  }
-  template <typename T> void write(const std::vector<T> &list) {
-    write(list.size());
-    for (const T &element : list)
-      write(element);
-  }
-  template <typename T> void write(const T &value) {
-    if constexpr (std::is_class_v<T>)
-      T::fields(value, *this);
-    else
-      encodeULEB128(static_cast<uint64_t>(value), out);
-  }
-
-  raw_string_ostream out;
-};
 
 format::PartHeader appendPart(std::string &map, StringRef part) {
   SmallVector<uint8_t, 0> packed;
@@ -63,7 +37,7 @@ format::PartHeader appendPart(std::string &map, StringRef part) {
 std::string writeMap(const format::Module &graphs, StringRef sources,
                      StringRef bitcode) {
   std::string graphBytes;
-  FieldWriter{graphBytes}(graphs);
+  format::FieldWriter{graphBytes}(graphs);
 
   format::MapHeader header{format::mapFile.signature};
   std::string map(sizeof(header), 0);

@@ -119,12 +119,19 @@ private:
     if (!item.mayLeave)
       return;
     node.isCheckpoint = true;
+    // Marks round a call through a pointer tell its callee from direct ones.
+    const auto *call = dyn_cast<CallBase>(item.at);
+    bool isPointerCall = call && call->isIndirectCall();
+    bool followsPointerCall =
+        is_contained(sites.pointerCalls, sites.marks.size());
     if (!sites.step) {
       sites.step = item.at;
       hasNewLines = false;
-    } else if (hasNewLines) {
+    } else if (hasNewLines || isPointerCall || followsPointerCall) {
       addMark(item.at);
     }
+    if (isPointerCall)
+      sites.pointerCalls.push_back(sites.marks.size());
     // This mark shows the analyzer each further return.
     if (returnsTwice(*item.at))
       addMark(afterCall(*item.at));
@@ -183,7 +190,11 @@ private:
                                               : DecisionKind::Hidden;
       return;
     }
-    if (const auto *test = dyn_cast<Instruction>(&tested))
+    // `[[likely]]` wraps the value, at the location of the whole condition.
+    const auto *test = dyn_cast<Instruction>(&tested);
+    if (isIntrinsic(test, Intrinsic::expect))
+      test = dyn_cast<Instruction>(test->getOperand(0));
+    if (test)
       if (Place place = files.placeOf(test->getDebugLoc()); place.line != 0)
         decision.place = place;
     const auto *operand = dyn_cast<Instruction>(bareOperand(&tested));

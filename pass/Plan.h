@@ -20,6 +20,8 @@ struct NodeSites {
   /// The step's probe goes before this; in an empty node, on its way in.
   llvm::Instruction *step = nullptr;
   llvm::SmallVector<MarkSite, 1> marks;
+  /// The stages whose record comes right before a call through a pointer.
+  llvm::SmallVector<uint32_t, 1> pointerCalls;
 };
 
 struct Plan {

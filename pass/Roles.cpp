@@ -111,10 +111,19 @@ void Roles::findCoroutineMachinery() {
     return;
   for (const Instruction &instruction : make_range(all.begin(), first))
     machinery.insert(&instruction);
-  for (const Instruction &instruction : all)
+  for (const Instruction &instruction : all) {
     if (instruction.getDebugLoc() == first->getDebugLoc() ||
         isIntrinsic(&instruction, Intrinsic::coro_end))
       machinery.insert(&instruction);
+    // The implicit handler leads only to the final suspension.
+    if (calleeName(&instruction) == "__cxa_begin_catch" &&
+        any_of(*instruction.getParent(), [](const Instruction &step) {
+          return calleeName(&step).contains("19unhandled_exception");
+        }))
+      for (const BasicBlock *block : depth_first(instruction.getParent()))
+        for (const Instruction &step : *block)
+          machinery.insert(&step);
+  }
 }
 
 void Roles::findHandlers() {

@@ -2,6 +2,8 @@
 
 #include "SourceFiles.h"
 
+#include "Includes.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FileSystem.h"
@@ -32,6 +34,11 @@ std::string writtenPath(const DIFile &file) {
   sys::path::append(path, file.getFilename());
   sys::path::remove_dots(path);
   return std::string(path);
+}
+
+std::string hashOf(const MemoryBuffer &text) {
+  return std::string(
+      MD5::hash(arrayRefFromStringRef(text.getBuffer())).digest());
 }
 
 StringRef writtenHash(const DIFile &file) {
@@ -85,10 +92,9 @@ uint32_t SourceFiles::add(ArrayRef<std::string> candidates, StringRef hash) {
     auto buffer = MemoryBuffer::getFile(candidate);
     if (!buffer)
       continue;
-    SmallString<32> actual =
-        MD5::hash(arrayRefFromStringRef((*buffer)->getBuffer())).digest();
+    std::string actual = hashOf(**buffer);
     if (hash.empty() || hash == actual) {
-      file = {normalize(candidate), std::string(actual)};
+      file = {normalize(candidate), actual};
       text = std::move(*buffer);
       break;
     }
@@ -119,6 +125,26 @@ std::optional<uint32_t> SourceFiles::indexOf(const DIFile *file) {
   if (!sys::fs::exists(path))
     append_range(candidates, unmappedPaths(path, table.front().path));
   return found->second = add(candidates, writtenHash(*file));
+}
+
+void SourceFiles::addIncludedHeaders() {
+  std::vector<std::string> folders = includeFolders();
+  std::vector<std::string> todo;
+  for (const format::File &file : table)
+    append_range(todo, findIncludes(file.path,
+                                    StringRef(allTexts).substr(file.textOffset,
+                                                               file.textSize),
+                                    folders));
+  while (!todo.empty()) {
+    std::string path = normalize(todo.back());
+    todo.pop_back();
+    if (isSystemPath(path) || !byPath.try_emplace(path, table.size()).second)
+      continue;
+    if (auto text = MemoryBuffer::getFile(path)) {
+      table.push_back({path, hashOf(**text), 0, 0, /*isOnlyIncluded=*/true});
+      append_range(todo, findIncludes(path, (*text)->getBuffer(), folders));
+    }
+  }
 }
 
 bool SourceFiles::isSystemHeader(const DIFile *file) { return !indexOf(file); }

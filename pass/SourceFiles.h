@@ -22,6 +22,9 @@ public:
   format::Place placeOf(const llvm::DebugLoc &location);
   format::Place placeOf(const llvm::Function &function);
 
+  /// Adds the other headers that the files seem to include, with no text.
+  void addIncludedHeaders();
+
   const std::vector<format::File> &files() const { return table; }
   /// The texts of all files, one after another.
   const std::string &texts() const { return allTexts; }

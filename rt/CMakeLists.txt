@@ -2,7 +2,7 @@ add_library(covpath_format INTERFACE)
 target_include_directories(covpath_format INTERFACE .)
 
 add_library(covpath_rt_objects OBJECT
-  Folder.cpp Process.cpp Record.cpp Settings.cpp System.cpp TraceWriter.cpp
+  Cases.cpp Folder.cpp Process.cpp Record.cpp Settings.cpp System.cpp TraceWriter.cpp
   Trampoline.S)
 target_link_libraries(covpath_rt_objects PUBLIC covpath_format)
 # Recording must leave vector registers alone and make no hidden call to libc or
@@ -19,3 +19,5 @@ target_link_options(covpath_rt PRIVATE
   LINKER:--as-needed LINKER:--no-undefined LINKER:-z,now LINKER:-z,nodelete)
 
 add_library(covpath_rt_static STATIC $<TARGET_OBJECTS:covpath_rt_objects>)
+
+configure_file(include/covpath.h ${PROJECT_BINARY_DIR}/include/covpath.h COPYONLY)

@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <pthread.h>
+#include <utility>
 
 namespace covpath::rt {
 
@@ -24,7 +25,7 @@ struct Fresh {
   std::atomic<uint64_t> epoch;
   std::atomic<bool> locked;
   long processId;
-  uint64_t recording, started, segments;
+  uint64_t process, recording, started, segments;
   Log *logs; ///< A ring.
   alignas(64) std::atomic<uint64_t> spent;
 };
@@ -32,7 +33,7 @@ struct Fresh {
 struct Image {
   uint64_t id;
   uint32_t firstId;
-  abi::Module *modules; ///< Null once it is unloaded.
+  std::span<abi::Module> modules; ///< Empty once it is unloaded.
 };
 
 Fresh *fresh;
@@ -45,6 +46,13 @@ size_t imageCount;
 
 void nextEpoch() { fresh->epoch = ++epochs; }
 
+void startRecording() {
+  fresh->recording = randomId();
+  fresh->started = nanosecondsNow();
+  fresh->segments = fresh->spent = 0;
+  nextEpoch();
+}
+
 /// Guards everything above. With signals held back, no handler can wait for
 /// the thread that it interrupted.
 class Lock {
@@ -54,9 +62,8 @@ public:
       systemCall(SYS_sched_yield);
     if (fresh->epoch == 0) {
       fresh->processId = systemCall(SYS_getpid);
-      fresh->recording = randomId();
-      fresh->started = nanosecondsNow();
-      nextEpoch();
+      fresh->process = randomId();
+      startRecording();
     }
   }
   ~Lock() { fresh->locked.store(false, std::memory_order_release); }
@@ -139,14 +146,18 @@ Log *takeLog() {
 Log *beginSegment(Thread &thread, Log *log, bool ordered) {
   if (isStopped)
     return nullptr;
-  if (!log || log->recording != fresh->recording)
+  if (!log || log->process != fresh->process)
     log = takeLog();
   if (!log) {
     stopWriting(ENOMEM);
     return nullptr;
   }
   if (log->recording != fresh->recording) {
+    if (log->recording != 0)
+      log->writer.close();
+    log->process = fresh->process;
     log->recording = fresh->recording;
+    log->imagesWritten = 0;
     log->credit = creditSize;
     log->writer.open(settings, fresh->recording, fresh->started);
   }
@@ -170,7 +181,7 @@ Log *beginSegment(Thread &thread, Log *log, bool ordered) {
 Image *findImage(std::span<const abi::Module> modules) {
   uint64_t id = imageId(modules), idCount = 0;
   for (Image &image : std::span(images.data(), imageCount))
-    if (image.id == id && !image.modules)
+    if (image.id == id && image.modules.empty())
       return &image;
   for (const abi::Module &module : modules)
     idCount += module.idCount;
@@ -182,7 +193,7 @@ Image *findImage(std::span<const abi::Module> modules) {
     stopWriting(error);
     return nullptr;
   }
-  images[imageCount] = {id, nextId, nullptr};
+  images[imageCount] = {id, nextId, {}};
   nextId += idCount;
   nextEpoch();
   return &images[imageCount++];
@@ -201,6 +212,8 @@ void spendBudget(Log &log) {
       (fresh->spent += creditSize) < orderBudget)
     return;
   Lock lock;
+  if (log.recording != fresh->recording)
+    return;
   isOrdered = false;
   nextEpoch();
 }
@@ -217,7 +230,7 @@ bool attachImage(std::span<abi::Module> modules) {
   Image *image = isStopped ? nullptr : findImage(modules);
   if (!image)
     return false;
-  image->modules = modules.data();
+  image->modules = modules;
   uint32_t id = image->firstId;
   for (abi::Module &module : modules) {
     module.firstId = id;
@@ -226,11 +239,34 @@ bool attachImage(std::span<abi::Module> modules) {
   return true;
 }
 
-void detachImage(abi::Module *first) {
+std::span<abi::Module> detachImage(abi::Module *first) {
   Lock lock;
   for (Image &image : std::span(images.data(), imageCount))
-    if (image.modules == first)
-      image.modules = nullptr;
+    if (image.modules.data() == first)
+      return std::exchange(image.modules, {});
+  return {};
+}
+
+const Settings &currentSettings() { return settings; }
+
+void visitImages(void (*visit)(std::span<abi::Module>, const void *),
+                 const void *context) {
+  Lock lock;
+  for (const Image &image : std::span(images.data(), imageCount))
+    visit(image.modules, context);
+}
+
+void switchCase(format::CaseKind kind, const char *name) {
+  Lock lock;
+  settings.caseKind = kind;
+  settings.testCase.truncate(0) << name;
+  startRecording();
+  // No byte is set before a test has spent its budget, which takes far longer
+  // than clearing them all.
+  if (!isStopped && !std::exchange(isOrdered, true))
+    for (const Image &image : std::span(images.data(), imageCount))
+      for (abi::Module &module : image.modules)
+        zeroBytes(module.seen, module.idCount);
 }
 
 void recordEarlySteps(Thread &thread, abi::Module &module) {

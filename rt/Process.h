@@ -21,7 +21,8 @@ struct Log {
   uint32_t credit; ///< Events until the next call of `spendBudget`.
   bool isOrdered;
   std::atomic<long> owner; ///< A thread id, or 0 if the log is free.
-  uint64_t recording;
+  uint64_t process;        ///< Tells a parent's log from a forked child's own.
+  uint64_t recording;      ///< That its file belongs to.
   size_t imagesWritten;
   Log *next;
   TraceWriter writer;
@@ -50,7 +51,18 @@ void stopRecording(int error);
 /// Gives the modules their ids and stores their maps. Returns false if they are
 /// not to be recorded.
 bool attachImage(std::span<abi::Module> modules);
-void detachImage(abi::Module *first);
+/// Returns the modules that it has detached.
+std::span<abi::Module> detachImage(abi::Module *first);
+
+/// Valid once an image is attached.
+const Settings &currentSettings();
+
+/// Calls `visit` with the modules of each loaded image, under the lock.
+void visitImages(void (*visit)(std::span<abi::Module>, const void *),
+                 const void *context);
+
+/// Starts a new recording: of the case `name`, or of the process's own test.
+void switchCase(format::CaseKind kind, const char *name = "");
 
 /// Records what `module` ran before it was attached, in no order.
 void recordEarlySteps(Thread &thread, abi::Module &module);

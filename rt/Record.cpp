@@ -1,5 +1,6 @@
 // The runtime's entry points, which instrumented code calls.
 
+#include "Cases.h"
 #include "Process.h"
 
 namespace covpath::rt {
@@ -18,11 +19,24 @@ Log *takeCurrentLog() {
 }
 
 void returnLog(Log *log) {
-  Log *leftByHandler = thread.log.load(std::memory_order_relaxed);
-  thread.log.store(log, std::memory_order_release);
+  // A child of `clone` can share the slot, so this must be one operation.
+  Log *leftByHandler = thread.log.exchange(log, std::memory_order_acq_rel);
   if (leftByHandler) [[unlikely]]
     leftByHandler->owner = 0;
 }
+
+/// A test that runs no instrumented code still leaves a trace that names it,
+/// and its start is the end of the test before.
+void openTrace() { returnLog(takeCurrentLog()); }
+
+/// Another thread may have begun a new test, which has not seen the id.
+void markSeen(const Log &log, uint8_t &seen) {
+  __atomic_store_n(&seen, 1, __ATOMIC_SEQ_CST);
+  if (log.epoch != *currentEpoch)
+    seen = 0;
+}
+
+void detach(abi::Module *first) { stopWatching(detachImage(first)); }
 
 } // namespace
 
@@ -33,6 +47,7 @@ extern "C" void covpathRecord(uint32_t id, uintptr_t frame,
                               abi::Module *module) {
   if (id >= module->idCount) [[unlikely]]
     return;
+  bool endsCase = isWatching() && watchEvent(*module, id, frame);
   Log *log = takeCurrentLog();
   if (!log) [[unlikely]] {
     module->seen[id] = 1;
@@ -40,12 +55,23 @@ extern "C" void covpathRecord(uint32_t id, uintptr_t frame,
   }
   log->writer.append(module->firstId + id, frame);
   if (!log->isOrdered)
-    module->seen[id] = 1;
+    markSeen(*log, module->seen[id]);
   if (int error = log->writer.error()) [[unlikely]]
     stopRecording(error);
   if (--log->credit == 0) [[unlikely]]
     spendBudget(*log);
   returnLog(log);
+  if (endsCase) [[unlikely]] {
+    endCase();
+    openTrace();
+  }
+}
+
+// NOLINTNEXTLINE(readability-identifier-naming): a C symbol.
+extern "C" [[gnu::visibility("default")]] void
+covpath_hook_v1(int hook, const void *data, size_t count) {
+  if (currentEpoch && applyHook(static_cast<abi::Hook>(hook), data, count))
+    openTrace();
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming): a C symbol.
@@ -54,16 +80,17 @@ covpath_attach_v1(abi::Module *begin, abi::Module *end) {
   std::span modules(begin, end);
   if (modules.empty() || begin->record || !attachImage(modules))
     return;
-  begin->detach = reinterpret_cast<void *>(&detachImage);
+  begin->detach = reinterpret_cast<void *>(&detach);
+  watchFunctions(modules);
   for (abi::Module &module : modules) {
     __atomic_store_n(&module.record,
                      reinterpret_cast<void *>(&covpathTrampoline),
                      __ATOMIC_RELEASE);
+    module.hook = reinterpret_cast<void *>(&covpath_hook_v1);
     if (module.ranEarly != 0)
       recordEarlySteps(thread, module);
   }
-  // A test that runs none of this code still leaves a trace that names it.
-  returnLog(takeCurrentLog());
+  openTrace();
 }
 
 } // namespace covpath::rt

@@ -3,8 +3,10 @@
 #include "Settings.h"
 
 #include "System.h"
+#include "format/Abi.h"
 
 #include <cerrno>
+#include <span>
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -15,10 +17,10 @@ namespace {
 std::array<char, PATH_MAX> scratch;
 
 /// An empty variable counts as unset.
-const char *variable(const char *nameAndEquals) {
+const char *variable(const char *name) {
   for (char **entry = environ; entry && *entry; ++entry)
-    if (const char *value = after(*entry, nameAndEquals))
-      return *value ? value : nullptr;
+    if (const char *rest = after(*entry, name); rest && *rest == '=')
+      return rest[1] ? rest + 1 : nullptr;
   return nullptr;
 }
 
@@ -105,10 +107,10 @@ uint64_t statField(size_t size, unsigned field) {
 
 /// Lets the analyzer tell a test's child process from another program that was
 /// given the same test name.
-void readLineage(Settings &settings) {
+void readLineage(std::span<uint64_t> lineage) {
   constexpr unsigned parentField = 4, startTimeField = 22;
   uint64_t process = systemCall(SYS_getpid);
-  for (uint64_t &identity : settings.lineage) {
+  for (uint64_t &identity : lineage) {
     Text<32> path;
     (path.truncate(0) << "/proc/").decimal(process) << "/stat";
     size_t size =
@@ -122,13 +124,22 @@ void readLineage(Settings &settings) {
 }
 
 void readFolder(Path &folder) {
-  const char *given = variable("COVPATH_DIR=");
+  const char *given = variable("COVPATH_DIR");
   if (!given)
     given = format::defaultFolder;
   if (*given != '/' &&
       systemCall(SYS_getcwd, scratch.data(), scratch.size()) > 0)
     folder << scratch.data() << '/';
   folder << given;
+}
+
+void readRunSettings(Settings &settings) {
+  for (const char *digit = variable(abi::runVariable); digit && *digit; ++digit)
+    settings.run = settings.run * 10 + (*digit - '0');
+  if (const char *globs = variable(abi::testFunctionsVariable))
+    settings.testFunctions << globs;
+  if (const char *globs = variable(abi::testCallersVariable))
+    settings.testCallers << globs;
 }
 
 const char *describe(int error) {
@@ -184,17 +195,20 @@ bool readSettings(Settings &settings) {
     return false;
   settings.program << baseName(executable);
   readFolder(settings.folder);
-  if (const char *order = variable("COVPATH_ORDER=")) {
+  if (const char *order = variable("COVPATH_ORDER")) {
     settings.fullOrder = equal(order, "full");
     if (!settings.fullOrder)
       warn("ignoring COVPATH_ORDER=", order, "; its only value is 'full'");
   }
-  if (const char *test = variable("COVPATH_TEST=")) {
+  readRunSettings(settings);
+  const char *test = variable("COVPATH_TEST");
+  if (test)
     settings.test << test;
-    readLineage(settings);
-  } else {
+  else
     addCommandLine(settings.test);
-  }
+  bool mayInherit = test && settings.run == 0;
+  readLineage(
+      {settings.lineage.data(), mayInherit ? settings.lineage.size() : 1});
   return true;
 }
 

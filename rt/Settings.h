@@ -13,10 +13,14 @@ using TestName = Text<size_t{128} * 1024>;
 
 struct Settings {
   bool fullOrder;
+  uint64_t run;
+  Text<PATH_MAX> testFunctions, testCallers;
   std::array<uint64_t, format::lineageSize> lineage;
   Text<NAME_MAX> program;
   Path folder; ///< Absolute.
   TestName test;
+  format::CaseKind caseKind;
+  TestName testCase;
 };
 
 /// Returns false if this process is not to be recorded.

@@ -23,6 +23,33 @@ inline bool equal(const char *a, const char *b) {
   return rest && !*rest;
 }
 
+/// Whether `name` fits one of `globs`, which has one on each line.
+inline bool matchesAny(const char *globs, const char *name) {
+  const char *glob = globs, *rest = name, *star = nullptr, *starRest = nullptr;
+  for (;;) {
+    bool isEnd = *glob == '\n' || !*glob;
+    if (isEnd && !*rest)
+      return *name != 0;
+    if (*glob == '*') {
+      star = ++glob;
+      starRest = rest;
+    } else if (!isEnd && *rest && (*glob == '?' || *glob == *rest)) {
+      ++glob;
+      ++rest;
+    } else if (star && *starRest) {
+      glob = star;
+      rest = ++starRest;
+    } else {
+      while (*glob && *glob != '\n')
+        ++glob;
+      if (!*glob++)
+        return false;
+      rest = name;
+      star = nullptr;
+    }
+  }
+}
+
 /// All zeros is the empty string. Text past the capacity is dropped.
 template <size_t Capacity> class Text {
 public:

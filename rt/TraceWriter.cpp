@@ -28,13 +28,17 @@ uint8_t *putNumber(uint8_t *to, uint64_t value) {
 void TraceWriter::open(const Settings &settings, uint64_t recording,
                        uint64_t started) {
   block = &discard;
+  const TestName &test =
+      settings.caseKind == NoCase ? settings.test : settings.testCase;
   TraceHeader fields{traceFile.signature,
                      0,
                      0,
                      recording,
                      started,
                      settings.lineage,
-                     static_cast<uint32_t>(settings.test.size()),
+                     settings.run,
+                     settings.caseKind,
+                     static_cast<uint32_t>(test.size()),
                      static_cast<uint32_t>(settings.program.size())};
   uint64_t start = headerSize(fields);
   setFilePath(path, settings.folder, traceFile, randomId());
@@ -49,7 +53,7 @@ void TraceWriter::open(const Settings &settings, uint64_t recording,
   if (failure == 0) {
     auto *bytes = reinterpret_cast<uint8_t *>(window);
     copyBytes(bytes, &fields, sizeof(fields));
-    copyBytes(bytes + sizeof(fields), settings.test.data(), fields.testSize);
+    copyBytes(bytes + sizeof(fields), test.data(), fields.testSize);
     copyBytes(bytes + sizeof(fields) + fields.testSize, settings.program.data(),
               fields.programSize);
     constexpr size_t checked = offsetof(TraceHeader, recording);

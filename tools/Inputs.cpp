@@ -82,10 +82,11 @@ Expected<Inputs> readInputs(const InputOptions &options) {
   return Inputs{std::move(data), std::move(*project), std::move(*tests)};
 }
 
-criteria::Coverage measureAndNote(const Inputs &inputs,
+criteria::Coverage measureAndNote(Inputs &inputs,
                                   const criteria::Criterion &criterion) {
   criteria::Coverage coverage =
       criteria::measure(*inputs.data, inputs.project, inputs.tests, criterion);
+  criteria::removeIdleHosts(inputs.tests, coverage);
   noteDamage(coverage.damage);
   std::vector<std::string> stale, unwritten, files;
   for (auto [test, entry] : zip(inputs.tests, coverage.tests)) {

@@ -26,7 +26,7 @@ struct Inputs {
 llvm::Expected<Inputs> readInputs(const InputOptions &options);
 
 /// Measures coverage, and says what is damaged, lost or stale.
-criteria::Coverage measureAndNote(const Inputs &inputs,
+criteria::Coverage measureAndNote(Inputs &inputs,
                                   const criteria::Criterion &criterion);
 
 /// Fails if a test is stale. `what` names the thing that cannot go on.

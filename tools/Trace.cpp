@@ -29,6 +29,7 @@ public:
   Expected<ExitStatus> run() override {
     if (Error error = checkChoice("--format", format, {"text", "json"}))
       return error;
+    input.selection.keepsTestCode = true;
     Expected<Inputs> inputs = readInputs(input);
     if (!inputs)
       return inputs.takeError();

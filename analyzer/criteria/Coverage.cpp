@@ -49,6 +49,7 @@ public:
             tests.push_back(test);
       }
       coverage.tests[test].lostData |= !set.damage.empty();
+      coverage.tests[test].hasEvents |= !set.events.empty();
       append_range(coverage.damage, set.damage);
     }
     if (!outdated.empty())
@@ -225,6 +226,41 @@ Coverage measure(const store::Data &data, const graph::Project &project,
   coverage.damage.erase(llvm::unique(coverage.damage), coverage.damage.end());
   settleStatuses(project, coverage);
   return coverage;
+}
+
+void removeIdleHosts(suite::Tests &tests, Coverage &coverage) {
+  suite::Tests keptTests;
+  IdVector<TestId, TestCoverage> keptEntries;
+  IdVector<TestId, TestId> newIds(tests.size());
+  for (TestId id : tests.ids()) {
+    const TestCoverage &entry = coverage.tests[id];
+    if (tests[id].kind == suite::TestKind::Host && tests[id].hasPassed() &&
+        entry.covered == 0 && !entry.isStale && !entry.lostData)
+      continue;
+    newIds[id] = keptTests.add(std::move(tests[id]));
+    keptEntries.add(entry);
+  }
+  for (Requirement &requirement : coverage.requirements)
+    for (TestId &test : requirement.tests)
+      test = newIds[test];
+  tests = std::move(keptTests);
+  coverage.tests = std::move(keptEntries);
+}
+
+IdVector<TestId, std::vector<RequirementId>>
+requirementsByTest(const Coverage &coverage) {
+  IdVector<TestId, std::vector<RequirementId>> result(coverage.tests.size());
+  for (RequirementId id : coverage.requirements.ids())
+    for (TestId test : coverage.requirements[id].tests)
+      result[test].push_back(id);
+  return result;
+}
+
+FunctionId functionOf(const Coverage &coverage, RequirementId requirement) {
+  auto after = std::ranges::upper_bound(coverage.functions,
+                                        static_cast<size_t>(requirement), {},
+                                        &FunctionCoverage::firstRequirement);
+  return static_cast<FunctionId>(after - coverage.functions.begin() - 1);
 }
 
 } // namespace covpath::criteria

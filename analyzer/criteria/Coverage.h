@@ -42,7 +42,8 @@ struct TestCoverage {
   size_t covered = 0, coveredAlone = 0; ///< Requirements.
   /// It ran an older version of a file, and has not run with the newest.
   bool isStale = false;
-  bool lostData = false; ///< A file of it is damaged, or could not be written.
+  bool hasEvents = false; ///< Also in code that is not selected.
+  bool lostData = false;  ///< A file of it is damaged, or could not be written.
 };
 
 struct Coverage {
@@ -67,6 +68,18 @@ struct Coverage {
 
 Coverage measure(const store::Data &data, const graph::Project &project,
                  const suite::Tests &tests, const Criterion &criterion);
+
+/// Removes each host that passed and covers nothing: it is then no test, but
+/// just the runner of its cases.
+void removeIdleHosts(suite::Tests &tests, Coverage &coverage);
+
+/// The requirements of each test, sorted.
+IdVector<suite::TestId, std::vector<RequirementId>>
+requirementsByTest(const Coverage &coverage);
+
+/// The function that a requirement belongs to.
+graph::FunctionId functionOf(const Coverage &coverage,
+                             RequirementId requirement);
 
 } // namespace covpath::criteria
 

@@ -33,6 +33,10 @@ bool areSameFunction(const Copy &a, const Copy &b) {
   if ((!a.name.isTemplate || !hasLines) && !a.name.parameters.empty() &&
       !b.name.parameters.empty() && a.name.parameters != b.name.parameters)
     return false;
+  // So can lambdas, whose numbers tell them apart only within one file.
+  if (!a.name.isTemplate && a.map == b.map && !a.name.parameters.empty() &&
+      a.name.full != b.name.full)
+    return false;
   return std::ranges::equal(a.stored->nodes, b.stored->nodes,
                             [](const format::Node &x, const format::Node &y) {
                               return haveSameShape(x, y) &&

@@ -54,17 +54,22 @@ std::optional<ptrdiff_t> findAnchor(const SourceText &text,
     if (auto operand =
             text.tokenAt(decision.operand.line, decision.operand.column))
       return operand;
-  return word == "&&" || word == "||" ? std::nullopt : test;
+  if (!test || word == "while" || word == "for" || word == ":")
+    return test;
+  // What is left is the value of a `?:`, which has the place of its first part.
+  return source::keywordOfTestedChoice(text, *test);
 }
 
 /// Where several decisions claim one operand, all but the outermost lie in a
 /// macro within it.
 void keepOutermost(std::vector<Draft> &drafts) {
-  std::map<std::pair<const SourceText *, ptrdiff_t>, std::vector<Draft *>>
+  std::map<std::tuple<const SourceText *, ptrdiff_t, ptrdiff_t>,
+           std::vector<Draft *>>
       claims;
   for (Draft &draft : drafts)
     if (draft.operand)
-      claims[{&draft.text, draft.operand->first}].push_back(&draft);
+      claims[{&draft.text, draft.operand->first, draft.operand->last}]
+          .push_back(&draft);
   for (auto &entry : claims) {
     std::vector<Draft *> &rivals = entry.second;
     auto rank = [](const Draft *draft) {
@@ -92,7 +97,8 @@ bool quoteOperand(Draft &draft, const Operand &operand) {
       decision.order == TargetOrder::NeverSwapped || operand.isWholeLoopTest ||
       ((decision.order == TargetOrder::TrueFirst) != isInverted) ==
           operand.trueComesFirst;
-  if (!fitsTargets && !draft.isPlain())
+  if ((!fitsTargets && !draft.isPlain()) ||
+      text.hasDirective(operand.first, operand.last))
     return false;
   draft.isInverted = isInverted;
   draft.node.decision.line = text[operand.first].line;
@@ -104,9 +110,11 @@ bool quoteOperand(Draft &draft, const Operand &operand) {
 
 /// The word at the anchor, if it seems to be a macro.
 std::string macroName(const Draft &draft) {
-  if (!draft.anchor || draft.isPlain())
+  const format::Place &place = draft.decision().place;
+  ptrdiff_t name = draft.anchor.value_or(
+      draft.text.tokenAt(place.line, place.column).value_or(-1));
+  if (!draft.text[name].isWord() || (draft.anchor && draft.isPlain()))
     return "";
-  ptrdiff_t name = *draft.anchor;
   StringRef word = draft.text[name].text;
   bool looksLikeMacro = draft.text[name + 1].text == "(" ||
                         (word.size() > 1 && word == word.upper());

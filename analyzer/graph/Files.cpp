@@ -82,7 +82,8 @@ StringRef below(StringRef folder, StringRef file) {
                                                                           : "";
 }
 
-std::string defaultRoot(ArrayRef<SourceFile> files) {
+std::string defaultRoot(std::vector<SourceFile> files) {
+  std::erase_if(files, [](const SourceFile &file) { return !file.holdsCode; });
   std::map<StringRef, size_t> repositories;
   StringRef common = files.empty() ? "/" : path::parent_path(files[0].path);
   for (const SourceFile &file : files) {
@@ -130,6 +131,7 @@ Files::Files(const store::Data &data, StringRef root) : data(&data) {
         found->second = files.add({found->first.str()});
         listings.emplace_back();
       }
+      files[found->second].holdsCode |= !file.isOnlyIncluded;
       byMap[map].push_back(found->second);
       listings[found->second].emplace_back(map, index);
     }
@@ -172,6 +174,29 @@ void Files::chooseVersions() {
 bool Files::isOutdated(MapId map, uint32_t index) const {
   const std::string &hash = data->maps[map].module.files[index].hash;
   return !hash.empty() && hash != files[find(map, index)].hash;
+}
+
+std::optional<FileId> Files::outdatedHeader(MapId map) const {
+  const std::vector<format::File> &listed = data->maps[map].module.files;
+  // A compiler cache can keep an object although a comment has changed. A
+  // program that also has the new version is as new as it will get.
+  auto isLinkedWithNewer = [&](FileId file) {
+    return any_of(data->images, [&](const auto &image) {
+      auto has = [&](MapId module) {
+        return std::ranges::count(image.second.modules, data->maps[module].id,
+                                  &format::ImageEntry::mapId) != 0;
+      };
+      return has(map) && any_of(listings[file], [&](const auto &listing) {
+               return !isOutdated(listing.first, listing.second) &&
+                      has(listing.first);
+             });
+    });
+  };
+  for (uint32_t index = 0; index < listed.size(); ++index)
+    if (listed[index].isOnlyIncluded && isOutdated(map, index) &&
+        !isLinkedWithNewer(find(map, index)))
+      return find(map, index);
+  return std::nullopt;
 }
 
 void Files::loadText(FileId id, Notes &notes) {

@@ -12,9 +12,10 @@ namespace covpath::graph {
 enum class FileId : uint32_t {};
 
 struct SourceFile {
-  std::string path;  ///< Absolute.
-  std::string shown; ///< Relative to the root, if it lies below it.
-  std::string hash;  ///< Of the version that counts.
+  std::string path;       ///< Absolute.
+  std::string shown;      ///< Relative to the root, if it lies below it.
+  bool holdsCode = false; ///< And is not just included.
+  std::string hash;       ///< Of the version that counts.
   /// Of that version. Empty until `loadText`, and if no map holds it.
   std::shared_ptr<const source::SourceText> text;
   source::Exclusions exclusions;
@@ -35,6 +36,10 @@ public:
   }
   /// Whether the map was compiled from an older version of that file.
   bool isOutdated(store::MapId map, uint32_t index) const;
+
+  /// A header without code that has changed since the map was compiled. Any of
+  /// the map's functions may use its macros.
+  std::optional<FileId> outdatedHeader(store::MapId map) const;
 
   /// Takes the file's text from a map, and reads its markers.
   void loadText(FileId file, Notes &notes);

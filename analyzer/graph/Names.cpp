@@ -5,6 +5,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 
+#include <cxxabi.h>
+
 using namespace llvm;
 
 namespace covpath::graph {
@@ -58,14 +60,35 @@ std::string withoutTags(StringRef name) {
   return result;
 }
 
+/// LLVM 19 cannot demangle these, but the C++ library can.
+void demangleGenericLambda(Name &name) {
+  std::string text =
+      take(::abi::__cxa_demangle(name.full.c_str(), nullptr, nullptr, nullptr));
+  constexpr StringLiteral call = "::operator()";
+  size_t at = text.rfind(call.str() + "<");
+  if (at == std::string::npos)
+    return;
+  name.full = text;
+  StringRef qualified = StringRef(text).take_front(at + call.size());
+  qualified.consume_front("auto ");
+  name.qualified = qualified;
+  name.base = call.drop_front(2);
+  name.isTemplate = true;
+}
+
 } // namespace
 
-Name::Name(const std::string &symbol)
-    : full(symbol), qualified(symbol), base(symbol) {
-  ItaniumPartialDemangler demangler;
-  if (!StringRef(symbol).starts_with("_Z") || symbol.size() > maxSymbol ||
-      demangler.partialDemangle(symbol.c_str()) || !demangler.isFunction())
+Name::Name(const std::string &given) {
+  // A suffix names a clone, such as one for AVX2.
+  std::string symbol = StringRef(given).split('.').first.str();
+  full = qualified = base = symbol.empty() ? given : symbol;
+  if (!StringRef(symbol).starts_with("_Z") || symbol.size() > maxSymbol)
     return;
+  ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(symbol.c_str()) || !demangler.isFunction()) {
+    demangleGenericLambda(*this);
+    return;
+  }
   full = take(demangler.finishDemangle(nullptr, nullptr));
   qualified = take(demangler.getFunctionName(nullptr, nullptr));
   base = take(demangler.getFunctionBaseName(nullptr, nullptr));

@@ -14,7 +14,7 @@ struct Name {
   std::string parameters;  ///< `(int, int)`; empty in C.
   bool isTemplate = false; ///< Or lies inside one.
 
-  explicit Name(const std::string &symbol);
+  explicit Name(const std::string &given);
 
   /// The part that all copies of one source function have in common.
   std::string stem() const;

@@ -18,7 +18,7 @@ class Builder {
 public:
   Builder(const store::Data &data, const Selection &selection, Notes &notes)
       : data(data), notes(notes), project{Files(data, selection.root)},
-        files(project.files), selector(selection, files) {}
+        files(project.files), selector(selection, data, files) {}
 
   Expected<Project> build() {
     std::vector<Copy> copies;
@@ -36,6 +36,7 @@ public:
     if (Error error = selector.check(
             !project.functions.empty() || !project.skipped.empty(), notes))
       return error;
+    project.testFiles = selector.leftOut();
     return std::move(project);
   }
 
@@ -58,11 +59,14 @@ private:
         data.maps[map].module.functions;
     std::vector<CopyStatus> &statuses =
         project.copies.emplace_back(functions.size());
+    std::optional<FileId> header = files.outdatedHeader(map);
     for (uint32_t index = 0; index < functions.size(); ++index) {
       const format::Function &function = functions[index];
-      if (!selector.admits(files.find(map, function.place.file)))
+      if (!selector.admits(files.find(map, function.place.file)) ||
+          !selector.admits(function))
         continue;
-      statuses[index].outdatedFile = outdatedFile(map, function);
+      statuses[index].outdatedFile =
+          header ? header : outdatedFile(map, function);
       if (!statuses[index].outdatedFile)
         copies.push_back({map, index, &function, Name(function.symbol)});
     }

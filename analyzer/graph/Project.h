@@ -26,6 +26,7 @@ struct Project {
   IdVector<FunctionId, Function> functions; ///< In source order.
   IdVector<store::MapId, std::vector<CopyStatus>> copies;
   std::vector<SkippedFunction> skipped;
+  std::vector<FileId> testFiles; ///< Left out because they are test code.
 };
 
 /// Fails if the selection leaves nothing. The result refers to `data`.

@@ -30,7 +30,8 @@ std::set<FileId> matchFiles(ArrayRef<std::string> patterns, const Files &files,
     for (auto path : {&SourceFile::shown, &SourceFile::path})
       if (filter.unused())
         for (FileId file : files.ids())
-          if (filter.matches(pathNames(files[file].*path)))
+          if (files[file].holdsCode &&
+              filter.matches(pathNames(files[file].*path)))
             matched.insert(file);
     if (filter.unused())
       idle.push_back(shellWord(pattern));
@@ -40,8 +41,10 @@ std::set<FileId> matchFiles(ArrayRef<std::string> patterns, const Files &files,
 
 } // namespace
 
-Selector::Selector(const Selection &selection, const Files &files)
-    : selection(selection), files(files), functions(selection.functions) {
+Selector::Selector(const Selection &selection, const store::Data &data,
+                   const Files &files)
+    : selection(selection), files(files), functions(selection.functions),
+      testCode(data, files) {
   std::set<FileId> included =
       matchFiles(selection.include, files, idleIncludes);
   std::set<FileId> excluded =
@@ -50,12 +53,45 @@ Selector::Selector(const Selection &selection, const Files &files)
     if ((selection.include.empty() || included.contains(file)) &&
         !excluded.contains(file))
       admitted.insert(file);
+  if (selection.include.empty() && !selection.keepsTestCode)
+    leaveOutTestCode(data);
+}
+
+/// Leaves out as much as it can while some function remains.
+void Selector::leaveOutTestCode(const store::Data &data) {
+  std::set<FileId> withCode;
+  bool hasOthers = false, hasProduct = false, hasNonTest = false;
+  for (store::MapId map : data.maps.ids()) {
+    for (const format::Function &function : data.maps[map].module.functions) {
+      FileId file = files.find(map, function.place.file);
+      if (!admits(file))
+        continue;
+      withCode.insert(file);
+      if (testCode.isFramework(file))
+        continue;
+      hasOthers = true;
+      hasProduct |= !testCode.holdsTests(file);
+      hasNonTest = hasNonTest || !testCode.isTest(function);
+    }
+  }
+  dropsTestFunctions = !hasProduct && hasNonTest;
+  for (FileId file : withCode) {
+    if (testCode.isFramework(file) ? hasOthers
+                                   : hasProduct && testCode.holdsTests(file)) {
+      admitted.erase(file);
+      testFiles.push_back(file);
+    }
+  }
+  std::ranges::sort(testFiles, {}, [&](FileId file) {
+    return std::pair(testCode.isFramework(file), StringRef(files[file].shown));
+  });
 }
 
 std::string Selector::someFiles() const {
   std::set<std::string> shown;
   for (FileId file : files.ids())
-    shown.insert(files[file].shown);
+    if (files[file].holdsCode)
+      shown.insert(files[file].shown);
   return shortList(std::vector(shown.begin(), shown.end()));
 }
 
@@ -67,6 +103,17 @@ Error Selector::check(bool foundAny, Notes &notes) const {
   for (const std::string &pattern : idleExcludes)
     notes.push_back(
         fmt::format("--exclude {} matches no source file", pattern));
+  std::vector<std::string> names;
+  names.reserve(testFiles.size());
+  for (FileId file : testFiles)
+    names.push_back(files[file].shown);
+  if (!names.empty())
+    notes.push_back(fmt::format(
+        "leaving out {} of test code ({}); --include brings them back",
+        counted(names.size(), "file"), shortList(names)));
+  if (droppedTest)
+    notes.emplace_back("every file is test code, so only the tests' own "
+                       "functions are left out");
   if (const std::string *pattern = functions.unused())
     return failure(
         "--function {} matches no function in the selected files. Try "

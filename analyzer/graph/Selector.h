@@ -3,8 +3,8 @@
 #ifndef COVPATH_GRAPH_SELECTOR_H
 #define COVPATH_GRAPH_SELECTOR_H
 
-#include "graph/Files.h"
 #include "graph/Names.h"
+#include "graph/TestCode.h"
 #include "support/Filter.h"
 
 namespace covpath::graph {
@@ -13,27 +13,42 @@ namespace covpath::graph {
 struct Selection {
   std::vector<std::string> functions, include, exclude;
   std::string root;
+  bool keepsTestCode = false;
 };
 
 class Selector {
 public:
-  Selector(const Selection &selection, const Files &files);
+  Selector(const Selection &selection, const store::Data &data,
+           const Files &files);
 
   bool admits(FileId file) const { return admitted.contains(file); }
+  /// Where all files hold tests, only the tests themselves are left out.
+  bool admits(const format::Function &function) {
+    bool isDropped = dropsTestFunctions && testCode.isTest(function);
+    droppedTest |= isDropped;
+    return !isDropped;
+  }
   bool admits(const Name &name) {
     return functions.empty() || functions.matches(name.spellings());
   }
+
+  /// The files that are left out because they are test code.
+  const std::vector<FileId> &leftOut() const { return testFiles; }
 
   /// Fails if a pattern has matched nothing, or if no function was found.
   llvm::Error check(bool foundAny, Notes &notes) const;
 
 private:
+  void leaveOutTestCode(const store::Data &data);
   std::string someFiles() const;
 
   const Selection &selection;
   const Files &files;
   Filter functions;
+  TestCode testCode;
   std::set<FileId> admitted;
+  std::vector<FileId> testFiles;
+  bool dropsTestFunctions = false, droppedTest = false;
   std::vector<std::string> idleIncludes, idleExcludes;
 };
 

@@ -31,6 +31,11 @@ inline llvm::json::Value numberOrNull(uint32_t number) {
   return number == 0 ? llvm::json::Value(nullptr) : number;
 }
 
+/// Writes `millionths` / 1,000,000 exactly, which a double would not.
+inline void writeMillionths(llvm::json::OStream &json, uint64_t millionths) {
+  json.rawValue(decimalOfMillionths(millionths));
+}
+
 /// Writes `"key": [...]`, calling `write` for each element.
 template <typename Range, typename Write>
 void writeList(llvm::json::OStream &json, llvm::StringRef key,

@@ -26,6 +26,9 @@ public:
       writePlace(skipped.location);
       json.attribute("reason", validUtf8(skipped.reason));
     });
+    writeList(json, "test_code", project.testFiles, [&](graph::FileId file) {
+      json.value(validUtf8(project.files[file].shown));
+    });
     writeTexts(json, "damage", coverage.damage);
     writeTotals(coverage.totals);
     writeObjects(json, "tests", tests.ids(),
@@ -66,8 +69,16 @@ private:
   void writeTest(suite::TestId id) {
     json.attribute("name", tests[id].name);
     json.attribute("program", textOrNull(tests[id].program));
-    json.attribute("outcome", nullptr);
-    json.attribute("seconds", nullptr);
+    const suite::Test &test = tests[id];
+    json.attribute(
+        "outcome",
+        textOrNull(test.outcome ? suite::outcomeName(*test.outcome) : ""));
+    json.attributeBegin("seconds");
+    if (test.microseconds)
+      writeMillionths(json, *test.microseconds);
+    else
+      json.value(nullptr);
+    json.attributeEnd();
     json.attribute("covered", coverage.tests[id].covered);
     json.attribute("stale", coverage.tests[id].isStale);
   }

@@ -46,7 +46,7 @@ Sentence Narrator::reaching(NodeId id) const {
   const graph::Node &node = function.nodes[id];
   if (node.isEntry && predecessors[id].empty()) {
     if (id == NodeId{0})
-      return {node.location, "the function is entered"};
+      return {node.location, fmt::format("`{}` is entered", function.name)};
     return {node.location, "the catch handler runs"};
   }
   if (predecessors[id].size() == 1 && !node.isEntry) {
@@ -78,6 +78,23 @@ Sentence Narrator::describe(const criteria::Path &path) const {
       sentence.text += fmt::format(" (line {})", part.location.line);
   }
   return sentence;
+}
+
+std::vector<std::string>
+describeAll(const graph::Project &project, const criteria::Coverage &coverage,
+            ArrayRef<criteria::RequirementId> requirements) {
+  std::map<graph::FunctionId, Narrator> narrators;
+  std::vector<std::string> lines;
+  for (criteria::RequirementId id : requirements) {
+    graph::FunctionId function = criteria::functionOf(coverage, id);
+    const Narrator &narrator =
+        narrators.try_emplace(function, project.functions[function])
+            .first->second;
+    Sentence sentence = narrator.describe(coverage.requirements[id].path);
+    lines.push_back(placeText(project.files, sentence.location) + ": " +
+                    sentence.text);
+  }
+  return lines;
 }
 
 } // namespace covpath::report

@@ -3,7 +3,7 @@
 #ifndef COVPATH_REPORT_SENTENCES_H
 #define COVPATH_REPORT_SENTENCES_H
 
-#include "criteria/Requirements.h"
+#include "criteria/Coverage.h"
 
 namespace covpath::report {
 
@@ -31,6 +31,11 @@ private:
   /// The nodes that start on each line, and that no one outcome identifies.
   std::map<uint32_t, std::vector<graph::NodeId>> joinsByLine;
 };
+
+/// "file:line: what it takes", for requirements of any functions.
+std::vector<std::string>
+describeAll(const graph::Project &project, const criteria::Coverage &coverage,
+            llvm::ArrayRef<criteria::RequirementId> requirements);
 
 } // namespace covpath::report
 

@@ -170,9 +170,13 @@ private:
     std::vector<Row> rows{
         {"Test", {"Covered", "Only by it"}, Color::SAVEDCOLOR, true}};
     for (auto [test, entry] : zip(tests, coverage.tests))
-      rows.push_back({test.name + (entry.isStale ? " (stale)" : ""),
-                      {std::to_string(entry.covered),
-                       std::to_string(entry.coveredAlone)}});
+      rows.push_back(
+          {test.name + (entry.isStale ? " (stale)" : "") +
+               (test.hasPassed()
+                    ? ""
+                    : fmt::format(" ({})", suite::outcomeName(*test.outcome))),
+           {std::to_string(entry.covered),
+            std::to_string(entry.coveredAlone)}});
     table(rows);
   }
 
@@ -237,7 +241,12 @@ private:
       out << fmt::format(", {} infeasible", totals.infeasible);
     if (totals.excluded != 0)
       out << fmt::format(", {} excluded", totals.excluded);
-    out << ") from " << counted(tests.size(), "test") << '\n';
+    out << ") from " << counted(tests.size(), "test");
+    if (size_t failed = count_if(tests, [](const suite::Test &test) {
+          return test.outcome > format::Outcome::Skipped;
+        }))
+      out << ", of which " << failed << " failed";
+    out << '\n';
   }
 
   raw_ostream &out;

@@ -43,8 +43,8 @@ public:
 
   std::optional<Operand> find(ptrdiff_t token) const {
     Operand operand{token, token};
-    if (isLoop(at(token)) || at(token) == ":")
-      return loopTest(token);
+    if (isControl(at(token)) || at(token) == ":")
+      return wholeTest(token);
     for (;; ++operand.depth) {
       if (!widen(operand) || operand.depth > 32)
         return std::nullopt;
@@ -243,18 +243,18 @@ private:
         --last;
       else if (isNot(at(first)) && isUnary(first, last))
         operand.negations.push_back(first);
-      else
+      else if (at(first) != "__extension__")
         break;
       ++first;
     }
   }
 
-  /// `token` is `while`, `for`, or the colon of a range-for.
-  std::optional<Operand> loopTest(ptrdiff_t token) const {
+  /// `token` is `if`, `while`, `for`, or the colon of a range-for.
+  std::optional<Operand> wholeTest(ptrdiff_t token) const {
     bool isRange = at(token) == ":";
     ptrdiff_t open = isRange ? enclosingBracket(token).value_or(0) : token + 1;
     std::optional<ptrdiff_t> close = text.partner(open);
-    if (!close || !isLoop(at(open - 1)))
+    if (!close || !isControl(at(open - 1)))
       return std::nullopt;
     Operand operand{open + 1, *close - 1, {}, 0, true, true, isRange};
     if (at(token) == "for") {
@@ -279,15 +279,27 @@ std::optional<Operand> findOperand(const SourceText &text, ptrdiff_t token) {
   return Finder(text).find(token);
 }
 
+std::optional<ptrdiff_t> keywordOfTestedChoice(const SourceText &text,
+                                               ptrdiff_t token) {
+  std::optional<ptrdiff_t> close = text.partner(token - 1);
+  if (!close || !isOneOf(text[token - 2].text, {"if", "while"}))
+    return std::nullopt;
+  for (ptrdiff_t index = token; index < *close; ++index) {
+    if (text[index].text == "?")
+      return token - 2;
+    index = std::max(index, text.partner(index).value_or(index));
+  }
+  return std::nullopt;
+}
+
 std::vector<std::string> caseLabelsOf(const SourceText &text,
                                       ptrdiff_t keyword) {
   auto bodyOf = [&](ptrdiff_t at) {
     return text.partner(at + 1).value_or(at) + 1;
   };
   ptrdiff_t body = bodyOf(keyword), end = text.partner(body).value_or(body);
-  for (uint32_t line = text[body].line; line < text[end].line; ++line)
-    if (text.line(line).ltrim().starts_with("#"))
-      return {};
+  if (text.hasDirective(body, end))
+    return {};
   std::vector<std::string> labels;
   std::optional<ptrdiff_t> label;
   for (ptrdiff_t index = body; index < end; ++index) {

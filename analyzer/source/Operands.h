@@ -21,8 +21,13 @@ struct Operand {
   bool isRangeFor = false; ///< Then it is all that the parentheses hold.
 };
 
-/// `token` may also be the keyword of a loop, which stands for its test.
+/// `token` may also be the keyword of an `if` or a loop, which stands for its
+/// test.
 std::optional<Operand> findOperand(const SourceText &text, ptrdiff_t token);
+
+/// The `if` or `while` whose whole condition is a `?:` that starts at `token`.
+std::optional<ptrdiff_t> keywordOfTestedChoice(const SourceText &text,
+                                               ptrdiff_t token);
 
 /// The `case` labels of the switch at `keyword`, in order. None if a range or
 /// the preprocessor may keep them from matching its values one for one.

@@ -176,6 +176,14 @@ std::optional<ptrdiff_t> SourceText::partner(ptrdiff_t index) const {
   return partners[index];
 }
 
+bool SourceText::hasDirective(ptrdiff_t first, ptrdiff_t last) const {
+  for (uint32_t number = (*this)[first].line; number < (*this)[last].line;
+       ++number)
+    if (line(number).ltrim().starts_with("#"))
+      return true;
+  return false;
+}
+
 std::string SourceText::spell(ptrdiff_t first, ptrdiff_t last) const {
   std::string result;
   for (ptrdiff_t index = first; index <= last; ++index) {

@@ -36,6 +36,10 @@ public:
   /// The bracket that pairs with the one at `index`.
   std::optional<ptrdiff_t> partner(ptrdiff_t index) const;
 
+  /// Whether a directive stands between two tokens, so that not all of the text
+  /// between them need have been compiled.
+  bool hasDirective(ptrdiff_t first, ptrdiff_t last) const;
+
   /// The tokens from `first` to `last` on one line, shortened if they are many.
   std::string spell(ptrdiff_t first, ptrdiff_t last) const;
 

@@ -96,8 +96,10 @@ Error readFile(const std::string &path, MapSink sink) {
       Expected<Map> map = readMap(section);
       if (!map)
         return map.takeError();
-      section = section.substr(map->storedSize);
-      sink(std::move(*map), written);
+      StringRef bytes = section.take_front(map->storedSize);
+      section = section.substr(bytes.size());
+      if (Error refusal = sink(std::move(*map), bytes, written))
+        return refusal;
     }
     return Error::success();
   });
@@ -136,18 +138,17 @@ Error readFolder(StringRef folder, MapSink sink) {
 
 Error readEmbeddedMaps(StringRef path, MapSink sink) {
   bool found = false;
-  auto counting = [&](Map map, uint64_t written) {
+  auto counting = [&](Map map, StringRef bytes, uint64_t written) {
     found = true;
-    sink(std::move(map), written);
+    return sink(std::move(map), bytes, written);
   };
   if (Error error = fs::is_directory(path) ? readFolder(path, counting)
                                            : readFile(path.str(), counting))
     return error;
   if (!found)
-    return failure(
-        "--binary {} holds no instrumented code. Compile it with the "
-        "flags that `covpath flags` prints",
-        path);
+    return failure("{} holds no instrumented code. Compile it with the "
+                   "flags that `covpath flags` prints",
+                   path);
   return Error::success();
 }
 

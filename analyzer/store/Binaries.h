@@ -9,8 +9,9 @@
 
 namespace covpath::store {
 
-/// Takes a map, and when its file was written, in nanoseconds since 1970.
-using MapSink = llvm::function_ref<void(Map, uint64_t)>;
+/// Takes a map, its bytes, and when its file was written, in nanoseconds since
+/// 1970.
+using MapSink = llvm::function_ref<llvm::Error(Map, llvm::StringRef, uint64_t)>;
 
 /// `path` is a file or a whole build folder. Finding no map is an error.
 llvm::Error readEmbeddedMaps(llvm::StringRef path, MapSink sink);

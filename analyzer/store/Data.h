@@ -3,6 +3,7 @@
 #ifndef COVPATH_STORE_DATA_H
 #define COVPATH_STORE_DATA_H
 
+#include "format/Run.h"
 #include "store/MapReader.h"
 #include "store/TraceReader.h"
 
@@ -25,6 +26,7 @@ struct Data {
   /// When a binary that holds the map was written; 0 if none was given.
   IdVector<MapId, uint64_t> builtAt;
   std::map<uint64_t, Image> images;
+  std::map<uint64_t, format::Run> runs;
   std::vector<Recording> recordings; ///< Oldest first.
   /// One message for each file that is damaged or missing.
   Notes damage;

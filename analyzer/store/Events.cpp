@@ -50,6 +50,10 @@ public:
   }
 
   const std::vector<MapId> &loaded() const { return maps; }
+  std::vector<uint64_t> images() const {
+    auto ids = make_first_range(added);
+    return {ids.begin(), ids.end()};
+  }
 
 private:
   void noteMissing(const format::FileKind &kind, uint64_t id) {
@@ -170,6 +174,7 @@ EventSet readEventSet(const Data &data, const Recording &recording) {
   for (uint64_t id : ids)
     if (std::optional<EventId> event = space.resolve(id))
       result.events.push_back(*event);
+  result.images = space.images();
   result.loaded = space.loaded();
   return result;
 }

@@ -17,6 +17,7 @@ struct EventId {
 
 /// What a recording holds, regardless of order.
 struct EventSet {
+  std::vector<uint64_t> images;
   std::vector<MapId> loaded;
   std::vector<EventId> events; ///< Each once.
   Notes damage;

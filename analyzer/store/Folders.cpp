@@ -2,8 +2,12 @@
 
 #include "store/Folders.h"
 
+#include "store/Signature.h"
+
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 
@@ -88,6 +92,39 @@ Expected<std::vector<std::string>> chooseFolders(ArrayRef<std::string> given) {
 Expected<std::vector<std::string>> listFiles(StringRef folder,
                                              const format::FileKind &kind) {
   return list(folder, kind, /*partialToo=*/false);
+}
+
+std::string filePath(StringRef folder, const format::FileKind &kind,
+                     uint64_t id) {
+  return fmt::format("{}/{:016x}{}", subfolder(folder, kind), id, kind.suffix);
+}
+
+Error readFiles(ArrayRef<std::string> folders, const format::FileKind &kind,
+                Notes &damage,
+                function_ref<Error(const std::string &, StringRef)> read) {
+  StringSet<> done;
+  for (const std::string &folder : folders) {
+    auto paths = listFiles(folder, kind);
+    if (!paths)
+      return paths.takeError();
+    for (const std::string &path : *paths) {
+      StringRef name = sys::path::filename(path);
+      if (done.contains(name))
+        continue;
+      auto file =
+          MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
+      Error error = file ? read(path, (*file)->getBuffer())
+                         : errorCodeToError(file.getError());
+      if (error.isA<UnknownVersion>())
+        return failure("cannot read {}: {}", path, toString(std::move(error)));
+      if (error)
+        damage.push_back(fmt::format("{} is left out: {}", path,
+                                     toString(std::move(error))));
+      else
+        done.insert(name);
+    }
+  }
+  return Error::success();
 }
 
 Expected<size_t> cleanFolder(StringRef folder) {

@@ -19,6 +19,16 @@ chooseFolders(llvm::ArrayRef<std::string> given);
 llvm::Expected<std::vector<std::string>>
 listFiles(llvm::StringRef folder, const format::FileKind &kind);
 
+std::string filePath(llvm::StringRef folder, const format::FileKind &kind,
+                     uint64_t id);
+
+/// Calls `read` with the path and the bytes of each file of one kind. A file
+/// that it fails on is noted as damaged, unless it is of an unknown version.
+llvm::Error readFiles(
+    llvm::ArrayRef<std::string> folders, const format::FileKind &kind,
+    Notes &damage,
+    llvm::function_ref<llvm::Error(const std::string &, llvm::StringRef)> read);
+
 /// Removes the files that covpath wrote, and the folders that this empties.
 /// Returns the number of files.
 llvm::Expected<size_t> cleanFolder(llvm::StringRef folder);

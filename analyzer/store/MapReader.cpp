@@ -2,60 +2,17 @@
 
 #include "store/MapReader.h"
 
+#include "format/Fields.h"
 #include "store/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Compression.h"
-#include "llvm/Support/LEB128.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace covpath::store {
 namespace {
-
-/// After a fault it reads only zeros.
-class FieldReader {
-public:
-  explicit FieldReader(StringRef bytes) : rest(bytes) {}
-
-  void operator()(auto &...fields) { (read(fields), ...); }
-  bool readAll() const { return !failed && rest.empty(); }
-
-private:
-  uint64_t number(uint64_t most) {
-    unsigned size = 0;
-    const char *error = nullptr;
-    uint64_t value = failed ? 0
-                            : decodeULEB128(rest.bytes_begin(), &size,
-                                            rest.bytes_end(), &error);
-    failed |= error != nullptr || value > most;
-    rest = rest.substr(size);
-    return failed ? 0 : value;
-  }
-  void read(std::string &text) {
-    size_t size = number(rest.size());
-    failed |= size > rest.size();
-    text = rest.take_front(size);
-    rest = rest.substr(size);
-  }
-  /// It grows only as elements arrive, so a forged count allocates nothing.
-  template <typename T> void read(std::vector<T> &list) {
-    for (size_t count = number(rest.size()); count > 0 && !failed; --count)
-      read(list.emplace_back());
-  }
-  template <typename T> void read(T &value) {
-    if constexpr (std::is_class_v<T>)
-      T::fields(value, *this);
-    else if constexpr (std::is_enum_v<T>)
-      value = static_cast<T>(number(static_cast<uint64_t>(T::Last)));
-    else
-      value = static_cast<T>(number(std::numeric_limits<T>::max()));
-  }
-
-  StringRef rest;
-  bool failed = false;
-};
 
 bool hasFittingEdges(const format::Node &node, size_t nodeCount) {
   using format::DecisionKind;
@@ -175,7 +132,7 @@ Expected<Map> readMap(StringRef bytes) {
           {},
           {},
           packed(format::SourcePart)};
-  FieldReader reader(*graphs);
+  format::FieldReader reader(*graphs);
   reader(map.module);
   if (!reader.readAll() || !check(map))
     return failure("its graphs are malformed");

@@ -74,7 +74,8 @@ uint64_t TraceDecoder::number() {
   unsigned size = 0;
   const char *error = nullptr;
   uint64_t value =
-      decodeULEB128(payload.bytes_begin(), &size, payload.bytes_end(), &error);
+      decodeULEB128(payload.bytes_begin(), &size,
+                    payload.take_front(maxNumberSize).bytes_end(), &error);
   payload = payload.substr(size);
   if (!error)
     return value;

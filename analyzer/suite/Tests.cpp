@@ -1,4 +1,4 @@
-// Gathers recordings into named tests.
+// Gathers recordings and run files into named tests.
 
 #include "suite/Tests.h"
 
@@ -8,62 +8,160 @@
 #include <set>
 
 using namespace llvm;
+using covpath::format::Outcome;
+using covpath::format::Run;
 using covpath::store::Recording;
 
 namespace covpath::suite {
 namespace {
 
-using ByProgram = std::map<std::string, std::vector<const Recording *>>;
-
-/// A process that inherited its test's name belongs to its ancestor's program.
-std::map<std::string, ByProgram> groupRecordings(const store::Data &data) {
-  std::map<std::string, ByProgram> groups;
-  std::map<std::pair<StringRef, uint64_t>, StringRef> programOfProcess;
-  for (const Recording &recording : data.recordings) {
-    const store::TraceInfo &info = recording.info;
-    StringRef program = info.program;
-    for (uint64_t process : info.header.lineage)
-      if (auto found = programOfProcess.find({info.test, process});
-          found != programOfProcess.end())
-        program = found->second;
-    if (uint64_t self = info.header.lineage[0])
-      programOfProcess[{info.test, self}] = program;
-    groups[validUtf8(info.test)][validUtf8(program)].push_back(&recording);
+class Gatherer {
+public:
+  explicit Gatherer(const store::Data &data) {
+    std::map<uint64_t, std::vector<const Recording *>> byRun;
+    for (const Recording &recording : data.recordings)
+      byRun[recording.info.header.run].push_back(&recording);
+    for (const auto &[id, run] : data.runs)
+      if (!run.job.name.empty())
+        addRun(run, byRun[id]);
+    addByHand(byRun[0]);
   }
-  return groups;
-}
 
-Tests nameTests(std::map<std::string, ByProgram> groups) {
-  std::set<std::string> taken;
-  for (const auto &[name, programs] : groups)
-    if (programs.size() == 1)
-      taken.insert(name);
-  Tests tests;
-  for (auto &[name, programs] : groups) {
-    for (auto &[program, recordings] : programs) {
-      std::string unique = name;
-      if (programs.size() > 1)
-        do
-          unique.insert(0, program + ":");
-        while (!taken.insert(unique).second);
-      tests.add({unique, program, std::move(recordings)});
+  /// Puts the program's name in front of a name that several programs use.
+  Tests finish() {
+    std::set<std::string> taken;
+    for (const auto &[name, programs] : byName)
+      if (programs.size() == 1)
+        taken.insert(name);
+    Tests tests;
+    for (auto &[name, programs] : byName) {
+      for (auto &[program, test] : programs) {
+        if (programs.size() > 1)
+          do
+            test.name.insert(0, program + ":");
+          while (!taken.insert(test.name).second);
+        tests.add(std::move(test));
+      }
+    }
+    std::ranges::sort(tests, {}, &Test::name);
+    return tests;
+  }
+
+private:
+  Test &testOf(StringRef name, StringRef program) {
+    Test &test = byName[validUtf8(name)][validUtf8(program)];
+    test.name = test.givenName = validUtf8(name);
+    test.program = validUtf8(program);
+    return test;
+  }
+
+  static void addResult(Test &test, const Run &run, Outcome outcome,
+                        uint64_t microseconds) {
+    if (!is_contained(test.runs, &run))
+      test.runs.push_back(&run);
+    test.outcome = std::max(test.outcome.value_or(outcome), outcome);
+    test.microseconds = test.microseconds.value_or(0) + microseconds;
+  }
+
+  /// A process that inherited its test's name belongs to its ancestor's
+  /// program.
+  void addByHand(ArrayRef<const Recording *> recordings) {
+    std::map<std::pair<StringRef, uint64_t>, StringRef> programOfProcess;
+    std::set<uint64_t> hosts;
+    for (const Recording *recording : recordings)
+      if (recording->info.header.caseKind != format::NoCase)
+        hosts.insert(recording->info.header.lineage[0]);
+    for (const Recording *recording : recordings) {
+      const store::TraceInfo &info = recording->info;
+      StringRef program = info.program;
+      for (uint64_t process : info.header.lineage)
+        if (auto found = programOfProcess.find({info.test, process});
+            found != programOfProcess.end())
+          program = found->second;
+      if (uint64_t self = info.header.lineage[0])
+        programOfProcess[{info.test, self}] = program;
+      Test &test = testOf(info.test, program);
+      test.recordings.push_back(recording);
+      if (hosts.contains(info.header.lineage[0]))
+        test.kind = info.header.caseKind != format::NoCase ? TestKind::Case
+                                                           : TestKind::Host;
     }
   }
-  std::ranges::sort(tests, {}, &Test::name);
-  return tests;
-}
+
+  /// A case ends when its process starts a recording under another name.
+  static const Recording *successor(ArrayRef<const Recording *> recordings) {
+    const store::TraceInfo &first = recordings.front()->info;
+    for (const Recording *later : recordings.drop_front())
+      if (later->info.header.lineage[0] == first.header.lineage[0] &&
+          (later->info.test != first.test ||
+           later->info.header.caseKind == format::NoCase))
+        return later;
+    return nullptr;
+  }
+
+  /// Where a program fails and does not say for which case, all have failed.
+  static Outcome caseOutcome(const Run &run, StringRef name, bool hasEnded) {
+    auto printed =
+        std::ranges::find(run.cases, name, &format::CaseResult::name);
+    if (printed != run.cases.end())
+      return printed->outcome;
+    return hasEnded ? std::min(run.outcome, Outcome::Failed) : run.outcome;
+  }
+
+  void addRun(const Run &run, ArrayRef<const Recording *> recordings) {
+    StringRef program = run.job.program;
+    if (program.empty() && !recordings.empty())
+      program = recordings.front()->info.program;
+    Test &host = testOf(run.job.name, program);
+    uint64_t inCases = 0;
+    bool hasFailedCase = false;
+    std::set<const Recording *> countedEnds;
+    for (auto [index, recording] : enumerate(recordings)) {
+      const store::TraceInfo &info = recording->info;
+      if (info.header.caseKind == format::NoCase || info.test == run.job.name) {
+        host.recordings.push_back(recording);
+        continue;
+      }
+      Test &test = testOf(info.test, info.program);
+      test.kind = TestKind::Case;
+      host.kind = TestKind::Host;
+      test.recordings.push_back(recording);
+      // A case that forks has several recordings with one end.
+      const Recording *next = successor(recordings.drop_front(index));
+      uint64_t time =
+          next && countedEnds.insert(next).second
+              ? (next->info.header.started - info.header.started) / 1000
+              : 0;
+      Outcome outcome = caseOutcome(run, info.test, next != nullptr);
+      addResult(test, run, outcome, time);
+      inCases += time;
+      hasFailedCase |= outcome == Outcome::Failed;
+    }
+    bool isExplained = hasFailedCase && run.outcome == Outcome::Failed;
+    addResult(host, run, isExplained ? Outcome::Passed : run.outcome,
+              run.microseconds - std::min(run.microseconds, inCases));
+  }
+
+  std::map<std::string, std::map<std::string, Test>> byName;
+};
 
 } // namespace
 
+StringRef outcomeName(Outcome outcome) {
+  return std::array{"passed", "skipped",   "not-run",
+                    "failed", "timed-out", "crashed"}[static_cast<size_t>(
+      outcome)];
+}
+
 Expected<Tests> selectTests(const store::Data &data,
                             ArrayRef<std::string> patterns) {
-  Tests tests = nameTests(groupRecordings(data));
+  Tests tests = Gatherer(data).finish();
   std::vector<std::string> names;
   for (const Test &test : tests)
     names.push_back(shellWord(test.name));
   Filter filter(patterns);
   std::erase_if(tests, [&](const Test &test) {
-    return !filter.admits({test.name, test.recordings.front()->info.test});
+    return !filter.admits({test.name, test.givenName});
   });
   if (const std::string *pattern = filter.unused())
     return failure("--test {} matches no test. {}", shellWord(*pattern),

@@ -1,4 +1,4 @@
-// Gathers recordings into named tests.
+// Gathers recordings and run files into named tests.
 
 #ifndef COVPATH_SUITE_TESTS_H
 #define COVPATH_SUITE_TESTS_H
@@ -9,13 +9,36 @@ namespace covpath::suite {
 
 enum class TestId : uint32_t {};
 
+enum class TestKind : uint8_t {
+  Process, ///< It has its processes to itself.
+  Case,    ///< One of several that a process ran in turn.
+  Host     ///< What such a process ran outside its cases.
+};
+
 struct Test {
   std::string name; ///< Unique, and valid UTF-8.
   std::string program;
+  std::string givenName; ///< Without the program's name in front.
+  TestKind kind = TestKind::Process;
   std::vector<const store::Recording *> recordings; ///< Oldest first.
+  /// Those that started it or its host. The rest is known only if there is one.
+  std::vector<const format::Run *> runs;
+  std::optional<format::Outcome> outcome; ///< The worst of its runs.
+  std::optional<uint64_t> microseconds;
+
+  bool hasPassed() const {
+    return !outcome || outcome == format::Outcome::Passed;
+  }
+  /// Null unless `covpath run` ran it.
+  const format::Job *job() const {
+    return runs.empty() ? nullptr : &runs.front()->job;
+  }
 };
 
 using Tests = IdVector<TestId, Test>;
+
+/// "passed", "timed-out" and so on.
+llvm::StringRef outcomeName(format::Outcome outcome);
 
 /// The tests that match one of `patterns`, or all if there are none, sorted by
 /// name. A pattern that matches nothing is an error.

@@ -51,6 +51,19 @@ std::string counted(size_t count, StringRef noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string decimalOfMillionths(uint64_t millionths) {
+  std::string text =
+      fmt::format("{}.{:06}", millionths / 1000000, millionths % 1000000);
+  return StringRef(text).rtrim('0').rtrim('.').str();
+}
+
+std::string durationText(uint64_t microseconds) {
+  auto time = static_cast<double>(microseconds);
+  if (microseconds >= 1000000)
+    return fmt::format("{:.2f} s", time / 1e6);
+  return fmt::format("{:.{}f} ms", time / 1e3, microseconds < 10000 ? 1 : 0);
+}
+
 std::string shortList(ArrayRef<std::string> items, size_t most) {
   std::string list = join(items.take_front(most), ", ");
   return items.size() <= most

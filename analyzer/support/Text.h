@@ -22,6 +22,12 @@ std::string shellWord(llvm::StringRef text);
 /// "1 test", "2 tests".
 std::string counted(size_t count, llvm::StringRef noun);
 
+/// "2", "0.25".
+std::string decimalOfMillionths(uint64_t millionths);
+
+/// "3 ms", "1.25 s".
+std::string durationText(uint64_t microseconds);
+
 /// "a, b, c and 4 more".
 std::string shortList(llvm::ArrayRef<std::string> items, size_t most = 3);
 

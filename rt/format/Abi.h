@@ -19,6 +19,28 @@ inline constexpr char mapSection[] = "covpath_maps";
 inline constexpr char attachSymbol[] = "covpath_attach_v1";
 inline constexpr char runtimeLibrary[] = "libcovpath_rt.so.1";
 
+/// `void hook(int Hook, const void *, size_t count)`. covpath.h repeats the
+/// name and the first two values.
+enum Hook : uint8_t {
+  BeginTest = 1, ///< Takes the name.
+  EndTest,
+  BeginUnityTest, ///< These three apply only under `covpath run`.
+  EndFrameworkTest,
+  NameCmockaTests ///< Takes an array of `struct CMUnitTest`.
+};
+
+/// Some of a function's ids, counted from its first, and what they show.
+struct IdRange {
+  enum Kind : uint8_t { Other, Ending, TailCall, BeforePointerCall };
+  uint32_t kind, first, count;
+};
+
+/// Lets the runtime make a test of a function. `rangeCount` ranges follow, and
+/// then the qualified name, padded with zeros to `size` bytes in all.
+struct FunctionEntry {
+  uint32_t size, firstId, idCount, rangeCount;
+};
+
 struct Module {
   /// `void record(uint32_t id, uintptr_t frame, Module *)`, which preserves
   /// every register. Null until the module is attached.
@@ -35,14 +57,25 @@ struct Module {
   uint32_t firstId;
   /// Set if code ran before the module was attached; `seen` then says which.
   uint64_t ranEarly;
+  /// Null until the module is attached.
+  void *hook;
+  /// One after another, up to one of size 0.
+  const FunctionEntry *functions;
 };
 
 /// The positions of the fields of `Module` that instrumented code uses.
 enum ModuleField : uint8_t {
   RecordField = 0,
   DetachField = 1,
-  RanEarlyField = 8
+  RanEarlyField = 8,
+  HookField = 9
 };
+
+/// What `covpath run` tells the runtime, beside the public variables. The lists
+/// have one glob on each line.
+inline constexpr char runVariable[] = "COVPATH_RUN";
+inline constexpr char testFunctionsVariable[] = "COVPATH_TEST_FUNCTIONS";
+inline constexpr char testCallersVariable[] = "COVPATH_TEST_CALLERS";
 
 } // namespace covpath::abi
 

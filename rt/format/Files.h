@@ -34,7 +34,13 @@ inline constexpr FileKind imageFile{
 inline constexpr FileKind traceFile{
     "traces", ".trace", {{'c', 'o', 'v', 'p', '-', 't', 'r', 'c'}, 1}};
 
-inline constexpr std::array fileKinds{traceFile, imageFile, mapFile};
+inline constexpr FileKind runFile{
+    "runs", ".run", {{'c', 'o', 'v', 'p', '-', 'r', 'u', 'n'}, 1}};
+
+inline constexpr std::array fileKinds{runFile, traceFile, imageFile, mapFile};
+
+/// In LEB128. LLVM's decoder must not be shown more, as it would shift too far.
+inline constexpr size_t maxNumberSize = 10;
 
 /// Folds `value` into a 64-bit hash.
 constexpr uint64_t mix(uint64_t hash, uint64_t value) {

@@ -119,11 +119,13 @@ struct Function {
   std::string symbol;
   Place place;
   bool isCoroutine = false;
-  uint32_t firstId = 0; ///< `Numbering` gives the ids from here on a meaning.
+  bool runsTests = false; ///< It hands tests to Unity, cmocka or covpath.h.
+  uint32_t firstId = 0;   ///< `Numbering` gives the ids from here on a meaning.
   std::vector<Node> nodes;
 
   static void fields(auto &self, auto &io) {
-    io(self.symbol, self.place, self.isCoroutine, self.firstId, self.nodes);
+    io(self.symbol, self.place, self.isCoroutine, self.runsTests, self.firstId,
+       self.nodes);
   }
 };
 
@@ -143,9 +145,12 @@ struct File {
   std::string hash; ///< MD5 of the text, in hex; empty if it is not known.
   /// Where the text lies in the source part. Its size is 0 if it is missing.
   uint32_t textOffset = 0, textSize = 0;
+  /// A header with none of the module's code. It may still hold its macros.
+  bool isOnlyIncluded = false;
 
   static void fields(auto &self, auto &io) {
-    io(self.path, self.hash, self.textOffset, self.textSize);
+    io(self.path, self.hash, self.textOffset, self.textSize,
+       self.isOnlyIncluded);
   }
 };
 

@@ -10,6 +10,10 @@ namespace covpath::format {
 inline constexpr size_t blockSize = 256;
 inline constexpr size_t lineageSize = 5;
 
+/// Whether a test is one of several that its process ran in turn, and whether
+/// its name is then that of a function.
+enum CaseKind : uint8_t { NoCase, NamedCase, FunctionCase };
+
 /// The test's name and the program's name follow, padded to whole blocks.
 struct TraceHeader {
   Signature signature;
@@ -20,6 +24,8 @@ struct TraceHeader {
   uint64_t started; ///< Nanoseconds since 1970.
   /// Hashes that identify the process and its nearest ancestors, or 0.
   std::array<uint64_t, lineageSize> lineage;
+  uint64_t run; ///< The id that `covpath run` gave the test, or 0.
+  uint64_t caseKind;
   uint32_t testSize;
   uint32_t programSize;
 };
@@ -134,7 +140,7 @@ private:
   std::array<std::array<uint64_t, guesses>, 1 << bits> table;
 };
 
-static_assert(sizeof(TraceHeader) == 88 && sizeof(Block) == blockSize);
+static_assert(sizeof(TraceHeader) == 104 && sizeof(Block) == blockSize);
 
 } // namespace covpath::format
 

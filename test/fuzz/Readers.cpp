@@ -1,12 +1,13 @@
 // A libFuzzer target for everything that reads a data folder.
 //
-// An input is a map, an image or a trace. Checksums would turn away nearly
+// An input is a file of any kind. Checksums would turn away nearly
 // every mutation, so the target first makes them right. A trace is read against
 // the last sound map, and each map is reported on, with every id taken as run.
 
 #include "graph/Replay.h"
 #include "report/Results.h"
 #include "report/Trace.h"
+#include "store/Runs.h"
 #include "store/Signature.h"
 
 #include "llvm/Support/xxhash.h"
@@ -110,6 +111,13 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   StringRef input(reinterpret_cast<const char *>(bytes), size);
   llvm::consumeError(store::readImage(input).takeError());
   llvm::consumeError(store::readMap(input).takeError());
+  if (auto header = llvm::expectedToOptional(
+          store::readHeader<RunHeader>(input, runFile))) {
+    std::string sealed = input.str();
+    header->hash = llvm::xxHash64(input.substr(sizeof(RunHeader)));
+    std::memcpy(sealed.data(), &*header, sizeof(RunHeader));
+    llvm::consumeError(store::readRun(sealed).takeError());
+  }
   if (store::hasMagic(input, mapFile)) {
     if (auto map = llvm::expectedToOptional(store::readMap(sealMap(input)))) {
       reportOn(*map, makeTrace(everyId(map->module.idCount)));

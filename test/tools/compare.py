@@ -71,7 +71,8 @@ def their_branches(export: Json) -> dict[Place, list[set[str]]]:
             start, file = branch[0:2], branch[6]
             while file in uses:
                 start, file = uses[file][0:2], uses[file][5]
-            place = (os.path.realpath(function["filenames"][file]), *start)
+            place = (os.path.realpath(function["filenames"][file]),
+                     start[0], start[1])
             taken = found[place].setdefault((*branch[0:4], branch[6]), set())
             taken |= {outcome for outcome, count
                       in zip(("true", "false"), branch[4:6]) if count}
@@ -159,7 +160,8 @@ def compare_with_llvm_cov(report: Json, export: Json) -> int:
         matched.add(place)
         if not place:
             verdict = "only in llvm-cov"
-        elif sorted(map(sorted, ours[place])) == sorted(map(sorted, expected)):
+        elif Counter(map(frozenset, ours[place])) == Counter(
+                map(frozenset, expected)):
             verdict = "agree"
         else:
             verdict = "differ"

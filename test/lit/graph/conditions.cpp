@@ -40,6 +40,19 @@ void spread(int a) {
       ')' - 100)
     sink++;
 }
+void hinted(int a) { if (!a) [[unlikely]] sink++; }
+void extension(int a) { if (__extension__ !a) sink++; }
+void tested_choice(int a, int b) { if (!a ? b : a) sink++; }
+void split(int a) {
+  if (
+#ifdef NEVER
+      !a
+#else
+      a
+#endif
+  )
+    sink++;
+}
 void macro(Item *item) { if (IS_LAST(item)) sink++; }
 void macro_negates(Item *item) { if (IS_EMPTY(item)) sink++; }
 void macro_within(int a, int b) { if (MAX(a, b) > 0) sink++; }
@@ -54,6 +67,7 @@ int main() {
   rewritten(item), assignment(1), declaration(1), for_test(1), ternary(1);
   argument(1), arguments(1), cast(1), constant_operand(1), spread(1);
   macro(&item), macro_negates(&item), macro_within(2, 1), macro_of_two(1, 1);
+  hinted(0), extension(0), tested_choice(0, 1), split(1);
   macro_statement(1), macro_argument(2, 1);
   return 0;
 }

@@ -45,6 +45,8 @@ template <typename T> struct Box {
 };
 #define OVERLOADS int twin(int) { return 1; } int twin(long) { return 2; }
 OVERLOADS
+#define LAMBDAS [](int a) { return a ? 1 : 2; }(0), [](int a) { return a ? 1 : 2; }(1)
+__attribute__((target_clones("avx2", "default"))) int cloned() { return 1; }
 
 int main() {
   delete new Middle(1);
@@ -58,6 +60,8 @@ int main() {
   Box<int>{0} < Box<int>{0}, Box<char>{1} < Box<char>{1};
   auto one = [] { return 1; }; auto two = [] { return 2; };
   auto pointer = +two;
+  auto generic = [](auto a) { return a > 0 ? 1 : 2; };
+  generic(0), generic(1.0), cloned(), LAMBDAS;
   return one() - twin(0);
 }
 

@@ -43,9 +43,12 @@ Task choose(int a) {
     sink++;
   }
 }
+Task ends_in_return() {
+  co_return;
+}
 
 int main() {
-  Task tasks[] = {count(1), count(2), count(9), choose(0), choose(1)};
+  Task tasks[] = {ends_in_return(), count(1), count(2), count(9), choose(0), choose(1)};
   for (int turn = 0; turn < 3; turn++)
     for (Task &task : tasks)
       if (!task.handle.done())

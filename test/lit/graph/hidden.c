@@ -20,6 +20,7 @@ void release(int *value) { sink += *value; }
 
 int constants(int a) {
   STEP(a);
+  __builtin_assume(a > 0 && a < 9);
   if (sizeof(int) == 4)
     sink++;
   for (; 1;)

@@ -1,0 +1,134 @@
+// What the runtime needs to tell apart the tests that one process runs.
+
+#include "TestHooks.h"
+
+#include "Linkage.h"
+#include "Symbols.h"
+#include "format/Abi.h"
+
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+
+using namespace llvm;
+using covpath::abi::IdRange;
+using covpath::format::Numbering;
+
+namespace covpath::pass {
+namespace {
+
+/// Only a template makes a longer name, and the table should stay small.
+constexpr size_t maxNameSize = 256;
+
+std::string qualifiedName(const std::string &symbol) {
+  ItaniumPartialDemangler demangler;
+  if (!StringRef(symbol).starts_with("_Z") ||
+      demangler.partialDemangle(symbol.c_str()))
+    return symbol;
+  std::unique_ptr<char, decltype(&std::free)> name(
+      demangler.getFunctionName(nullptr, nullptr), &std::free);
+  return name && std::strlen(name.get()) <= maxNameSize ? name.get() : "";
+}
+
+std::vector<IdRange> rangesOf(const Plan &plan) {
+  std::vector<IdRange> ranges{{IdRange::Ending, Numbering::returnId, 1},
+                              {IdRange::TailCall, Numbering::tailCallId, 1}};
+  const Numbering &numbering = plan.numbering;
+  for (uint32_t index = 0; index < plan.sites.size(); ++index) {
+    auto add = [&](IdRange::Kind kind, uint32_t stage) {
+      ranges.push_back(stage == 0
+                           ? IdRange{kind, numbering.firstStepId(index),
+                                     numbering.ways(index)}
+                           : IdRange{kind, numbering.markId(index, stage), 1});
+    };
+    for (uint32_t stage : plan.sites[index].pointerCalls)
+      add(IdRange::BeforePointerCall, stage);
+    const format::Node &node = plan.description.nodes[index];
+    if (node.edges.empty() && node.ending != format::Ending::ReturnMark)
+      add(IdRange::Ending, node.marks);
+  }
+  return ranges;
+}
+
+template <typename T> void appendBytes(std::string &bytes, const T &value) {
+  bytes.append(reinterpret_cast<const char *>(&value), sizeof(value));
+}
+
+/// The argument that names the test, if `call` has Unity run one.
+Value *unityTestName(const CallBase &call) {
+  StringRef callee = calleeName(&call);
+  // Unity's generator writes a `run_test` into each runner.
+  bool isGenerated =
+      (callee == "run_test" || callee.starts_with("_ZL8run_test")) &&
+      call.getModule()->getFunction("UnityConcludeTest");
+  Value *name = nullptr;
+  if ((callee == "UnityDefaultTestRun" || isGenerated) && call.arg_size() == 3)
+    name = call.getArgOperand(1);
+  else if (callee == "UnityTestRunner" && call.arg_size() > 3)
+    name = call.getArgOperand(3);
+  return name && name->getType()->isPointerTy() ? name : nullptr;
+}
+
+bool runsCmockaGroup(const CallBase &call) {
+  return calleeName(&call) == "_cmocka_run_group_tests" &&
+         call.arg_size() == 5 &&
+         call.getArgOperand(1)->getType()->isPointerTy() &&
+         call.getArgOperand(2)->getType()->isIntegerTy(64);
+}
+
+} // namespace
+
+void FunctionTable::add(const Plan &plan) {
+  std::vector<IdRange> ranges = rangesOf(plan);
+  std::string name = qualifiedName(plan.description.symbol);
+  name.resize(alignTo(name.size() + 1, alignof(abi::FunctionEntry)));
+  size_t size = sizeof(abi::FunctionEntry) + ranges.size() * sizeof(IdRange) +
+                name.size();
+  appendBytes(bytes, abi::FunctionEntry{static_cast<uint32_t>(size),
+                                        plan.description.firstId,
+                                        plan.numbering.idCount(),
+                                        static_cast<uint32_t>(ranges.size())});
+  for (const IdRange &range : ranges)
+    appendBytes(bytes, range);
+  bytes += name;
+}
+
+std::string FunctionTable::finish() {
+  appendBytes(bytes, abi::FunctionEntry{});
+  return std::move(bytes);
+}
+
+bool runsTests(const Function &function) {
+  return any_of(instructions(function), [](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    return call && (unityTestName(*call) || runsCmockaGroup(*call) ||
+                    calleeName(call).contains("covpath_begin_test"));
+  });
+}
+
+void hookTestFrameworks(Module &module) {
+  SmallVector<CallBase *> calls;
+  for (Function &function : module)
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallBase>(&instruction))
+        if (!call->isMustTailCall() &&
+            (unityTestName(*call) || runsCmockaGroup(*call)))
+          calls.push_back(call);
+  for (CallBase *call : calls) {
+    IRBuilder<> builder(call);
+    auto emit = [&](abi::Hook hook, Value *data, Value *count) {
+      builder.CreateCall(&hookCaller(module),
+                         {builder.getInt32(hook), data, count});
+    };
+    if (Value *name = unityTestName(*call))
+      emit(abi::BeginUnityTest, name, builder.getInt64(0));
+    else
+      emit(abi::NameCmockaTests, call->getArgOperand(1),
+           call->getArgOperand(2));
+    builder.SetInsertPoint(afterCall(*call));
+    emit(abi::EndFrameworkTest, Constant::getNullValue(builder.getPtrTy()),
+         builder.getInt64(0));
+  }
+}
+
+} // namespace covpath::pass

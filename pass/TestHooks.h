@@ -1,0 +1,29 @@
+// What the runtime needs to tell apart the tests that one process runs.
+
+#ifndef COVPATH_PASS_TESTHOOKS_H
+#define COVPATH_PASS_TESTHOOKS_H
+
+#include "Plan.h"
+
+namespace covpath::pass {
+
+/// Lays out an `abi::FunctionEntry` for each function.
+class FunctionTable {
+public:
+  void add(const Plan &plan);
+  std::string finish();
+
+private:
+  std::string bytes;
+};
+
+/// Whether `function` hands a test to Unity, cmocka or covpath.h.
+bool runsTests(const llvm::Function &function);
+
+/// Tells the runtime of each test that the module hands to Unity or cmocka. The
+/// frameworks themselves need not be instrumented.
+void hookTestFrameworks(llvm::Module &module);
+
+} // namespace covpath::pass
+
+#endif

@@ -1,0 +1,260 @@
+// Tells apart the tests that one process runs in turn.
+
+#include "Cases.h"
+
+#include "Process.h"
+
+namespace covpath::rt {
+
+using abi::FunctionEntry;
+using abi::IdRange;
+
+std::atomic<size_t> watchedCount;
+
+namespace {
+
+/// A function of an attached module.
+struct Function {
+  const abi::Module *module;
+  const FunctionEntry *entry;
+
+  bool operator==(const Function &) const = default;
+  uint32_t firstId() const { return module->firstId + entry->firstId; }
+  bool has(const abi::Module &other, uint32_t id) const {
+    return module == &other && id - entry->firstId < entry->idCount;
+  }
+  std::span<const IdRange> ranges() const {
+    return {reinterpret_cast<const IdRange *>(entry + 1), entry->rangeCount};
+  }
+  const char *name() const {
+    return reinterpret_cast<const char *>(ranges().data() + entry->rangeCount);
+  }
+  IdRange::Kind kindOf(uint32_t id) const {
+    for (const IdRange &range : ranges())
+      if (id - entry->firstId - range.first < range.count)
+        return static_cast<IdRange::Kind>(range.kind);
+    return IdRange::Other;
+  }
+};
+
+enum class Role : uint8_t {
+  None,
+  Test,
+  /// Its runner is not instrumented, and a failure leaves it with no event.
+  CmockaTest,
+  Caller
+};
+
+struct Watched {
+  uint32_t firstId, idCount;
+  Function function;
+  Role role;
+};
+
+/// An event that came while no case was running.
+struct Sighting {
+  const abi::Module *module;
+  uint32_t id;
+  uintptr_t frame;
+  bool precedesTest;
+};
+
+/// The call that is the running case.
+struct Call {
+  Function function;
+  Function runner; ///< Set if the call was inlined into it.
+  uintptr_t frame;
+  /// The next test in the same frame follows it, and does not lie within it.
+  bool mayEndUnseen;
+};
+
+struct ThreadCases {
+  Sighting last;
+  Call call; ///< Its function is null unless this thread runs the case.
+};
+
+std::array<Watched, 1 << 16> watched; ///< Sorted by id.
+std::atomic<bool> inCase;
+[[gnu::tls_model("initial-exec")]] constinit thread_local ThreadCases own{};
+
+const FunctionEntry *nextEntry(const FunctionEntry *entry) {
+  return entry->size == 0
+             ? entry
+             : reinterpret_cast<const FunctionEntry *>(
+                   reinterpret_cast<const char *>(entry) + entry->size);
+}
+
+Function functionAt(const abi::Module &module, uint32_t id) {
+  Function function{&module, module.functions};
+  while (function.entry->size != 0 && !function.has(module, id))
+    function.entry = nextEntry(function.entry);
+  return function;
+}
+
+/// The number of watched functions that start at or before `id`.
+size_t countUpTo(uint32_t id) {
+  size_t low = 0;
+  for (size_t high = watchedCount; low < high;) {
+    size_t middle = (low + high) / 2;
+    if (watched[middle].firstId <= id)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+const Watched *findWatched(uint32_t id) {
+  size_t count = countUpTo(id);
+  const Watched *found = count == 0 ? nullptr : &watched[count - 1];
+  return found && id - found->firstId < found->idCount ? found : nullptr;
+}
+
+void watch(Function function, Role role) {
+  if (role == Role::None || findWatched(function.firstId()) ||
+      watchedCount == watched.size())
+    return;
+  size_t at = countUpTo(function.firstId());
+  for (size_t i = watchedCount; i > at; --i)
+    watched[i] = watched[i - 1];
+  watched[at] = {function.firstId(), function.entry->idCount, function, role};
+  ++watchedCount;
+}
+
+template <typename RoleOf>
+void watchAll(std::span<abi::Module> modules, RoleOf roleOf) {
+  for (const abi::Module &module : modules)
+    for (Function function{&module, module.functions};
+         function.entry->size != 0; function.entry = nextEntry(function.entry))
+      watch(function, roleOf(function.name()));
+}
+
+struct CmockaTest {
+  const char *name;
+  void *test, *setUp, *tearDown, *state;
+};
+
+/// cmocka's macros name each test for its function.
+void watchCmockaTests(std::span<abi::Module> modules, const void *tests) {
+  watchAll(modules, [&](const char *name) {
+    for (const CmockaTest &test :
+         *static_cast<const std::span<const CmockaTest> *>(tests))
+      if (test.name && equal(test.name, name))
+        return Role::CmockaTest;
+    return Role::None;
+  });
+}
+
+/// The function whose unfinished call made the last event, if that shares
+/// `frame`.
+Function inlinedInto(uintptr_t frame) {
+  if (!own.last.module || own.last.frame != frame)
+    return {};
+  Function runner = functionAt(*own.last.module, own.last.id);
+  return runner.kindOf(own.last.id) == IdRange::Ending ? Function{} : runner;
+}
+
+/// A call can end with no event of its own: by an exception, a `longjmp`, or a
+/// tail call.
+bool isOver(const Call &call, const abi::Module &module, uint32_t id,
+            uintptr_t frame) {
+  if (frame != call.frame)
+    return frame > call.frame;
+  if (call.runner.module && call.runner.has(module, id))
+    return true;
+  const Watched *next = findWatched(module.firstId + id);
+  return call.mayEndUnseen && next && next->role != Role::Caller &&
+         next->function != call.function;
+}
+
+void lookForCase(const abi::Module &module, uint32_t id, uintptr_t frame) {
+  const Watched *found = findWatched(module.firstId + id);
+  Role role = found ? found->role : Role::None;
+  bool isCalled =
+      own.last.precedesTest && role != Role::Caller && frame <= own.last.frame;
+  if ((isCalled || role == Role::Test || role == Role::CmockaTest) &&
+      !inCase.exchange(true)) {
+    Function function = found ? found->function : functionAt(module, id);
+    own.call = {function, inlinedInto(frame), frame, role == Role::CmockaTest};
+    own.last = {};
+    switchCase(format::FunctionCase, function.name());
+    return;
+  }
+  own.last = {&module, id, frame,
+              role == Role::Caller &&
+                  found->function.kindOf(id) == IdRange::BeforePointerCall};
+}
+
+} // namespace
+
+void watchFunctions(std::span<abi::Module> modules) {
+  const Settings &settings = currentSettings();
+  if (settings.testFunctions.size() + settings.testCallers.size() == 0)
+    return;
+  watchAll(modules, [&](const char *name) {
+    if (matchesAny(settings.testCallers.data(), name))
+      return Role::Caller;
+    return matchesAny(settings.testFunctions.data(), name) ? Role::Test
+                                                           : Role::None;
+  });
+}
+
+void stopWatching(std::span<const abi::Module> modules) {
+  auto isLeaving = [&](const abi::Module *module) {
+    return module >= modules.data() && module < modules.data() + modules.size();
+  };
+  size_t kept = 0;
+  for (const Watched &entry : std::span(watched.data(), watchedCount))
+    if (!isLeaving(entry.function.module))
+      watched[kept++] = entry;
+  watchedCount = kept;
+  if (isLeaving(own.last.module))
+    own.last = {};
+  if (isLeaving(own.call.function.module))
+    own.call = {};
+}
+
+bool watchEvent(const abi::Module &module, uint32_t id, uintptr_t frame) {
+  Call &call = own.call;
+  if (call.function.module && isOver(call, module, id, frame))
+    endCase();
+  if (!inCase)
+    lookForCase(module, id, frame);
+  if (!call.function.module || frame != call.frame ||
+      !call.function.has(module, id))
+    return false;
+  IdRange::Kind kind = call.function.kindOf(id);
+  call.mayEndUnseen |= kind == IdRange::TailCall;
+  return kind == IdRange::Ending;
+}
+
+void endCase() {
+  own.call = {};
+  switchCase(format::NoCase);
+  inCase = false;
+}
+
+bool applyHook(abi::Hook hook, const void *data, size_t count) {
+  if (hook > abi::EndTest && currentSettings().run == 0)
+    return false;
+  if (hook == abi::NameCmockaTests) {
+    std::span tests(static_cast<const CmockaTest *>(data), count);
+    visitImages(watchCmockaTests, &tests);
+    return false;
+  }
+  if (hook == abi::BeginTest || hook == abi::BeginUnityTest) {
+    const auto *name = static_cast<const char *>(data);
+    own.call = {};
+    inCase = true;
+    switchCase(hook == abi::BeginTest ? format::NamedCase
+                                      : format::FunctionCase,
+               name && *name ? name : "(unnamed)");
+    return true;
+  }
+  if (!inCase)
+    return false;
+  endCase();
+  return true;
+}
+
+} // namespace covpath::rt

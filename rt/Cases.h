@@ -1,0 +1,36 @@
+// Tells apart the tests that one process runs in turn: its cases.
+//
+// A case is announced by a hook, or begins with the first event of a watched
+// function. Then it lasts until that call is over.
+
+#ifndef COVPATH_RT_CASES_H
+#define COVPATH_RT_CASES_H
+
+#include "format/Abi.h"
+
+#include <atomic>
+#include <span>
+
+namespace covpath::rt {
+
+extern std::atomic<size_t> watchedCount;
+
+inline bool isWatching() {
+  return watchedCount.load(std::memory_order_relaxed) != 0;
+}
+
+/// Watches what `--test-function` and `--test-caller` name in a new image.
+void watchFunctions(std::span<abi::Module> modules);
+void stopWatching(std::span<const abi::Module> modules);
+
+/// Called before an event is recorded, which may begin or end a case. Returns
+/// whether the event is the last of its case; `endCase` must then follow it.
+bool watchEvent(const abi::Module &module, uint32_t id, uintptr_t frame);
+void endCase();
+
+/// Returns whether a new recording has started.
+bool applyHook(abi::Hook hook, const void *data, size_t count);
+
+} // namespace covpath::rt
+
+#endif

@@ -1,0 +1,131 @@
+// A run file: how `covpath run` started one test, and how that ended. It is a
+// `RunHeader` and then a `Run`, stored by Fields.h. See docs/formats.md.
+
+#ifndef COVPATH_FORMAT_RUN_H
+#define COVPATH_FORMAT_RUN_H
+
+#include "format/Files.h"
+
+#include <string>
+#include <vector>
+
+namespace covpath::format {
+
+struct RunHeader {
+  Signature signature;
+  uint32_t reserved;
+  uint64_t hash; ///< xxHash64 of the rest of the file.
+};
+
+/// From best to worst.
+enum class Outcome : uint8_t {
+  Passed,
+  Skipped,
+  NotRun, ///< It could not start, or the program did not run just this test.
+  Failed,
+  TimedOut,
+  Crashed,
+  Last = Crashed
+};
+
+enum class Framework : uint8_t {
+  None,
+  GoogleTest,
+  Catch2v2,
+  Catch2v3,
+  Doctest,
+  BoostTest,
+  Last = BoostTest
+};
+
+using Texts = std::vector<std::string>;
+
+/// A process to start.
+struct Launch {
+  Texts arguments;
+  std::string directory;
+  Texts environment; ///< NAME=VALUE sets a variable, and NAME unsets it.
+  std::string input; ///< A file for standard input, or empty.
+
+  static void fields(auto &self, auto &io) {
+    io(self.arguments, self.directory, self.environment, self.input);
+  }
+};
+
+/// What counts as a pass. The patterns are CTest's, for the test's output.
+struct Expectation {
+  std::vector<uint32_t> okExits{0}, skipExits;
+  Texts passPatterns, failPatterns, skipPatterns, requiredFiles;
+  bool willFail = false;
+  uint64_t timeoutMicroseconds = 0;
+
+  static void fields(auto &self, auto &io) {
+    io(self.okExits, self.skipExits, self.passPatterns, self.failPatterns,
+       self.skipPatterns, self.requiredFiles, self.willFail,
+       self.timeoutMicroseconds);
+  }
+};
+
+/// How a test stands to others. The lists of tests hold `Job::unit`s.
+struct Ties {
+  Texts after;  ///< These run first.
+  Texts setups; ///< These must also pass.
+  Texts needs;  ///< These must be kept if it is.
+  Texts locks;
+  bool runsAlone = false;
+  bool isFixture = false;
+
+  static void fields(auto &self, auto &io) {
+    io(self.after, self.setups, self.needs, self.locks, self.runsAlone,
+       self.isFixture);
+  }
+};
+
+/// One test, ready to run.
+struct Job {
+  std::string name, program;
+  std::string unit; ///< The CTest test that it is or is a part of, if any.
+  Launch launch;    ///< Without the arguments that select the case.
+  Framework framework = Framework::None;
+  std::string caseName;   ///< As the framework lists it.
+  uint32_t caseIndex = 0; ///< In that list, from 1.
+  Expectation expectation;
+  Ties ties;
+  Texts testFunctions, testCallers;
+
+  static void fields(auto &self, auto &io) {
+    io(self.name, self.program, self.unit, self.launch, self.framework,
+       self.caseName, self.caseIndex, self.expectation, self.ties,
+       self.testFunctions, self.testCallers);
+  }
+};
+
+/// What Unity or cmocka printed about one of the tests in a process.
+struct CaseResult {
+  std::string name;
+  Outcome outcome = Outcome::Passed;
+
+  static void fields(auto &self, auto &io) { io(self.name, self.outcome); }
+};
+
+struct Run {
+  uint64_t id = 0;   ///< Its traces carry it.
+  std::string suite; ///< Identifies the list of tests that it came from.
+  /// A run whose job has no name stands for the suite, and only has `maps`.
+  Job job;
+  Outcome outcome = Outcome::NotRun;
+  uint64_t microseconds = 0;
+  std::vector<CaseResult> cases;
+  Texts
+      alsoRan; ///< The cases that the framework ran because it depends on them.
+  std::vector<uint64_t> maps; ///< Of the build's objects.
+
+  static void fields(auto &self, auto &io) {
+    io(self.id, self.suite, self.job, self.outcome, self.microseconds,
+       self.cases, self.alsoRan, self.maps);
+  }
+};
+
+} // namespace covpath::format
+
+#endif
