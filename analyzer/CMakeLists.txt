@@ -10,7 +10,7 @@ function(covpath_library name)
 endfunction()
 
 covpath_library(support
-  SOURCES Filter.cpp Text.cpp
+  SOURCES Filter.cpp Isolate.cpp Lines.cpp Paths.cpp Text.cpp
   USES covpath_llvm fmt::fmt)
 covpath_library(store
   SOURCES Binaries.cpp Data.cpp Events.cpp Folders.cpp MapReader.cpp
@@ -29,6 +29,16 @@ covpath_library(suite
 covpath_library(criteria
   SOURCES Coverage.cpp Requirements.cpp
   USES covpath_graph covpath_suite)
+covpath_library(run
+  SOURCES BoostTest.cpp Cases.cpp Catch2.cpp CTest.cpp Doctest.cpp Frameworks.cpp
+    GoogleTest.cpp Processes.cpp Recorder.cpp Scheduler.cpp Suites.cpp Verdict.cpp
+    Xml.cpp
+  USES covpath_suite Boost::headers)
+covpath_library(prune
+  SOURCES Cbc.cpp Costs.cpp Cover.cpp Needs.cpp Pruning.cpp Reduce.cpp Skips.cpp
+    Verification.cpp
+  USES covpath_criteria covpath_run PkgConfig::CBC)
 covpath_library(report
-  SOURCES JsonReport.cpp Sentences.cpp Table.cpp TextReport.cpp Trace.cpp
-  USES covpath_criteria)
+  SOURCES Comparison.cpp JsonReport.cpp PruneReport.cpp Sentences.cpp Table.cpp
+    TextReport.cpp Trace.cpp
+  USES covpath_criteria covpath_prune)

@@ -3,6 +3,8 @@
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19/lib/cmake/llvm)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
 find_package(fmt 8 REQUIRED CONFIG)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CBC REQUIRED IMPORTED_TARGET cbc>=2.10)
 
 # The plugin takes LLVM's symbols from the clang that loads it.
 add_library(covpath_llvm_headers INTERFACE)

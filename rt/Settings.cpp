@@ -52,6 +52,18 @@ bool isConfigureProbe(const char *path) {
   return false;
 }
 
+/// CMake starts a test program with one of these to discover its tests.
+bool listsTests(const TestName &commandLine) {
+  for (const char *rest = commandLine.data(); *rest; ++rest)
+    if (after(rest, " --gtest_list_tests") ||
+        after(rest, " --list-test-names-only") ||
+        after(rest, " --list-tests --verbosity") ||
+        after(rest, " --list-tests --reporter") ||
+        after(rest, " --list-reporters") || after(rest, " --list-test-cases"))
+      return true;
+  return false;
+}
+
 bool needsQuotes(const char *begin, const char *end) {
   for (const char *letter = begin; letter != end; ++letter)
     if (static_cast<unsigned char>(*letter) <= ' ' || *letter == '\'')
@@ -206,6 +218,8 @@ bool readSettings(Settings &settings) {
     settings.test << test;
   else
     addCommandLine(settings.test);
+  if (!test && listsTests(settings.test))
+    return false;
   bool mayInherit = test && settings.run == 0;
   readLineage(
       {settings.lineage.data(), mayInherit ? settings.lineage.size() : 1});

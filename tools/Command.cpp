@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
 
 using namespace llvm;
 
@@ -36,6 +37,22 @@ Error checkChoice(StringRef option, StringRef given,
     return Error::success();
   return failure("{} cannot be '{}'. Use {} or {}", option, given,
                  join(choices.drop_back(), ", "), choices.back());
+}
+
+Expected<double> parseSeconds(StringRef option, StringRef given) {
+  constexpr double most = 1e9;
+  double seconds = 0;
+  if (given.getAsDouble(seconds) || !(seconds >= 0 && seconds <= most))
+    return failure("{} cannot be '{}'. Give a number of seconds", option,
+                   given);
+  return seconds;
+}
+
+Expected<size_t> parseJobs(StringRef given) {
+  size_t count = hardware_concurrency().compute_thread_count();
+  if (!given.empty() && (given.getAsInteger(10, count) || count == 0))
+    return failure("--jobs cannot be '{}'. Give a whole number from 1", given);
+  return count;
 }
 
 Error writeOutput(const std::string &path,

@@ -30,12 +30,17 @@ public:
   virtual Help help() const = 0;
   /// Binds each option to a member, which is set before `run`.
   virtual void addOptions(po::options_description &options) = 0;
+  /// Where the arguments go that are not options; null if it takes none.
+  virtual std::vector<std::string> *operands() { return nullptr; }
   virtual llvm::Expected<ExitStatus> run() = 0;
 };
 
 std::unique_ptr<Command> makeClean();
+std::unique_ptr<Command> makeCompare();
 std::unique_ptr<Command> makeFlags();
+std::unique_ptr<Command> makePrune();
 std::unique_ptr<Command> makeReport();
+std::unique_ptr<Command> makeRun();
 std::unique_ptr<Command> makeTrace();
 
 /// An option's value, with the word that stands for it in the help.
@@ -50,6 +55,11 @@ void flush(Notes &notes);
 
 llvm::Error checkChoice(llvm::StringRef option, llvm::StringRef given,
                         llvm::ArrayRef<std::string> choices);
+
+llvm::Expected<double> parseSeconds(llvm::StringRef option,
+                                    llvm::StringRef given);
+/// The value of --jobs. If it is empty, the number of cores.
+llvm::Expected<size_t> parseJobs(llvm::StringRef given);
 
 /// Writes to standard output if `path` is empty or "-". A file is replaced only
 /// once all of it is written.

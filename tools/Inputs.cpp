@@ -67,19 +67,22 @@ Expected<Inputs> readInputs(const InputOptions &options) {
   };
   if (data->recordings.empty() && options.binaries.empty())
     return giveUp(noData(*folders));
-  note(folders->empty() ? "found no data folder, so no test has run"
-                        : "reading " + shortList(*folders, 10));
+  if (!options.isQuiet)
+    note(folders->empty() ? "found no data folder, so no test has run"
+                          : "reading " + shortList(*folders, 10));
 
-  Expected<suite::Tests> tests = suite::selectTests(*data, options.tests);
-  if (!tests)
-    return giveUp(tests.takeError());
+  suite::Tests tests = suite::gatherTests(*data);
+  if (Error error = suite::selectTests(tests, options.tests))
+    return giveUp(std::move(error));
   Notes notes;
   Expected<graph::Project> project =
       graph::buildProject(*data, options.selection, notes);
-  flush(notes);
+  if (!options.isQuiet)
+    flush(notes);
   if (!project)
     return giveUp(project.takeError());
-  return Inputs{std::move(data), std::move(*project), std::move(*tests)};
+  return Inputs{std::move(data), std::move(*project), std::move(tests),
+                std::move(*folders)};
 }
 
 criteria::Coverage measureAndNote(Inputs &inputs,
@@ -87,9 +90,15 @@ criteria::Coverage measureAndNote(Inputs &inputs,
   criteria::Coverage coverage =
       criteria::measure(*inputs.data, inputs.project, inputs.tests, criterion);
   criteria::removeIdleHosts(inputs.tests, coverage);
+  noteFlaws(inputs.project, inputs.tests, coverage);
+  return coverage;
+}
+
+void noteFlaws(const graph::Project &project, const suite::Tests &tests,
+               const criteria::Coverage &coverage) {
   noteDamage(coverage.damage);
   std::vector<std::string> stale, unwritten, files;
-  for (auto [test, entry] : zip(inputs.tests, coverage.tests)) {
+  for (auto [test, entry] : zip(tests, coverage.tests)) {
     if (entry.isStale)
       stale.push_back(test.name);
     if (any_of(test.recordings,
@@ -98,7 +107,7 @@ criteria::Coverage measureAndNote(Inputs &inputs,
   }
   files.reserve(coverage.staleFiles.size());
   for (graph::FileId file : coverage.staleFiles)
-    files.push_back(inputs.project.files[file].shown);
+    files.push_back(project.files[file].shown);
   if (!unwritten.empty())
     note(fmt::format(
         "warning: {} could not write all data ({}), so coverage may be "
@@ -110,7 +119,25 @@ criteria::Coverage measureAndNote(Inputs &inputs,
         "them again, or start afresh with `covpath clean`",
         counted(stale.size(), "stale test"), shortList(stale),
         shortList(files)));
-  return coverage;
+}
+
+Expected<criteria::Measured>
+measureFolders(const Inputs &inputs, ArrayRef<std::string> folders,
+               const criteria::Criterion &criterion,
+               ArrayRef<std::string> patterns) {
+  criteria::Measured side;
+  if (Error error =
+          suite::gatherTestsIn(*inputs.data, folders).moveInto(side.tests))
+    return error;
+  Filter filter(patterns);
+  std::erase_if(side.tests, [&](const suite::Test &test) {
+    return !filter.admits(
+        {test.name, test.givenName, test.program + ":" + test.givenName});
+  });
+  side.coverage =
+      criteria::measure(*inputs.data, inputs.project, side.tests, criterion);
+  criteria::removeIdleHosts(side.tests, side.coverage);
+  return side;
 }
 
 Error refuseStale(const criteria::Coverage &coverage, StringRef what) {

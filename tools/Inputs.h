@@ -11,6 +11,7 @@ namespace covpath::tool {
 struct InputOptions {
   std::vector<std::string> folders, binaries, tests;
   graph::Selection selection;
+  bool isQuiet = false; ///< The user has seen the notes on this data.
 
   void addTo(po::options_description &options);
 };
@@ -20,6 +21,7 @@ struct Inputs {
   std::unique_ptr<store::Data> data;
   graph::Project project;
   suite::Tests tests;
+  std::vector<std::string> folders;
 };
 
 /// Says which folders it reads. Finding no data is an error.
@@ -28,6 +30,16 @@ llvm::Expected<Inputs> readInputs(const InputOptions &options);
 /// Measures coverage, and says what is damaged, lost or stale.
 criteria::Coverage measureAndNote(Inputs &inputs,
                                   const criteria::Criterion &criterion);
+
+void noteFlaws(const graph::Project &project, const suite::Tests &tests,
+               const criteria::Coverage &coverage);
+
+/// Measures only the tests of some of the folders that were read, and of those
+/// only the ones that `patterns` admit.
+llvm::Expected<criteria::Measured>
+measureFolders(const Inputs &inputs, llvm::ArrayRef<std::string> folders,
+               const criteria::Criterion &criterion,
+               llvm::ArrayRef<std::string> patterns = {});
 
 /// Fails if a test is stale. `what` names the thing that cannot go on.
 llvm::Error refuseStale(const criteria::Coverage &coverage,

@@ -1,6 +1,7 @@
 // The covpath command: picks a subcommand, parses its options and runs it.
 
 #include "Command.h"
+#include "run/Processes.h"
 
 #include "llvm/Config/llvm-config.h"
 
@@ -17,7 +18,8 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 
 Commands allCommands() {
   Commands commands;
-  for (auto make : {makeReport, makeTrace, makeFlags, makeClean})
+  for (auto make : {makeRun, makeReport, makeTrace, makePrune, makeCompare,
+                    makeFlags, makeClean})
     commands.push_back(make());
   return commands;
 }
@@ -51,23 +53,27 @@ std::string suggestion(StringRef given, ArrayRef<std::string> known) {
 
 /// Returns whether the user asked for help.
 Expected<bool> parse(const std::vector<std::string> &arguments,
-                     const po::options_description &options,
-                     StringRef command) {
+                     const po::options_description &options, Command &command) {
+  auto end = std::ranges::find(arguments, "--");
   std::string problem;
   try {
     // An abbreviation would stop working once another option shared its start.
     po::parsed_options parsed =
-        po::command_line_parser(arguments)
+        po::command_line_parser({arguments.begin(), end})
             .options(options)
             .style(po::command_line_style::default_style ^
                    po::command_line_style::allow_guessing)
             .run();
     std::vector<std::string> stray =
         po::collect_unrecognized(parsed.options, po::include_positional);
-    if (stray.empty()) {
+    if (end != arguments.end())
+      stray.insert(stray.end(), end + 1, arguments.end());
+    if (stray.empty() || command.operands()) {
       po::variables_map values;
       po::store(parsed, values);
       po::notify(values);
+      if (command.operands())
+        append_range(*command.operands(), stray);
       return values.contains("help");
     }
     problem = fmt::format("unexpected argument '{}'.", stray.front());
@@ -80,7 +86,7 @@ Expected<bool> parse(const std::vector<std::string> &arguments,
   } catch (const po::error &error) {
     problem = fmt::format("{}.", error.what());
   }
-  return failure("{} See `covpath {} --help`", problem, command);
+  return failure("{} See `covpath {} --help`", problem, command.help().name);
 }
 
 Expected<ExitStatus> print(StringRef text) {
@@ -95,7 +101,7 @@ Expected<ExitStatus> runCommand(Command &command,
   po::options_description options("Options");
   options.add_options()("help,h", "show this help");
   command.addOptions(options);
-  Expected<bool> wantsHelp = parse(arguments, options, help.name);
+  Expected<bool> wantsHelp = parse(arguments, options, command);
   if (!wantsHelp)
     return wantsHelp.takeError();
   if (!*wantsHelp)
@@ -138,6 +144,11 @@ int main(int argc, char **argv) {
   Expected<ExitStatus> status = dispatch({argv + 1, argv + argc});
   if (status)
     return static_cast<int>(*status);
-  note("error: " + toString(status.takeError()));
-  return static_cast<int>(ExitStatus::BadInput);
+  int code = static_cast<int>(ExitStatus::BadInput);
+  handleAllErrors(
+      status.takeError(),
+      [&](const covpath::run::Interrupted &stop) { code = 128 + stop.signal; },
+      [](const ErrorInfoBase &error) { note("error: " + error.message()); });
+  outs().clear_error();
+  return code;
 }

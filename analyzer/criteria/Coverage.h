@@ -66,6 +66,12 @@ struct Coverage {
   bool isExact() const;
 };
 
+/// Some tests, and what they cover.
+struct Measured {
+  suite::Tests tests;
+  Coverage coverage;
+};
+
 Coverage measure(const store::Data &data, const graph::Project &project,
                  const suite::Tests &tests, const Criterion &criterion);
 

@@ -3,6 +3,7 @@
 #ifndef COVPATH_REPORT_JSON_H
 #define COVPATH_REPORT_JSON_H
 
+#include "criteria/Coverage.h"
 #include "support/Text.h"
 
 #include "llvm/Support/JSON.h"
@@ -32,8 +33,22 @@ inline llvm::json::Value numberOrNull(uint32_t number) {
 }
 
 /// Writes `millionths` / 1,000,000 exactly, which a double would not.
-inline void writeMillionths(llvm::json::OStream &json, uint64_t millionths) {
-  json.rawValue(decimalOfMillionths(millionths));
+inline void writeMillionths(llvm::json::OStream &json, llvm::StringRef key,
+                            std::optional<uint64_t> millionths) {
+  json.attributeBegin(key);
+  json.rawValue(millionths ? decimalOfMillionths(*millionths) : "null");
+  json.attributeEnd();
+}
+
+inline void writeTotals(llvm::json::OStream &json,
+                        const criteria::Totals &totals) {
+  json.attributeObject("totals", [&] {
+    json.attribute("requirements", totals.requirements());
+    json.attribute("covered", totals.covered);
+    json.attribute("infeasible", totals.infeasible);
+    json.attribute("excluded", totals.excluded);
+    json.attribute("open", totals.open);
+  });
 }
 
 /// Writes `"key": [...]`, calling `write` for each element.

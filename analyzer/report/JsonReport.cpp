@@ -30,7 +30,7 @@ public:
       json.value(validUtf8(project.files[file].shown));
     });
     writeTexts(json, "damage", coverage.damage);
-    writeTotals(coverage.totals);
+    writeTotals(json, coverage.totals);
     writeObjects(json, "tests", tests.ids(),
                  [&](suite::TestId id) { writeTest(id); });
     std::vector<graph::FunctionId> measured = project.functions.ids();
@@ -56,16 +56,6 @@ private:
       json.attribute("line", numberOrNull(location.line));
   }
 
-  void writeTotals(const criteria::Totals &totals) {
-    json.attributeObject("totals", [&] {
-      json.attribute("requirements", totals.requirements());
-      json.attribute("covered", totals.covered);
-      json.attribute("infeasible", totals.infeasible);
-      json.attribute("excluded", totals.excluded);
-      json.attribute("open", totals.open);
-    });
-  }
-
   void writeTest(suite::TestId id) {
     json.attribute("name", tests[id].name);
     json.attribute("program", textOrNull(tests[id].program));
@@ -73,12 +63,7 @@ private:
     json.attribute(
         "outcome",
         textOrNull(test.outcome ? suite::outcomeName(*test.outcome) : ""));
-    json.attributeBegin("seconds");
-    if (test.microseconds)
-      writeMillionths(json, *test.microseconds);
-    else
-      json.value(nullptr);
-    json.attributeEnd();
+    writeMillionths(json, "seconds", test.microseconds);
     json.attribute("covered", coverage.tests[id].covered);
     json.attribute("stale", coverage.tests[id].isStale);
   }
@@ -114,7 +99,7 @@ private:
     json.attribute("name", validUtf8(function.name));
     writeTexts(json, "instances", function.instances);
     writePlace(function.location);
-    writeTotals(coverage.functions[id].totals);
+    writeTotals(json, coverage.functions[id].totals);
     writeGraph(function);
     writeObjects(
         json, "lines", function.lines, [&](const graph::Location &line) {

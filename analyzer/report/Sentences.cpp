@@ -7,6 +7,11 @@ using covpath::graph::NodeId;
 
 namespace covpath::report {
 
+std::string percentText(const criteria::Totals &totals) {
+  std::optional<unsigned> permille = totals.permille();
+  return permille ? fmt::format("{}.{}%", *permille / 10, *permille % 10) : "-";
+}
+
 std::string placeText(const graph::Files &files,
                       const graph::Location &location) {
   const std::string &file = files[location.file].shown;

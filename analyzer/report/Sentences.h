@@ -11,6 +11,9 @@ namespace covpath::report {
 std::string placeText(const graph::Files &files,
                       const graph::Location &location);
 
+/// "66.6%", or "-" if nothing counts.
+std::string percentText(const criteria::Totals &totals);
+
 struct Sentence {
   graph::Location location;
   std::string text;

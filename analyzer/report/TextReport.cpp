@@ -17,11 +17,6 @@ namespace {
 constexpr size_t maxFunctions = 40, maxFiles = 20, maxTests = 20, maxOpen = 100;
 constexpr size_t worstCount = 10;
 
-std::string percentText(const Totals &totals) {
-  std::optional<unsigned> permille = totals.permille();
-  return permille ? fmt::format("{}.{}%", *permille / 10, *permille % 10) : "-";
-}
-
 Color colorOf(const Totals &totals) {
   if (totals.open == 0)
     return Color::GREEN;

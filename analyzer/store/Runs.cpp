@@ -50,35 +50,6 @@ Error removeFile(const std::string &path) {
   return Error::success();
 }
 
-/// Damage leaves it unknown what is needed, so then everything stays.
-Error removeUnusedMaps(const std::string &folder) {
-  Expected<Data> data = loadData(folder, {});
-  if (!data)
-    return data.takeError();
-  std::set<uint64_t> images, maps;
-  bool isDamaged = !data->damage.empty();
-  for (const Recording &recording : data->recordings) {
-    EventSet set = readEventSet(*data, recording);
-    isDamaged |= !set.damage.empty();
-    images.insert(set.images.begin(), set.images.end());
-    for (MapId map : set.loaded)
-      maps.insert(data->maps[map].id);
-  }
-  for (const auto &[id, run] : data->runs)
-    maps.insert(run.maps.begin(), run.maps.end());
-  if (isDamaged)
-    return Error::success();
-  for (const auto &[id, image] : data->images)
-    if (!images.contains(id))
-      if (Error error = removeFile(filePath(folder, format::imageFile, id)))
-        return error;
-  for (const Map &map : data->maps)
-    if (!maps.contains(map.id))
-      if (Error error = removeFile(filePath(folder, format::mapFile, map.id)))
-        return error;
-  return Error::success();
-}
-
 } // namespace
 
 Expected<format::Run> readRun(StringRef bytes) {
@@ -133,8 +104,7 @@ Expected<std::vector<uint64_t>> copyMaps(StringRef build, StringRef folder) {
 }
 
 Error removeTraces(const std::string &folder,
-                   function_ref<bool(const TraceInfo &)> isObsolete,
-                   bool mapsToo) {
+                   function_ref<bool(const TraceInfo &)> isObsolete) {
   std::vector<std::string> obsolete;
   Notes damage;
   if (Error error =
@@ -149,8 +119,36 @@ Error removeTraces(const std::string &folder,
   for (const std::string &path : obsolete)
     if (Error error = removeFile(path))
       return error;
-  return mapsToo && !obsolete.empty() ? removeUnusedMaps(folder)
-                                      : Error::success();
+  return Error::success();
+}
+
+/// Damage leaves it unknown what is needed, so then everything stays.
+Error removeUnusedMaps(const std::string &folder) {
+  Expected<Data> data = loadData(folder, {});
+  if (!data)
+    return data.takeError();
+  std::set<uint64_t> images, maps;
+  bool isDamaged = !data->damage.empty();
+  for (const Recording &recording : data->recordings) {
+    EventSet set = readEventSet(*data, recording);
+    isDamaged |= !set.damage.empty();
+    images.insert(set.images.begin(), set.images.end());
+    for (MapId map : set.loaded)
+      maps.insert(data->maps[map].id);
+  }
+  for (const auto &[id, run] : data->runs)
+    maps.insert(run.maps.begin(), run.maps.end());
+  if (isDamaged)
+    return Error::success();
+  for (const auto &[id, image] : data->images)
+    if (!images.contains(id))
+      if (Error error = removeFile(filePath(folder, format::imageFile, id)))
+        return error;
+  for (const Map &map : data->maps)
+    if (!maps.contains(map.id))
+      if (Error error = removeFile(filePath(folder, format::mapFile, map.id)))
+        return error;
+  return Error::success();
 }
 
 } // namespace covpath::store

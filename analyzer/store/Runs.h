@@ -23,12 +23,13 @@ llvm::Error readRuns(llvm::ArrayRef<std::string> folders, Notes &damage,
 llvm::Expected<std::vector<uint64_t>> copyMaps(llvm::StringRef build,
                                                llvm::StringRef folder);
 
-/// Removes the traces that `isObsolete`. With `mapsToo`, also removes the
-/// images and maps that nothing else needs, so that deleted code stops
+llvm::Error
+removeTraces(const std::string &folder,
+             llvm::function_ref<bool(const TraceInfo &)> isObsolete);
+
+/// Removes the images and maps that nothing needs, so that deleted code stops
 /// counting.
-llvm::Error removeTraces(const std::string &folder,
-                         llvm::function_ref<bool(const TraceInfo &)> isObsolete,
-                         bool mapsToo);
+llvm::Error removeUnusedMaps(const std::string &folder);
 
 } // namespace covpath::store
 

@@ -2,8 +2,12 @@
 
 #include "suite/Tests.h"
 
+#include "store/Folders.h"
 #include "support/Filter.h"
 #include "support/Text.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
 
 #include <set>
 
@@ -17,12 +21,14 @@ namespace {
 
 class Gatherer {
 public:
-  explicit Gatherer(const store::Data &data) {
+  Gatherer(const store::Data &data, function_ref<bool(StringRef)> admitsFile) {
     std::map<uint64_t, std::vector<const Recording *>> byRun;
     for (const Recording &recording : data.recordings)
-      byRun[recording.info.header.run].push_back(&recording);
+      if (admitsFile(recording.files.front()))
+        byRun[recording.info.header.run].push_back(&recording);
     for (const auto &[id, run] : data.runs)
-      if (!run.job.name.empty())
+      if (!run.job.name.empty() &&
+          admitsFile(store::filePath("", format::runFile, id)))
         addRun(run, byRun[id]);
     addByHand(byRun[0]);
   }
@@ -153,21 +159,60 @@ StringRef outcomeName(Outcome outcome) {
       outcome)];
 }
 
-Expected<Tests> selectTests(const store::Data &data,
-                            ArrayRef<std::string> patterns) {
-  Tests tests = Gatherer(data).finish();
+Tests gatherTests(const store::Data &data) {
+  return Gatherer(data, [](StringRef) { return true; }).finish();
+}
+
+Expected<Tests> gatherTestsIn(const store::Data &data,
+                              ArrayRef<std::string> folders) {
+  StringSet<> names;
+  for (const std::string &folder : folders) {
+    for (const format::FileKind &kind : {format::runFile, format::traceFile}) {
+      auto files = store::listFiles(folder, kind);
+      if (!files)
+        return files.takeError();
+      for (const std::string &file : *files)
+        names.insert(sys::path::filename(file));
+    }
+  }
+  return Gatherer(data,
+                  [&](StringRef file) {
+                    return names.contains(sys::path::filename(file));
+                  })
+      .finish();
+}
+
+Expected<std::vector<bool>> matchTests(const Tests &tests, StringRef option,
+                                       ArrayRef<std::string> patterns,
+                                       bool byProgramToo) {
+  Filter filter(patterns);
+  std::vector<bool> matches;
+  for (const Test &test : tests)
+    matches.push_back(filter.matches(
+        {test.name, test.givenName, byProgramToo ? test.program : test.name}));
+  const std::string *pattern = filter.unused();
+  if (!pattern)
+    return matches;
   std::vector<std::string> names;
   for (const Test &test : tests)
     names.push_back(shellWord(test.name));
-  Filter filter(patterns);
-  std::erase_if(tests, [&](const Test &test) {
-    return !filter.admits({test.name, test.givenName});
-  });
-  if (const std::string *pattern = filter.unused())
-    return failure("--test {} matches no test. {}", shellWord(*pattern),
-                   names.empty() ? "None has run yet"
-                                 : "The tests are " + shortList(names, 5));
-  return tests;
+  return failure("{} {} matches no test. {}", option, shellWord(*pattern),
+                 names.empty() ? "None has run yet"
+                               : "The tests are " + shortList(names, 5));
+}
+
+Error selectTests(Tests &tests, ArrayRef<std::string> patterns) {
+  if (patterns.empty())
+    return Error::success();
+  Expected<std::vector<bool>> matches = matchTests(tests, "--test", patterns);
+  if (!matches)
+    return matches.takeError();
+  Tests selected;
+  for (auto [index, test] : enumerate(tests))
+    if ((*matches)[index])
+      selected.add(std::move(test));
+  tests = std::move(selected);
+  return Error::success();
 }
 
 } // namespace covpath::suite

@@ -40,10 +40,20 @@ using Tests = IdVector<TestId, Test>;
 /// "passed", "timed-out" and so on.
 llvm::StringRef outcomeName(format::Outcome outcome);
 
-/// The tests that match one of `patterns`, or all if there are none, sorted by
-/// name. A pattern that matches nothing is an error.
-llvm::Expected<Tests> selectTests(const store::Data &data,
-                                  llvm::ArrayRef<std::string> patterns);
+/// Sorted by name.
+Tests gatherTests(const store::Data &data);
+/// Only those that `folders` hold, which are some of the data's.
+llvm::Expected<Tests> gatherTestsIn(const store::Data &data,
+                                    llvm::ArrayRef<std::string> folders);
+
+/// Which tests match one of the patterns of `option`, by their name or perhaps
+/// by their program's. A pattern that matches nothing is an error.
+llvm::Expected<std::vector<bool>>
+matchTests(const Tests &tests, llvm::StringRef option,
+           llvm::ArrayRef<std::string> patterns, bool byProgramToo = false);
+
+/// Leaves the tests that `--test` selects: all, if it has no pattern.
+llvm::Error selectTests(Tests &tests, llvm::ArrayRef<std::string> patterns);
 
 } // namespace covpath::suite
 

@@ -84,8 +84,9 @@ struct Ties {
 /// One test, ready to run.
 struct Job {
   std::string name, program;
-  std::string unit; ///< The CTest test that it is or is a part of, if any.
-  Launch launch;    ///< Without the arguments that select the case.
+  std::string unit;      ///< The CTest test that it is or is a part of, if any.
+  uint32_t position = 0; ///< In its suite.
+  Launch launch;         ///< Without the arguments that select the case.
   Framework framework = Framework::None;
   std::string caseName;   ///< As the framework lists it.
   uint32_t caseIndex = 0; ///< In that list, from 1.
@@ -94,9 +95,9 @@ struct Job {
   Texts testFunctions, testCallers;
 
   static void fields(auto &self, auto &io) {
-    io(self.name, self.program, self.unit, self.launch, self.framework,
-       self.caseName, self.caseIndex, self.expectation, self.ties,
-       self.testFunctions, self.testCallers);
+    io(self.name, self.program, self.unit, self.position, self.launch,
+       self.framework, self.caseName, self.caseIndex, self.expectation,
+       self.ties, self.testFunctions, self.testCallers);
   }
 };
 
@@ -115,14 +116,16 @@ struct Run {
   Job job;
   Outcome outcome = Outcome::NotRun;
   uint64_t microseconds = 0;
+  /// What the framework measured for the case alone, without start-up.
+  uint64_t caseMicroseconds = 0;
   std::vector<CaseResult> cases;
-  Texts
-      alsoRan; ///< The cases that the framework ran because it depends on them.
+  /// Other cases that ran: it depends on them, or no filter tells them from it.
+  Texts alsoRan;
   std::vector<uint64_t> maps; ///< Of the build's objects.
 
   static void fields(auto &self, auto &io) {
     io(self.id, self.suite, self.job, self.outcome, self.microseconds,
-       self.cases, self.alsoRan, self.maps);
+       self.caseMicroseconds, self.cases, self.alsoRan, self.maps);
   }
 };
 

@@ -93,7 +93,7 @@ void reportOn(const store::Map &map, StringRef trace) {
   auto project = llvm::expectedToOptional(graph::buildProject(data, {}, notes));
   if (!project)
     return;
-  suite::Tests tests = llvm::cantFail(suite::selectTests(data, {}));
+  suite::Tests tests = suite::gatherTests(data);
   criteria::Coverage coverage =
       criteria::measure(data, *project, tests, {"edge-pair", 2});
   report::writeText(llvm::nulls(), {*project, tests, coverage},

@@ -93,6 +93,10 @@ int main() {
 // CHECK-NEXT: cast(int): 0((bool)(a + 1))>1,2 1. 2. | 0-1
 // CHECK-NEXT: constant_operand(int): 0(a)>1,2 1. 2. | 0-1
 // CHECK-NEXT: spread(int): 0(a + 1 > ')' - 100)>1,2 1. 2. | 0-1
+// CHECK-NEXT: hinted(int): 0(!a)>2,1 1. 2. | 0-2
+// CHECK-NEXT: extension(int): 0(__extension__ !a)>2,1 1. 2. | 0-2
+// CHECK-NEXT: tested_choice(int, int): 0(!a)>2,1 1>3 2>3 3(!a ? b : a)>4,5 4. 5. | 0-2 2-3 3-4
+// CHECK-NEXT: split(int): 0(a != 0)>1,2 1. 2. | 0-1
 // CHECK-NEXT: macro(Item*): 0(IS_LAST(item))>1,2 1. 2. | 0-1
 // CHECK-NEXT: macro_negates(Item*): 0(item->size != 0)>1,2 1. 2. | 0-2
 // CHECK-NEXT: macro_within(int, int): 0(a > b)>1,2 1>3 2>3 3(MAX(a, b) > 0)>4,5 4. 5. | 0-1 1-3 3-4

@@ -78,6 +78,10 @@ int main() {
 // CHECK-NEXT: Box<char>::operator<(Box<char> const&) const: 0(value)>1,2 1>2 2. | complete
 // CHECK-NEXT: twin(int): 0. | complete
 // CHECK-NEXT: twin(long): 0. | 0
+// CHECK-NEXT: cloned(): 0. | complete
 // CHECK-NEXT: main: 0. | complete
-// CHECK-NEXT: main::$_0::operator()() const: 0. | 0
-// CHECK-NEXT: main::$_1::operator()() const: 0. | complete
+// CHECK-NEXT: main::$_1::operator()() const: 0. | 0
+// CHECK-NEXT: main::$_4::operator()() const: 0. | complete
+// CHECK-NEXT: auto main::$_0::operator()<double>(double) const: 0(a > 0)>1,2 1>2 2. | complete
+// CHECK-NEXT: main::$_2::operator()(int) const: 0(a != 0)>1,2 1>2 2. | 0-1 1-2
+// CHECK-NEXT: main::$_3::operator()(int) const: 0(a != 0)>1,2 1>2 2. | 0-2

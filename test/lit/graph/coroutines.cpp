@@ -70,6 +70,7 @@ int main() {
 // CHECK-NEXT: Maybe::await_resume(): 0. | complete
 // CHECK-NEXT: count(int): 0>1 1(i < limit)>2,3 2>1 3. | complete
 // CHECK-NEXT: choose(int): 0(a)>1,2 1(co_await Maybe{})>3,2 2. 3. ^4. | 1-2
+// CHECK-NEXT: ends_in_return(): 0. | complete
 // CHECK-NEXT: main: 0>1 1(turn < 3)>2,3 2>4 3>5 4(Task &task : tasks)>6,7 5(Task &task : tasks)>8,9 6(!task.handle.done())>11,10 7>1 8>5 9. 10>4 11>10 | complete
 
 // TRACE:      complete: True

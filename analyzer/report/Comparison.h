@@ -1,0 +1,25 @@
+// Shows the coverage of two data folders side by side.
+
+#ifndef COVPATH_REPORT_COMPARISON_H
+#define COVPATH_REPORT_COMPARISON_H
+
+#include "criteria/Coverage.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace covpath::report {
+
+struct Comparison {
+  const graph::Project &project;
+  std::array<std::string, 2> folders;
+  /// For each criterion, both sides' measures of the one project.
+  std::vector<std::array<criteria::Measured, 2>> criteria;
+};
+
+void writeComparisonText(llvm::raw_ostream &out, const Comparison &comparison,
+                         bool showsAll);
+void writeComparisonJson(llvm::raw_ostream &out, const Comparison &comparison);
+
+} // namespace covpath::report
+
+#endif

@@ -1,0 +1,109 @@
+// Splits a framework's program into one job for each of its cases.
+
+#include "run/Cases.h"
+
+#include "run/Frameworks.h"
+#include "run/Scheduler.h"
+
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+using covpath::format::Job;
+using covpath::format::Texts;
+
+namespace covpath::run {
+namespace {
+
+/// A test's own timeout may be too short for a list of thousands.
+constexpr uint64_t leastListMicroseconds = 60'000'000;
+
+/// A property that judges the whole program's output or exit would mean
+/// something else for one case.
+const char *propertyAgainstSplit(const Job &job, const Framework &framework) {
+  const format::Expectation &expected = job.expectation;
+  if (expected.willFail)
+    return "WILL_FAIL";
+  if (!expected.passPatterns.empty())
+    return "PASS_REGULAR_EXPRESSION";
+  if (framework.hidesOutput() && !expected.failPatterns.empty())
+    return "FAIL_REGULAR_EXPRESSION";
+  if (framework.hidesOutput() && !expected.skipPatterns.empty())
+    return "SKIP_REGULAR_EXPRESSION";
+  return job.ties.isFixture ? "a fixture property" : nullptr;
+}
+
+std::vector<Job> jobsFor(const Job &whole, format::Framework kind,
+                         const Texts &cases) {
+  std::vector<Job> jobs;
+  StringSet<> listed, taken;
+  for (const std::string &name : cases)
+    listed.insert(name);
+  for (auto [index, name] : enumerate(cases)) {
+    if (frameworkOf(kind).isDisabled(name, whole.launch.arguments))
+      continue;
+    Job &job = jobs.emplace_back(whole);
+    job.framework = kind;
+    job.name = job.caseName = name;
+    job.caseIndex = index + 1;
+    for (size_t copy = 2; job.name.empty() || !taken.insert(job.name).second;)
+      do
+        job.name = fmt::format("{} #{}", name, copy++);
+      while (listed.contains(job.name));
+  }
+  return jobs;
+}
+
+} // namespace
+
+Expected<Texts> CaseLister::list(const Job &job, format::Framework kind) {
+  const Framework &framework = frameworkOf(kind);
+  if (const char *property = propertyAgainstSplit(job, framework))
+    return failure("it has {}", property);
+  std::string file = scratch.path("list.xml"), output = scratch.path("list");
+  std::remove(file.c_str());
+  Expected<Texts> arguments =
+      framework.listArguments(job.launch.arguments, file);
+  if (!arguments)
+    return arguments.takeError();
+  format::Launch launch = unsharded(job.launch);
+  launch.arguments = std::move(*arguments);
+  launch.environment.push_back("COVPATH_DIR=" + scratch.path("unused"));
+  Expected<Ending> ending = processes.runOne(
+      launch, output,
+      std::max(job.expectation.timeoutMicroseconds, leastListMicroseconds));
+  if (!ending)
+    return ending.takeError();
+  Expected<Texts> cases =
+      framework.readList(contentsOf(sys::fs::exists(file) ? file : output));
+  if (cases && ending->kind == Ending::Exited &&
+      (!cases->empty() || ending->code == 0))
+    return cases;
+  consumeError(cases.takeError());
+  return failure("it did not list its cases ({})", ending->text());
+}
+
+Expected<std::vector<Job>> CaseLister::split(const Job &job) {
+  std::optional<std::string> program =
+      expectedToOptional(findProgram(job.launch));
+  if (!program)
+    return std::vector{job};
+  auto [frameworks, isNew] = frameworksByProgram.try_emplace(*program);
+  if (isNew)
+    frameworks->second = frameworksIn(*program);
+  std::string reason;
+  for (format::Framework kind : frameworks->second) {
+    Expected<Texts> cases = list(job, kind);
+    if (cases)
+      return jobsFor(job, kind, *cases);
+    if (cases.errorIsA<Interrupted>())
+      return cases.takeError();
+    reason = fmt::format("{} uses {}, but counts as one test: {}", job.name,
+                         frameworkOf(kind).name(), toString(cases.takeError()));
+  }
+  if (!reason.empty())
+    notes.push_back(reason);
+  return std::vector{job};
+}
+
+} // namespace covpath::run

@@ -1,0 +1,158 @@
+// Stores a suite's results in a data folder, in the place of older ones.
+//
+// Readers ignore traces whose run file is missing. So one rename puts a test's
+// new data in force, and old traces can go at leisure.
+
+#include "run/Recorder.h"
+
+#include "store/Runs.h"
+#include "suite/Tests.h"
+#include "support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace covpath::run {
+
+Recorder::~Recorder() {
+  if (lock >= 0)
+    ::close(lock);
+}
+
+Error Recorder::open(Notes &notes) {
+  std::error_code problem =
+      sys::fs::create_directories(folder, true, sys::fs::all_all);
+  if (!problem) {
+    lock = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock < 0 || access(folder.c_str(), W_OK) != 0)
+      problem = errnoAsErrorCode();
+  }
+  if (problem)
+    return failure("cannot write to {}: {}. Name another folder with --dir",
+                   folder, problem.message());
+  flock(lock, LOCK_SH);
+
+  Expected<store::Data> data = store::loadData(folder, {});
+  if (!data)
+    return data.takeError();
+  for (const auto &[id, run] : data->runs)
+    oldRuns.insert({{run.job.program, run.job.name}, {id, run.suite}});
+  for (const suite::Test &test : suite::gatherTests(*data))
+    for (const store::Recording *recording : test.recordings)
+      if (recording->info.header.run == 0)
+        append_range(oldTraces[{test.program, test.givenName}],
+                     recording->files);
+  for (const auto &[key, files] : oldTraces)
+    programsRunByHand.insert(key.first);
+  return suite.build.empty() ? Error::success() : storeBuild(notes);
+}
+
+Error Recorder::storeBuild(Notes &notes) {
+  Expected<std::vector<uint64_t>> maps = store::copyMaps(suite.build, folder);
+  if (!maps) {
+    notes.push_back("warning: code that no test runs is not counted: " +
+                    toString(maps.takeError()));
+    return Error::success();
+  }
+  // One file stands for the build, whichever of its tests were chosen.
+  format::Run run{xxHash64(suite.build) | 1};
+  run.maps = std::move(*maps);
+  removedAny |= any_of(make_second_range(oldRuns),
+                       [&](const Old &old) { return old.id == run.id; });
+  return store::writeRun(folder, run);
+}
+
+Error Recorder::add(format::Run run) {
+  run.suite = suite.key;
+  if (Error error = store::writeRun(folder, run))
+    return error;
+  Key key{run.job.program, run.job.name};
+  for (const auto &[unused, old] : make_range(oldRuns.equal_range(key))) {
+    ownIds.insert(old.id);
+    if (Error error = store::removeRun(folder, old.id))
+      return error;
+  }
+  removedAny |= oldRuns.erase(key) != 0;
+  auto removeTraces = [&](const std::string &program, const std::string &name) {
+    if (auto old = oldTraces.extract({validUtf8(program), validUtf8(name)})) {
+      removedAny = true;
+      for (const std::string &file : old.mapped())
+        std::remove(file.c_str());
+    }
+  };
+  // A command may start any program.
+  if (key.first.empty())
+    for (const std::string &program : programsRunByHand)
+      removeTraces(program, key.second);
+  else
+    removeTraces(key.first, key.second);
+  return Error::success();
+}
+
+bool Recorder::belongsToSuite(const Old &old) const {
+  return suite.hasVariants ? old.suite.starts_with(suite.key)
+                           : old.suite == suite.key;
+}
+
+Error Recorder::retire(Summary &summary) {
+  std::set<Key> current;
+  for (const format::Job &job : suite.jobs)
+    current.emplace(job.program, job.name);
+  for (const auto &[key, old] : oldRuns) {
+    if (!belongsToSuite(old) || current.contains(key))
+      continue;
+    ownIds.insert(old.id);
+    removedAny = true;
+    summary.retired.push_back(key.second);
+    if (Error error = store::removeRun(folder, old.id))
+      return error;
+  }
+  return Error::success();
+}
+
+Expected<Recorder::Summary> Recorder::close(bool ranToEnd) {
+  Summary summary;
+  if (Error error = ranToEnd ? retire(summary) : Error::success())
+    return error;
+  // Another `covpath run` may have traces and maps here that it still needs.
+  bool isAlone = flock(lock, LOCK_EX | LOCK_NB) == 0;
+  Notes damage;
+  std::map<uint64_t, format::Run> runs;
+  if (Error error = store::readRuns(folder, damage, runs))
+    return error;
+  std::set<uint64_t> recorded;
+  std::set<std::pair<uint64_t, std::string>> cases;
+  if (Error error =
+          store::removeTraces(folder, [&](const store::TraceInfo &info) {
+            uint64_t id = info.header.run;
+            if (id != 0 && !runs.contains(id)) {
+              bool isObsolete =
+                  ownIds.contains(id) || (isAlone && damage.empty());
+              removedAny |= isObsolete;
+              return isObsolete;
+            }
+            if (!ownIds.contains(id))
+              return false;
+            recorded.insert(id);
+            if (info.header.caseKind != format::NoCase &&
+                cases.emplace(id, info.test).second)
+              summary.functionCases +=
+                  info.header.caseKind == format::FunctionCase;
+            return false;
+          }))
+    return error;
+  summary.recorded = recorded.size();
+  summary.cases = cases.size();
+  if (isAlone && removedAny)
+    if (Error error = store::removeUnusedMaps(folder))
+      return error;
+  return summary;
+}
+
+} // namespace covpath::run

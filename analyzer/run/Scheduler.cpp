@@ -1,0 +1,174 @@
+// Runs jobs in parallel, as far as their ties allow.
+
+#include "run/Scheduler.h"
+
+#include "format/Abi.h"
+#include "run/Frameworks.h"
+#include "support/Paths.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+
+#include <list>
+#include <map>
+#include <random>
+
+using namespace llvm;
+using covpath::format::Job;
+using covpath::format::Outcome;
+
+namespace covpath::run {
+namespace {
+
+uint64_t newRunId() {
+  static std::random_device device;
+  return std::uniform_int_distribution<uint64_t>(1, UINT64_MAX)(device);
+}
+
+class Scheduler {
+public:
+  Scheduler(ArrayRef<Job> jobs, const std::string &folder, Observer &observer,
+            ScratchFolder scratch)
+      : jobs(jobs), folder(folder), observer(observer),
+        scratch(std::move(scratch)) {
+    for (size_t index = 0; index < jobs.size(); ++index) {
+      waiting.push_back(index);
+      ++unfinished[jobs[index].unit];
+    }
+  }
+
+  Error run(size_t parallel) {
+    while (!waiting.empty() || !running.empty()) {
+      auto next = running.size() >= parallel
+                      ? waiting.end()
+                      : find_if(waiting, [&](size_t index) {
+                          return mayStart(jobs[index]);
+                        });
+      if (next == waiting.end() && running.empty())
+        return failure("the test {} can never start: it and the tests that it "
+                       "depends on wait for each other",
+                       jobs[waiting.front()].unit);
+      if (Error error = next == waiting.end() ? collect() : start(next))
+        return error;
+    }
+    return Error::success();
+  }
+
+private:
+  bool mayStart(const Job &job) const {
+    for (const auto &[index, other] : running)
+      if (job.ties.runsAlone || other.run.job.ties.runsAlone ||
+          any_of(job.ties.locks, [&](const std::string &lock) {
+            return is_contained(other.run.job.ties.locks, lock);
+          }))
+        return false;
+    return all_of(job.ties.after,
+                  [&](StringRef unit) { return unfinished.lookup(unit) == 0; });
+  }
+
+  std::string scratchFile(size_t index, StringRef kind) const {
+    return scratch.path(fmt::format("{}.{}", index, kind));
+  }
+
+  format::Launch launchOf(const format::Run &run, size_t index) const {
+    const Job &job = run.job;
+    format::Launch launch = job.launch;
+    if (job.framework != format::Framework::None) {
+      launch = unsharded(launch);
+      launch.arguments = frameworkOf(job.framework)
+                             .caseArguments(job, scratchFile(index, "xml"));
+    }
+    auto set = [&](StringRef name, const std::string &value) {
+      launch.environment.push_back(name.str() +
+                                   (value.empty() ? "" : "=" + value));
+    };
+    set("COVPATH_DIR", folder);
+    set("COVPATH_TEST", job.name);
+    set(abi::runVariable, std::to_string(run.id));
+    set(abi::testFunctionsVariable, join(job.testFunctions, "\n"));
+    set(abi::testCallersVariable, join(job.testCallers, "\n"));
+    return launch;
+  }
+
+  Error launch(const format::Run &run, size_t index) {
+    for (const std::string &setup : run.job.ties.setups)
+      if (failed.contains(setup))
+        return failure("its fixture {} failed", setup);
+    for (const std::string &file : run.job.expectation.requiredFiles)
+      if (!sys::fs::exists(file))
+        return failure("it requires {}, which does not exist", file);
+    return processes.start(index, launchOf(run, index),
+                           scratchFile(index, "out"),
+                           run.job.expectation.timeoutMicroseconds);
+  }
+
+  Error start(std::list<size_t>::iterator next) {
+    size_t index = *next;
+    waiting.erase(next);
+    Result result{{newRunId(), "", jobs[index]}};
+    observer.onStart(result.run);
+    if (Error error = launch(result.run, index)) {
+      result.cause = toString(std::move(error));
+      return finish(result);
+    }
+    running[index] = std::move(result);
+    return Error::success();
+  }
+
+  Error collect() {
+    Expected<std::optional<Ending>> ending = processes.wait();
+    if (!ending)
+      return ending.takeError();
+    if (!*ending) {
+      observer.onWait();
+      return Error::success();
+    }
+    size_t index = (*ending)->tag;
+    auto take = [&](StringRef kind) {
+      std::string text = contentsOf(scratchFile(index, kind));
+      std::remove(scratchFile(index, kind).c_str());
+      return text;
+    };
+    Result result = std::move(running.extract(index).mapped());
+    judge(result, **ending, take("out"), take("xml"));
+    return finish(result);
+  }
+
+  Error finish(const Result &result) {
+    --unfinished[result.run.job.unit];
+    if (result.run.outcome > Outcome::Skipped)
+      failed.insert(result.run.job.unit);
+    return observer.onResult(result);
+  }
+
+  ArrayRef<Job> jobs;
+  const std::string &folder;
+  Observer &observer;
+  ScratchFolder scratch;
+  Processes processes;
+  std::list<size_t> waiting;
+  std::map<size_t, Result> running;
+  StringMap<size_t> unfinished; ///< The number of jobs, by unit.
+  StringSet<> failed;
+};
+
+} // namespace
+
+Error runJobs(ArrayRef<Job> jobs, const std::string &folder, size_t parallel,
+              Observer &observer) {
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  return Scheduler(jobs, folder, observer, std::move(*scratch)).run(parallel);
+}
+
+format::Launch unsharded(format::Launch launch) {
+  append_range(launch.environment,
+               std::array{"GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX",
+                          "GTEST_SHARD_STATUS_FILE", "TEST_TOTAL_SHARDS",
+                          "TEST_SHARD_INDEX", "BOOST_TEST_RUN_FILTERS"});
+  return launch;
+}
+
+} // namespace covpath::run

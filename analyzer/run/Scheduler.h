@@ -1,0 +1,33 @@
+// Runs jobs in parallel, as far as their ties allow.
+
+#ifndef COVPATH_RUN_SCHEDULER_H
+#define COVPATH_RUN_SCHEDULER_H
+
+#include "run/Verdict.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace covpath::run {
+
+class Observer {
+public:
+  virtual ~Observer() = default;
+  /// Called before any trace can carry the id.
+  virtual void onStart(const format::Run &) {}
+  /// An error ends the whole run.
+  virtual llvm::Error onResult(const Result &result) = 0;
+  /// Called each second in which nothing ends.
+  virtual void onWait() {}
+};
+
+/// The jobs record into `folder`, which must be absolute. Fails as
+/// `Interrupted`, once it has killed what was still running.
+llvm::Error runJobs(llvm::ArrayRef<format::Job> jobs, const std::string &folder,
+                    size_t parallel, Observer &observer);
+
+/// The job's launch, with what keeps a framework from running only a shard.
+format::Launch unsharded(format::Launch launch);
+
+} // namespace covpath::run
+
+#endif

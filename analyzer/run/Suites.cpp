@@ -1,0 +1,211 @@
+// Lists the tests of a program, a folder of inputs or a file of commands.
+
+#include "run/Suites.h"
+
+#include "run/Cases.h"
+#include "support/Lines.h"
+#include "support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
+
+#include <filesystem>
+#include <map>
+
+using namespace llvm;
+using covpath::format::Job;
+using covpath::format::Texts;
+namespace fs = std::filesystem;
+
+namespace covpath::run {
+namespace {
+
+/// The name that the runtime gives a program that is run by hand.
+std::string commandLine(const Texts &arguments) {
+  Texts words;
+  for (const std::string &word : arguments) {
+    bool isPlain = !word.empty() && none_of(word, [](unsigned char letter) {
+      return letter <= ' ' || letter == '\'';
+    });
+    words.push_back(isPlain ? word : shellWord(word));
+  }
+  return join(words, " ");
+}
+
+/// Names the job's program, and returns the program's real path.
+Expected<std::string> identify(Job &job) {
+  Expected<std::string> found = findProgram(job.launch);
+  if (!found)
+    return found.takeError();
+  std::string path = absolutePath(*found);
+  job.program = sys::path::filename(path);
+  return path;
+}
+
+Texts argumentsOf(const Job &job) {
+  return {job.launch.arguments.begin() + 1, job.launch.arguments.end()};
+}
+
+Expected<Texts> filesBelow(const std::string &folder,
+                           const std::string &dataFolder) {
+  Texts files;
+  std::error_code error, ignored;
+  for (fs::recursive_directory_iterator entry(folder, error), end;
+       !error && entry != end; entry.increment(error)) {
+    if (entry->path() == dataFolder || entry->path().filename() == ".git")
+      entry.disable_recursion_pending();
+    else if (entry->is_regular_file(ignored))
+      files.push_back(entry->path().lexically_relative(folder));
+  }
+  if (error)
+    return failure("cannot read the inputs in {}: {}", folder, error.message());
+  std::ranges::sort(files);
+  return files;
+}
+
+/// Lets the shell parse a command without running it.
+Error checkSyntax(const TextLine &line, StringRef file, Processes &processes,
+                  const ScratchFolder &scratch) {
+  if ((line.text.size() - StringRef(line.text).rtrim('\\').size()) % 2 != 0)
+    return failure("{}:{}: a command must fit on one line", file, line.number);
+  if (line.text.find_first_of("'\"`(){};&|<>") == std::string::npos)
+    return Error::success();
+  std::string output = scratch.path("syntax");
+  Expected<Ending> ending =
+      processes.runOne({{"/bin/sh", "-n", "-c", "--", line.text}}, output);
+  if (!ending)
+    return ending.takeError();
+  if (ending->kind == Ending::Exited && ending->code == 0)
+    return Error::success();
+  std::string message = contentsOf(output);
+  StringRef cause = StringRef(message).split('\n').first;
+  return failure("{}:{}: the shell cannot read this command: {}", file,
+                 line.number, cause.split("1: ").second);
+}
+
+} // namespace
+
+std::string suiteKey(StringRef kind, StringRef path, const Texts &arguments) {
+  std::string key = fmt::format("{}{}{}{}", kind, '\0', path, '\0');
+  for (const std::string &argument : arguments)
+    key += argument + '\0';
+  return key;
+}
+
+Expected<Suite> listProgram(const Job &pattern, Notes &notes) {
+  Job whole = pattern;
+  whole.name = variableOf(whole.launch, "COVPATH_TEST").value_or("");
+  if (whole.name.empty())
+    whole.name = commandLine(whole.launch.arguments);
+  Expected<std::string> program = identify(whole);
+  if (!program)
+    return program.takeError();
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  Processes processes;
+  auto jobs = CaseLister(processes, *scratch, notes).split(whole);
+  if (!jobs)
+    return jobs.takeError();
+  if (jobs->empty())
+    return failure("{} lists no test to run. Check its filter",
+                   commandLine(whole.launch.arguments));
+  if (jobs->front().framework == format::Framework::None)
+    return Suite{suiteKey("program", *program, {whole.name}), false, *jobs};
+  Texts selection = argumentsOf(whole);
+  for (const char *name : {"GTEST_FILTER", "TESTBRIDGE_TEST_ONLY"})
+    if (std::optional<std::string> filter = variableOf(whole.launch, name))
+      selection.push_back(*filter);
+  return Suite{suiteKey("program", *program, selection), selection.empty(),
+               std::move(*jobs)};
+}
+
+Expected<Suite> listInputs(const std::string &folder, const Job &pattern,
+                           const std::string &dataFolder) {
+  Job common = pattern;
+  Expected<std::string> program = identify(common);
+  if (!program)
+    return program.takeError();
+  std::string root = absolutePath(folder);
+  Expected<Texts> files = filesBelow(root, dataFolder);
+  if (!files)
+    return files.takeError();
+  if (files->empty())
+    return failure("--inputs {}: the folder holds no file", folder);
+  Suite suite{suiteKey("inputs", root, {*program})};
+  for (const std::string &file : *files) {
+    Job &job = suite.jobs.emplace_back(common);
+    job.name = file;
+    std::string path = fs::path(root) / file;
+    for (std::string &argument : drop_begin(job.launch.arguments))
+      argument = join(split(argument, "@@"), path);
+    if (job.launch.arguments == common.launch.arguments)
+      job.launch.input = path;
+  }
+  return suite;
+}
+
+Expected<Suite> listCommands(const std::string &file, const Job &pattern,
+                             Notes &notes) {
+  Expected<std::vector<TextLine>> lines = readLines(file);
+  if (!lines)
+    return lines.takeError();
+  Expected<ScratchFolder> scratch = ScratchFolder::create();
+  if (!scratch)
+    return scratch.takeError();
+  std::erase_if(*lines, [](TextLine &line) { return line.text[0] == '#'; });
+  if (!lines->empty() &&
+      is_contained(
+          {"command", "commands", "cmd", "test", "tests"},
+          StringRef(StringRef(lines->front().text).trim("\":;,").lower())))
+    lines->erase(lines->begin());
+  Processes processes;
+  Suite suite{suiteKey("commands", absolutePath(file), {})};
+  StringMap<size_t> seen;
+  for (const TextLine &line : *lines) {
+    if (auto [first, isNew] = seen.try_emplace(line.text, line.number);
+        !isNew) {
+      notes.push_back(fmt::format("{}:{} repeats line {}, and runs only once",
+                                  file, line.number, first->second));
+      continue;
+    }
+    if (Error error = checkSyntax(line, file, processes, *scratch))
+      return error;
+    Job &job = suite.jobs.emplace_back(pattern);
+    job.name = line.text;
+    job.launch.arguments = {"/bin/sh", "-c", "--", line.text};
+  }
+  if (suite.jobs.empty())
+    return failure("{} holds no command. Write one on each line", file);
+  return suite;
+}
+
+std::vector<Job> shardOf(const std::vector<Job> &jobs, size_t index,
+                         size_t count) {
+  std::multimap<StringRef, size_t> byUnit;
+  std::vector<size_t> work;
+  for (size_t at = 0; at < jobs.size(); ++at) {
+    byUnit.emplace(jobs[at].unit, at);
+    if (at % count == index)
+      work.push_back(at);
+  }
+  std::vector<bool> isChosen(jobs.size());
+  while (!work.empty()) {
+    size_t at = work.back();
+    work.pop_back();
+    if (isChosen[at])
+      continue;
+    isChosen[at] = true;
+    for (StringRef unit : jobs[at].ties.needs)
+      append_range(work,
+                   make_second_range(make_range(byUnit.equal_range(unit))));
+  }
+  std::vector<Job> shard;
+  for (size_t at = 0; at < jobs.size(); ++at)
+    if (isChosen[at])
+      shard.push_back(jobs[at]);
+  return shard;
+}
+
+} // namespace covpath::run

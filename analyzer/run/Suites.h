@@ -1,0 +1,42 @@
+// Lists the tests of a suite as jobs.
+
+#ifndef COVPATH_RUN_SUITES_H
+#define COVPATH_RUN_SUITES_H
+
+#include "format/Run.h"
+#include "support/Support.h"
+
+namespace covpath::run {
+
+struct Suite {
+  /// Identifies the list, so that tests that leave it can be retired.
+  std::string key;
+  /// It also holds the tests of each suite whose key starts with this one.
+  bool hasVariants = false;
+  std::vector<format::Job> jobs; ///< No two share a program and a name.
+  std::string build;             ///< A folder whose objects all count.
+};
+
+/// Each of these copies `pattern` for every job. Its launch holds what follows
+/// `--` on the command line.
+llvm::Expected<Suite> listProgram(const format::Job &pattern, Notes &notes);
+llvm::Expected<Suite> listInputs(const std::string &folder,
+                                 const format::Job &pattern,
+                                 const std::string &dataFolder);
+llvm::Expected<Suite> listCommands(const std::string &file,
+                                   const format::Job &pattern, Notes &notes);
+/// The launch's arguments go to `ctest`, to choose tests.
+llvm::Expected<Suite> listCTest(const std::string &build,
+                                const format::Job &pattern, Notes &notes);
+
+/// Joins the parts of a `Suite::key`.
+std::string suiteKey(llvm::StringRef kind, llvm::StringRef path,
+                     const format::Texts &arguments);
+
+/// Every `count`th job, from job `index`, with all that these need.
+std::vector<format::Job> shardOf(const std::vector<format::Job> &jobs,
+                                 size_t index, size_t count);
+
+} // namespace covpath::run
+
+#endif

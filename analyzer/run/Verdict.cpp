@@ -1,0 +1,170 @@
+// Decides how a test ended.
+
+#include "run/Verdict.h"
+
+#include "run/Frameworks.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+#include <regex.h>
+
+using namespace llvm;
+using covpath::format::Outcome;
+
+namespace covpath::run {
+namespace {
+
+using Verdict = std::pair<Outcome, std::string>;
+
+/// CMake's dialect has no braces, and its backslash takes any letter literally.
+std::string posixPattern(StringRef pattern) {
+  std::string result;
+  for (size_t at = 0; at < pattern.size(); ++at) {
+    if (pattern[at] == '[') {
+      size_t first = at + (pattern.substr(at).starts_with("[^") ? 2 : 1);
+      size_t end = std::min(pattern.find(']', first + 1), pattern.size());
+      result += pattern.slice(at, end + 1);
+      at = end;
+      continue;
+    }
+    bool isEscaped = pattern[at] == '\\' && at + 1 < pattern.size();
+    at += isEscaped ? 1 : 0;
+    if (StringRef(isEscaped ? "\\^$.[|()*+?{" : "{").contains(pattern[at]))
+      result += '\\';
+    result += pattern[at];
+  }
+  return result;
+}
+
+const std::string *findMatch(const format::Texts &patterns, StringRef output) {
+  auto found = find_if(patterns, [&](StringRef pattern) {
+    return matchesCMakePattern(pattern, output);
+  });
+  return found == patterns.end() ? nullptr : &*found;
+}
+
+/// A shell reports its command's signal as an exit code.
+bool isCrashInShell(const format::Job &job, int code) {
+  return job.launch.arguments.front() == "/bin/sh" &&
+         is_contained({SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGKILL, SIGSEGV},
+                      code - 128);
+}
+
+/// CTest's rules, which with no property set are everyone's.
+Verdict byExpectation(const format::Job &job, const Ending &ending,
+                      StringRef output) {
+  const format::Expectation &expected = job.expectation;
+  if (ending.kind != Ending::Exited)
+    return {ending.kind == Ending::TimedOut ? Outcome::TimedOut
+                                            : Outcome::Crashed,
+            ending.text()};
+  auto code = static_cast<uint32_t>(ending.code);
+  if (is_contained(expected.skipExits, code) ||
+      findMatch(expected.skipPatterns, output))
+    return {Outcome::Skipped, ""};
+  std::string fault;
+  if (const std::string *pattern = findMatch(expected.failPatterns, output))
+    fault = fmt::format("its output matches '{}'", *pattern);
+  else if (expected.passPatterns.empty())
+    fault = is_contained(expected.okExits, code) ? "" : ending.text();
+  else if (!findMatch(expected.passPatterns, output))
+    fault = fmt::format("its output does not match '{}'",
+                        expected.passPatterns.front());
+  if (fault.empty() != expected.willFail)
+    return {Outcome::Passed, ""};
+  if (expected.willFail)
+    return {Outcome::Failed, "it passed, but WILL_FAIL is set"};
+  return {isCrashInShell(job, ending.code) ? Outcome::Crashed : Outcome::Failed,
+          fault};
+}
+
+/// A filter that matches nothing still exits with 0.
+void confirm(Result &result, StringRef text) {
+  format::Run &run = result.run;
+  Expected<Report> report = frameworkOf(run.job.framework).readReport(text);
+  std::string doubt = "the program ran no case of that name";
+  bool ran = false, wasSkipped = true;
+  if (!report)
+    doubt = toString(report.takeError());
+  else
+    result.output += report->failures;
+  for (const ReportedCase &entry :
+       report ? ArrayRef(report->cases) : ArrayRef<ReportedCase>()) {
+    if (entry.name == run.job.caseName) {
+      ran = true;
+      wasSkipped &= entry.wasSkipped;
+      run.caseMicroseconds += entry.microseconds;
+    } else if (!entry.wasSkipped) {
+      run.alsoRan.push_back(entry.name);
+    }
+  }
+  bool otherFailed = run.outcome == Outcome::Failed && !run.alsoRan.empty();
+  if (ran && wasSkipped && !otherFailed && run.outcome <= Outcome::Failed) {
+    // Some frameworks exit with an error when they skip every case.
+    run.outcome = Outcome::Skipped;
+  } else if (!ran && run.outcome == Outcome::Passed) {
+    run.outcome = Outcome::NotRun;
+    result.cause = doubt;
+  }
+}
+
+/// Unity prints `file:line:name:PASS`, its fixture `TEST(group, name) PASS`,
+/// and cmocka `[       OK ] name`.
+std::optional<format::CaseResult> printedResult(StringRef line) {
+  for (auto [prefix, outcome] : {std::pair{"[       OK ] ", Outcome::Passed},
+                                 {"[  SKIPPED ] ", Outcome::Skipped},
+                                 {"[  FAILED  ] ", Outcome::Failed},
+                                 {"[  ERROR   ] ", Outcome::Failed}})
+    if (size_t at = line.find(prefix); at != StringRef::npos)
+      return {{line.substr(at + strlen(prefix)).trim().str(), outcome}};
+  for (auto [word, outcome] : {std::pair{"FAIL", Outcome::Failed},
+                               {"IGNORE", Outcome::Skipped},
+                               {"PASS", Outcome::Passed}}) {
+    size_t at = line.find(fmt::format(":{}", word));
+    if (at != StringRef::npos)
+      return {{line.take_front(at).rsplit(':').second.str(), outcome}};
+    if (line.starts_with("TEST(") &&
+        line.rtrim().ends_with(fmt::format(") {}", word)))
+      return {{line.rtrim().rsplit(' ').first.str(), outcome}};
+  }
+  return std::nullopt;
+}
+
+std::vector<format::CaseResult> printedResults(StringRef output) {
+  std::map<std::string, Outcome> worst;
+  for (StringRef line : split(output, '\n'))
+    if (auto result = printedResult(line); result && !result->name.empty())
+      worst[result->name] = std::max(worst[result->name], result->outcome);
+  std::vector<format::CaseResult> results;
+  results.reserve(worst.size());
+  for (const auto &[name, outcome] : worst)
+    results.push_back({name, outcome});
+  return results;
+}
+
+} // namespace
+
+bool matchesCMakePattern(StringRef pattern, StringRef text) {
+  regex_t compiled;
+  if (regcomp(&compiled, posixPattern(pattern).c_str(),
+              REG_EXTENDED | REG_NOSUB) != 0)
+    return false;
+  bool matches = regexec(&compiled, text.str().c_str(), 0, nullptr, 0) == 0;
+  regfree(&compiled);
+  return matches;
+}
+
+void judge(Result &result, const Ending &ending, StringRef output,
+           StringRef report) {
+  format::Run &run = result.run;
+  run.microseconds = ending.microseconds;
+  std::tie(run.outcome, result.cause) = byExpectation(run.job, ending, output);
+  result.output = output;
+  if (run.job.framework == format::Framework::None)
+    run.cases = printedResults(output);
+  else
+    confirm(result, report);
+}
+
+} // namespace covpath::run

@@ -1,0 +1,42 @@
+// Small jobs on files and folders.
+
+#include "support/Paths.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <filesystem>
+
+using namespace llvm;
+
+namespace covpath {
+
+std::string absolutePath(StringRef path) {
+  std::error_code error;
+  std::filesystem::path whole = std::filesystem::absolute(path.str(), error);
+  std::filesystem::path real = std::filesystem::weakly_canonical(whole, error);
+  return error ? whole : real;
+}
+
+std::string contentsOf(const std::string &path) {
+  auto file = MemoryBuffer::getFile(path, false, false, /*IsVolatile=*/true);
+  return file ? (*file)->getBuffer().str() : "";
+}
+
+Expected<ScratchFolder> ScratchFolder::create() {
+  SmallString<256> path;
+  if (std::error_code error = sys::fs::createUniqueDirectory("covpath", path))
+    return failure("cannot make a temporary folder: {}. Set TMPDIR to a "
+                   "folder that can be written",
+                   error.message());
+  return ScratchFolder(absolutePath(path));
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  if (!folder.empty())
+    std::filesystem::remove_all(folder, ignored);
+}
+
+} // namespace covpath

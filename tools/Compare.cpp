@@ -1,0 +1,93 @@
+// `covpath compare`.
+
+#include "Inputs.h"
+#include "report/Comparison.h"
+
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace covpath::tool {
+namespace {
+
+class CompareCommand : public Command {
+public:
+  Help help() const override {
+    return {"compare", "Show two data folders side by side",
+            "FOLDER FOLDER [OPTIONS]",
+            "  covpath compare unit-out system-out\n"
+            "  covpath compare before after --criterion edge --all\n"};
+  }
+
+  void addOptions(po::options_description &options) override {
+    options.add_options()(
+        "criterion", value(criterionNames, "NAME"),
+        "can be repeated (default: node, edge and edge-pair)")(
+        "format", value(format, "NAME"), "text (the default) or json")(
+        "output,o", value(output, "PATH"), "write to this file")(
+        "all", po::bool_switch(&showsAll), "show every list in full");
+    input.addTo(options);
+  }
+
+  std::vector<std::string> *operands() override { return &input.folders; }
+
+  Expected<ExitStatus> run() override {
+    if (Error error = checkChoice("--format", format, {"text", "json"}))
+      return error;
+    if (input.folders.size() != 2)
+      return failure("compare takes two data folders. See `covpath compare "
+                     "--help`");
+    for (const std::string &folder : input.folders)
+      if (!sys::fs::is_directory(folder + "/" + format::traceFile.folder))
+        return failure("{} is not a folder of test data. Name the folder that "
+                       "COVPATH_DIR or --dir named when the tests ran",
+                       folder);
+    if (criterionNames.empty())
+      criterionNames = {"node", "edge", "edge-pair"};
+    Expected<Inputs> inputs = readInputs(input);
+    if (!inputs)
+      return inputs.takeError();
+    report::Comparison comparison{inputs->project,
+                                  {input.folders[0], input.folders[1]}};
+    for (const std::string &name : criterionNames)
+      if (Error error = addCriterion(name, *inputs, comparison))
+        return error;
+    for (const criteria::Measured &side : comparison.criteria.front())
+      noteFlaws(inputs->project, side.tests, side.coverage);
+    if (Error error = writeOutput(output, [&](raw_ostream &out) {
+          if (format == "json")
+            report::writeComparisonJson(out, comparison);
+          else
+            report::writeComparisonText(out, comparison, showsAll);
+        }))
+      return error;
+    return ExitStatus::Done;
+  }
+
+private:
+  Error addCriterion(StringRef name, const Inputs &inputs,
+                     report::Comparison &comparison) const {
+    Expected<criteria::Criterion> criterion = criteria::parseCriterion(name);
+    if (!criterion)
+      return criterion.takeError();
+    for (auto [folder, side] :
+         zip(input.folders, comparison.criteria.emplace_back()))
+      if (Error error = measureFolders(inputs, folder, *criterion, input.tests)
+                            .moveInto(side))
+        return error;
+    return Error::success();
+  }
+
+  InputOptions input;
+  std::vector<std::string> criterionNames;
+  std::string format = "text", output;
+  bool showsAll = false;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeCompare() {
+  return std::make_unique<CompareCommand>();
+}
+
+} // namespace covpath::tool

@@ -1,0 +1,208 @@
+// `covpath run`.
+
+#include "Running.h"
+#include "support/Paths.h"
+#include "support/Text.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
+
+#include <climits>
+#include <cmath>
+
+using namespace llvm;
+
+namespace covpath::tool {
+namespace {
+
+/// A shell uses the codes above this for commands that it could not run, and
+/// for signals.
+constexpr uint32_t lastCommandExit = 125, lastExit = 255;
+
+Expected<std::vector<uint32_t>> parseExits(StringRef text, uint32_t lastOfAny) {
+  std::vector<uint32_t> codes;
+  for (StringRef part : split(text, ',')) {
+    uint32_t first = 0, last = lastOfAny;
+    auto [low, high] = part.split('-');
+    if (part != "any" &&
+        (low.trim().getAsInteger(10, first) ||
+         (part.contains('-') ? high : low).trim().getAsInteger(10, last) ||
+         first > last || last > lastExit))
+      return failure("--ok-exit cannot be '{}'. Give codes from 0 to 255, as "
+                     "in 0,2,10-12, or `any`",
+                     text);
+    append_range(codes, seq_inclusive(first, last));
+  }
+  return codes;
+}
+
+class RunCommand : public Command {
+public:
+  Help help() const override {
+    return {"run", "Run a suite, and record each test under its own name",
+            "[OPTIONS] -- PROGRAM ARGS\n"
+            "       covpath run [OPTIONS] --ctest BUILD [-- CTEST_OPTIONS]\n"
+            "       covpath run [OPTIONS] --inputs FOLDER -- PROGRAM ARGS @@\n"
+            "       covpath run [OPTIONS] --commands FILE",
+            "  covpath run -- build/unit_tests\n"
+            "  covpath run --ctest build --timeout 60 --shard 1/4\n"
+            "  covpath run --inputs corpus --ok-exit any -- ./parser @@\n"
+            "  covpath run --test-function 'test_*' -- ./tests\n"};
+  }
+
+  void addOptions(po::options_description &options) override {
+    options.add_options()("ctest", value(build, "BUILD"),
+                          "run the tests of a CMake build folder")(
+        "inputs", value(inputs, "FOLDER"),
+        "make each file a test, given as @@ or else on standard input")(
+        "commands", value(commands, "FILE"),
+        "make each line a test, run by /bin/sh")(
+        "dir", value(folder, "FOLDER"),
+        "where to record (default: COVPATH_DIR, else covpath-out)")(
+        "jobs,j", value(jobs, "N"),
+        "how many tests run at once (default: one for each core)")(
+        "timeout", value(timeout, "SECONDS"),
+        "kill a test's process group after this long")(
+        "shard", value(shard, "I/N"), "run only part I of N, from 1")(
+        "ok-exit", value(okExits, "CODES"),
+        "the exit codes that pass, such as 0,2-4, or any (default: 0)")(
+        "test-function", value(pattern.testFunctions, "GLOB"),
+        "each call of a matching function is a test; can be repeated")(
+        "test-caller", value(pattern.testCallers, "FUNCTION"),
+        "each function that it calls through a pointer is a test; can be "
+        "repeated");
+  }
+
+  std::vector<std::string> *operands() override {
+    return &pattern.launch.arguments;
+  }
+
+  Expected<ExitStatus> run() override {
+    if (Error error = readOptions())
+      return error;
+    Notes notes;
+    Expected<run::Suite> suite = list(notes);
+    flush(notes);
+    if (!suite)
+      return suite.takeError();
+    for (auto [index, job] : enumerate(suite->jobs))
+      job.position = index;
+    run::Recorder recorder(*suite, absolutePath(folder));
+    if (Error error = recorder.open(notes))
+      return error;
+    flush(notes);
+    return record(run::shardOf(suite->jobs, shardIndex - 1, shardCount),
+                  recorder);
+  }
+
+private:
+  Error readOptions() {
+    if (!build.empty() + !inputs.empty() + !commands.empty() > 1)
+      return failure("give only one of --ctest, --inputs and --commands");
+    bool hasProgram = !pattern.launch.arguments.empty();
+    if (!commands.empty() && hasProgram)
+      return failure("--commands takes its commands from the file, so '{}' is "
+                     "one too many",
+                     pattern.launch.arguments.front());
+    if (build.empty() && commands.empty() && !hasProgram)
+      return failure("name the program to run after `--`{}. See `covpath run "
+                     "--help`",
+                     inputs.empty() ? ", or give --ctest or --commands" : "");
+    auto [index, count] = StringRef(shard).split('/');
+    if (index.getAsInteger(10, shardIndex) ||
+        count.getAsInteger(10, shardCount) || shardIndex == 0 ||
+        shardIndex > shardCount)
+      return failure("--shard cannot be '{}'. Give I/N, with I from 1 to N",
+                     shard);
+    for (const auto *globs : {&pattern.testFunctions, &pattern.testCallers})
+      if (join(*globs, "\n").size() >= PATH_MAX)
+        return failure("the names of test functions take more than {} bytes. "
+                       "Use a glob",
+                       PATH_MAX - 1);
+    if (Error error = parseJobs(jobs).moveInto(parallel))
+      return error;
+    double seconds = 0;
+    if (Error error = parseSeconds("--timeout", timeout).moveInto(seconds))
+      return error;
+    pattern.expectation.timeoutMicroseconds = std::ceil(seconds * 1e6);
+    pattern.launch.directory = absolutePath(".");
+    if (folder.empty())
+      folder = sys::Process::GetEnv("COVPATH_DIR").value_or("");
+    if (folder.empty())
+      folder = format::defaultFolder;
+    return parseExits(okExits, commands.empty() ? lastExit : lastCommandExit)
+        .moveInto(pattern.expectation.okExits);
+  }
+
+  Expected<run::Suite> list(Notes &notes) const {
+    if (!build.empty())
+      return run::listCTest(build, pattern, notes);
+    if (!inputs.empty())
+      return run::listInputs(inputs, pattern, absolutePath(folder));
+    if (!commands.empty())
+      return run::listCommands(commands, pattern, notes);
+    return run::listProgram(pattern, notes);
+  }
+
+  Expected<ExitStatus> record(ArrayRef<format::Job> chosen,
+                              run::Recorder &recorder) const {
+    size_t atOnce = std::clamp<size_t>(chosen.size(), 1, parallel);
+    note(fmt::format("running {}{}, into {}", counted(chosen.size(), "test"),
+                     atOnce > 1 ? fmt::format(", {} at a time", atOnce) : "",
+                     folder));
+    Running running(recorder, outs());
+    Error stop = running.run(chosen, parallel);
+    Expected<run::Recorder::Summary> summary = recorder.close(!stop);
+    if (stop) {
+      consumeError(summary.takeError());
+      note(fmt::format("{} of {} finished, and their data is kept",
+                       running.finished(), counted(chosen.size(), "test")));
+      return stop;
+    }
+    if (!summary)
+      return summary.takeError();
+    if (Error error = writeOutput("", [&](raw_ostream &out) {
+          out << counted(chosen.size(), "test");
+          if (summary->cases != 0)
+            out << ", which hold " << counted(summary->cases, "case");
+          out << (chosen.empty() ? "" : ": ") << running.outcomes() << '\n';
+        }))
+      return error;
+    if (Error error = remark(*summary, chosen.size()))
+      return error;
+    if (running.failed() != 0 && atOnce > 1)
+      note("if these tests share files or ports, run them one at a time with "
+           "-j 1");
+    return running.failed() == 0 ? ExitStatus::Done : ExitStatus::Failed;
+  }
+
+  Error remark(const run::Recorder::Summary &summary, size_t count) const {
+    if (!summary.retired.empty())
+      note(fmt::format("retired {} that the suite no longer has ({})",
+                       counted(summary.retired.size(), "test"),
+                       shortList(summary.retired)));
+    if (count != 0 && summary.recorded == 0)
+      note("warning: no test recorded anything. Compile with the flags that "
+           "`covpath flags` prints");
+    format::Texts globs = pattern.testFunctions;
+    append_range(globs, pattern.testCallers);
+    if (count != 0 && !globs.empty() && summary.functionCases == 0)
+      return failure("no function that ran is a test by {}, so each program "
+                     "counts as one test. `covpath report --all --include '*'` "
+                     "lists the functions",
+                     shortList(globs));
+    return Error::success();
+  }
+
+  std::string build, inputs, commands, folder, jobs;
+  std::string timeout = "0", shard = "1/1", okExits = "0";
+  format::Job pattern;
+  size_t parallel = 1, shardIndex = 1, shardCount = 1;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeRun() { return std::make_unique<RunCommand>(); }
+
+} // namespace covpath::tool

@@ -1,0 +1,84 @@
+// Runs jobs while the user watches.
+
+#include "Running.h"
+
+#include "suite/Tests.h"
+#include "support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using covpath::format::Outcome;
+
+namespace covpath::tool {
+namespace {
+
+/// Only the first failures show the end of their output.
+constexpr size_t maxOutputs = 10, maxLines = 20, maxLineSize = 300;
+
+std::string outcomeText(Outcome outcome) {
+  return join(split(suite::outcomeName(outcome), '-'), " ");
+}
+
+} // namespace
+
+Error Running::run(ArrayRef<format::Job> jobs, size_t parallel) {
+  total = jobs.size();
+  Error error = run::runJobs(jobs, recorder.path(), parallel, *this);
+  progress.clear();
+  return error;
+}
+
+size_t Running::finished() const {
+  size_t sum = 0;
+  for (auto [outcome, count] : counts)
+    sum += count;
+  return sum;
+}
+
+size_t Running::failed() const {
+  size_t sum = 0;
+  for (auto [outcome, count] : counts)
+    sum += outcome > Outcome::Skipped ? count : 0;
+  return sum;
+}
+
+std::string Running::outcomes() const {
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (auto [outcome, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, outcomeText(outcome)));
+  return join(parts, ", ");
+}
+
+Error Running::onResult(const run::Result &result) {
+  ++counts[result.run.outcome];
+  if (result.run.outcome > Outcome::Skipped)
+    showFailure(result);
+  onWait();
+  return recorder.add(result.run);
+}
+
+void Running::onWait() {
+  progress.show(
+      fmt::format("{} of {} have run{}", finished(), counted(total, "test"),
+                  failed() ? fmt::format(", {} failed", failed()) : ""));
+}
+
+void Running::showFailure(const run::Result &result) {
+  progress.clear();
+  out << printable(fmt::format("{}: {} ({})", outcomeText(result.run.outcome),
+                               result.run.job.name, result.cause))
+      << '\n';
+  SmallVector<StringRef> lines;
+  if (failed() <= maxOutputs)
+    StringRef(result.output).split(lines, '\n', -1, /*KeepEmpty=*/false);
+  for (StringRef line : ArrayRef(lines).take_back(maxLines))
+    out << "    "
+        << printable(
+               join(split(line.rtrim().take_front(maxLineSize), '\t'), " "))
+        << '\n';
+  out.flush();
+}
+
+} // namespace covpath::tool

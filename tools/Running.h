@@ -1,0 +1,41 @@
+// Runs jobs while the user watches: what `run` and `prune --verify` share.
+
+#ifndef COVPATH_TOOLS_RUNNING_H
+#define COVPATH_TOOLS_RUNNING_H
+
+#include "Command.h"
+#include "Progress.h"
+#include "run/Recorder.h"
+#include "run/Scheduler.h"
+
+namespace covpath::tool {
+
+class Running : public run::Observer {
+public:
+  /// Failures are shown on `out`.
+  Running(run::Recorder &recorder, llvm::raw_ostream &out)
+      : recorder(recorder), out(out) {}
+
+  llvm::Error run(llvm::ArrayRef<format::Job> jobs, size_t parallel);
+
+  size_t finished() const;
+  size_t failed() const;
+  /// "7 passed, 1 timed out".
+  std::string outcomes() const;
+
+private:
+  void onStart(const format::Run &run) override { recorder.expect(run.id); }
+  llvm::Error onResult(const run::Result &result) override;
+  void onWait() override;
+  void showFailure(const run::Result &result);
+
+  run::Recorder &recorder;
+  llvm::raw_ostream &out;
+  Progress progress;
+  size_t total = 0;
+  std::map<format::Outcome, size_t> counts;
+};
+
+} // namespace covpath::tool
+
+#endif
