@@ -165,7 +165,8 @@ private:
     if (Error error = writeOutput("", [&](raw_ostream &out) {
           out << counted(chosen.size(), "test");
           if (summary->cases != 0)
-            out << ", which hold " << counted(summary->cases, "case");
+            out << (chosen.size() == 1 ? ", which holds " : ", which hold ")
+                << counted(summary->cases, "case");
           out << (chosen.empty() ? "" : ": ") << running.outcomes() << '\n';
         }))
       return error;

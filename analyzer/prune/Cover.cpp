@@ -181,12 +181,13 @@ Solution solve(Problem problem, double seconds) {
     return seconds - spent.count();
   };
   Problem prices{problem.costs};
+  bool hasPreferences = is_contained(problem.isPreferred, true);
   Reduction reduction = reduce(std::move(problem));
   const Problem &core = reduction.core;
   Solution best{greedy(core)};
   dropSpareItems(core, best.isKept);
   improve(core, std::nullopt, timeLeft(), best);
-  if (is_contained(core.isPreferred, true))
+  if (hasPreferences)
     applyPreferences(core, timeLeft(), best);
 
   uint64_t settled = prices.costOf(reduction.isKept);

@@ -176,11 +176,12 @@ void addVerification(const prune::Verification &check, Notes &lines) {
         fmt::format("Unstable coverage: {} lost {} and gained {}.", change.test,
                     counted(change.lost, "requirement"), change.gained));
   if (!check.wholePrograms.empty())
-    lines.push_back(fmt::format(
-        "{} cannot select cases ({}), so all of them ran again, and only the "
-        "kept ones were compared.",
-        counted(check.wholePrograms.size(), "program"),
-        shortList(check.wholePrograms)));
+    lines.push_back(
+        fmt::format("{} cannot select cases ({}), so all of {} cases ran "
+                    "again, and only the kept ones were compared.",
+                    counted(check.wholePrograms.size(), "program"),
+                    shortList(check.wholePrograms),
+                    check.wholePrograms.size() == 1 ? "its" : "their"));
 }
 
 void writeVerification(json::OStream &json, const PruneResults &results) {

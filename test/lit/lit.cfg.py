@@ -29,7 +29,15 @@ config.environment.update(CLANG=config.clang, PLUGIN=plugin, LC_ALL="C")
 
 instrumented = (f"{config.clang} -g -fverify-intermediate-code "
                 f"-fpass-plugin={plugin}")
+inputs = os.path.join(here, "run", "Inputs")
+# Make %t a project of its own: sign.o, and then the program `signs` round it.
+sign = f"git init -q . && cp {inputs}/sign.c . && {instrumented} -c sign.c"
+signs = (f"{sign} && mkdir tests && cp {inputs}/signs.c tests && "
+         f"{instrumented} sign.o tests/signs.c -o signs")
 config.substitutions += [
+    ("%catch2", config.catch2_v3),
+    ("%make_program", signs),
+    ("%make_object", sign),
     ("%cc", instrumented),
     ("%cxx", f"{instrumented} --driver-mode=g++ -std=c++20"),
     ("%clang", config.clang),

@@ -10,6 +10,7 @@ Usage: show.py VIEW...
   sizes   NAME: its nodes, edges, requirements and covered requirements
   lines   NAME: each line, with + if covered, - if open and x if excluded
   tests   each test, with its program and how many requirements it covers
+  outcomes each test, with its outcome and how many requirements it covers
   facts   the fields that concern the whole report
   calls   the calls of a trace, with a dot for each level of depth
 """
@@ -79,6 +80,9 @@ def whole_view(view: str, data: Json) -> Iterator[str]:
         for test in data["tests"]:
             yield (f"test {json.dumps(test['name'])} of {test['program']}: "
                    f"{test['covered']}" + " stale" * test["stale"])
+    elif view == "outcomes":
+        for test in data["tests"]:
+            yield f"{test['name']}: {test['outcome']} {test['covered']}"
     elif view == "facts":
         yield f"exact: {data['exact']}"
         yield "totals: " + json.dumps(data["totals"])

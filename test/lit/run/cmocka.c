@@ -1,0 +1,37 @@
+// RUN: %make_object && cp %s cases.c
+// RUN: for level in -O0 -O2; do %cc $level cases.c sign.o -lcmocka -o tests; \
+// RUN:   exits 1 covpath run -- ./tests | grep -x '1 test, which holds 5 cases: 1 failed'; \
+// RUN:   %json | show.py outcomes | %exactly; done
+// CHECK: fails: failed 1
+// CHECK: negative: passed 1
+// CHECK: skips: skipped 0
+// CHECK: zero: passed 1
+// CHECK: zero_again: passed 1
+// RUN: covpath prune --verify | FileCheck %s --check-prefix=PRUNE
+// PRUNE: Dropped (1)
+// PRUNE: Skipping saves 0.0 ms
+// PRUNE: 1 dropped test cannot be skipped without editing a program
+// PRUNE: Verified
+// PRUNE: 1 program cannot select cases (tests), so all of its cases ran again
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+int sign(int);
+
+static void negative(void **state) { assert_int_equal(sign(-1), -1); }
+static void fails(void **state) { assert_int_equal(sign(1), 0); }
+static void zero(void **state) { assert_int_equal(sign(0), 0); }
+static void skips(void **state) { skip(); }
+static void zero_again(void **state) { assert_int_equal(sign(0), 0); }
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(negative), cmocka_unit_test(fails), cmocka_unit_test(zero),
+      cmocka_unit_test(skips), cmocka_unit_test(zero_again)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
