@@ -2,6 +2,7 @@
 
 #include "graph/Files.h"
 
+#include "graph/TestCode.h"
 #include "store/Events.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -84,6 +85,12 @@ StringRef below(StringRef folder, StringRef file) {
 
 std::string defaultRoot(std::vector<SourceFile> files) {
   std::erase_if(files, [](const SourceFile &file) { return !file.holdsCode; });
+  // A framework's sources often lie far from the project.
+  auto isForeign = [](const SourceFile &file) {
+    return isFrameworkFile(file.path);
+  };
+  if (!all_of(files, isForeign))
+    std::erase_if(files, isForeign);
   std::map<StringRef, size_t> repositories;
   StringRef common = files.empty() ? "/" : path::parent_path(files[0].path);
   for (const SourceFile &file : files) {

@@ -19,16 +19,6 @@ bool liesIn(StringRef file, std::initializer_list<StringRef> folders) {
       [&](StringRef folder) { return is_contained(folders, folder.lower()); });
 }
 
-bool isFrameworkFile(StringRef file) {
-  return liesIn(file, {"googletest", "googlemock", "gtest", "gmock", "catch2",
-                       "doctest"}) ||
-         file.contains("boost/test/") ||
-         is_contained({"catch.hpp", "catch_amalgamated.hpp",
-                       "catch_amalgamated.cpp", "doctest.h", "unity.c",
-                       "unity_fixture.c", "unity_memory.c", "cmocka.c"},
-                      path::filename(file));
-}
-
 /// The names that the macros of GoogleTest, Boost.Test, Catch2 and doctest give
 /// a test's body.
 bool isFrameworkTest(StringRef symbol) {
@@ -41,6 +31,16 @@ bool isFrameworkTest(StringRef symbol) {
 }
 
 } // namespace
+
+bool isFrameworkFile(StringRef file) {
+  return liesIn(file, {"googletest", "googlemock", "gtest", "gmock", "catch2",
+                       "doctest"}) ||
+         file.contains("boost/test/") ||
+         is_contained({"catch.hpp", "catch_amalgamated.hpp",
+                       "catch_amalgamated.cpp", "doctest.h", "unity.c",
+                       "unity_fixture.c", "unity_memory.c", "cmocka.c"},
+                      path::filename(file));
+}
 
 TestCode::TestCode(const store::Data &data, const Files &files) {
   for (const store::Recording &recording : data.recordings)

@@ -8,6 +8,9 @@
 
 namespace covpath::graph {
 
+/// Judges by the path alone.
+bool isFrameworkFile(llvm::StringRef file);
+
 class TestCode {
 public:
   TestCode(const store::Data &data, const Files &files);
