@@ -38,7 +38,27 @@ covpath_library(prune
   SOURCES Cbc.cpp Costs.cpp Cover.cpp Needs.cpp Pruning.cpp Reduce.cpp Skips.cpp
     Verification.cpp
   USES covpath_criteria covpath_run PkgConfig::CBC)
+covpath_library(logic
+  SOURCES Assignment.cpp Operations.cpp Solver.cpp Terms.cpp Z3.cpp
+  USES covpath_support PkgConfig::Z3)
+covpath_library(prove
+  SOURCES Arithmetic.cpp Findings.cpp Flow.cpp Goals.cpp Invariants.cpp Loops.cpp
+    Machine.cpp Memory.cpp Paths.cpp Prepare.cpp Program.cpp Prover.cpp Reasons.cpp
+    Shape.cpp Workers.cpp
+  USES covpath_criteria covpath_logic)
 covpath_library(report
-  SOURCES Comparison.cpp JsonReport.cpp PruneReport.cpp Sentences.cpp Table.cpp
-    TextReport.cpp Trace.cpp
-  USES covpath_criteria covpath_prune)
+  SOURCES Comparison.cpp JsonReport.cpp ProofReport.cpp PruneReport.cpp
+    Sentences.cpp Table.cpp TextReport.cpp Trace.cpp
+  USES covpath_prove covpath_prune)
+
+# Cached proofs hold only for the prover that found them.
+file(GLOB prover_files CONFIGURE_DEPENDS logic/* prove/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prover_files})
+set(revision "")
+foreach(file IN LISTS prover_files)
+  file(SHA256 ${file} hash)
+  string(SHA256 revision "${revision}${hash}")
+endforeach()
+string(SUBSTRING ${revision} 0 16 revision)
+set_source_files_properties(prove/Findings.cpp PROPERTIES
+  COMPILE_DEFINITIONS COVPATH_PROVER_REVISION=0x${revision}U)

@@ -1,5 +1,6 @@
 add_library(covpath_pass OBJECT
-  Checkpoints.cpp Expression.cpp HiddenBranches.cpp Includes.cpp Instrument.cpp Linkage.cpp
+  Bitcode.cpp Checkpoints.cpp Expression.cpp HiddenBranches.cpp Includes.cpp
+  Instrument.cpp Linkage.cpp
   MapWriter.cpp Markers.cpp Outcomes.cpp Plan.cpp Probes.cpp Roles.cpp
   ScopeExits.cpp Selection.cpp ShortCircuits.cpp SourceFiles.cpp SourceGraph.cpp
   Symbols.cpp TestHooks.cpp Walk.cpp)

@@ -2,6 +2,7 @@
 
 #include "Instrument.h"
 
+#include "Bitcode.h"
 #include "Linkage.h"
 #include "MapWriter.h"
 #include "Probes.h"
@@ -9,7 +10,6 @@
 #include "Symbols.h"
 #include "TestHooks.h"
 
-#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -74,12 +74,8 @@ bool instrumentModule(Module &module, bool optimizing) {
   if (module.debug_compile_units().empty())
     warn(module, "no line information; add -g to see lines and conditions");
 
-  std::string bitcode;
-  raw_string_ostream bitcodeStream(bitcode);
-  WriteBitcodeToFile(module, bitcodeStream);
-
   format::Module graphs;
-  FunctionTable table;
+  std::vector<std::pair<Function *, Plan>> plans;
   for (Function *function : measured) {
     Expected<Plan> plan =
         tryToPlan(*function, files, optimizing, graphs.idCount);
@@ -92,10 +88,16 @@ bool instrumentModule(Module &module, bool optimizing) {
     }
     plan->description.firstId = graphs.idCount;
     graphs.idCount += plan->numbering.idCount();
-    plan->description.runsTests = runsTests(*function);
-    table.add(*plan);
-    addProbes(*function, *plan);
-    graphs.functions.push_back(std::move(plan->description));
+    plans.emplace_back(function, std::move(*plan));
+  }
+  std::string bitcode = writeBitcode(module, plans);
+
+  FunctionTable table;
+  for (auto &[function, plan] : plans) {
+    plan.description.runsTests = runsTests(*function);
+    table.add(plan);
+    addProbes(*function, plan);
+    graphs.functions.push_back(std::move(plan.description));
   }
   for (Function *function : others)
     keepCatcherOutOfLine(*function);

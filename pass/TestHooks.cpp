@@ -69,6 +69,14 @@ Value *unityTestName(const CallBase &call) {
   return name && name->getType()->isPointerTy() ? name : nullptr;
 }
 
+/// A test file seldom names it, so the reference is weak.
+Constant *unityState(Module &module) {
+  if (GlobalValue *existing = module.getNamedValue("Unity"))
+    return existing;
+  return new GlobalVariable(module, Type::getInt8Ty(module.getContext()), false,
+                            GlobalValue::ExternalWeakLinkage, nullptr, "Unity");
+}
+
 bool runsCmockaGroup(const CallBase &call) {
   return calleeName(&call) == "_cmocka_run_group_tests" &&
          call.arg_size() == 5 &&
@@ -120,11 +128,20 @@ void hookTestFrameworks(Module &module) {
       builder.CreateCall(&hookCaller(module),
                          {builder.getInt32(hook), data, count});
     };
-    if (Value *name = unityTestName(*call))
+    if (Value *name = unityTestName(*call)) {
+      Value *line = call->getArgOperand(call->arg_size() - 1);
+      if (line->getType()->isIntegerTy())
+        emit(abi::WatchUnity, unityState(module),
+             builder.CreateZExtOrTrunc(line, builder.getInt64Ty()));
       emit(abi::BeginUnityTest, name, builder.getInt64(0));
-    else
-      emit(abi::NameCmockaTests, call->getArgOperand(1),
-           call->getArgOperand(2));
+    } else {
+      BasicBlock &entry = call->getFunction()->getEntryBlock();
+      Value *tests =
+          IRBuilder<>(&entry, entry.begin()).CreateAlloca(builder.getPtrTy());
+      builder.CreateStore(call->getArgOperand(1), tests);
+      emit(abi::WrapCmockaTests, tests, call->getArgOperand(2));
+      call->setArgOperand(1, builder.CreateLoad(builder.getPtrTy(), tests));
+    }
     builder.SetInsertPoint(afterCall(*call));
     emit(abi::EndFrameworkTest, Constant::getNullValue(builder.getPtrTy()),
          builder.getInt64(0));

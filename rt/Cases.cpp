@@ -2,6 +2,7 @@
 
 #include "Cases.h"
 
+#include "Frameworks.h"
 #include "Process.h"
 
 namespace covpath::rt {
@@ -40,8 +41,7 @@ struct Function {
 enum class Role : uint8_t {
   None,
   Test,
-  /// Its runner is not instrumented, and a failure leaves it with no event.
-  CmockaTest,
+
   Caller
 };
 
@@ -111,38 +111,13 @@ const Watched *findWatched(uint32_t id) {
 }
 
 void watch(Function function, Role role) {
-  if (role == Role::None || findWatched(function.firstId()) ||
-      watchedCount == watched.size())
+  if (findWatched(function.firstId()) || watchedCount == watched.size())
     return;
   size_t at = countUpTo(function.firstId());
   for (size_t i = watchedCount; i > at; --i)
     watched[i] = watched[i - 1];
   watched[at] = {function.firstId(), function.entry->idCount, function, role};
   ++watchedCount;
-}
-
-template <typename RoleOf>
-void watchAll(std::span<abi::Module> modules, RoleOf roleOf) {
-  for (const abi::Module &module : modules)
-    for (Function function{&module, module.functions};
-         function.entry->size != 0; function.entry = nextEntry(function.entry))
-      watch(function, roleOf(function.name()));
-}
-
-struct CmockaTest {
-  const char *name;
-  void *test, *setUp, *tearDown, *state;
-};
-
-/// cmocka's macros name each test for its function.
-void watchCmockaTests(std::span<abi::Module> modules, const void *tests) {
-  watchAll(modules, [&](const char *name) {
-    for (const CmockaTest &test :
-         *static_cast<const std::span<const CmockaTest> *>(tests))
-      if (test.name && equal(test.name, name))
-        return Role::CmockaTest;
-    return Role::None;
-  });
 }
 
 /// The function whose unfinished call made the last event, if that shares
@@ -172,10 +147,9 @@ void lookForCase(const abi::Module &module, uint32_t id, uintptr_t frame) {
   Role role = found ? found->role : Role::None;
   bool isCalled =
       own.last.precedesTest && role != Role::Caller && frame <= own.last.frame;
-  if ((isCalled || role == Role::Test || role == Role::CmockaTest) &&
-      !inCase.exchange(true)) {
+  if ((isCalled || role == Role::Test) && !inCase.exchange(true)) {
     Function function = found ? found->function : functionAt(module, id);
-    own.call = {function, inlinedInto(frame), frame, role == Role::CmockaTest};
+    own.call = {function, inlinedInto(frame), frame, false};
     own.last = {};
     switchCase(format::FunctionCase, function.name());
     return;
@@ -191,12 +165,16 @@ void watchFunctions(std::span<abi::Module> modules) {
   const Settings &settings = currentSettings();
   if (settings.testFunctions.size() + settings.testCallers.size() == 0)
     return;
-  watchAll(modules, [&](const char *name) {
-    if (matchesAny(settings.testCallers.data(), name))
-      return Role::Caller;
-    return matchesAny(settings.testFunctions.data(), name) ? Role::Test
-                                                           : Role::None;
-  });
+  for (const abi::Module &module : modules) {
+    for (Function function{&module, module.functions};
+         function.entry->size != 0;
+         function.entry = nextEntry(function.entry)) {
+      if (matchesAny(settings.testCallers.data(), function.name()))
+        watch(function, Role::Caller);
+      else if (matchesAny(settings.testFunctions.data(), function.name()))
+        watch(function, Role::Test);
+    }
+  }
 }
 
 void stopWatching(std::span<const abi::Module> modules) {
@@ -228,33 +206,36 @@ bool watchEvent(const abi::Module &module, uint32_t id, uintptr_t frame) {
   return kind == IdRange::Ending;
 }
 
-void endCase() {
+bool isInCase() { return inCase; }
+
+void beginCase(format::CaseKind kind, const char *name) {
   own.call = {};
-  switchCase(format::NoCase);
-  inCase = false;
+  inCase = true;
+  switchCase(kind, name && *name ? name : "(unnamed)");
+  openTrace();
 }
 
-bool applyHook(abi::Hook hook, const void *data, size_t count) {
+void endCase(format::CaseEnding ending) {
+  own.call = {};
+  switchCase(format::NoCase, "", ending);
+  inCase = false;
+  openTrace();
+}
+
+void applyHook(abi::Hook hook, const void *data, size_t count) {
   if (hook > abi::EndTest && currentSettings().run == 0)
-    return false;
-  if (hook == abi::NameCmockaTests) {
-    std::span tests(static_cast<const CmockaTest *>(data), count);
-    visitImages(watchCmockaTests, &tests);
-    return false;
-  }
-  if (hook == abi::BeginTest || hook == abi::BeginUnityTest) {
-    const auto *name = static_cast<const char *>(data);
-    own.call = {};
-    inCase = true;
-    switchCase(hook == abi::BeginTest ? format::NamedCase
-                                      : format::FunctionCase,
-               name && *name ? name : "(unnamed)");
-    return true;
-  }
-  if (!inCase)
-    return false;
-  endCase();
-  return true;
+    return;
+  if (hook == abi::WatchUnity)
+    watchUnity(data, count);
+  else if (hook == abi::WrapCmockaTests)
+    wrapCmockaTests(static_cast<const void **>(const_cast<void *>(data)),
+                    count);
+  else if (hook == abi::BeginTest || hook == abi::BeginUnityTest)
+    beginCase(hook == abi::BeginTest ? format::NamedCase
+                                     : format::FrameworkCase,
+              static_cast<const char *>(data));
+  else if (inCase)
+    endCase(hook == abi::EndTest ? format::CaseEnding::Unknown : unityEnding());
 }
 
 } // namespace covpath::rt

@@ -7,6 +7,7 @@
 #define COVPATH_RT_CASES_H
 
 #include "format/Abi.h"
+#include "format/Trace.h"
 
 #include <atomic>
 #include <span>
@@ -26,10 +27,15 @@ void stopWatching(std::span<const abi::Module> modules);
 /// Called before an event is recorded, which may begin or end a case. Returns
 /// whether the event is the last of its case; `endCase` must then follow it.
 bool watchEvent(const abi::Module &module, uint32_t id, uintptr_t frame);
-void endCase();
+bool isInCase();
+void beginCase(format::CaseKind kind, const char *name);
+void endCase(format::CaseEnding ending = {});
 
-/// Returns whether a new recording has started.
-bool applyHook(abi::Hook hook, const void *data, size_t count);
+/// A test that runs no instrumented code still leaves a trace that names it,
+/// and its start is the end of the test before.
+void openTrace();
+
+void applyHook(abi::Hook hook, const void *data, size_t count);
 
 } // namespace covpath::rt
 

@@ -249,15 +249,10 @@ std::span<abi::Module> detachImage(abi::Module *first) {
 
 const Settings &currentSettings() { return settings; }
 
-void visitImages(void (*visit)(std::span<abi::Module>, const void *),
-                 const void *context) {
+void switchCase(format::CaseKind kind, const char *name,
+                format::CaseEnding lastEnding) {
   Lock lock;
-  for (const Image &image : std::span(images.data(), imageCount))
-    visit(image.modules, context);
-}
-
-void switchCase(format::CaseKind kind, const char *name) {
-  Lock lock;
+  settings.lastEnding = lastEnding;
   settings.caseKind = kind;
   settings.testCase.truncate(0) << name;
   startRecording();

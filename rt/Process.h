@@ -57,12 +57,9 @@ std::span<abi::Module> detachImage(abi::Module *first);
 /// Valid once an image is attached.
 const Settings &currentSettings();
 
-/// Calls `visit` with the modules of each loaded image, under the lock.
-void visitImages(void (*visit)(std::span<abi::Module>, const void *),
-                 const void *context);
-
 /// Starts a new recording: of the case `name`, or of the process's own test.
-void switchCase(format::CaseKind kind, const char *name = "");
+void switchCase(format::CaseKind kind, const char *name,
+                format::CaseEnding lastEnding = {});
 
 /// Records what `module` ran before it was attached, in no order.
 void recordEarlySteps(Thread &thread, abi::Module &module);

@@ -25,10 +25,6 @@ void returnLog(Log *log) {
     leftByHandler->owner = 0;
 }
 
-/// A test that runs no instrumented code still leaves a trace that names it,
-/// and its start is the end of the test before.
-void openTrace() { returnLog(takeCurrentLog()); }
-
 /// Another thread may have begun a new test, which has not seen the id.
 void markSeen(const Log &log, uint8_t &seen) {
   __atomic_store_n(&seen, 1, __ATOMIC_SEQ_CST);
@@ -39,6 +35,8 @@ void markSeen(const Log &log, uint8_t &seen) {
 void detach(abi::Module *first) { stopWatching(detachImage(first)); }
 
 } // namespace
+
+void openTrace() { returnLog(takeCurrentLog()); }
 
 /// Saves the caller's registers round `covpathRecord`.
 extern "C" void covpathTrampoline();
@@ -61,17 +59,15 @@ extern "C" void covpathRecord(uint32_t id, uintptr_t frame,
   if (--log->credit == 0) [[unlikely]]
     spendBudget(*log);
   returnLog(log);
-  if (endsCase) [[unlikely]] {
+  if (endsCase) [[unlikely]]
     endCase();
-    openTrace();
-  }
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming): a C symbol.
 extern "C" [[gnu::visibility("default")]] void
 covpath_hook_v1(int hook, const void *data, size_t count) {
-  if (currentEpoch && applyHook(static_cast<abi::Hook>(hook), data, count))
-    openTrace();
+  if (currentEpoch)
+    applyHook(static_cast<abi::Hook>(hook), data, count);
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming): a C symbol.

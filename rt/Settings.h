@@ -20,6 +20,7 @@ struct Settings {
   Path folder; ///< Absolute.
   TestName test;
   format::CaseKind caseKind;
+  format::CaseEnding lastEnding;
   TestName testCase;
 };
 

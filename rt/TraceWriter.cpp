@@ -38,6 +38,7 @@ void TraceWriter::open(const Settings &settings, uint64_t recording,
                      settings.lineage,
                      settings.run,
                      settings.caseKind,
+                     static_cast<uint32_t>(settings.lastEnding),
                      static_cast<uint32_t>(test.size()),
                      static_cast<uint32_t>(settings.program.size())};
   uint64_t start = headerSize(fields);

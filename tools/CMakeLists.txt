@@ -1,5 +1,5 @@
 add_executable(covpath
   Clean.cpp Command.cpp Compare.cpp Flags.cpp Inputs.cpp Main.cpp Progress.cpp
-  Prune.cpp Report.cpp Run.cpp Running.cpp Trace.cpp Verify.cpp)
+  Prove.cpp Prune.cpp Report.cpp Run.cpp Running.cpp Trace.cpp Verify.cpp)
 target_link_libraries(covpath PRIVATE covpath_report Boost::program_options)
 target_compile_definitions(covpath PRIVATE COVPATH_VERSION="${PROJECT_VERSION}")

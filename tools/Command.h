@@ -38,6 +38,7 @@ public:
 std::unique_ptr<Command> makeClean();
 std::unique_ptr<Command> makeCompare();
 std::unique_ptr<Command> makeFlags();
+std::unique_ptr<Command> makeProve();
 std::unique_ptr<Command> makePrune();
 std::unique_ptr<Command> makeReport();
 std::unique_ptr<Command> makeRun();

@@ -2,6 +2,7 @@
 
 #include "Inputs.h"
 #include "report/Comparison.h"
+#include "support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -16,7 +17,7 @@ public:
     return {"compare", "Show two data folders side by side",
             "FOLDER FOLDER [OPTIONS]",
             "  covpath compare unit-out system-out\n"
-            "  covpath compare before after --criterion edge --all\n"};
+            "  covpath compare corpus-a corpus-b --criterion edge --all\n"};
   }
 
   void addOptions(po::options_description &options) override {
@@ -52,8 +53,22 @@ public:
     for (const std::string &name : criterionNames)
       if (Error error = addCriterion(name, *inputs, comparison))
         return error;
-    for (const criteria::Measured &side : comparison.criteria.front())
+    for (auto [folder, side] :
+         zip(input.folders, comparison.criteria.front())) {
+      if (!side.coverage.staleFiles.empty())
+        return failure(
+            "{} holds tests of an older version of {}, whose requirements are "
+            "not the same. Record both folders from one version, or leave the "
+            "file out with --exclude",
+            folder,
+            inputs->project.files[side.coverage.staleFiles.front()].shown);
       noteFlaws(inputs->project, side.tests, side.coverage);
+      if (size_t failed = count_if(side.tests, [](const suite::Test &test) {
+            return test.outcome > format::Outcome::Skipped;
+          }))
+        note(fmt::format("the coverage of {} includes that of {}", folder,
+                         counted(failed, "failed test")));
+    }
     if (Error error = writeOutput(output, [&](raw_ostream &out) {
           if (format == "json")
             report::writeComparisonJson(out, comparison);

@@ -2,6 +2,7 @@
 
 #include "Inputs.h"
 
+#include "Progress.h"
 #include "store/Folders.h"
 #include "support/Text.h"
 
@@ -119,6 +120,27 @@ void noteFlaws(const graph::Project &project, const suite::Tests &tests,
         "them again, or start afresh with `covpath clean`",
         counted(stale.size(), "stale test"), shortList(stale),
         shortList(files)));
+}
+
+std::vector<prove::FalseProof> proveAndNote(const Inputs &inputs,
+                                            prove::Settings settings,
+                                            criteria::Coverage &coverage) {
+  Progress progress;
+  auto show = [&](size_t done, size_t total) {
+    progress.show(
+        fmt::format("proving: {} of {}", done, counted(total, "path")));
+  };
+  settings.onProgress = show;
+  Notes notes;
+  std::vector<prove::FalseProof> falseProofs = prove::proveCoverage(
+      *inputs.data, inputs.project, inputs.folders, settings, coverage, notes);
+  progress.clear();
+  flush(notes);
+  if (size_t pending = coverage.proofsPending())
+    note(fmt::format("the budget for proofs is spent, with {} left to try. "
+                     "`covpath prove` finishes the job",
+                     counted(pending, "open requirement")));
+  return falseProofs;
 }
 
 Expected<criteria::Measured>

@@ -4,7 +4,7 @@
 #define COVPATH_TOOLS_INPUTS_H
 
 #include "Command.h"
-#include "criteria/Coverage.h"
+#include "prove/Prover.h"
 
 namespace covpath::tool {
 
@@ -33,6 +33,11 @@ criteria::Coverage measureAndNote(Inputs &inputs,
 
 void noteFlaws(const graph::Project &project, const suite::Tests &tests,
                const criteria::Coverage &coverage);
+
+/// Shows progress, and says how many proofs are left.
+std::vector<prove::FalseProof> proveAndNote(const Inputs &inputs,
+                                            prove::Settings settings,
+                                            criteria::Coverage &coverage);
 
 /// Measures only the tests of some of the folders that were read, and of those
 /// only the ones that `patterns` admit.

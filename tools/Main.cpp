@@ -18,8 +18,8 @@ using Commands = std::vector<std::unique_ptr<Command>>;
 
 Commands allCommands() {
   Commands commands;
-  for (auto make : {makeRun, makeReport, makeTrace, makePrune, makeCompare,
-                    makeFlags, makeClean})
+  for (auto make : {makeRun, makeReport, makeTrace, makeProve, makePrune,
+                    makeCompare, makeFlags, makeClean})
     commands.push_back(make());
   return commands;
 }

@@ -69,13 +69,17 @@ public:
         }))
       return refuseStale(coverage, "prune");
 
+    noteRunsByHand(*units);
     prune::Pruning pruning =
         prune::pruneUnits(std::move(*units), inputs->tests, coverage, settings);
-    report::PruneResults results{{inputs->project, inputs->tests, coverage},
-                                 pruning,
-                                 prune::savingsOf(inputs->tests, pruning),
-                                 unit == "case" ? "test" : "program",
-                                 cost};
+    report::PruneResults results{
+        {inputs->project, inputs->tests, coverage},
+        pruning,
+        prune::savingsOf(inputs->tests, pruning,
+                         is_contained(prune::runnerNames(), format) ? format
+                                                                    : ""),
+        unit == "case" ? "test" : "program",
+        cost};
     input.folders = inputs->folders;
     if (verifies)
       if (Error error = verifyPruning(input, parallel, results))
@@ -133,6 +137,17 @@ private:
     if (Error error = setCosts(units, tests))
       return error;
     return units;
+  }
+
+  static void noteRunsByHand(const prune::Units &units) {
+    std::vector<std::string> names;
+    for (const prune::Unit &one : units)
+      if (one.isByHand)
+        names.push_back(one.name);
+    if (!names.empty() && names.size() != units.size())
+      note(fmt::format("{} ran outside `covpath run` ({}), and cannot stand in "
+                       "for the others",
+                       counted(names.size(), "test"), shortList(names)));
   }
 
   /// A program costs what its tests do, unless the file names it.

@@ -28,7 +28,11 @@ public:
         "output,o", value(output, "PATH"), "write to this file")(
         "all", po::bool_switch(&everything),
         "list every function, test and open requirement, however many")(
-        "no-prove", "attempt no proofs of infeasibility")(
+        "no-prove", po::bool_switch(&skipsProofs),
+        "attempt no proofs of infeasibility")(
+        "prove-budget", value(budget, "N"),
+        "how much work to spend on proofs, in about seconds of one core "
+        "(default: 40; no limit with --fail-under)")(
         "fail-under",
         value(threshold, "PERCENT")->notifier([&](const std::string &) {
           hasGate = true;
@@ -51,6 +55,12 @@ public:
                     !(least >= 0 && least <= 100)))
       return failure("--fail-under cannot be '{}'. Give a number from 0 to 100",
                      threshold);
+    prove::Settings proving{{}, cantFail(parseJobs(""))};
+    if (Error error =
+            parseSeconds("--prove-budget", budget).moveInto(proving.budget))
+      return error;
+    if (hasGate)
+      proving.budget.reset();
     Expected<Inputs> inputs = readInputs(input);
     if (!inputs)
       return inputs.takeError();
@@ -58,6 +68,8 @@ public:
     if (hasGate && !allowStale)
       if (Error error = refuseStale(coverage, "--fail-under"))
         return error;
+    if (!skipsProofs)
+      proveAndNote(*inputs, proving, coverage);
     report::Results results{inputs->project, inputs->tests, coverage};
     if (Error error = writeOutput(output, [&](raw_ostream &out) {
           if (format == "json")
@@ -90,7 +102,9 @@ private:
 
   InputOptions input;
   std::string criterionName = "edge-pair", format = "text", output, threshold;
-  bool everything = false, allowStale = false, hasGate = false;
+  std::string budget = "40";
+  bool everything = false, skipsProofs = false, allowStale = false,
+       hasGate = false;
 };
 
 } // namespace

@@ -153,29 +153,37 @@ private:
                      folder));
     Running running(recorder, outs());
     Error stop = running.run(chosen, parallel);
-    Expected<run::Recorder::Summary> summary = recorder.close(!stop);
+    Notes notes;
+    Expected<run::Recorder::Summary> summary = recorder.close(!stop, notes);
+    flush(notes);
     if (stop) {
       consumeError(summary.takeError());
       note(fmt::format("{} of {} finished, and their data is kept",
-                       running.finished(), counted(chosen.size(), "test")));
+                       running.tally.total(), counted(chosen.size(), "test")));
       return stop;
     }
     if (!summary)
       return summary.takeError();
+    Tally cases;
     if (Error error = writeOutput("", [&](raw_ostream &out) {
-          out << counted(chosen.size(), "test");
-          if (summary->cases != 0)
-            out << (chosen.size() == 1 ? ", which holds " : ", which hold ")
-                << counted(summary->cases, "case");
-          out << (chosen.empty() ? "" : ": ") << running.outcomes() << '\n';
+          for (const format::CaseResult &result : summary->cases) {
+            cases.add(result.outcome);
+            if (result.outcome > format::Outcome::Skipped)
+              out << outcomeText(result.outcome) << ": "
+                  << printable(result.name) << '\n';
+          }
+          out << running.tally.text("test") << '\n';
+          if (cases.total() != 0)
+            out << cases.text("case") << '\n';
         }))
       return error;
     if (Error error = remark(*summary, chosen.size()))
       return error;
-    if (running.failed() != 0 && atOnce > 1)
+    if (running.tally.failed() != 0 && atOnce > 1)
       note("if these tests share files or ports, run them one at a time with "
            "-j 1");
-    return running.failed() == 0 ? ExitStatus::Done : ExitStatus::Failed;
+    return running.tally.failed() + cases.failed() == 0 ? ExitStatus::Done
+                                                        : ExitStatus::Failed;
   }
 
   Error remark(const run::Recorder::Summary &summary, size_t count) const {
@@ -188,7 +196,7 @@ private:
            "`covpath flags` prints");
     format::Texts globs = pattern.testFunctions;
     append_range(globs, pattern.testCallers);
-    if (count != 0 && !globs.empty() && summary.functionCases == 0)
+    if (count != 0 && !globs.empty() && !summary.hasFunctionCases)
       return failure("no function that ran is a test by {}, so each program "
                      "counts as one test. `covpath report --all --include '*'` "
                      "lists the functions",

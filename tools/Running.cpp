@@ -16,11 +16,11 @@ namespace {
 /// Only the first failures show the end of their output.
 constexpr size_t maxOutputs = 10, maxLines = 20, maxLineSize = 300;
 
+} // namespace
+
 std::string outcomeText(Outcome outcome) {
   return join(split(suite::outcomeName(outcome), '-'), " ");
 }
-
-} // namespace
 
 Error Running::run(ArrayRef<format::Job> jobs, size_t parallel) {
   total = jobs.size();
@@ -29,30 +29,31 @@ Error Running::run(ArrayRef<format::Job> jobs, size_t parallel) {
   return error;
 }
 
-size_t Running::finished() const {
+size_t Tally::total() const {
   size_t sum = 0;
   for (auto [outcome, count] : counts)
     sum += count;
   return sum;
 }
 
-size_t Running::failed() const {
+size_t Tally::failed() const {
   size_t sum = 0;
   for (auto [outcome, count] : counts)
     sum += outcome > Outcome::Skipped ? count : 0;
   return sum;
 }
 
-std::string Running::outcomes() const {
+std::string Tally::text(StringRef noun) const {
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (auto [outcome, count] : counts)
     parts.push_back(fmt::format("{} {}", count, outcomeText(outcome)));
-  return join(parts, ", ");
+  return counted(total(), noun) + (parts.empty() ? "" : ": ") +
+         join(parts, ", ");
 }
 
 Error Running::onResult(const run::Result &result) {
-  ++counts[result.run.outcome];
+  tally.add(result.run.outcome);
   if (result.run.outcome > Outcome::Skipped)
     showFailure(result);
   onWait();
@@ -60,9 +61,9 @@ Error Running::onResult(const run::Result &result) {
 }
 
 void Running::onWait() {
-  progress.show(
-      fmt::format("{} of {} have run{}", finished(), counted(total, "test"),
-                  failed() ? fmt::format(", {} failed", failed()) : ""));
+  progress.show(fmt::format(
+      "{} of {} have run{}", tally.total(), counted(total, "test"),
+      tally.failed() ? fmt::format(", {} failed", tally.failed()) : ""));
 }
 
 void Running::showFailure(const run::Result &result) {
@@ -71,7 +72,7 @@ void Running::showFailure(const run::Result &result) {
                                result.run.job.name, result.cause))
       << '\n';
   SmallVector<StringRef> lines;
-  if (failed() <= maxOutputs)
+  if (tally.failed() <= maxOutputs)
     StringRef(result.output).split(lines, '\n', -1, /*KeepEmpty=*/false);
   for (StringRef line : ArrayRef(lines).take_back(maxLines))
     out << "    "

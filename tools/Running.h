@@ -10,6 +10,21 @@
 
 namespace covpath::tool {
 
+/// "timed out".
+std::string outcomeText(format::Outcome outcome);
+
+class Tally {
+public:
+  void add(format::Outcome outcome) { ++counts[outcome]; }
+  size_t total() const;
+  size_t failed() const;
+  /// "8 tests: 7 passed, 1 timed out".
+  std::string text(llvm::StringRef noun) const;
+
+private:
+  std::map<format::Outcome, size_t> counts;
+};
+
 class Running : public run::Observer {
 public:
   /// Failures are shown on `out`.
@@ -18,10 +33,7 @@ public:
 
   llvm::Error run(llvm::ArrayRef<format::Job> jobs, size_t parallel);
 
-  size_t finished() const;
-  size_t failed() const;
-  /// "7 passed, 1 timed out".
-  std::string outcomes() const;
+  Tally tally;
 
 private:
   void onStart(const format::Run &run) override { recorder.expect(run.id); }
@@ -33,7 +45,6 @@ private:
   llvm::raw_ostream &out;
   Progress progress;
   size_t total = 0;
-  std::map<format::Outcome, size_t> counts;
 };
 
 } // namespace covpath::tool

@@ -175,6 +175,12 @@ StringRef statusName(Status status) {
                     "open"}[static_cast<size_t>(status)];
 }
 
+StringRef whyOpenName(WhyOpen why) {
+  return std::array{"not-attempted", "no-proof",    "timeout",
+                    "too-big",       "unsupported", "crash"}
+      [static_cast<size_t>(why)];
+}
+
 void Totals::count(Status status) {
   ++*std::array{&covered, &infeasible, &excluded,
                 &open}[static_cast<size_t>(status)];
@@ -197,6 +203,13 @@ std::optional<unsigned> Totals::permille() const {
 bool Coverage::isExact() const {
   return damage.empty() &&
          none_of(tests, [](const TestCoverage &test) { return test.lostData; });
+}
+
+size_t Coverage::proofsPending() const {
+  return count_if(requirements, [](const Requirement &requirement) {
+    return requirement.status == Status::Open &&
+           requirement.whyOpen == WhyOpen::Pending;
+  });
 }
 
 Coverage measure(const store::Data &data, const graph::Project &project,
@@ -226,6 +239,17 @@ Coverage measure(const store::Data &data, const graph::Project &project,
   coverage.damage.erase(llvm::unique(coverage.damage), coverage.damage.end());
   settleStatuses(project, coverage);
   return coverage;
+}
+
+void markInfeasible(Coverage &coverage, FunctionId function,
+                    RequirementId requirement, std::string reason) {
+  coverage.requirements[requirement].status = Status::Infeasible;
+  coverage.requirements[requirement].reason = std::move(reason);
+  for (Totals *totals :
+       {&coverage.totals, &coverage.functions[function].totals}) {
+    --totals->open;
+    ++totals->infeasible;
+  }
 }
 
 void removeIdleHosts(suite::Tests &tests, Coverage &coverage) {

@@ -14,10 +14,24 @@ enum class Status : uint8_t { Covered, Infeasible, Excluded, Open };
 
 llvm::StringRef statusName(Status status);
 
+/// What the prover made of an open requirement.
+enum class WhyOpen : uint8_t {
+  Pending,
+  Allowed,
+  TooHard,
+  TooBig,
+  Unsupported,
+  Crashed
+};
+
+llvm::StringRef whyOpenName(WhyOpen why);
+
 struct Requirement {
   Path path;
   Status status = Status::Open;
+  WhyOpen whyOpen = WhyOpen::Pending;
   std::vector<suite::TestId> tests; ///< Sorted.
+  std::string reason;               ///< Why it is infeasible.
 };
 
 struct Totals {
@@ -36,6 +50,8 @@ struct FunctionCoverage {
   std::vector<bool> ranLines; ///< One for each of the function's lines.
   Totals totals;
   bool wasCalled = false;
+  /// The nodes that were proved unable to run, each with the reason.
+  std::vector<std::pair<graph::NodeId, std::string>> deadNodes;
 };
 
 struct TestCoverage {
@@ -64,6 +80,8 @@ struct Coverage {
   }
   /// Whether everything that the tests ran is accounted for.
   bool isExact() const;
+  /// The open requirements that the prover has not tried.
+  size_t proofsPending() const;
 };
 
 /// Some tests, and what they cover.
@@ -74,6 +92,10 @@ struct Measured {
 
 Coverage measure(const store::Data &data, const graph::Project &project,
                  const suite::Tests &tests, const Criterion &criterion);
+
+/// The requirement must be open.
+void markInfeasible(Coverage &coverage, graph::FunctionId function,
+                    RequirementId requirement, std::string reason);
 
 /// Removes each host that passed and covers nothing: it is then no test, but
 /// just the runner of its cases.

@@ -280,6 +280,7 @@ void describeDecisions(Function &function, const format::Function &copy,
       auto [outcome, predicate] = wordEdge(draft, index, copy);
       edge.outcome = outcome;
       edge.clause = draft.subject + " " + predicate;
+      draft.node.subject = draft.subject;
     }
   }
 }

@@ -31,6 +31,7 @@ struct Node {
   Location location;
   Location decision;
   std::string condition; ///< Empty if it has none, or no text is known.
+  std::string subject;   ///< How the clauses of its edges start.
   std::vector<Edge> edges;
   bool isEntry = false, isExcluded = false;
 };

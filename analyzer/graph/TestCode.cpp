@@ -44,7 +44,7 @@ bool isFrameworkFile(StringRef file) {
 
 TestCode::TestCode(const store::Data &data, const Files &files) {
   for (const store::Recording &recording : data.recordings)
-    if (recording.info.header.caseKind == format::FunctionCase)
+    if (recording.info.header.caseKind >= format::FunctionCase)
       caseNames.insert(recording.info.test);
   for (FileId id : files.ids()) {
     const SourceFile &file = files[id];

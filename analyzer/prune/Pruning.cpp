@@ -4,9 +4,12 @@
 
 #include "prune/Cover.h"
 #include "prune/Needs.h"
+#include "support/Text.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Support/Parallel.h"
+
+#include <set>
 
 using namespace llvm;
 using covpath::criteria::RequirementId;
@@ -28,7 +31,9 @@ std::string reasonToKeep(const suite::Test &test,
     return "is stale";
   if (!entry.hasEvents)
     return "recorded nothing";
-  return entry.covered == 0 && !isNarrowed ? "ran only test code" : "";
+  bool isFixture = test.job() && test.job()->ties.isFixture;
+  return entry.covered == 0 && !isNarrowed && !isFixture ? "ran only test code"
+                                                         : "";
 }
 
 class Pruner {
@@ -66,6 +71,16 @@ public:
   }
 
 private:
+  /// A run by hand has no known outcome, and may be a plain run of the whole
+  /// suite. So it never stands in for a test that `covpath run` saw pass.
+  template <typename Id> void dropUnjudged(std::vector<Id> &ids) const {
+    auto isByHand = [&](Id id) {
+      return units[static_cast<UnitId>(id)].isByHand;
+    };
+    if (!all_of(ids, isByHand))
+      std::erase_if(ids, isByHand);
+  }
+
   void addRows(Problem &problem) {
     for (RequirementId id : coverage.requirements.ids()) {
       Items row;
@@ -76,6 +91,7 @@ private:
       row.erase(llvm::unique(row), row.end());
       for (Item item : row)
         units[UnitId{item}].covers.push_back(id);
+      dropUnjudged(row);
       if (!row.empty())
         problem.rows.push_back(std::move(row));
     }
@@ -128,9 +144,11 @@ private:
       for (RequirementId requirement : units[id].covers)
         keepers[requirement].push_back(id);
     }
-    for (RequirementId requirement : keepers.ids())
+    for (RequirementId requirement : keepers.ids()) {
+      dropUnjudged(keepers[requirement]);
       if (keepers[requirement].size() == 1)
         units[keepers[requirement].front()].coversAlone.push_back(requirement);
+    }
     parallelForEach(result.where(false), [&](UnitId id) {
       // The rarest requirement leaves the fewest candidates to weigh.
       std::vector<RequirementId> order = units[id].covers;
@@ -206,14 +224,36 @@ std::vector<UnitId> Pruning::where(bool isKept) const {
 
 Units makeUnits(const suite::Tests &tests, const std::vector<bool> &isSelected,
                 bool byProgram) {
-  std::map<StringRef, std::vector<TestId>> byName;
+  // CTest can skip any test of its own that is not a part of a framework's run.
+  auto commandOf = [](const suite::Test &test) -> StringRef {
+    const format::Job *job = test.job();
+    return job && job->framework == format::Framework::None
+               ? StringRef(job->unit)
+               : "";
+  };
+  std::map<StringRef, std::set<StringRef>> commands;
+  for (const suite::Test &test : tests)
+    if (!test.runs.empty())
+      commands[test.program].insert(commandOf(test));
+  auto nameOf = [&](const suite::Test &test) -> std::string {
+    if (!byProgram || test.program.empty())
+      return test.name;
+    if (test.runs.empty())
+      return !commands[test.program].empty() ? test.program + " (by hand)"
+                                             : test.program;
+    return commands[test.program].size() > 1 && !commandOf(test).empty()
+               ? validUtf8(commandOf(test))
+               : test.program;
+  };
+  std::map<std::string, std::vector<TestId>> byName;
   for (auto [index, test] : enumerate(tests))
     if (isSelected[index])
-      byName[byProgram && !test.program.empty() ? test.program : test.name]
-          .push_back(static_cast<TestId>(index));
+      byName[nameOf(test)].push_back(static_cast<TestId>(index));
   Units units;
-  for (auto &[name, members] : byName)
-    units.add({name.str(), std::move(members)});
+  for (auto &[name, members] : byName) {
+    bool isByHand = tests[members.front()].runs.empty();
+    units.add({name, std::move(members), isByHand});
+  }
   return units;
 }
 

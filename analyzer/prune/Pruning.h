@@ -13,7 +13,8 @@ enum class UnitId : uint32_t {};
 struct Unit {
   std::string name;
   std::vector<suite::TestId> tests;
-  uint64_t cost = 0; ///< In millionths.
+  bool isByHand = false; ///< And not by `covpath run`.
+  uint64_t cost = 0;     ///< In millionths.
   bool isPinned = false, isPreferred = false;
 
   /// What its passing tests cover, sorted.

@@ -41,6 +41,26 @@ std::map<StringRef, bool> droppedUnits(const suite::Tests &tests,
   return units;
 }
 
+std::vector<TestId> casesOf(StringRef runner, const suite::Tests &tests) {
+  std::vector<TestId> cases = tests.ids();
+  std::erase_if(cases, [&](TestId id) {
+    return !tests[id].job() || runnerOf(tests[id].job()->framework) != runner;
+  });
+  return cases;
+}
+
+/// The dropped cases whose filter would also skip a kept one.
+std::set<TestId> droppedLookalikes(ArrayRef<TestId> cases,
+                                   const suite::Tests &tests,
+                                   const Pruning &pruning) {
+  std::set<TestId> found;
+  if (!cases.empty())
+    for (auto [other, id] : findLookalikes(tests, cases))
+      if (pruning.isDropped[id] && !pruning.isDropped[other])
+        found.insert(id);
+  return found;
+}
+
 void noteStillRun(const suite::Tests &tests, const std::set<TestId> &ids,
                   StringRef cause, Notes &notes) {
   std::vector<std::string> names;
@@ -83,10 +103,9 @@ Expected<std::string> ctestPattern(const suite::Tests &tests,
                "chooses with that in mind",
                notes);
   if (surplus != 0)
-    notes.push_back(fmt::format(
-        "CTest takes no longer pattern, so this leaves {} to run. From CMake "
-        "3.29, give --format dropped to `ctest --exclude-from-file`",
-        counted(surplus, "dropped test")));
+    notes.push_back(
+        fmt::format("CTest takes no longer pattern, so this leaves {} to run",
+                    counted(surplus, "dropped test")));
   return names.empty() ? "^$" : "^(" + join(names, "|") + ")$";
 }
 
@@ -100,18 +119,12 @@ Expected<std::string> skipArgument(StringRef runner, const suite::Tests &tests,
                                    const Pruning &pruning, Notes &notes) {
   if (runner == "ctest")
     return ctestPattern(tests, pruning, notes);
-  std::vector<TestId> cases = tests.ids();
-  std::erase_if(cases, [&](TestId id) {
-    return !tests[id].job() || runnerOf(tests[id].job()->framework) != runner;
-  });
+  std::vector<TestId> cases = casesOf(runner, tests);
   if (cases.empty())
     return failure("--format {} needs tests of that framework, recorded by "
                    "`covpath run`. The data has none; try --format dropped",
                    runner);
-  std::set<TestId> stillRun;
-  for (auto [other, id] : findLookalikes(tests, cases))
-    if (pruning.isDropped[id] && !pruning.isDropped[other])
-      stillRun.insert(id);
+  std::set<TestId> stillRun = droppedLookalikes(cases, tests, pruning);
   noteStillRun(tests, stillRun,
                "another program has a kept test of such a name", notes);
   std::set<std::string> names;
@@ -130,35 +143,46 @@ Expected<std::string> skipArgument(StringRef runner, const suite::Tests &tests,
   return argument;
 }
 
-Savings savingsOf(const suite::Tests &tests, const Pruning &pruning) {
-  std::map<const format::Run *, bool> isSkipped;
+Savings savingsOf(const suite::Tests &tests, const Pruning &pruning,
+                  StringRef runner) {
+  std::set<TestId> lookalikes;
+  for (StringRef name : runnerNames())
+    lookalikes.merge(droppedLookalikes(casesOf(name, tests), tests, pruning));
+  std::map<const format::Run *, bool> isSpare;
   for (TestId id : tests.ids())
     for (const format::Run *run : tests[id].runs)
-      isSkipped.try_emplace(run, true).first->second &=
-          pruning.isDropped[id] != 0;
+      isSpare.try_emplace(run, true).first->second &=
+          pruning.isDropped[id] != 0 && !lookalikes.contains(id);
   std::map<StringRef, size_t> runsInUnit;
-  for (const format::Run *run : make_first_range(isSkipped))
+  for (const format::Run *run : make_first_range(isSpare))
     ++runsInUnit[run->job.unit];
 
-  Savings savings{!isSkipped.empty()};
+  Savings savings{!isSpare.empty()};
   std::map<StringRef, bool> units = droppedUnits(tests, pruning);
   std::set<StringRef> runners;
-  for (auto [run, skipped] : isSkipped) {
+  std::set<const format::Run *> skippable;
+  for (auto [run, spare] : isSpare) {
     const format::Job &job = run->job;
-    bool sharesProcess = job.framework != Framework::None &&
-                         (job.unit.empty() || runsInUnit[job.unit] > 1);
+    StringRef own = runnerOf(job.framework);
+    bool sharesProcess =
+        !own.empty() && (job.unit.empty() || runsInUnit[job.unit] > 1);
+    bool byCTest = units[job.unit];
+    bool byOwn = spare && (sharesProcess || job.unit.empty());
+    if (byCTest || byOwn)
+      skippable.insert(run);
+    if (byCTest || (byOwn && !own.empty()))
+      runners.insert(byCTest ? "ctest" : own);
     uint64_t time = sharesProcess ? run->caseMicroseconds : run->microseconds;
     savings.totalMicroseconds += time;
-    savings.savedMicroseconds += skipped ? time : 0;
-    if (skipped && sharesProcess)
-      runners.insert(runnerOf(job.framework));
-    if (units[job.unit])
-      runners.insert("ctest");
+    if ((byCTest && (runner.empty() || runner == "ctest")) ||
+        (byOwn && (runner.empty() || runner == own)))
+      savings.savedMicroseconds += time;
   }
   savings.runners.assign(runners.begin(), runners.end());
   for (TestId id : tests.ids())
-    if (pruning.isDropped[id] && tests[id].kind == suite::TestKind::Case &&
-        (tests[id].runs.empty() || !isSkipped[tests[id].runs.front()]))
+    if (pruning.isDropped[id] &&
+        (tests[id].runs.empty() ? tests[id].kind == suite::TestKind::Case
+                                : !skippable.contains(tests[id].runs.front())))
       ++savings.unskippable;
   return savings;
 }

@@ -21,12 +21,16 @@ llvm::Expected<std::string> skipArgument(llvm::StringRef runner,
 struct Savings {
   bool isKnown = false; ///< `covpath run` timed some test.
   uint64_t totalMicroseconds = 0, savedMicroseconds = 0;
-  /// Dropped tests that no option can skip, since their program runs them all.
+  /// Dropped tests that no option can skip, as where their program runs them
+  /// all.
   size_t unskippable = 0;
   std::vector<std::string> runners; ///< Those that can skip a dropped test.
 };
 
-Savings savingsOf(const suite::Tests &tests, const Pruning &pruning);
+/// The time is what `runner`'s list saves, or all lists together if it is
+/// empty.
+Savings savingsOf(const suite::Tests &tests, const Pruning &pruning,
+                  llvm::StringRef runner);
 
 } // namespace covpath::prune
 

@@ -2,8 +2,6 @@
 
 #include "prune/Verification.h"
 
-#include "support/Text.h"
-
 #include <set>
 
 using namespace llvm;
@@ -57,14 +55,14 @@ Expected<std::vector<format::Job>> jobsToVerify(const suite::Tests &tests,
   std::vector<const format::Job *> work;
   for (UnitId unit : pruning.where(true)) {
     for (TestId id : pruning.units[unit].tests) {
-      if (tests[id].runs.empty())
-        return failure("--verify cannot run {} again, since it was run by "
-                       "hand. Record the suite with `covpath run`",
-                       shellWord(tests[id].name));
+
       for (const format::Run *run : tests[id].runs)
         work.push_back(&run->job);
     }
   }
+  if (work.empty())
+    return failure("--verify cannot run a test again that was run by hand. "
+                   "Record the suite with `covpath run`");
   std::set<std::pair<StringRef, StringRef>> seen;
   std::vector<format::Job> jobs;
   for (size_t next = 0; next < work.size(); ++next) {
@@ -92,10 +90,11 @@ Verification verify(const suite::Tests &tests, const Pruning &pruning,
   for (const Unit &unit : pruning.units) {
     for (TestId id : unit.tests) {
       const suite::Test &test = tests[id];
-      result.tests += unit.isKept ? 1 : 0;
+
       const Requirements *old = before.passed(test), *now = after.passed(test);
-      if (!old)
+      if (!old || unit.isByHand)
         continue;
+      result.tests += unit.isKept ? 1 : 0;
       for (RequirementId requirement : *old)
         wasCovered[requirement] = 1;
       if (!unit.isKept) {

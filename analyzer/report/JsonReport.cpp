@@ -19,7 +19,7 @@ public:
   void write() {
     json.attribute("criterion", coverage.criterion.name);
     json.attribute("exact", coverage.isExact());
-    json.attribute("proofs_pending", coverage.totals.open);
+    json.attribute("proofs_pending", coverage.proofsPending());
     json.attribute("root", validUtf8(project.files.root()));
     writeObjects(json, "skipped", coverage.skipped, [&](const auto &skipped) {
       json.attribute("name", validUtf8(skipped.name));
@@ -101,6 +101,12 @@ private:
     writePlace(function.location);
     writeTotals(json, coverage.functions[id].totals);
     writeGraph(function);
+    writeObjects(json, "dead_code", coverage.functions[id].deadNodes,
+                 [&](const auto &dead) {
+                   json.attribute("node", static_cast<uint32_t>(dead.first));
+                   writeLine(function, function.nodes[dead.first].location);
+                   json.attribute("reason", validUtf8(dead.second));
+                 });
     writeObjects(
         json, "lines", function.lines, [&](const graph::Location &line) {
           writeLine(function, line);
@@ -120,6 +126,11 @@ private:
           writeList(json, "tests", requirement.tests, [&](suite::TestId test) {
             json.value(StringRef(tests[test].name));
           });
+          if (requirement.status == Status::Infeasible)
+            json.attribute("reason", validUtf8(requirement.reason));
+          if (requirement.status == Status::Open)
+            json.attribute("why_open",
+                           criteria::whyOpenName(requirement.whyOpen));
         });
   }
 

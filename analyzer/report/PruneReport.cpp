@@ -148,21 +148,21 @@ void addSavings(const PruneResults &results, Notes &lines) {
     lines.emplace_back(
         "The time saved is not known: only `covpath run` times tests.");
   else
-    lines.push_back(fmt::format("Skipping saves {} of the {} spent in tests.",
-                                durationText(savings.savedMicroseconds),
-                                durationText(savings.totalMicroseconds)));
+    lines.push_back(fmt::format(
+        "Skipping saves {} of the {} that the tests themselves take.",
+        durationText(savings.savedMicroseconds),
+        durationText(savings.totalMicroseconds)));
   if (savings.unskippable != 0)
     lines.push_back(fmt::format(
-        "{} cannot be skipped without editing a program that runs all of its "
-        "cases, and no time is counted for that. --unit program prunes whole "
-        "programs.",
+        "No option skips {}, as where a program runs all of its cases, and no "
+        "time is counted for that. --unit program prunes whole programs.",
         counted(savings.unskippable, "dropped test")));
 }
 
 void addVerification(const prune::Verification &check, Notes &lines) {
   if (check.hasPassed())
     lines.push_back(fmt::format("Verified: a second run of {} covers as much.",
-                                counted(check.tests, "kept test")));
+                                counted(check.tests, "kept, passing test")));
   if (!check.lost.empty())
     lines.push_back(
         fmt::format("Not verified: a second run of the kept tests misses {}.",

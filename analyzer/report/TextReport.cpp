@@ -1,6 +1,6 @@
 // The report for a person.
 
-#include "report/Results.h"
+#include "report/ProofReport.h"
 #include "report/Sentences.h"
 #include "report/Table.h"
 #include "support/Text.h"
@@ -57,10 +57,19 @@ public:
     writeTests();
     bool listsOpen = detail != Detail::Brief || project.functions.size() == 1 ||
                      openLineCount() <= (isBig ? maxFunctions : maxOpen);
+    Results results{project, tests, coverage};
+    bool listsInfeasible =
+        detail != Detail::Brief || project.functions.size() == 1 ||
+        countInfeasible(results) <= (isBig ? worstCount : maxFunctions);
+    if (listsInfeasible)
+      writeInfeasible(out, results);
     if (listsOpen)
       writeOpen();
     writeSkipped();
     writeSummary();
+    if (!listsInfeasible)
+      out << "`covpath prove` lists the dead code and the infeasible "
+             "requirements, with reasons.\n";
     if (!listsOpen)
       out << "To list open requirements, add --function NAME or --include "
              "FILE. "

@@ -87,6 +87,8 @@ public:
     return report;
   }
 
+  int skipExitCode() const override { return 200; }
+
   std::string skipArgument(ArrayRef<std::string> cases,
                            const Texts &) const override {
     // A filter cannot be empty, so this one names a label that no case has.

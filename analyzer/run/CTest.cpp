@@ -126,10 +126,9 @@ Expected<std::vector<Test>> readTests(const json::Array &entries,
     job.name = job.unit = entry->getString("name").value_or("");
     job.launch.arguments = textsOf(entry->get("command"));
     if (job.launch.arguments.empty())
-      return failure("CTest cannot find the program of the test {}. Build it, "
-                     "or leave the test out with `-- -E NAME`",
-                     job.name);
-    job.program = sys::path::filename(absolutePath(job.launch.arguments[0]));
+      job.launch.arguments = {""};
+    else
+      job.program = sys::path::filename(absolutePath(job.launch.arguments[0]));
     if (Error error = applyProperties(properties, tests.back()))
       return failure("cannot run the test {}: {}", job.name,
                      toString(std::move(error)));

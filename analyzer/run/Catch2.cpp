@@ -81,6 +81,7 @@ public:
     return report;
   }
 
+  int skipExitCode() const override { return 4; }
   bool hidesOutput() const override { return true; }
   bool ignoresCase() const override { return true; }
 

@@ -50,6 +50,8 @@ public:
   virtual format::Texts caseArguments(const format::Job &job,
                                       const std::string &file) const = 0;
   virtual llvm::Expected<Report> readReport(llvm::StringRef text) const = 0;
+  /// The exit code of a program that skips every case that it was given.
+  virtual int skipExitCode() const { return 0; }
   /// Whether the report takes the place of the program's usual output.
   virtual bool hidesOutput() const { return false; }
 

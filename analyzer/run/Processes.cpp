@@ -220,6 +220,8 @@ Expected<std::string> findProgram(const format::Launch &launch) {
   if (!launch.directory.empty() && !sys::fs::is_directory(launch.directory))
     return failure("its directory, {}, does not exist", launch.directory);
   const std::string &name = launch.arguments.front();
+  if (name.empty())
+    return failure("its program is missing. Build it first");
   std::filesystem::path directory = launch.directory;
   if (StringRef(name).contains('/')) {
     std::string path = directory / name;

@@ -74,6 +74,7 @@ Error Recorder::add(format::Run run) {
     return error;
   Key key{run.job.program, run.job.name};
   for (const auto &[unused, old] : make_range(oldRuns.equal_range(key))) {
+    ++replaced[suiteName(old.suite)];
     ownIds.insert(old.id);
     if (Error error = store::removeRun(folder, old.id))
       return error;
@@ -116,7 +117,41 @@ Error Recorder::retire(Summary &summary) {
   return Error::success();
 }
 
-Expected<Recorder::Summary> Recorder::close(bool ranToEnd) {
+Error Recorder::listCases(Summary &summary) const {
+  Expected<store::Data> data = store::loadData(folder, {});
+  if (!data)
+    return data.takeError();
+  for (const suite::Test &test : suite::gatherTests(*data))
+    if (test.kind == suite::TestKind::Case &&
+        any_of(test.runs, [&](const format::Run *run) {
+          return ownIds.contains(run->id);
+        }))
+      summary.cases.push_back({test.name, *test.outcome});
+  return Error::success();
+}
+
+/// Only the user knows whether that was the same suite in another place.
+void Recorder::noteOtherSuites(Notes &notes) const {
+  for (const auto &entry : replaced) {
+    const std::string &name = entry.first;
+    if (name == suiteName(suite.key))
+      continue;
+    size_t left = count_if(make_second_range(oldRuns), [&](const Old &old) {
+      return suiteName(old.suite) == name;
+    });
+    notes.push_back(fmt::format(
+        "warning: this replaced {} of the same name from `{}`{}. To keep two "
+        "suites "
+        "apart, give each its own --dir",
+        counted(entry.second, "test"), name,
+        left == 0 ? ""
+                  : fmt::format(", and {} more from there still count{}", left,
+                                left == 1 ? "s" : "")));
+  }
+}
+
+Expected<Recorder::Summary> Recorder::close(bool ranToEnd, Notes &notes) {
+  noteOtherSuites(notes);
   Summary summary;
   if (Error error = ranToEnd ? retire(summary) : Error::success())
     return error;
@@ -127,7 +162,7 @@ Expected<Recorder::Summary> Recorder::close(bool ranToEnd) {
   if (Error error = store::readRuns(folder, damage, runs))
     return error;
   std::set<uint64_t> recorded;
-  std::set<std::pair<uint64_t, std::string>> cases;
+  bool hasCases = false;
   if (Error error =
           store::removeTraces(folder, [&](const store::TraceInfo &info) {
             uint64_t id = info.header.run;
@@ -140,15 +175,15 @@ Expected<Recorder::Summary> Recorder::close(bool ranToEnd) {
             if (!ownIds.contains(id))
               return false;
             recorded.insert(id);
-            if (info.header.caseKind != format::NoCase &&
-                cases.emplace(id, info.test).second)
-              summary.functionCases +=
-                  info.header.caseKind == format::FunctionCase;
+            hasCases |= info.header.caseKind != format::NoCase;
+            summary.hasFunctionCases |=
+                info.header.caseKind >= format::FunctionCase;
             return false;
           }))
     return error;
   summary.recorded = recorded.size();
-  summary.cases = cases.size();
+  if (Error error = hasCases ? listCases(summary) : Error::success())
+    return error;
   if (isAlone && removedAny)
     if (Error error = store::removeUnusedMaps(folder))
       return error;

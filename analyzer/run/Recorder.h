@@ -14,8 +14,9 @@ class Recorder {
 public:
   struct Summary {
     size_t recorded = 0; ///< The runs that left a trace.
-    /// The tests inside processes, and those of them that are functions.
-    size_t cases = 0, functionCases = 0;
+    /// The tests inside processes, with their outcomes.
+    std::vector<format::CaseResult> cases;
+    bool hasFunctionCases = false;
     std::vector<std::string> retired;
   };
 
@@ -32,7 +33,7 @@ public:
   llvm::Error add(format::Run run);
   /// Removes what was replaced or left unfinished. If the suite ran to its end,
   /// also retires the tests that it no longer has.
-  llvm::Expected<Summary> close(bool ranToEnd);
+  llvm::Expected<Summary> close(bool ranToEnd, Notes &notes);
 
 private:
   using Key = std::pair<std::string, std::string>; ///< Program and name.
@@ -43,6 +44,8 @@ private:
 
   llvm::Error storeBuild(Notes &notes);
   llvm::Error retire(Summary &summary);
+  llvm::Error listCases(Summary &summary) const;
+  void noteOtherSuites(Notes &notes) const;
   bool belongsToSuite(const Old &old) const;
 
   const Suite &suite;
@@ -53,6 +56,8 @@ private:
   std::map<Key, std::vector<std::string>> oldTraces;
   std::set<std::string> programsRunByHand;
   std::set<uint64_t> ownIds; ///< Of the runs that it started or removed.
+  /// How many tests it has replaced, by the name of their suite.
+  std::map<std::string, size_t> replaced;
   bool removedAny = false;
 };
 

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <filesystem>
@@ -64,6 +65,26 @@ Expected<Texts> filesBelow(const std::string &folder,
   return files;
 }
 
+bool isHeader(StringRef line) {
+  std::string lower = line.lower();
+  SmallVector<StringRef> words;
+  SplitString(lower, words, " \t\":;,_");
+  return all_of(words, [](StringRef word) {
+    return is_contained(
+        {"cmd", "command", "commands", "line", "name", "test", "tests"}, word);
+  });
+}
+
+/// A spreadsheet quotes a cell that holds a comma or a quotation mark.
+std::string unquoted(StringRef line) {
+  StringRef inner = line.drop_front().drop_back(line.size() > 1 ? 1 : 0);
+  if (!line.starts_with("\"") || !line.ends_with("\"") ||
+      !inner.contains(' ') || inner.count('"') != 2 * inner.count("\"\"") ||
+      sys::fs::can_execute(inner))
+    return line.str();
+  return join(split(inner, "\"\""), "\"");
+}
+
 /// Lets the shell parse a command without running it.
 Error checkSyntax(const TextLine &line, StringRef file, Processes &processes,
                   const ScratchFolder &scratch) {
@@ -91,6 +112,13 @@ std::string suiteKey(StringRef kind, StringRef path, const Texts &arguments) {
   for (const std::string &argument : arguments)
     key += argument + '\0';
   return key;
+}
+
+std::string suiteName(StringRef key) {
+  auto [kind, rest] = key.split('\0');
+  return fmt::format("{}{}",
+                     kind == "program" ? "" : fmt::format("--{} ", kind),
+                     rest.split('\0').first);
 }
 
 Expected<Suite> listProgram(const Job &pattern, Notes &notes) {
@@ -155,15 +183,13 @@ Expected<Suite> listCommands(const std::string &file, const Job &pattern,
   if (!scratch)
     return scratch.takeError();
   std::erase_if(*lines, [](TextLine &line) { return line.text[0] == '#'; });
-  if (!lines->empty() &&
-      is_contained(
-          {"command", "commands", "cmd", "test", "tests"},
-          StringRef(StringRef(lines->front().text).trim("\":;,").lower())))
+  if (!lines->empty() && isHeader(lines->front().text))
     lines->erase(lines->begin());
   Processes processes;
   Suite suite{suiteKey("commands", absolutePath(file), {})};
   StringMap<size_t> seen;
-  for (const TextLine &line : *lines) {
+  for (TextLine &line : *lines) {
+    line.text = unquoted(line.text);
     if (auto [first, isNew] = seen.try_emplace(line.text, line.number);
         !isNew) {
       notes.push_back(fmt::format("{}:{} repeats line {}, and runs only once",

@@ -33,6 +33,9 @@ llvm::Expected<Suite> listCTest(const std::string &build,
 std::string suiteKey(llvm::StringRef kind, llvm::StringRef path,
                      const format::Texts &arguments);
 
+/// "--ctest /home/me/build". Variants of a suite have one name.
+std::string suiteName(llvm::StringRef key);
+
 /// Every `count`th job, from job `index`, with all that these need.
 std::vector<format::Job> shardOf(const std::vector<format::Job> &jobs,
                                  size_t index, size_t count);

@@ -80,7 +80,7 @@ Verdict byExpectation(const format::Job &job, const Ending &ending,
 }
 
 /// A filter that matches nothing still exits with 0.
-void confirm(Result &result, StringRef text) {
+void confirm(Result &result, const Ending &ending, StringRef text) {
   format::Run &run = result.run;
   Expected<Report> report = frameworkOf(run.job.framework).readReport(text);
   std::string doubt = "the program ran no case of that name";
@@ -99,9 +99,10 @@ void confirm(Result &result, StringRef text) {
       run.alsoRan.push_back(entry.name);
     }
   }
-  bool otherFailed = run.outcome == Outcome::Failed && !run.alsoRan.empty();
-  if (ran && wasSkipped && !otherFailed && run.outcome <= Outcome::Failed) {
-    // Some frameworks exit with an error when they skip every case.
+  bool exitsAsSkipped =
+      ending.kind == Ending::Exited && run.alsoRan.empty() &&
+      ending.code == frameworkOf(run.job.framework).skipExitCode();
+  if (ran && wasSkipped && (run.outcome == Outcome::Passed || exitsAsSkipped)) {
     run.outcome = Outcome::Skipped;
   } else if (!ran && run.outcome == Outcome::Passed) {
     run.outcome = Outcome::NotRun;
@@ -164,7 +165,7 @@ void judge(Result &result, const Ending &ending, StringRef output,
   if (run.job.framework == format::Framework::None)
     run.cases = printedResults(output);
   else
-    confirm(result, report);
+    confirm(result, ending, report);
 }
 
 } // namespace covpath::run

@@ -99,6 +99,30 @@ std::string filePath(StringRef folder, const format::FileKind &kind,
   return fmt::format("{}/{:016x}{}", subfolder(folder, kind), id, kind.suffix);
 }
 
+Error publish(StringRef folder, const format::FileKind &kind, uint64_t id,
+              StringRef bytes) {
+  std::string path = filePath(folder, kind, id);
+  std::string partial =
+      filePath(folder, kind, format::mix(id, sys::Process::getProcessId())) +
+      format::partialSuffix;
+  std::error_code error =
+      fs::create_directories(sys::path::parent_path(path), true, fs::all_all);
+  if (!error) {
+    raw_fd_ostream out(partial, error);
+    if (!error) {
+      (out << bytes).flush();
+      error = out.error();
+      out.clear_error();
+    }
+  }
+  if (!error)
+    error = fs::rename(partial, path);
+  if (!error)
+    return Error::success();
+  std::remove(partial.c_str());
+  return failure("cannot write {}: {}", path, error.message());
+}
+
 Error readFiles(ArrayRef<std::string> folders, const format::FileKind &kind,
                 Notes &damage,
                 function_ref<Error(const std::string &, StringRef)> read) {

@@ -22,6 +22,10 @@ listFiles(llvm::StringRef folder, const format::FileKind &kind);
 std::string filePath(llvm::StringRef folder, const format::FileKind &kind,
                      uint64_t id);
 
+/// Writes a file so that readers see all of it or none.
+llvm::Error publish(llvm::StringRef folder, const format::FileKind &kind,
+                    uint64_t id, llvm::StringRef bytes);
+
 /// Calls `read` with the path and the bytes of each file of one kind. A file
 /// that it fails on is noted as damaged, unless it is of an unknown version.
 llvm::Error readFiles(

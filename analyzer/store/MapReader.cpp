@@ -127,11 +127,8 @@ Expected<Map> readMap(StringRef bytes) {
   Expected<std::string> graphs = unpack(packed(format::GraphPart));
   if (!graphs)
     return graphs.takeError();
-  Map map{header->id,
-          bytes.size() - rest.size(),
-          {},
-          {},
-          packed(format::SourcePart)};
+  Map map{header->id, bytes.size() - rest.size(), {},
+          {},         packed(format::SourcePart), packed(format::BitcodePart)};
   format::FieldReader reader(*graphs);
   reader(map.module);
   if (!reader.readAll() || !check(map))

@@ -21,7 +21,7 @@ struct Map {
   /// Every index in it is in range.
   format::Module module;
   std::vector<format::Numbering> numberings; ///< One for each function.
-  PackedPart sources;
+  PackedPart sources, bitcode;
 
   /// The index of the function that `eventId` belongs to, which must be less
   /// than `module.idCount`.

@@ -2,47 +2,17 @@
 
 #include "store/Runs.h"
 
-#include "format/Fields.h"
 #include "store/Binaries.h"
 #include "store/Events.h"
-#include "store/Folders.h"
-#include "store/Signature.h"
+#include "store/Sealed.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
 
 namespace covpath::store {
 namespace {
-
-Error publish(StringRef folder, const format::FileKind &kind, uint64_t id,
-              StringRef bytes) {
-  std::string path = filePath(folder, kind, id);
-  std::string partial =
-      filePath(folder, kind, format::mix(id, sys::Process::getProcessId())) +
-      format::partialSuffix;
-  std::error_code error =
-      fs::create_directories(sys::path::parent_path(path), true, fs::all_all);
-  if (!error) {
-    raw_fd_ostream out(partial, error);
-    if (!error) {
-      (out << bytes).flush();
-      error = out.error();
-      out.clear_error();
-    }
-  }
-  if (!error)
-    error = fs::rename(partial, path);
-  if (!error)
-    return Error::success();
-  std::remove(partial.c_str());
-  return failure("cannot write {}: {}", path, error.message());
-}
 
 Error removeFile(const std::string &path) {
   if (std::error_code error = fs::remove(path))
@@ -53,27 +23,14 @@ Error removeFile(const std::string &path) {
 } // namespace
 
 Expected<format::Run> readRun(StringRef bytes) {
-  auto header = readHeader<format::RunHeader>(bytes, format::runFile);
-  if (!header)
-    return header.takeError();
-  StringRef body = bytes.substr(sizeof(*header));
-  if (xxHash64(body) != header->hash)
-    return failure("it is cut off or corrupt");
-  format::Run run;
-  format::FieldReader reader(body);
-  reader(run);
-  if (!reader.readAll() ||
-      (!run.job.name.empty() && run.job.launch.arguments.empty()))
+  auto run = readSealed<format::Run>(bytes, format::runFile);
+  if (run && !run->job.name.empty() && run->job.launch.arguments.empty())
     return failure("it is malformed");
   return run;
 }
 
 Error writeRun(StringRef folder, const format::Run &run) {
-  std::string body;
-  format::FieldWriter{body}(run);
-  format::RunHeader header{format::runFile.signature, 0, xxHash64(body)};
-  body.insert(0, reinterpret_cast<const char *>(&header), sizeof(header));
-  return publish(folder, format::runFile, run.id, body);
+  return writeSealed(folder, format::runFile, run.id, run);
 }
 
 Error removeRun(StringRef folder, uint64_t id) {
@@ -94,7 +51,7 @@ Error readRuns(ArrayRef<std::string> folders, Notes &damage,
 Expected<std::vector<uint64_t>> copyMaps(StringRef build, StringRef folder) {
   std::set<uint64_t> ids;
   if (Error error = readEmbeddedMaps(
-          build, [&](Map map, StringRef bytes, uint64_t) -> Error {
+          build, [&](const Map &map, StringRef bytes, uint64_t) -> Error {
             if (!ids.insert(map.id).second)
               return Error::success();
             return publish(folder, format::mapFile, map.id, bytes);
@@ -146,8 +103,9 @@ Error removeUnusedMaps(const std::string &folder) {
         return error;
   for (const Map &map : data->maps)
     if (!maps.contains(map.id))
-      if (Error error = removeFile(filePath(folder, format::mapFile, map.id)))
-        return error;
+      for (const format::FileKind &kind : {format::proofsFile, format::mapFile})
+        if (Error error = removeFile(filePath(folder, kind, map.id)))
+          return error;
   return Error::success();
 }
 

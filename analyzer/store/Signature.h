@@ -38,7 +38,7 @@ llvm::Expected<Header> readHeader(llvm::StringRef bytes,
   Header header;
   if (bytes.size() < sizeof(header))
     return failure("it is cut off");
-  std::memcpy(&header, bytes.data(), sizeof(header));
+  std::memcpy(&header, bytes.bytes_begin(), sizeof(header));
   return header;
 }
 

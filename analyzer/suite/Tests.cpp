@@ -86,7 +86,11 @@ private:
           program = found->second;
       if (uint64_t self = info.header.lineage[0])
         programOfProcess[{info.test, self}] = program;
-      Test &test = testOf(info.test, program);
+      Test *found = &testOf(info.test, program);
+      // It would make the runner of some cases seem to cover all that they do.
+      if (found->kind == TestKind::Host && !found->runs.empty())
+        found = &testOf(info.test + " (by hand)", program);
+      Test &test = *found;
       test.recordings.push_back(recording);
       if (hosts.contains(info.header.lineage[0]))
         test.kind = info.header.caseKind != format::NoCase ? TestKind::Case
@@ -105,13 +109,34 @@ private:
     return nullptr;
   }
 
-  /// Where a program fails and does not say for which case, all have failed.
-  static Outcome caseOutcome(const Run &run, StringRef name, bool hasEnded) {
+  /// What is known of a case apart from its program's outcome. `next` is the
+  /// recording that its process began after it.
+  static std::optional<Outcome> ownOutcome(const Run &run,
+                                           const store::TraceInfo &info,
+                                           const Recording *next) {
+    using format::CaseEnding;
     auto printed =
-        std::ranges::find(run.cases, name, &format::CaseResult::name);
+        std::ranges::find(run.cases, info.test, &format::CaseResult::name);
+    std::optional<Outcome> outcome;
     if (printed != run.cases.end())
-      return printed->outcome;
-    return hasEnded ? std::min(run.outcome, Outcome::Failed) : run.outcome;
+      outcome = printed->outcome;
+    if (!next && info.header.caseKind == format::FrameworkCase)
+      return outcome.value_or(std::max(run.outcome, Outcome::Failed));
+    if (!next)
+      return run.outcome;
+    switch (static_cast<CaseEnding>(next->info.header.lastEnding)) {
+    case CaseEnding::Passed:
+      return outcome.value_or(Outcome::Passed);
+    case CaseEnding::Skipped:
+      return Outcome::Skipped;
+    case CaseEnding::Failed:
+      return Outcome::Failed;
+    case CaseEnding::Abandoned:
+      return std::max(Outcome::Skipped,
+                      outcome.value_or(std::min(run.outcome, Outcome::Failed)));
+    default:
+      return outcome;
+    }
   }
 
   void addRun(const Run &run, ArrayRef<const Recording *> recordings) {
@@ -122,10 +147,14 @@ private:
     uint64_t inCases = 0;
     bool hasFailedCase = false;
     std::set<const Recording *> countedEnds;
+    std::vector<Test *> cases;
+    uint64_t caseEnd = 0;
     for (auto [index, recording] : enumerate(recordings)) {
       const store::TraceInfo &info = recording->info;
       if (info.header.caseKind == format::NoCase || info.test == run.job.name) {
-        host.recordings.push_back(recording);
+        // A program that a case starts knows only the run's name.
+        (info.header.started < caseEnd ? *cases.back() : host)
+            .recordings.push_back(recording);
         continue;
       }
       Test &test = testOf(info.test, info.program);
@@ -138,11 +167,18 @@ private:
           next && countedEnds.insert(next).second
               ? (next->info.header.started - info.header.started) / 1000
               : 0;
-      Outcome outcome = caseOutcome(run, info.test, next != nullptr);
+      Outcome outcome = ownOutcome(run, info, next)
+                            .value_or(std::min(run.outcome, Outcome::Failed));
       addResult(test, run, outcome, time);
+      cases.push_back(&test);
+      caseEnd = next ? next->info.header.started : UINT64_MAX;
       inCases += time;
-      hasFailedCase |= outcome == Outcome::Failed;
+      hasFailedCase |= outcome > Outcome::Skipped;
     }
+    // Where a program fails and no case is to blame, all of them may be.
+    if (run.outcome == Outcome::Failed && !hasFailedCase)
+      for (Test *test : cases)
+        addResult(*test, run, Outcome::Failed, 0);
     bool isExplained = hasFailedCase && run.outcome == Outcome::Failed;
     addResult(host, run, isExplained ? Outcome::Passed : run.outcome,
               run.microseconds - std::min(run.microseconds, inCases));

@@ -24,9 +24,11 @@ inline constexpr char runtimeLibrary[] = "libcovpath_rt.so.1";
 enum Hook : uint8_t {
   BeginTest = 1, ///< Takes the name.
   EndTest,
-  BeginUnityTest, ///< These three apply only under `covpath run`.
+  // The rest apply only under `covpath run`.
+  WatchUnity, ///< Takes the address of `Unity`, and the next test's line.
+  BeginUnityTest,
   EndFrameworkTest,
-  NameCmockaTests ///< Takes an array of `struct CMUnitTest`.
+  WrapCmockaTests ///< Takes the address of a pointer to `struct CMUnitTest`s.
 };
 
 /// Some of a function's ids, counted from its first, and what they show.

@@ -37,7 +37,18 @@ inline constexpr FileKind traceFile{
 inline constexpr FileKind runFile{
     "runs", ".run", {{'c', 'o', 'v', 'p', '-', 'r', 'u', 'n'}, 1}};
 
-inline constexpr std::array fileKinds{runFile, traceFile, imageFile, mapFile};
+inline constexpr FileKind proofsFile{
+    "proofs", ".proofs", {{'c', 'o', 'v', 'p', '-', 'p', 'r', 'f'}, 1}};
+
+inline constexpr std::array fileKinds{proofsFile, runFile, traceFile, imageFile,
+                                      mapFile};
+
+/// Starts a file that holds one struct.
+struct SealedHeader {
+  Signature signature;
+  uint32_t reserved;
+  uint64_t hash; ///< xxHash64 of the rest of the file.
+};
 
 /// In LEB128. LLVM's decoder must not be shown more, as it would shift too far.
 inline constexpr size_t maxNumberSize = 10;

@@ -1,5 +1,5 @@
 // A run file: how `covpath run` started one test, and how that ended. It is a
-// `RunHeader` and then a `Run`, stored by Fields.h. See docs/formats.md.
+// `SealedHeader` and then a `Run`, stored by Fields.h. See docs/formats.md.
 
 #ifndef COVPATH_FORMAT_RUN_H
 #define COVPATH_FORMAT_RUN_H
@@ -10,12 +10,6 @@
 #include <vector>
 
 namespace covpath::format {
-
-struct RunHeader {
-  Signature signature;
-  uint32_t reserved;
-  uint64_t hash; ///< xxHash64 of the rest of the file.
-};
 
 /// From best to worst.
 enum class Outcome : uint8_t {

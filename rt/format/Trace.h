@@ -10,9 +10,17 @@ namespace covpath::format {
 inline constexpr size_t blockSize = 256;
 inline constexpr size_t lineageSize = 5;
 
-/// Whether a test is one of several that its process ran in turn, and whether
-/// its name is then that of a function.
-enum CaseKind : uint8_t { NoCase, NamedCase, FunctionCase };
+/// Whether a test is one of several that its process ran in turn, and who named
+/// it: covpath.h, a function's name, or Unity or cmocka.
+enum CaseKind : uint8_t { NoCase, NamedCase, FunctionCase, FrameworkCase };
+
+enum class CaseEnding : uint8_t {
+  Unknown,
+  Passed,
+  Skipped,
+  Failed,
+  Abandoned ///< It failed or was skipped.
+};
 
 /// The test's name and the program's name follow, padded to whole blocks.
 struct TraceHeader {
@@ -25,7 +33,8 @@ struct TraceHeader {
   /// Hashes that identify the process and its nearest ancestors, or 0.
   std::array<uint64_t, lineageSize> lineage;
   uint64_t run; ///< The id that `covpath run` gave the test, or 0.
-  uint64_t caseKind;
+  uint32_t caseKind;
+  uint32_t lastEnding; ///< Of the case that ended as this recording began.
   uint32_t testSize;
   uint32_t programSize;
 };

@@ -112,10 +112,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   llvm::consumeError(store::readImage(input).takeError());
   llvm::consumeError(store::readMap(input).takeError());
   if (auto header = llvm::expectedToOptional(
-          store::readHeader<RunHeader>(input, runFile))) {
+          store::readHeader<SealedHeader>(input, runFile))) {
     std::string sealed = input.str();
-    header->hash = llvm::xxHash64(input.substr(sizeof(RunHeader)));
-    std::memcpy(sealed.data(), &*header, sizeof(RunHeader));
+    header->hash = llvm::xxHash64(input.substr(sizeof(SealedHeader)));
+    std::memcpy(sealed.data(), &*header, sizeof(SealedHeader));
     llvm::consumeError(store::readRun(sealed).takeError());
   }
   if (store::hasMagic(input, mapFile)) {

@@ -160,8 +160,8 @@ def compare_with_llvm_cov(report: Json, export: Json) -> int:
         matched.add(place)
         if not place:
             verdict = "only in llvm-cov"
-        elif Counter(map(frozenset, ours[place])) == Counter(
-                map(frozenset, expected)):
+        elif (Counter(frozenset(one) for one in ours[place])
+              == Counter(frozenset(one) for one in expected)):
             verdict = "agree"
         else:
             verdict = "differ"

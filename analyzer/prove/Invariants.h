@@ -1,0 +1,17 @@
+// Finds what holds at the start of each later turn of a loop.
+
+#ifndef COVPATH_PROVE_INVARIANTS_H
+#define COVPATH_PROVE_INVARIANTS_H
+
+#include "logic/Solver.h"
+#include "prove/Flow.h"
+
+namespace covpath::prove {
+
+/// A truth value over the phis of `turn.start`, proved by induction.
+Term findInvariant(const GeneralTurn &turn, logic::Terms &terms,
+                   logic::Solver &solver);
+
+} // namespace covpath::prove
+
+#endif

@@ -1,0 +1,114 @@
+// The versions of memory, and what a load yields in each.
+//
+// A load looks back for the write that decides it. Where a write may or may not
+// overlap it, it yields a new variable, the same for each load of that address.
+
+#ifndef COVPATH_PROVE_MEMORY_H
+#define COVPATH_PROVE_MEMORY_H
+
+#include "logic/Terms.h"
+
+#include <deque>
+#include <map>
+
+namespace llvm {
+class GlobalVariable;
+} // namespace llvm
+
+namespace covpath::prove {
+
+using logic::Term;
+
+struct Datum {
+  Term bits;
+  /// While this holds, each use may see any value: after a signed overflow, an
+  /// oversized shift, a division by zero or a read of what was never set.
+  Term poison = Term::False;
+
+  bool operator==(const Datum &) const = default;
+};
+
+/// The first of `values` whose guard holds, or else the last.
+Datum choose(logic::Terms &terms, llvm::ArrayRef<Term> guards,
+             llvm::ArrayRef<Datum> values);
+
+/// What an address is known to point into.
+struct Object {
+  enum Kind : uint8_t { PrivateLocal, Local, Global, Argument };
+  Kind kind;
+  const llvm::GlobalVariable *global = nullptr;
+};
+
+/// Some bytes. A size of 0 is not known.
+struct Place {
+  Term root;
+  uint64_t offset, size;
+  const Object *object;
+};
+
+enum class MemoryId : uint32_t { Initial };
+
+class Memory {
+public:
+  explicit Memory(logic::Terms &terms);
+
+  void addObject(Term address, Object object);
+  /// Says that `address` lies in the same object as `base`.
+  void derive(Term address, Term base);
+  Place placeOf(Term address, uint64_t size);
+
+  /// The datum has 8 bits for each byte.
+  Datum load(MemoryId version, const Place &place);
+  MemoryId store(MemoryId version, const Place &place, Datum datum);
+  MemoryId fill(MemoryId version, const Place &place, Datum byte);
+  MemoryId copy(MemoryId version, const Place &to, const Place &from);
+  /// The places may have been written any number of times, with anything.
+  MemoryId scramble(MemoryId version, std::vector<Place> places);
+  /// The place holds what was never set.
+  MemoryId unset(MemoryId version, const Place &place);
+  /// Anything that has escaped may have changed.
+  MemoryId clobber(MemoryId version) {
+    return add({Version::Clobber, version});
+  }
+  MemoryId unknown() { return add({Version::Unknown}); }
+  MemoryId merge(llvm::ArrayRef<Term> guards,
+                 llvm::ArrayRef<MemoryId> versions);
+
+private:
+  struct Version {
+    enum Kind : uint8_t {
+      Unknown,
+      Clobber,
+      Store,
+      Fill,
+      Copy,
+      Scramble,
+      Unset,
+      Merge
+    };
+    Kind kind;
+    MemoryId previous{};
+    std::vector<Place> places; ///< What it writes; then what a copy reads.
+    Datum datum{};
+    std::vector<Term> guards;
+    std::vector<MemoryId> merged;
+  };
+
+  MemoryId add(Version version) { return versions.add(std::move(version)); }
+  Datum find(MemoryId version, const Place &place);
+  Datum resolve(const Version &version, const Place &place);
+  Datum readWritten(const Version &version, const Place &place);
+  std::optional<Datum> readConstant(const Place &place);
+  Datum arbitrary(const Place &place, bool mayBePoison);
+
+  logic::Terms &terms;
+  IdVector<MemoryId, Version> versions;
+  std::deque<Object> objects;
+  llvm::DenseMap<Term, const Object *> objectByRoot;
+  llvm::DenseMap<std::tuple<MemoryId, Term, uint64_t, uint64_t>, Datum> loads;
+  unsigned stepsLeft = 0;
+};
+
+} // namespace covpath::prove
+
+#endif

@@ -1,0 +1,203 @@
+// Decides paths of one compiled function: first with every loop in an arbitrary
+// state, and then, for what is left, with exact turns and invariants.
+
+#include "prove/Paths.h"
+
+#include "prove/Goals.h"
+#include "prove/Invariants.h"
+
+#include "llvm/ADT/SetVector.h"
+
+#include <set>
+
+using namespace llvm;
+using covpath::format::Cause;
+using covpath::format::Finding;
+using covpath::format::Verdict;
+using covpath::logic::Truth;
+
+namespace covpath::prove {
+namespace {
+
+constexpr size_t maxInstructions = 300'000;
+/// Loops are unrolled until this many instructions have been executed.
+constexpr uint64_t unrollBudget = 150'000;
+/// More occasions than this are decided together.
+constexpr size_t maxSeparateOccasions = 4;
+constexpr logic::Z3::Limits plainLimits{1500, 1'000'000},
+    unrolledLimits{20'000, 5'000'000};
+/// What one proof may spend on making its reason smaller.
+constexpr Work reasonBudget = 100'000;
+
+using Occasions = std::vector<std::vector<Fact>>;
+
+/// One model of a function.
+class Model {
+public:
+  Model(Program &program, const Shape &shape, logic::Z3 &z3, bool unrolls)
+      : shape(shape), z3(z3), solver(terms, z3),
+        exploration{{program, terms}, unrolls ? unrollBudget : 0},
+        z3Before(z3Work()) {}
+
+  void decide(ArrayRef<Finding *> findings) {
+    std::vector<Goal> goals;
+    for (const Finding *finding : findings)
+      goals.push_back({finding->path});
+    bool fits = findOccasions(exploration, shape, goals);
+    const Finding *lastProved = nullptr;
+    for (auto [goal, finding] : zip(goals, findings)) {
+      if (lastProved && goal.path.take_front(lastProved->path.size()) ==
+                            ArrayRef(lastProved->path)) {
+        finding->verdict = Verdict::Infeasible;
+        finding->causes = lastProved->causes;
+        continue;
+      }
+      if (!fits || goal.isUnsupported)
+        finding->verdict = fits ? Verdict::Unsupported : Verdict::TooBig;
+      else
+        decide(goal, *finding);
+      if (finding->verdict == Verdict::Infeasible)
+        lastProved = finding;
+    }
+  }
+
+  bool hasLoops() const { return exploration.loopCount != 0; }
+
+  Work work() const {
+    return z3Work() - z3Before + exploration.machine.executed / 2 +
+           terms.size() / 4 + solver.assignment().evaluations() / 50;
+  }
+
+private:
+  Work z3Work() const { return z3.calls() * 1000 + z3.resourcesUsed() / 4; }
+
+  void decide(const Goal &goal, Finding &finding) {
+    Occasions occasions;
+    for (const Occasion &occasion : goal.occasions)
+      occasions.push_back(factsOf(occasion, shape));
+    std::set<Cause> causes;
+    Truth truth = check(occasions, causes);
+    while (truth == Truth::Satisfiable && addInvariant())
+      truth = check(occasions, causes);
+    finding.verdict = std::array{Verdict::Allowed, Verdict::Infeasible,
+                                 Verdict::TooHard}[static_cast<size_t>(truth)];
+    if (truth == Truth::Unsatisfiable)
+      finding.causes = smallestReason(occasions, causes);
+  }
+
+  /// Only a loop that the last values pass through is worth the work.
+  bool addInvariant() {
+    for (const GeneralTurn &turn : exploration.turns) {
+      Term late = turn.start.point->guard;
+      if (solver.assignment().hasUsed(late) && studied.insert(late).second) {
+        terms.bind(late, findInvariant(turn, terms, solver));
+        solver.assignment().forget();
+        return true;
+      }
+    }
+    return false;
+  }
+
+  logic::Z3::Limits limits() const {
+    return exploration.unrollUntil == 0 ? plainLimits : unrolledLimits;
+  }
+
+  /// If no occasion can run, `causes` gets some that suffice to show it.
+  Truth check(const Occasions &occasions, std::set<Cause> &causes) {
+    causes.clear();
+    if (occasions.size() > maxSeparateOccasions) {
+      Term any = Term::False;
+      for (const std::vector<Fact> &facts : occasions) {
+        Term all = Term::True;
+        for (const Fact &fact : reverse(facts)) {
+          all = terms.both(all, fact.term);
+          causes.insert(fact.cause);
+        }
+        any = terms.either(any, all);
+      }
+      return solver.decide(any, limits()).truth;
+    }
+    for (const std::vector<Fact> &facts : occasions) {
+      auto list = map_range(facts, [](const Fact &fact) { return fact.term; });
+      logic::Solver::Decision decision =
+          solver.decide(to_vector(list), limits());
+      if (decision.truth != Truth::Unsatisfiable)
+        return decision.truth;
+      for (size_t index : decision.conflict)
+        causes.insert(facts[index].cause);
+    }
+    return Truth::Unsatisfiable;
+  }
+
+  /// Tries to do without each cause, the farthest first.
+  std::vector<Cause> smallestReason(const Occasions &occasions,
+                                    std::set<Cause> causes) {
+    SetVector<Cause, std::vector<Cause>, std::set<Cause>> order;
+    for (bool ofPath : {false, true})
+      for (const std::vector<Fact> &facts : occasions)
+        for (const Fact &fact : reverse(facts))
+          if (causes.contains(fact.cause) &&
+              (fact.cause.kind == Cause::Step) == ofPath)
+            order.insert(fact.cause);
+    std::vector<Cause> reason = order.takeVector();
+    std::ranges::stable_sort(reason, {}, [](const Cause &cause) {
+      return cause.kind == Cause::Step ? cause.from + 1 : 0;
+    });
+    Work until = work() + reasonBudget;
+    for (const Cause &spare : reason) {
+      if (!causes.contains(spare) || causes.size() == 1 || work() > until)
+        continue;
+      Occasions fewer = occasions;
+      for (std::vector<Fact> &facts : fewer)
+        std::erase_if(facts, [&](const Fact &fact) {
+          return fact.cause == spare || !causes.contains(fact.cause);
+        });
+      if (std::set<Cause> enough; check(fewer, enough) == Truth::Unsatisfiable)
+        causes = std::move(enough);
+    }
+    std::erase_if(reason,
+                  [&](const Cause &cause) { return !causes.contains(cause); });
+    return reason;
+  }
+
+  const Shape &shape;
+  logic::Z3 &z3;
+  logic::Terms terms;
+  logic::Solver solver;
+  Exploration exploration;
+  Work z3Before;
+  DenseSet<Term> studied;
+};
+
+} // namespace
+
+PathProver::PathProver(std::string bitcode)
+    : program(expectedToOptional(Program::read(std::move(bitcode)))
+                  .value_or(nullptr)),
+      z3(std::make_unique<logic::Z3>()) {}
+
+PathProver::~PathProver() = default;
+
+Work PathProver::prove(StringRef symbol, MutableArrayRef<Finding> findings) {
+  const Shape *shape = program ? program->shapeOf(symbol) : nullptr;
+  if (!shape || shape->function.getInstructionCount() > maxInstructions) {
+    for (Finding &finding : findings)
+      finding.verdict = shape ? Verdict::TooBig : Verdict::Unsupported;
+    return 0;
+  }
+  auto open = to_vector(make_pointer_range(findings));
+  Work work = 0;
+  for (bool unrolls : {false, true}) {
+    Model model(*program, *shape, *z3, unrolls);
+    model.decide(open);
+    work += model.work();
+    erase_if(open, [](const Finding *finding) {
+      return finding->verdict != Verdict::Allowed;
+    });
+    if (open.empty() || !model.hasLoops())
+      break;
+  }
+  return work;
+}
+
+} // namespace covpath::prove

@@ -1,0 +1,43 @@
+// Decides paths of one compiled function.
+
+#ifndef COVPATH_PROVE_PATHS_H
+#define COVPATH_PROVE_PATHS_H
+
+#include "format/Proofs.h"
+#include "support/Support.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <memory>
+
+namespace covpath::logic {
+class Z3;
+} // namespace covpath::logic
+
+namespace covpath::prove {
+
+class Program;
+
+/// Work is counted, not timed, so that results repeat. A unit is about a
+/// microsecond on a current machine.
+using Work = uint64_t;
+
+class PathProver {
+public:
+  /// `bitcode` is a map's.
+  explicit PathProver(std::string bitcode);
+  ~PathProver();
+
+  /// Sets the verdict and the causes of each finding. They must be sorted by
+  /// path. It recurses as deep as the function is long.
+  Work prove(llvm::StringRef symbol,
+             llvm::MutableArrayRef<format::Finding> findings);
+
+private:
+  std::unique_ptr<Program> program; ///< Null if it is unreadable.
+  std::unique_ptr<logic::Z3> z3;
+};
+
+} // namespace covpath::prove
+
+#endif

@@ -1,0 +1,202 @@
+// The bitcode of one map, and what may be assumed about its functions.
+
+#include "prove/Program.h"
+
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace covpath::prove {
+namespace {
+
+/// In instructions, before and after locals are promoted.
+constexpr size_t maxRawHelperSize = 400, maxHelperSize = 150;
+
+/// The attribute `pure` alone is not trusted, since people put it on functions
+/// that fill a cache.
+bool isReadOnlyLibraryCall(const CallBase &call) {
+  const Function *callee = call.getCalledFunction();
+  return callee && callee->isDeclaration() && call.onlyReadsMemory() &&
+         is_contained({"__ctype_b_loc",
+                       "__ctype_tolower_loc",
+                       "__ctype_toupper_loc",
+                       "__errno_location",
+                       "abs",
+                       "labs",
+                       "memchr",
+                       "memcmp",
+                       "strcasecmp",
+                       "strchr",
+                       "strcmp",
+                       "strcspn",
+                       "strlen",
+                       "strncasecmp",
+                       "strncmp",
+                       "strnlen",
+                       "strpbrk",
+                       "strrchr",
+                       "strspn",
+                       "strstr",
+                       "tolower",
+                       "toupper"},
+                      callee->getName());
+}
+
+/// The address that a plain store, copy or fill writes to; or null.
+const Value *plainTarget(const Instruction &instruction) {
+  if (const auto *store = dyn_cast<StoreInst>(&instruction))
+    return store->isSimple() ? store->getPointerOperand() : nullptr;
+  const auto *block = dyn_cast<MemIntrinsic>(&instruction);
+  return block && !block->isVolatile() ? block->getRawDest() : nullptr;
+}
+
+bool onlyAccesses(const Value &address) {
+  return all_of(address.users(), [&](const User *user) {
+    if (isa<GetElementPtrInst>(user))
+      return user->getType()->isPointerTy() && onlyAccesses(*user);
+    if (const auto *load = dyn_cast<LoadInst>(user))
+      return load->isSimple();
+    const auto *step = cast<Instruction>(user);
+    if (isa<StoreInst>(step) && step->getOperand(0) == &address)
+      return false;
+    return plainTarget(*step) || step->isLifetimeStartOrEnd();
+  });
+}
+
+} // namespace
+
+bool isFinal(const GlobalValue &definition) {
+  if (definition.isDeclarationForLinker() || definition.isInterposable())
+    return false;
+  return definition.isDSOLocal() || definition.hasLinkOnceODRLinkage() ||
+         definition.hasWeakODRLinkage();
+}
+
+bool neverEscapes(const AllocaInst &local) {
+  return isa<ConstantInt>(local.getArraySize()) && onlyAccesses(local);
+}
+
+Expected<std::unique_ptr<Program>> Program::read(std::string bitcode) {
+  auto program = std::make_unique<Program>();
+  program->bitcode = std::move(bitcode);
+  if (Error error =
+          getLazyBitcodeModule({program->bitcode, "map"}, program->context,
+                               /*ShouldLazyLoadMetadata=*/true,
+                               /*IsImporting=*/true)
+              .moveInto(program->module))
+    return error;
+  return program;
+}
+
+const Shape *Program::shapeOf(StringRef symbol) {
+  Function *function = module->getFunction(symbol);
+  if (!function)
+    function = module->getFunction(("\1" + symbol).str());
+  if (!function || function->isDeclaration() ||
+      errorToBool(function->materialize()))
+    return nullptr;
+  return shapeOf(*function);
+}
+
+const Shape *Program::shapeOf(Function &function) {
+  std::unique_ptr<Shape> &shape = shapes[&function];
+  if (!shape)
+    shape = std::make_unique<Shape>(function);
+  return shape.get();
+}
+
+Function *Program::finalCallee(const CallBase &call) {
+  Value *target = call.getCalledOperand();
+  // A constructor's variant is often an alias of the other.
+  if (auto *alias = dyn_cast<GlobalAlias>(target); alias && isFinal(*alias))
+    target = alias->getAliasee();
+  auto *callee = dyn_cast<Function>(target);
+  if (!callee || callee->getFunctionType() != call.getFunctionType() ||
+      !isFinal(*callee) || callee->hasFnAttribute(Attribute::Naked) ||
+      callee->isPresplitCoroutine() || returnsTwice(call) ||
+      errorToBool(callee->materialize()))
+    return nullptr;
+  return callee;
+}
+
+const Shape *Program::helperOf(const CallBase &call) {
+  Function *callee = finalCallee(call);
+  if (!callee || callee->isVarArg() || call.hasByValArgument())
+    return nullptr;
+  auto [isHelper, isNew] = helpers.try_emplace(callee);
+  if (isNew)
+    isHelper->second =
+        callee->getInstructionCount() <= maxRawHelperSize &&
+        none_of(instructions(*callee), returnsTwice) &&
+        shapeOf(*callee)->function.getInstructionCount() <= maxHelperSize;
+  return isHelper->second ? shapeOf(*callee) : nullptr;
+}
+
+bool Program::writesMemory(Function &function) {
+  // A call within a cycle counts as writing.
+  if (auto [known, isNew] = writers.try_emplace(&function, true); !isNew)
+    return known->second;
+  bool writes = any_of(instructions(function), [&](const Instruction &step) {
+    const Value *target = plainTarget(step);
+    return target ? !isa<AllocaInst>(getUnderlyingObject(target, 0))
+                  : mayClobber(step);
+  });
+  return writers[&function] = writes;
+}
+
+bool Program::mayClobber(const Instruction &instruction) {
+  if (plainTarget(instruction))
+    return false;
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  if (!call)
+    return instruction.isAtomic() || instruction.mayWriteToMemory();
+  if (const auto *intrinsic = dyn_cast<IntrinsicInst>(call))
+    return !intrinsic->isAssumeLikeIntrinsic() && intrinsic->mayWriteToMemory();
+  if (isArbitraryValue(*call) || isReadOnlyLibraryCall(*call))
+    return false;
+  Function *callee = finalCallee(*call);
+  return !callee || writesMemory(*callee);
+}
+
+/// Memory and helpers can pass on the result of an overflow.
+bool Program::makesPoison(const Instruction &instruction) {
+  if (any_of(instruction.operands(), IsaPred<UndefValue>))
+    return true;
+  if (const auto *call = dyn_cast<CallBase>(&instruction))
+    return isArbitraryValue(*call)
+               ? cast<ConstantInt>(call->getArgOperand(0))->isOne()
+               : call->getType()->isIntegerTy() && finalCallee(*call);
+  if (const auto *load = dyn_cast<LoadInst>(&instruction))
+    return load->getType()->isIntegerTy() ||
+           isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand(), 0));
+  if (instruction.isShift() || instruction.isIntDivRem()) {
+    const auto *by = dyn_cast<ConstantInt>(instruction.getOperand(1));
+    if (!by || by->isZero() || by->isMinusOne() ||
+        (instruction.isShift() && by->uge(by->getBitWidth())))
+      return true;
+  }
+  return isa<FPToSIInst, FPToUIInst>(instruction) ||
+         (!isa<GetElementPtrInst, PossiblyExactOperator>(instruction) &&
+          instruction.hasPoisonGeneratingFlags());
+}
+
+bool Program::mayBePoison(const PHINode &phi) {
+  if (poisonSearched.insert(phi.getFunction()).second) {
+    SmallVector<const Value *> work;
+    for (const Instruction &instruction : instructions(phi.getFunction()))
+      if (makesPoison(instruction))
+        work.push_back(&instruction);
+    while (!work.empty())
+      if (const Value *value = work.pop_back_val();
+          poisoned.insert(value).second)
+        for (const User *user : value->users())
+          if (!isa<LoadInst>(user))
+            work.push_back(user);
+  }
+  return poisoned.contains(&phi);
+}
+
+} // namespace covpath::prove

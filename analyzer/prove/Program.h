@@ -1,0 +1,56 @@
+// The bitcode of one map, and what may be assumed about its functions.
+
+#ifndef COVPATH_PROVE_PROGRAM_H
+#define COVPATH_PROVE_PROGRAM_H
+
+#include "prove/Shape.h"
+#include "support/Support.h"
+
+#include "llvm/IR/Module.h"
+
+namespace covpath::prove {
+
+/// Whether the definition in this module is what runs, or is equivalent to it.
+/// A weak one, or one that a shared library exports, can be replaced.
+bool isFinal(const llvm::GlobalValue &definition);
+
+/// Whether the local is only ever read and written where it stands.
+bool neverEscapes(const llvm::AllocaInst &local);
+
+class Program {
+public:
+  /// Functions are read only as they are needed.
+  static llvm::Expected<std::unique_ptr<Program>> read(std::string bitcode);
+
+  const llvm::DataLayout &layout() const { return module->getDataLayout(); }
+
+  /// Null if the function is missing or unreadable.
+  const Shape *shapeOf(llvm::StringRef symbol);
+
+  /// The callee, if it is small enough to be followed into. Otherwise null.
+  const Shape *helperOf(const llvm::CallBase &call);
+
+  /// Whether the instruction may change memory that has escaped, other than by
+  /// being a plain store, copy or fill.
+  bool mayClobber(const llvm::Instruction &instruction);
+
+  /// Whether the value may differ from one use to the next.
+  bool mayBePoison(const llvm::PHINode &phi);
+
+private:
+  llvm::Function *finalCallee(const llvm::CallBase &call);
+  const Shape *shapeOf(llvm::Function &function);
+  bool writesMemory(llvm::Function &function);
+  bool makesPoison(const llvm::Instruction &instruction);
+
+  std::string bitcode;
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> module;
+  std::map<const llvm::Function *, std::unique_ptr<Shape>> shapes;
+  llvm::DenseMap<const llvm::Function *, bool> writers, helpers;
+  llvm::DenseSet<const llvm::Value *> poisonSearched, poisoned;
+};
+
+} // namespace covpath::prove
+
+#endif

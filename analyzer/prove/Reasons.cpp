@@ -1,0 +1,138 @@
+// Says in the source's terms why a path cannot run.
+//
+// The last of the conflicting conditions is turned into a conclusion from the
+// others.
+
+#include "prove/Reasons.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using covpath::format::Cause;
+using covpath::graph::NodeId;
+
+namespace covpath::prove {
+namespace {
+
+std::string placeText(const graph::Location &location, NodeId node) {
+  return location.line != 0
+             ? fmt::format("line {}", location.line)
+             : fmt::format("node {}", static_cast<uint32_t>(node));
+}
+
+std::string listText(ArrayRef<std::string> parts) {
+  return parts.size() == 1
+             ? parts.front()
+             : join(parts.drop_back(), ", ") + " and " + parts.back();
+}
+
+} // namespace
+
+Explainer::Explainer(const graph::Function &function)
+    : function(function), waysIn(function.nodes.size()) {
+  for (NodeId node : function.nodes.ids())
+    for (const graph::Edge &edge : function.nodes[node].edges)
+      waysIn[edge.to].push_back({node, &edge});
+}
+
+std::string Explainer::lineOf(NodeId node) const {
+  return placeText(function.nodes[node].location, node);
+}
+
+std::string Explainer::outcomeText(Way way) const {
+  if (way.edge->clause.empty())
+    return lineOf(way.from) + " runs";
+  return fmt::format("{} ({})", way.edge->clause,
+                     placeText(function.nodes[way.from].decision, way.from));
+}
+
+/// The one edge that a cause stands for, if there is one.
+std::optional<Explainer::Way> Explainer::wayOf(const Cause &cause,
+                                               ArrayRef<uint32_t> path) const {
+  if (cause.kind == Cause::Turn)
+    return std::nullopt;
+  bool isStep = cause.kind == Cause::Step;
+  NodeId from{isStep ? path[cause.from] : cause.from};
+  const std::vector<Way> &ways =
+      waysIn[NodeId{isStep ? path[cause.from + 1] : cause.to}];
+  auto way = std::ranges::find(ways, from, &Way::from);
+  if (way == ways.end() || (!isStep && ways.size() > 1))
+    return std::nullopt;
+  return *way;
+}
+
+std::string Explainer::premise(const Cause &cause,
+                               ArrayRef<uint32_t> path) const {
+  if (std::optional<Way> way = wayOf(cause, path))
+    return outcomeText(*way);
+  NodeId to{cause.to};
+  if (cause.kind == Cause::Turn)
+    return fmt::format("the loop at {} keeps its variables in range",
+                       lineOf(to));
+  // As in `a || b`. A later node can only be the end of a loop.
+  const std::vector<Way> &ways = waysIn[to];
+  if (ways.size() > 3 || ways.size() < 2 || any_of(ways, [&](Way way) {
+        return way.edge->clause.empty() ||
+               function.nodes[to].location <= function.nodes[way.from].decision;
+      }))
+    return lineOf(to) + " is reached";
+  auto texts = map_range(ways, [&](Way way) { return outcomeText(way); });
+  return "either " + join(to_vector(texts), " or ");
+}
+
+/// That the way is not taken.
+std::string Explainer::conclusion(Way way, bool isAlways) const {
+  const graph::Node &node = function.nodes[way.from];
+  if (node.edges.size() == 1)
+    return fmt::format("the code at {} does not run to its end",
+                       lineOf(way.from));
+  std::string place = placeText(node.decision, way.from);
+  if (node.edges.size() > 2)
+    return fmt::format("it cannot be that {} ({})", way.edge->clause, place);
+  const graph::Edge &other = node.edges[way.edge == node.edges.data() ? 1 : 0];
+  StringRef predicate = StringRef(other.clause).substr(node.subject.size() + 1);
+  std::string verb = isAlways ? "always " : "";
+  if (predicate.consume_front("is "))
+    verb.insert(0, "is ");
+  return fmt::format("{} ({}) {}{}", node.subject, place, verb, predicate);
+}
+
+std::string Explainer::reasonFor(const format::Finding &finding) const {
+  ArrayRef<uint32_t> path = finding.path;
+  std::vector<Cause> causes = finding.causes;
+  std::erase_if(causes, [&](const Cause &cause) {
+    return cause.kind == Cause::Step
+               ? cause.from >= path.size() - 1
+               : std::max(cause.from, cause.to) >= function.nodes.size();
+  });
+  // An edge whose condition is plainly false leaves no cause behind.
+  std::optional<Way> last;
+  if (!causes.empty())
+    last = wayOf(causes.back(), path);
+  else if (const std::vector<Way> &ways = waysIn[NodeId{path.front()}];
+           ways.size() == 1)
+    last = ways.front();
+  if (last && !causes.empty())
+    causes.pop_back();
+
+  std::vector<std::string> premises;
+  premises.reserve(causes.size());
+  for (const Cause &cause : causes)
+    if (std::string text = premise(cause, path); !is_contained(premises, text))
+      premises.push_back(text);
+  if (!last) {
+    if (premises.size() < 2)
+      return "no run gets to " + lineOf(NodeId{path.front()});
+    return "it cannot be that " + listText(premises);
+  }
+  // The path's start decides which values reach the condition.
+  if (path.size() > 2 && !finding.causes.empty() &&
+      finding.causes.back().kind == Cause::Step &&
+      finding.causes.back().from > 0 && premises.empty())
+    premises.push_back(premise({Cause::Step, 0}, path));
+  return premises.empty()
+             ? conclusion(*last, /*isAlways=*/true)
+             : listText(premises) + ", so " + conclusion(*last, false);
+}
+
+} // namespace covpath::prove

@@ -1,0 +1,37 @@
+// Says in the source's terms why a path cannot run.
+
+#ifndef COVPATH_PROVE_REASONS_H
+#define COVPATH_PROVE_REASONS_H
+
+#include "format/Proofs.h"
+#include "graph/Function.h"
+
+namespace covpath::prove {
+
+class Explainer {
+public:
+  explicit Explainer(const graph::Function &function);
+
+  std::string reasonFor(const format::Finding &finding) const;
+
+private:
+  struct Way {
+    graph::NodeId from;
+    const graph::Edge *edge;
+  };
+
+  std::string lineOf(graph::NodeId node) const;
+  std::string outcomeText(Way way) const;
+  std::optional<Way> wayOf(const format::Cause &cause,
+                           llvm::ArrayRef<uint32_t> path) const;
+  std::string premise(const format::Cause &cause,
+                      llvm::ArrayRef<uint32_t> path) const;
+  std::string conclusion(Way way, bool isAlways) const;
+
+  const graph::Function &function;
+  IdVector<graph::NodeId, std::vector<Way>> waysIn;
+};
+
+} // namespace covpath::prove
+
+#endif
