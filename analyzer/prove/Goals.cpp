@@ -34,8 +34,13 @@ public:
       Frame inner{&frame};
       auto arrivals =
           Flow(exploration, shape, inner).runLeg(block, state, next);
-      for (Goal &goal : group)
+      for (Goal &goal : group) {
         goal.isUnsupported |= !arrivals;
+        // The reason will want to know which edge was plainly false.
+        if (arrivals && arrivals->empty() &&
+            !is_contained(goal.falseSteps, length - 1))
+          goal.falseSteps.push_back(length - 1);
+      }
       for (const auto &[end, last] : arrivals.value_or(Flow::Arrivals())) {
         occasion.steps.push_back(exploration.guardBetween(nullptr, last.point));
         follow(group, *end, last, inner);

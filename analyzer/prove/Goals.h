@@ -23,6 +23,8 @@ struct Goal {
   llvm::ArrayRef<uint32_t> path;
   /// The path runs only if all facts of one of these hold.
   std::vector<Occasion> occasions;
+  /// The edges that, on some other occasion, plainly cannot be taken.
+  llvm::SmallVector<uint32_t, 2> falseSteps;
   bool isUnsupported = false;
 };
 

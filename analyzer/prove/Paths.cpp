@@ -81,8 +81,15 @@ private:
       truth = check(occasions, causes);
     finding.verdict = std::array{Verdict::Allowed, Verdict::Infeasible,
                                  Verdict::TooHard}[static_cast<size_t>(truth)];
-    if (truth == Truth::Unsatisfiable)
-      finding.causes = smallestReason(occasions, causes);
+    if (truth != Truth::Unsatisfiable)
+      return;
+    finding.causes = smallestReason(occasions, causes);
+    for (uint32_t step : goal.falseSteps)
+      if (!is_contained(finding.causes, Cause{Cause::Step, step}))
+        finding.causes.push_back({Cause::Step, step});
+    std::ranges::stable_sort(finding.causes, {}, [](const Cause &cause) {
+      return cause.kind == Cause::Step ? cause.from + 1 : 0;
+    });
   }
 
   /// Only a loop that the last values pass through is worth the work.
@@ -140,9 +147,7 @@ private:
               (fact.cause.kind == Cause::Step) == ofPath)
             order.insert(fact.cause);
     std::vector<Cause> reason = order.takeVector();
-    std::ranges::stable_sort(reason, {}, [](const Cause &cause) {
-      return cause.kind == Cause::Step ? cause.from + 1 : 0;
-    });
+
     Work until = work() + reasonBudget;
     for (const Cause &spare : reason) {
       if (!causes.contains(spare) || causes.size() == 1 || work() > until)

@@ -164,8 +164,28 @@ private:
     for (ArrayRef<uint32_t> part : partsOf(path))
       if (const Finding *finding = findingOf(id, part);
           finding && finding->verdict == Verdict::Infeasible)
-        return finding;
+        return originOf(id, *finding);
     return nullptr;
+  }
+
+  /// Code that only dead code leads to is dead for the same reason.
+  const Finding *originOf(FunctionId id, const Finding &proof) {
+    if (!proof.causes.empty())
+      return &proof;
+    const graph::Function &function = project.functions[id];
+    const Finding *origin = nullptr;
+    for (uint32_t from = 0; from < proof.path.front(); ++from) {
+      if (none_of(function.nodes[graph::NodeId{from}].edges,
+                  [&](const graph::Edge &edge) {
+                    return edge.to == graph::NodeId{proof.path.front()};
+                  }))
+        continue;
+      const Finding *before = findingOf(id, from);
+      if (!before || before->verdict != Verdict::Infeasible)
+        return &proof;
+      origin = before;
+    }
+    return origin ? originOf(id, *origin) : &proof;
   }
 
   void settle(FunctionId id) {

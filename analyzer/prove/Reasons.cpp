@@ -69,6 +69,14 @@ std::string Explainer::premise(const Cause &cause,
   if (cause.kind == Cause::Turn)
     return fmt::format("the loop at {} keeps its variables in range",
                        lineOf(to));
+  // As in `a && b`, whose operands meet again before the test.
+  std::vector<std::string> outcomes;
+  for (NodeId at = to; waysIn[at].size() == 1 && outcomes.size() < 3;) {
+    outcomes.insert(outcomes.begin(), outcomeText(waysIn[at].front()));
+    at = waysIn[at].front().from;
+    if (at == NodeId{cause.from})
+      return join(outcomes, " and ");
+  }
   // As in `a || b`. A later node can only be the end of a loop.
   const std::vector<Way> &ways = waysIn[to];
   if (ways.size() > 3 || ways.size() < 2 || any_of(ways, [&](Way way) {
@@ -77,7 +85,7 @@ std::string Explainer::premise(const Cause &cause,
       }))
     return lineOf(to) + " is reached";
   auto texts = map_range(ways, [&](Way way) { return outcomeText(way); });
-  return "either " + join(to_vector(texts), " or ");
+  return "(" + join(to_vector(texts), " or ") + ")";
 }
 
 /// That the way is not taken.
@@ -105,7 +113,7 @@ std::string Explainer::reasonFor(const format::Finding &finding) const {
                ? cause.from >= path.size() - 1
                : std::max(cause.from, cause.to) >= function.nodes.size();
   });
-  // An edge whose condition is plainly false leaves no cause behind.
+  // A node that is plainly never reached has no causes.
   std::optional<Way> last;
   if (!causes.empty())
     last = wayOf(causes.back(), path);
