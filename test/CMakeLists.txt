@@ -5,7 +5,7 @@ find_program(COVPATH_LIT NAMES lit.py lit REQUIRED
 find_program(COVPATH_CLANG clang REQUIRED PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 
 add_executable(unit_tests
-  unit/CoverTest.cpp unit/IsolateTest.cpp unit/NumberingTest.cpp
+  unit/CoverTest.cpp unit/IsolateTest.cpp unit/LogicTest.cpp unit/NumberingTest.cpp
   unit/RequirementsTest.cpp unit/TextTest.cpp unit/TraceTest.cpp ../pass/Checkpoints.cpp)
 target_include_directories(unit_tests PRIVATE ..)
 target_link_libraries(unit_tests PRIVATE
@@ -18,7 +18,7 @@ gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 add_subdirectory(fuzz)
 
 set(COVPATH_CATCH2_V3 "" CACHE PATH "Where Catch2 v3 is installed, to test against it too")
-set(suites builds command data graph pass prune report run runtime textbook)
+set(suites builds command data graph pass prove prune report run runtime textbook)
 if(COVPATH_CATCH2_V3)
   list(APPEND suites catch2v3)
 endif()

@@ -102,8 +102,11 @@ std::optional<Term> Terms::simplifyEquality(Term a, uint64_t b) {
   }
   if (node.op == Op::Ite &&
       (nodes[second].isConstant() || nodes[third].isConstant())) {
+    if (auto found = equalities.find({a, b}); found != equalities.end())
+      return found->second;
     Term ifTrue = apply(Op::Equal, second, b);
-    return ite(first, ifTrue, apply(Op::Equal, third, b));
+    Term result = ite(first, ifTrue, apply(Op::Equal, third, b));
+    return equalities[{a, b}] = result;
   }
   return std::nullopt;
 }

@@ -68,6 +68,7 @@ private:
 
   IdVector<Term, Node> nodes;
   llvm::DenseMap<std::pair<uint64_t, uint64_t>, Term> known;
+  llvm::DenseMap<std::pair<Term, uint64_t>, Term> equalities;
 };
 
 } // namespace covpath::logic

@@ -27,12 +27,15 @@ const Point *commonDominator(const Point *a, const Point *b) {
 } // namespace
 
 Term Exploration::guardBetween(const Point *top, const Point *point) {
-  SmallVector<Term> guards;
-  for (; point != top; point = point->dominator)
-    guards.push_back(point->guard);
-  Term all = Term::True;
-  for (Term guard : reverse(guards))
-    all = machine.terms.both(all, guard);
+  SmallVector<const Point *> below;
+  for (; point != top && !(point->lastGuard && point->lastGuard->first == top);
+       point = point->dominator)
+    below.push_back(point);
+  Term all = point == top ? Term::True : point->lastGuard->second;
+  for (const Point *next : reverse(below)) {
+    all = machine.terms.both(all, next->guard);
+    next->lastGuard = {top, all};
+  }
   return all;
 }
 
@@ -105,6 +108,7 @@ void Flow::runLoop(const Loop &loop, State state) {
        machine.executed < exploration.unrollUntil &&
        (turn == 0 || endsSoon(loop, shape, frame, terms, turn));
        ++turn) {
+    exploration.hasUnrolled |= turn > 0;
     runBody(&loop, state);
     std::optional<State> next = arrive(header);
     if (!next)

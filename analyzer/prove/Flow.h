@@ -23,6 +23,8 @@ struct Point {
   uint64_t share;
   unsigned depth = 0;
   const llvm::BasicBlock *block = nullptr;
+  /// The last answer of `guardBetween` for this point, and its top.
+  mutable std::optional<std::pair<const Point *, Term>> lastGuard;
   bool isInvariant = false; ///< The guard is what holds on a loop's every turn.
 };
 
@@ -51,6 +53,7 @@ struct Exploration {
   uint64_t unrollUntil;
   uint64_t followUntil = 0; ///< Likewise for the calls within one helper.
   size_t loopCount = 0;
+  bool hasUnrolled = false; ///< Some loop has had more than one exact turn.
   std::deque<Point> points;
   std::deque<GeneralTurn> turns;
   std::mt19937_64 random;

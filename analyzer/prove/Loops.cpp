@@ -64,15 +64,13 @@ bool endsSoon(const Loop &loop, const Shape &shape, const Frame &frame,
         [&](const ICmpInst &test, const Value &counter, const Value &bound) {
           logic::Range now = rangeOf(counter), limit = rangeOf(bound);
           isNear |=
-              now.high - now.low <= maxTurns &&
-              std::max(now.high, limit.high) - std::min(now.low, limit.low) +
-                      turns <=
-                  maxTurns &&
+              std::max(now.high, limit.high) - std::min(now.low, limit.low) <=
+                  maxTurns - turns &&
               all_of(latches, [&](const BasicBlock *latch) {
                 return shape.dominators.dominates(test.getParent(), latch);
               });
         });
-  return isNear;
+  return isNear && turns <= maxTurns;
 }
 
 std::vector<SmallVector<Term, 2>> boundsOf(const Loop &loop, const Frame &frame,

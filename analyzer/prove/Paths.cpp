@@ -26,8 +26,11 @@ constexpr uint64_t unrollBudget = 150'000;
 constexpr size_t maxSeparateOccasions = 4;
 constexpr logic::Z3::Limits plainLimits{1500, 1'000'000},
     unrolledLimits{20'000, 5'000'000};
+/// A function on which the solver keeps giving up gets less for each path.
+constexpr unsigned maxDefeats = 3;
+constexpr logic::Z3::Limits lastLimits{300, 100'000};
 /// What one proof may spend on making its reason smaller.
-constexpr Work reasonBudget = 100'000;
+constexpr Work reasonBudget = 200'000;
 
 using Occasions = std::vector<std::vector<Fact>>;
 
@@ -64,12 +67,12 @@ public:
   bool hasLoops() const { return exploration.loopCount != 0; }
 
   Work work() const {
-    return z3Work() - z3Before + exploration.machine.executed / 2 +
-           terms.size() / 4 + solver.assignment().evaluations() / 50;
+    return z3Work() - z3Before + exploration.machine.executed +
+           terms.size() / 2 + solver.assignment().evaluations() / 40;
   }
 
 private:
-  Work z3Work() const { return z3.calls() * 1000 + z3.resourcesUsed() / 4; }
+  Work z3Work() const { return z3.calls() * 4000 + z3.resourcesUsed() / 2; }
 
   void decide(const Goal &goal, Finding &finding) {
     Occasions occasions;
@@ -81,6 +84,7 @@ private:
       truth = check(occasions, causes);
     finding.verdict = std::array{Verdict::Allowed, Verdict::Infeasible,
                                  Verdict::TooHard}[static_cast<size_t>(truth)];
+    defeats += truth == Truth::Unknown ? 1 : 0;
     if (truth != Truth::Unsatisfiable)
       return;
     finding.causes = smallestReason(occasions, causes);
@@ -106,7 +110,9 @@ private:
   }
 
   logic::Z3::Limits limits() const {
-    return exploration.unrollUntil == 0 ? plainLimits : unrolledLimits;
+    if (defeats >= maxDefeats)
+      return lastLimits;
+    return exploration.hasUnrolled ? unrolledLimits : plainLimits;
   }
 
   /// If no occasion can run, `causes` gets some that suffice to show it.
@@ -172,6 +178,7 @@ private:
   Exploration exploration;
   Work z3Before;
   DenseSet<Term> studied;
+  unsigned defeats = 0;
 };
 
 } // namespace

@@ -131,7 +131,8 @@ const Shape *Program::helperOf(const CallBase &call) {
     isHelper->second =
         callee->getInstructionCount() <= maxRawHelperSize &&
         none_of(instructions(*callee), returnsTwice) &&
-        shapeOf(*callee)->function.getInstructionCount() <= maxHelperSize;
+        shapeOf(*callee)->function.getInstructionCount() <= maxHelperSize &&
+        (shapeOf(*callee)->loops.empty() || !writesMemory(*callee));
   return isHelper->second ? shapeOf(*callee) : nullptr;
 }
 

@@ -78,7 +78,7 @@ void serve(const Batch &batch, const store::Map &map, SendBytes send) {
 /// The first question without a reply gets the blame. Those after it go into
 /// `unanswered`.
 Reply readReplies(const Batch &batch, StringRef output, Batch &unanswered) {
-  constexpr Work startUpWork = 20'000;
+  constexpr Work startUpWork = 50'000;
   Reply all{startUpWork};
   for (auto [index, question] : enumerate(batch)) {
     Reply reply;

@@ -45,5 +45,5 @@ config.substitutions += [
     ("%lib", os.path.dirname(plugin)),
     # The input must be the CHECK lines and nothing else.
     ("%exactly", "FileCheck %s --match-full-lines --implicit-check-not={{.}}"),
-    ("%json", "covpath report --format json"),
+    ("%json", "covpath report --no-prove --format json"),
 ]

@@ -11,6 +11,7 @@ Usage: show.py VIEW...
   lines   NAME: each line, with + if covered, - if open and x if excluded
   tests   each test, with its program and how many requirements it covers
   outcomes each test, with its outcome and how many requirements it covers
+  dead    the lines on which dead code starts
   facts   the fields that concern the whole report
   calls   the calls of a trace, with a dot for each level of depth
 """
@@ -83,6 +84,10 @@ def whole_view(view: str, data: Json) -> Iterator[str]:
     elif view == "outcomes":
         for test in data["tests"]:
             yield f"{test['name']}: {test['outcome']} {test['covered']}"
+    elif view == "dead":
+        yield from map(str, sorted({
+            dead["line"] for function in data["functions"]
+            for dead in function["dead_code"]}))
     elif view == "facts":
         yield f"exact: {data['exact']}"
         yield "totals: " + json.dumps(data["totals"])
@@ -105,7 +110,8 @@ def main() -> None:
     views = sys.argv[1:]
     for view in views:
         if view not in FUNCTION_VIEWS:
-            print(*whole_view(view, data), sep="\n")
+            for line in whole_view(view, data):
+                print(line)
     chosen = [FUNCTION_VIEWS[view] for view in views if view in FUNCTION_VIEWS]
     for function in data["functions"] if chosen else []:
         print(f"{function['name']}:",

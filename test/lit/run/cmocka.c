@@ -1,6 +1,6 @@
 // RUN: %make_object && cp %s cases.c
 // RUN: for level in -O0 -O2; do %cc $level cases.c sign.o -lcmocka -o tests; \
-// RUN:   exits 1 covpath run -- ./tests | grep -x '1 test, which holds 5 cases: 1 failed'; \
+// RUN:   exits 1 covpath run -- ./tests | grep -x '5 cases: 3 passed, 1 skipped, 1 failed'; \
 // RUN:   %json | show.py outcomes | %exactly; done
 // CHECK: fails: failed 1
 // CHECK: negative: passed 1
