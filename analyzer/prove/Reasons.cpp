@@ -30,9 +30,28 @@ std::string listText(ArrayRef<std::string> parts) {
 
 Explainer::Explainer(const graph::Function &function)
     : function(function), waysIn(function.nodes.size()) {
-  for (NodeId node : function.nodes.ids())
-    for (const graph::Edge &edge : function.nodes[node].edges)
-      waysIn[edge.to].push_back({node, &edge});
+  enum Visit : uint8_t { NotYet, UnderWay, Done };
+  IdVector<NodeId, Visit> visits(function.nodes.size());
+  for (NodeId root : function.nodes.ids()) {
+    if (visits[root] != NotYet)
+      continue;
+    for (std::vector<std::pair<NodeId, size_t>> stack{{root, 0}};
+         !stack.empty();) {
+      auto [node, index] = stack.back();
+      const std::vector<graph::Edge> &edges = function.nodes[node].edges;
+      visits[node] = index == edges.size() ? Done : UnderWay;
+      if (index == edges.size()) {
+        stack.pop_back();
+        continue;
+      }
+      ++stack.back().second;
+      NodeId to = edges[index].to;
+      if (visits[to] != UnderWay)
+        waysIn[to].push_back({node, &edges[index]});
+      if (visits[to] == NotYet)
+        stack.emplace_back(to, 0);
+    }
+  }
 }
 
 std::string Explainer::lineOf(NodeId node) const {
@@ -53,12 +72,12 @@ std::optional<Explainer::Way> Explainer::wayOf(const Cause &cause,
     return std::nullopt;
   bool isStep = cause.kind == Cause::Step;
   NodeId from{isStep ? path[cause.from] : cause.from};
-  const std::vector<Way> &ways =
-      waysIn[NodeId{isStep ? path[cause.from + 1] : cause.to}];
-  auto way = std::ranges::find(ways, from, &Way::from);
-  if (way == ways.end() || (!isStep && ways.size() > 1))
+  NodeId to{isStep ? path[cause.from + 1] : cause.to};
+  const std::vector<graph::Edge> &edges = function.nodes[from].edges;
+  auto edge = std::ranges::find(edges, to, &graph::Edge::to);
+  if (edge == edges.end() || (!isStep && waysIn[to].size() > 1))
     return std::nullopt;
-  return *way;
+  return Way{from, &*edge};
 }
 
 std::string Explainer::premise(const Cause &cause,
@@ -77,12 +96,10 @@ std::string Explainer::premise(const Cause &cause,
     if (at == NodeId{cause.from})
       return join(outcomes, " and ");
   }
-  // As in `a || b`. A later node can only be the end of a loop.
+  // As in `a || b`.
   const std::vector<Way> &ways = waysIn[to];
-  if (ways.size() > 3 || ways.size() < 2 || any_of(ways, [&](Way way) {
-        return way.edge->clause.empty() ||
-               function.nodes[to].location <= function.nodes[way.from].decision;
-      }))
+  if (ways.size() > 3 || ways.size() < 2 ||
+      any_of(ways, [&](Way way) { return way.edge->clause.empty(); }))
     return lineOf(to) + " is reached";
   auto texts = map_range(ways, [&](Way way) { return outcomeText(way); });
   return "(" + join(to_vector(texts), " or ") + ")";
@@ -95,14 +112,14 @@ std::string Explainer::conclusion(Way way, bool isAlways) const {
     return fmt::format("the code at {} does not run to its end",
                        lineOf(way.from));
   std::string place = placeText(node.decision, way.from);
-  if (node.edges.size() > 2)
-    return fmt::format("it cannot be that {} ({})", way.edge->clause, place);
-  const graph::Edge &other = node.edges[way.edge == node.edges.data() ? 1 : 0];
-  StringRef predicate = StringRef(other.clause).substr(node.subject.size() + 1);
-  std::string verb = isAlways ? "always " : "";
+  bool isTwoWay = node.edges.size() == 2;
+  const graph::Edge &edge =
+      isTwoWay ? node.edges[way.edge == node.edges.data() ? 1 : 0] : *way.edge;
+  StringRef predicate = StringRef(edge.clause).substr(node.subject.size() + 1);
+  std::string adverb = !isTwoWay ? "never " : isAlways ? "always " : "";
   if (predicate.consume_front("is "))
-    verb.insert(0, "is ");
-  return fmt::format("{} ({}) {}{}", node.subject, place, verb, predicate);
+    adverb.insert(0, "is ");
+  return fmt::format("{} ({}) {}{}", node.subject, place, adverb, predicate);
 }
 
 std::string Explainer::reasonFor(const format::Finding &finding) const {

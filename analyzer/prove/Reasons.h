@@ -29,6 +29,7 @@ private:
   std::string conclusion(Way way, bool isAlways) const;
 
   const graph::Function &function;
+  /// Without those that close a loop.
   IdVector<graph::NodeId, std::vector<Way>> waysIn;
 };
 

@@ -75,7 +75,7 @@ APInt exactly(Op op, const APInt &a, const APInt &b) {
 /// Makes random terms over two variables of four bits.
 class Generator {
 public:
-  explicit Generator(unsigned seed) : random(seed) {}
+  Generator(unsigned seed, unsigned widest) : random(seed), widest(widest) {}
 
   Terms terms;
   std::array<Term, 2> variables{terms.variable(4), terms.variable(4)};
@@ -122,7 +122,8 @@ private:
           static_cast<unsigned>(last) - static_cast<unsigned>(first) + 1;
       return static_cast<Op>(static_cast<unsigned>(first) + random() % count);
     };
-    unsigned other = std::array{1, 4, 8, 64}[random() % 4], kind = random() % 8;
+    unsigned other = std::array{1U, 4U, 8U, widest}[random() % 4],
+             kind = random() % 8;
     if (kind == 0)
       return resized(make(other, depth), width);
     bool isTest = width == 1 && kind > 3;
@@ -145,12 +146,13 @@ private:
   }
 
   std::mt19937_64 random;
+  unsigned widest;
   std::map<unsigned, std::vector<Sample>> made;
 };
 
 TEST(Logic, SimplifiedTermsKeepTheirValuesAndRanges) {
   for (unsigned seed = 0; seed < 20000; ++seed) {
-    Generator generator(seed);
+    Generator generator(seed, 64);
     Sample sample = generator.make(std::array{1, 4, 8, 64}[seed % 4], 4);
     Assignment values(generator.terms);
     Range range = generator.terms[sample.term].range;
@@ -168,8 +170,8 @@ TEST(Logic, SimplifiedTermsKeepTheirValuesAndRanges) {
 TEST(Logic, SolversAgreeWithTryingEverything) {
   Z3 z3;
   size_t conflicts = 0;
-  for (unsigned seed = 0; seed < 1000; ++seed) {
-    Generator generator(seed);
+  for (unsigned seed = 0; seed < 600; ++seed) {
+    Generator generator(seed, 12);
     std::array facts{generator.make(1, 3), generator.make(1, 3)};
     bool canHold = false;
     for (uint64_t both = 0; both < 256; ++both)

@@ -33,3 +33,22 @@ void counted(int n) {
     reach();
 }
 
+// CHECK: Infeasible in flag
+// CHECK: reasons.c:7: `a < 0` is false, then `failed` is true (line 9)
+// CHECK: because `a < 0` is false (line 7), so `failed` (line 9) is false
+// CHECK: reasons.c:7: `a < 0` is true, then `failed` is false (line 9)
+// CHECK: because line 8 runs, so `failed` (line 9) is true
+// CHECK: Dead code in spare
+// CHECK: reasons.c:17: `b` is false
+// CHECK: because `a < 5` is false (line 13), so `a > 3` (line 15) is true
+// CHECK: reasons.c:17: line 17 runs
+// CHECK: because `a < 5` is false (line 13), so `a > 3` (line 15) is true
+// CHECK: reasons.c:18: `b` is true
+// CHECK: because `b` is false (line 13), so `b` (line 17) is false
+// CHECK: Dead code in masked
+// CHECK: reasons.c:25: `a & 1` takes the default
+// CHECK: because `a & 1` (line 21) never takes the default
+// CHECK: Dead code in counted
+// CHECK: reasons.c:33: `i < 0` is true
+// CHECK: because `++i < n` is false (line 31), so `i < 0` (line 32) is false
+// CHECK: Proved 10 of 26 uncovered edge-pair requirements infeasible

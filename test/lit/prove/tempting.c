@@ -37,14 +37,14 @@ void runs_indexed(int i, int j) {
   if (list[0] > 50)
     reach();
 }
-void runs_callee(void) {
+void runs_callee(int limit) {
   int local = 0;
   kept = &local, global = 0;
   hidden();
   if (global && local)
     reach();
   global = 0;
-  if (!helper_writes() && global)
+  if (helper_writes() + global == limit)
     reach();
 }
 void runs_partial(void) {
@@ -135,12 +135,12 @@ void linked(void) {
   if (!global && cached() && global)
     reach();
 }
-void runs_long_loop(void) {
+void runs_long_loop(int limit) {
   int seen = 0, i;
   for (i = 0; i < 1000; ++i)
     if (i == 998)
       seen = 1;
-  if (seen && i == 1000)
+  if (seen && i == limit)
     reach();
 }
 void runs_late_change(struct { int limit, flag; } *state) {
@@ -172,13 +172,13 @@ int main(void) {
   signal(SIGUSR1, on_signal);
   runs_aliased(&global, &global, (char *)&global);
   runs_indexed(1, 1);
-  runs_callee();
+  runs_callee(9);
   runs_partial();
   runs_volatile();
   runs_wrapping(UINT_MAX, 127);
   runs_nan(NAN, -0.0, 1e9);
   runs_setjmp();
-  runs_long_loop();
+  runs_long_loop(1000);
   runs_late_change((void *)state);
   runs_two_entries(1);
   return 0;

@@ -1,16 +1,19 @@
 // RUN: %make_object && cp %s cases.c
+// A test holds its setup and teardown, under any name and any form of output.
 // RUN: for level in -O0 -O2; do %cc $level cases.c sign.o -lcmocka -o tests; \
-// RUN:   exits 1 covpath run -- ./tests | grep -x '5 cases: 3 passed, 1 skipped, 1 failed'; \
+// RUN:   exits 1 covpath run -- ./tests | grep -x '6 cases: 4 passed, 1 skipped, 1 failed'; \
 // RUN:   %json | show.py outcomes | %exactly; done
 // CHECK: fails: failed 1
 // CHECK: negative: passed 1
 // CHECK: skips: skipped 0
+// CHECK: with a fixture: passed 2
 // CHECK: zero: passed 1
 // CHECK: zero_again: passed 1
+// RUN: CMOCKA_MESSAGE_OUTPUT=TAP exits 1 covpath run --dir tap -- ./tests | grep -x '6 cases: 4 passed, 2 failed'
 // RUN: covpath prune --verify | FileCheck %s --check-prefix=PRUNE
-// PRUNE: Dropped (1)
+// PRUNE: Dropped (3)
 // PRUNE: Skipping saves 0.0 ms
-// PRUNE: 1 dropped test cannot be skipped without editing a program
+// PRUNE: No option skips 3 dropped tests, as where a program runs all of its cases
 // PRUNE: Verified
 // PRUNE: 1 program cannot select cases (tests), so all of its cases ran again
 
@@ -29,9 +32,14 @@ static void zero(void **state) { assert_int_equal(sign(0), 0); }
 static void skips(void **state) { skip(); }
 static void zero_again(void **state) { assert_int_equal(sign(0), 0); }
 
+static int set_up(void **state) { return sign(-1), 0; }
+static int tear_down(void **state) { return sign(0), 0; }
+static void empty(void **state) {}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(negative), cmocka_unit_test(fails), cmocka_unit_test(zero),
-      cmocka_unit_test(skips), cmocka_unit_test(zero_again)};
+      cmocka_unit_test(skips), {"with a fixture", empty, set_up, tear_down},
+      cmocka_unit_test(zero_again)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,6 +33,9 @@
 // KEPT: Odd.a-b
 // KEPT-NEXT: Odd.a_b
 // KEPT-NEXT: Sign.Empty
+// A plain run of the whole program stands in for no test.
+// RUN: ./tests '--gtest_filter=-Bad.*' >/dev/null
+// RUN: covpath prune --keep 'Odd.a_b' --verify --format gtest | diff - filter
 // RUN: build -DLATER && ./tests "$(cat filter):Bad.*" >output
 // RUN: sed -n 's/^\[ RUN      \] //p' output | sort | diff - <(echo Later.Added | sort - kept)
 
@@ -41,6 +44,9 @@
 // RUN: exits 0 covpath run -- ./tests --gtest_filter=Sign.Zero | not grep retired
 // RUN: exits 1 covpath run -- ./tests | grep -F 'retired 1 test that the suite no longer has (Later.Added)'
 // RUN: exits 2 covpath run -- ./tests --gtest_filter=None | grep 'lists no test to run'
+
+// A suite whose setup fails skips its cases, and that is still a failure.
+// RUN: BROKEN=1 exits 1 covpath run -- ./tests --gtest_filter=Few/Values.Sign/0 | grep -x '1 test: 1 failed'
 
 // Listing the tests, as CMake does after a build, is no test.
 // RUN: covpath clean && ./tests --gtest_list_tests && not test -e covpath-out
@@ -62,7 +68,9 @@ TEST(Bad, Skips) { GTEST_SKIP(); }
 TEST(Later, Added) {}
 #endif
 
-struct Values : testing::TestWithParam<int> {};
+struct Values : testing::TestWithParam<int> {
+  static void SetUpTestSuite() { ASSERT_FALSE(getenv("BROKEN")); }
+};
 TEST_P(Values, Sign) { EXPECT_EQ(sign(GetParam()), 1); }
 INSTANTIATE_TEST_SUITE_P(Few, Values, testing::Values(1, 2));
 

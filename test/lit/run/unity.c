@@ -10,8 +10,12 @@
 // CHECK: ignored: skipped 0
 // CHECK: negative: passed 1
 
-// Run by hand, the program is one test.
-// RUN: covpath clean && not --crash ./tests && %json | show.py outcomes | grep -x './tests: None 3'
+// Unity's counters give the outcomes where its output does not.
+// RUN: %cc -DCOUNTERS cases.c sign.o -o tests && exits 1 covpath run -- ./tests >/dev/null
+// RUN: %json | show.py outcomes | %exactly
+
+// Run by hand, the program is a test apart from its cases.
+// RUN: not --crash ./tests && %json | show.py outcomes | grep -Fx './tests (by hand): None 3'
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -21,13 +25,21 @@ int sign(int);
 
 static jmp_buf abandon;
 static const char *result;
+#ifdef COUNTERS
+struct { const char *texts[4]; unsigned long line, tests, failures, ignores; } Unity;
+#endif
 
 void UnityDefaultTestRun(void (*test)(void), const char *name, int line) {
   result = "PASS";
   if (setjmp(abandon) == 0)
     test();
+#ifdef COUNTERS
+  Unity.line = line, ++Unity.tests;
+  Unity.failures += *result == 'F', Unity.ignores += *result == 'I';
+#else
   printf("cases.c:%d:%s:%s\n", line, name, result);
   fflush(stdout);
+#endif
 }
 #define RUN_TEST(test) UnityDefaultTestRun(test, #test, __LINE__)
 
