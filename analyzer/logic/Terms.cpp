@@ -89,6 +89,13 @@ std::pair<Term, uint64_t> Terms::splitOffset(Term term) {
   return {term, 0};
 }
 
+Term Terms::without(Term sum, Term part) {
+  Node node = nodes[sum];
+  if (node.op == Op::Add && is_contained(node.operands(), part))
+    return node.slots[node.slots[0] == part ? 1 : 0];
+  return apply(Op::Sub, sum, part);
+}
+
 std::optional<Term> Terms::simplifyEquality(Term a, uint64_t b) {
   Node node = nodes[a];
   auto [first, second, third] = node.slots;

@@ -53,6 +53,8 @@ public:
 
   /// The term as another plus a constant.
   std::pair<Term, uint64_t> splitOffset(Term term);
+  /// `sum` minus `part`, which it takes out of the sum if it can.
+  Term without(Term sum, Term part);
   /// Appends the conjuncts of a truth value that are not plainly true.
   void flatten(Term term, std::vector<Term> &conjuncts) const;
 

@@ -15,7 +15,7 @@ namespace covpath::prove {
 namespace {
 
 constexpr logic::Z3::Limits limits{1000, 300'000};
-constexpr size_t maxPhis = 24, maxPairedPhis = 4;
+constexpr size_t maxPhis = 24, maxOrderedPhis = 4, maxPairedPhis = 8;
 
 /// A claim about the phis, before the general turn, at its start and after it.
 struct Guess {
@@ -41,12 +41,8 @@ public:
     if (numbers.size() <= maxPairedPhis)
       for (size_t a : numbers)
         for (size_t b : numbers)
-          if (a != b && widthAt(a) == widthAt(b))
-            guessOrder(
-                [&](ArrayRef<Datum> phis) {
-                  return std::pair(phis[a].bits, phis[b].bits);
-                },
-                false);
+          if (a != b)
+            guessAboutPair(a, b, numbers.size() <= maxOrderedPhis);
     return std::move(guesses);
   }
 
@@ -78,6 +74,24 @@ private:
           return terms.apply(less, low, high);
         });
     }
+  }
+
+  /// As where a flag is set only once a count has grown, or only one of two
+  /// lists can run out in a turn.
+  void guessAboutPair(size_t a, size_t b, bool orderToo) {
+    for (bool ifZero : {false, true})
+      add([&](ArrayRef<Datum> phis) {
+        Term isZero = terms.apply(Op::Equal, phis[a].bits, 0);
+        Term premise = ifZero ? isZero : terms.negate(isZero);
+        return terms.negate(
+            terms.both(premise, terms.apply(Op::Equal, phis[b].bits, 0)));
+      });
+    if (orderToo && widthAt(a) == widthAt(b))
+      guessOrder(
+          [&](ArrayRef<Datum> phis) {
+            return std::pair(phis[a].bits, phis[b].bits);
+          },
+          false);
   }
 
   void guessAbout(size_t at, bool isPointer) {

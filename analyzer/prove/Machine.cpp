@@ -120,9 +120,11 @@ Datum Machine::load(const LoadInst &load, const Frame &frame,
   unsigned width = widthOf(*load.getType());
   if (!load.isSimple() || width == 0)
     return arbitrary(*load.getType());
-  Datum datum = memory.load(
-      version, memory.placeOf(valueOf(*load.getPointerOperand(), frame).bits,
-                              sizeOf(load.getType())));
+  Place place = memory.placeOf(valueOf(*load.getPointerOperand(), frame).bits,
+                               sizeOf(load.getType()));
+  if (const Constant *constant = memory.constantAt(place, *load.getType()))
+    return valueOf(*constant, frame);
+  Datum datum = memory.load(version, place);
   return {terms.resize(datum.bits, width), datum.poison};
 }
 
@@ -269,7 +271,7 @@ Machine::waysOn(const Instruction &terminator, const Frame &frame,
 MemoryId Machine::afterTurns(const Loop &loop, const Frame &frame,
                              MemoryId version) {
   std::vector<Place> places;
-  auto addPlace = [&](const Value *pointer, uint64_t size) {
+  auto addPlace = [&](const Value *pointer, uint64_t size, bool mayGetPoison) {
     APInt offset(64, 0);
     const Value *base = widthOf(*pointer->getType()) == 0
                             ? pointer
@@ -286,6 +288,7 @@ MemoryId Machine::afterTurns(const Loop &loop, const Frame &frame,
     places.push_back(memory.placeOf(
         terms.apply(Op::Add, valueOf(*base, frame).bits, offset.getZExtValue()),
         size));
+    places.back().mayGetPoison = mayGetPoison;
   };
   bool clobbers = false;
   for (const BasicBlock *block : loop.blocks()) {
@@ -296,9 +299,10 @@ MemoryId Machine::afterTurns(const Loop &loop, const Frame &frame,
         clobbers = true;
       else if (const auto *store = dyn_cast<StoreInst>(&instruction))
         addPlace(store->getPointerOperand(),
-                 sizeOf(store->getValueOperand()->getType()));
+                 sizeOf(store->getValueOperand()->getType()),
+                 program.mayBePoison(*store->getValueOperand()));
       else if (const auto *fill = dyn_cast<MemIntrinsic>(&instruction))
-        addPlace(fill->getRawDest(), 0);
+        addPlace(fill->getRawDest(), 0, isa<MemTransferInst>(fill));
     }
   }
   if (clobbers)

@@ -15,6 +15,10 @@ namespace {
 
 /// How many versions one load may look at.
 constexpr unsigned maxSteps = 1000;
+/// How many stores that may or may not overlap it one load looks past.
+constexpr unsigned maxGuesses = 2;
+/// A constant table is modelled up to this many entries, and changes of value.
+constexpr uint64_t maxEntries = 1024, maxChanges = 32;
 
 bool isPrivate(const Place &place) {
   return place.object && place.object->kind == Object::PrivateLocal;
@@ -39,6 +43,14 @@ bool mayOverlap(const Place &a, const Place &b) {
          (!isFinal(*a.object->global) && !isFinal(*b.object->global));
 }
 
+const GlobalVariable *constantGlobalOf(const Place &place) {
+  const GlobalVariable *global = place.object ? place.object->global : nullptr;
+  return global && global->isConstant() && global->hasDefinitiveInitializer() &&
+                 isFinal(*global)
+             ? global
+             : nullptr;
+}
+
 bool liesWithin(const Place &part, const Place &whole) {
   return part.root == whole.root && part.size <= whole.size &&
          part.offset - whole.offset <= whole.size - part.size;
@@ -58,6 +70,7 @@ Datum choose(logic::Terms &terms, ArrayRef<Term> guards,
 Memory::Memory(logic::Terms &terms) : terms(terms) { unknown(); }
 
 void Memory::addObject(Term address, Object object) {
+  object.address = address;
   objectByRoot[address] = &objects.emplace_back(object);
 }
 
@@ -102,23 +115,62 @@ Datum Memory::arbitrary(const Place &place, bool mayBePoison) {
   return {bits, mayBePoison ? terms.variable(1) : Term::False};
 }
 
+const Constant *Memory::constantAt(const Place &place, Type &type) const {
+  const GlobalVariable *global = constantGlobalOf(place);
+  if (!global || place.root != place.object->address)
+    return nullptr;
+  return ConstantFoldLoadFromConst(
+      const_cast<Constant *>(global->getInitializer()), &type,
+      APInt(64, place.offset), global->getParent()->getDataLayout());
+}
+
+/// An entry of a constant global, at an index that is not known.
+Datum Memory::readTable(const Place &place) {
+  const GlobalVariable &global = *place.object->global;
+  const DataLayout &layout = global.getParent()->getDataLayout();
+  uint64_t count = layout.getTypeAllocSize(global.getValueType()) / place.size;
+  Term other = find(MemoryId::Initial, place).bits;
+  if (count > maxEntries || !isPowerOf2_64(place.size))
+    return {other};
+  Type &type = *Type::getIntNTy(global.getContext(), 8 * place.size);
+  Term offset = terms.apply(
+      Op::Add, terms.without(place.root, place.object->address), place.offset);
+  Term value = other, last = other;
+  for (uint64_t index = count, changes = 0; index-- > 0;) {
+    const auto *entry = dyn_cast_or_null<ConstantInt>(constantAt(
+        {place.object->address, index * place.size, place.size, place.object},
+        type));
+    Term next =
+        entry ? terms.constant(8 * place.size, entry->getZExtValue()) : other;
+    if (std::exchange(last, next) == next)
+      continue;
+    if (++changes > maxChanges)
+      return {other};
+    value = terms.ite(terms.apply(Op::ULess, offset, (index + 1) * place.size),
+                      next, value);
+  }
+  Term isAligned =
+      terms.apply(Op::Equal, terms.apply(Op::And, offset, place.size - 1), 0);
+  return {terms.ite(isAligned, value, other)};
+}
+
 std::optional<Datum> Memory::readConstant(const Place &place) {
-  const GlobalVariable *global = place.object ? place.object->global : nullptr;
-  if (!global || !global->isConstant() || !global->hasDefinitiveInitializer() ||
-      !isFinal(*global))
+  const GlobalVariable *global = constantGlobalOf(place);
+  if (!global)
     return std::nullopt;
-  // An index makes the root a sum.
-  if (terms[place.root].op != Op::Add)
-    if (auto *value = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
-            const_cast<Constant *>(global->getInitializer()),
-            Type::getIntNTy(global->getContext(), 8 * place.size),
-            APInt(64, place.offset), global->getParent()->getDataLayout())))
-      return Datum{terms.constant(8 * place.size, value->getZExtValue())};
-  return find(MemoryId::Initial, place);
+  if (const auto *value = dyn_cast_or_null<ConstantInt>(constantAt(
+          place, *Type::getIntNTy(global->getContext(), 8 * place.size))))
+    return Datum{terms.constant(8 * place.size, value->getZExtValue())};
+  auto [entry, isNew] =
+      tableLoads.try_emplace({place.root, place.offset, place.size});
+  if (isNew)
+    entry->second = readTable(place);
+  return entry->second;
 }
 
 Datum Memory::load(MemoryId version, const Place &place) {
   stepsLeft = maxSteps;
+  guessesLeft = maxGuesses;
   std::optional<Datum> constant = readConstant(place);
   return constant ? *constant : find(version, place);
 }
@@ -151,6 +203,26 @@ Datum Memory::readWritten(const Version &version, const Place &place) {
   return constant ? *constant : find(version.previous, source);
 }
 
+/// The store may hit the place, a part of it, or none.
+Datum Memory::readPast(const Version &store, const Place &place) {
+  const Place &written = store.places[0];
+  if (store.kind != Version::Store || !terms[store.datum.bits].isConstant() ||
+      written.size != place.size || guessesLeft == 0)
+    return arbitrary(place, isPrivate(place));
+  --guessesLeft;
+  Term distance =
+      terms.apply(Op::Add, terms.apply(Op::Sub, written.root, place.root),
+                  written.offset - place.offset);
+  Term isSame = terms.apply(Op::Equal, distance, 0);
+  Term isNear =
+      terms.apply(Op::ULess, terms.apply(Op::Add, distance, place.size - 1),
+                  2 * place.size - 1);
+  Datum torn =
+      place.size == 1 ? store.datum : arbitrary(place, isPrivate(place));
+  return choose(terms, {isSame, isNear},
+                {store.datum, torn, find(store.previous, place)});
+}
+
 Datum Memory::resolve(const Version &version, const Place &place) {
   --stepsLeft;
   auto overlaps = [&](const Place &written) {
@@ -180,12 +252,13 @@ Datum Memory::resolve(const Version &version, const Place &place) {
     return arbitrary(
         place,
         isPrivate(place) || any_of(version.places, [&](const Place &written) {
-          return written.root == place.root && overlaps(written);
+          return written.mayGetPoison && written.root == place.root &&
+                 overlaps(written);
         }));
   default:
     if (liesWithin(place, version.places[0]))
       return readWritten(version, place);
-    return overlaps(version.places[0]) ? arbitrary(place, isPrivate(place))
+    return overlaps(version.places[0]) ? readPast(version, place)
                                        : find(version.previous, place);
   }
 }

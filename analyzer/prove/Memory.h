@@ -1,7 +1,7 @@
 // The versions of memory, and what a load yields in each.
 //
-// A load looks back for the write that decides it. Where a write may or may not
-// overlap it, it yields a new variable, the same for each load of that address.
+// A load looks back for the write that decides it. Where it loses track, it
+// yields a new variable, the same for each load of that address.
 
 #ifndef COVPATH_PROVE_MEMORY_H
 #define COVPATH_PROVE_MEMORY_H
@@ -12,7 +12,9 @@
 #include <map>
 
 namespace llvm {
+class Constant;
 class GlobalVariable;
+class Type;
 } // namespace llvm
 
 namespace covpath::prove {
@@ -37,6 +39,7 @@ struct Object {
   enum Kind : uint8_t { PrivateLocal, Local, Global, Argument };
   Kind kind;
   const llvm::GlobalVariable *global = nullptr;
+  Term address{};
 };
 
 /// Some bytes. A size of 0 is not known.
@@ -44,6 +47,7 @@ struct Place {
   Term root;
   uint64_t offset, size;
   const Object *object;
+  bool mayGetPoison = false; ///< When it is scrambled.
 };
 
 enum class MemoryId : uint32_t { Initial };
@@ -56,6 +60,9 @@ public:
   /// Says that `address` lies in the same object as `base`.
   void derive(Term address, Term base);
   Place placeOf(Term address, uint64_t size);
+
+  /// What a constant global holds there; null if that is not known.
+  const llvm::Constant *constantAt(const Place &place, llvm::Type &type) const;
 
   /// The datum has 8 bits for each byte.
   Datum load(MemoryId version, const Place &place);
@@ -98,6 +105,8 @@ private:
   Datum find(MemoryId version, const Place &place);
   Datum resolve(const Version &version, const Place &place);
   Datum readWritten(const Version &version, const Place &place);
+  Datum readPast(const Version &store, const Place &place);
+  Datum readTable(const Place &place);
   std::optional<Datum> readConstant(const Place &place);
   Datum arbitrary(const Place &place, bool mayBePoison);
 
@@ -105,8 +114,9 @@ private:
   IdVector<MemoryId, Version> versions;
   std::deque<Object> objects;
   llvm::DenseMap<Term, const Object *> objectByRoot;
+  llvm::DenseMap<std::tuple<Term, uint64_t, uint64_t>, Datum> tableLoads;
   llvm::DenseMap<std::tuple<MemoryId, Term, uint64_t, uint64_t>, Datum> loads;
-  unsigned stepsLeft = 0;
+  unsigned stepsLeft = 0, guessesLeft = 0;
 };
 
 } // namespace covpath::prove

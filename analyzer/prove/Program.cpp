@@ -162,7 +162,7 @@ bool Program::mayClobber(const Instruction &instruction) {
   return !callee || writesMemory(*callee);
 }
 
-/// Memory and helpers can pass on the result of an overflow.
+/// A helper can pass on the result of an overflow.
 bool Program::makesPoison(const Instruction &instruction) {
   if (any_of(instruction.operands(), IsaPred<UndefValue>))
     return true;
@@ -171,8 +171,7 @@ bool Program::makesPoison(const Instruction &instruction) {
                ? cast<ConstantInt>(call->getArgOperand(0))->isOne()
                : call->getType()->isIntegerTy() && finalCallee(*call);
   if (const auto *load = dyn_cast<LoadInst>(&instruction))
-    return load->getType()->isIntegerTy() ||
-           isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand(), 0));
+    return isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand(), 0));
   if (instruction.isShift() || instruction.isIntDivRem()) {
     const auto *by = dyn_cast<ConstantInt>(instruction.getOperand(1));
     if (!by || by->isZero() || by->isMinusOne() ||
@@ -184,20 +183,35 @@ bool Program::makesPoison(const Instruction &instruction) {
           instruction.hasPoisonGeneratingFlags());
 }
 
-bool Program::mayBePoison(const PHINode &phi) {
-  if (poisonSearched.insert(phi.getFunction()).second) {
-    SmallVector<const Value *> work;
-    for (const Instruction &instruction : instructions(phi.getFunction()))
-      if (makesPoison(instruction))
-        work.push_back(&instruction);
-    while (!work.empty())
-      if (const Value *value = work.pop_back_val();
-          poisoned.insert(value).second)
-        for (const User *user : value->users())
-          if (!isa<LoadInst>(user))
-            work.push_back(user);
+void Program::findPoison(const Function &function) {
+  SmallVector<const Value *> work;
+  DenseMap<const Type *, SmallVector<const Value *>> loadsByType;
+  for (const Instruction &instruction : instructions(function)) {
+    if (makesPoison(instruction))
+      work.push_back(&instruction);
+    else if (isa<LoadInst>(instruction))
+      loadsByType[instruction.getType()].push_back(&instruction);
   }
-  return poisoned.contains(&phi);
+  while (!work.empty()) {
+    const Value *value = work.pop_back_val();
+    if (!poisoned.insert(value).second)
+      continue;
+    for (const User *user : value->users()) {
+      if (!isa<LoadInst, StoreInst>(user))
+        work.push_back(user);
+      else if (isa<StoreInst>(user) && user->getOperand(0) == value)
+        append_range(work, std::exchange(loadsByType[value->getType()], {}));
+    }
+  }
+}
+
+bool Program::mayBePoison(const Value &value) {
+  const auto *instruction = dyn_cast<Instruction>(&value);
+  if (!instruction)
+    return !isa<Constant>(value) || isa<UndefValue>(value);
+  if (poisonSearched.insert(instruction->getFunction()).second)
+    findPoison(*instruction->getFunction());
+  return poisoned.contains(&value);
 }
 
 } // namespace covpath::prove

@@ -35,13 +35,14 @@ public:
   bool mayClobber(const llvm::Instruction &instruction);
 
   /// Whether the value may differ from one use to the next.
-  bool mayBePoison(const llvm::PHINode &phi);
+  bool mayBePoison(const llvm::Value &value);
 
 private:
   llvm::Function *finalCallee(const llvm::CallBase &call);
   const Shape *shapeOf(llvm::Function &function);
   bool writesMemory(llvm::Function &function);
   bool makesPoison(const llvm::Instruction &instruction);
+  void findPoison(const llvm::Function &function);
 
   std::string bitcode;
   llvm::LLVMContext context;

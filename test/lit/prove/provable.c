@@ -146,3 +146,34 @@ void two_entries(int a) {
       reach(); // DEAD
   }
 }
+void written_nearby(const char *in, char *out) {
+  if (*in == '"') {
+    *out = '\\';
+    if (*in == '\b')
+      reach(); // DEAD
+  }
+}
+void field_counter(struct { size_t offset, length; const char *text; } *buffer) {
+  while (buffer->offset < buffer->length) {
+    if (buffer->text[buffer->offset] > 32 && buffer->offset == buffer->length)
+      reach(); // DEAD
+    buffer->offset++;
+  }
+}
+void merge(struct Item *a, struct Item *b) {
+  if (!a || !b)
+    return;
+  while (a && b)
+    if (unknown())
+      a = a->next;
+    else
+      b = b->next;
+  if (!a && !b)
+    reach(); // DEAD
+}
+void tables(unsigned i) {
+  static void (*const steps[])(void) = {other, reach, 0};
+  static const short sizes[] = {4, 4, 8, 2};
+  if (!steps[0] || sizes[i % 4] == 3 || (i == 2 && sizes[i] != 8))
+    reach(); // DEAD
+}

@@ -1,6 +1,6 @@
 // Nothing here is dead, and `main` runs as much of it as it safely can.
 // RUN: proofs %s
-// RUN: covpath report --dir O0/covpath-out --criterion node --function 'runs_*' --fail-under 100
+// RUN: %json --dir O0/covpath-out --function 'runs_*' | show.py lines >lines && count 13 <lines && not grep -e - lines
 
 #include <limits.h>
 #include <math.h>
@@ -166,6 +166,19 @@ second:
     goto first;
 }
 
+void runs_torn(short *whole, short *shifted) {
+  *whole = 0, *shifted = 0x0101;
+  if (*whole == 0x0100)
+    reach();
+}
+void runs_table(int at) {
+  static const short table[] = {0x0100, 0x0002};
+  short straddling;
+  memcpy(&straddling, (const char *)table + at, 2);
+  if (straddling == 0x0201)
+    reach();
+}
+
 int main(void) {
   int state[2] = {100};
   hidden = bump;
@@ -181,5 +194,7 @@ int main(void) {
   runs_long_loop(1000);
   runs_late_change((void *)state);
   runs_two_entries(1);
+  runs_torn((short *)state, (short *)((char *)state + 1));
+  runs_table(1);
   return 0;
 }
