@@ -3,6 +3,7 @@
 #include "Roles.h"
 
 #include "Symbols.h"
+#include "format/SecondReturns.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
@@ -75,8 +76,10 @@ IndirectBrInst *computedGoto(const Instruction &instruction) {
 
 bool returnsTwice(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);
-  return call && (call->hasFnAttr(Attribute::ReturnsTwice) ||
-                  isIntrinsic(call, Intrinsic::eh_sjlj_setjmp));
+  return call &&
+         (call->hasFnAttr(Attribute::ReturnsTwice) ||
+          isIntrinsic(call, Intrinsic::eh_sjlj_setjmp) ||
+          format::isKnownToReturnTwice(call->getCalledOperand()->getName()));
 }
 
 Instruction *afterCall(Instruction &call) {

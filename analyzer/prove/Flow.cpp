@@ -138,6 +138,15 @@ void Flow::runBlock(const BasicBlock &block, const State &state) {
   for (auto [phi, datum] : zip(block.phis(), state.phis))
     frame.values[&phi] = datum;
   Edge onward{state.point, Term::True, state.point->share, state.memory};
+  // A cycle with several entries is reached from its dominator, in any state,
+  // even if a call in this block never returns.
+  for (const BasicBlock *target :
+       leg ? Blocks() : shape.irreducibleBelow(block)) {
+    Edge edge = branchOff(onward);
+    edge.memory = machine.memory.unknown();
+    edge.phis = arbitraryPhis(*target);
+    pending[target].push_back(std::move(edge));
+  }
   for (const Instruction &instruction :
        make_range(block.getFirstNonPHIIt(), block.end())) {
     const auto *invoke = dyn_cast<InvokeInst>(&instruction);
@@ -197,14 +206,6 @@ void Flow::leave(const BasicBlock &block, Edge onward) {
       onward.phis = {machine.valueOf(*exit->getReturnValue(), frame)};
     pending[nullptr].push_back(std::move(onward));
     return;
-  }
-  // A cycle with several entries is reached from its dominator, in any state.
-  for (const BasicBlock *target :
-       leg ? Blocks() : shape.irreducibleBelow(block)) {
-    Edge edge = branchOff(onward);
-    edge.memory = machine.memory.unknown();
-    edge.phis = arbitraryPhis(*target);
-    pending[target].push_back(std::move(edge));
   }
   bool takesAll = true;
   auto ways =

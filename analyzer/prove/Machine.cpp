@@ -21,6 +21,7 @@ const Datum *Frame::find(const Value &value) const {
 }
 
 Frame Machine::enter(const Function &function) {
+  mayChangeThread = function.isPresplitCoroutine();
   Frame frame;
   for (const Argument &argument : function.args())
     frame.values[&argument] =
@@ -133,7 +134,9 @@ Datum Machine::compute(const Instruction &instruction, const Frame &frame) {
   const auto *call = dyn_cast<CallBase>(&instruction);
   if (call && isArbitraryValue(*call))
     return {arbitrary(type).bits, valueOf(*call->getArgOperand(0), frame).bits};
-  if (call && !isa<IntrinsicInst>(call))
+  if (call && (!isa<IntrinsicInst>(call) ||
+               (mayChangeThread &&
+                call->getIntrinsicID() == Intrinsic::threadlocal_address)))
     return arbitrary(type);
   if (const auto *step = dyn_cast<GEPOperator>(&instruction))
     return address(*step, frame);

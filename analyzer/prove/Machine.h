@@ -65,6 +65,7 @@ private:
                  MemoryId version);
   uint64_t sizeOf(llvm::Type *type) const;
 
+  bool mayChangeThread = false;
   llvm::DenseMap<const llvm::Constant *, Datum> constants;
   llvm::DenseMap<std::tuple<Term, unsigned, const llvm::Type *>, Term> parts;
 };

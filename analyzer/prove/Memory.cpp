@@ -38,9 +38,13 @@ bool mayOverlap(const Place &a, const Place &b) {
     return true;
   if (isLocal(a) || isLocal(b))
     return false;
-  // Two declarations may name one variable.
+  // Two declarations may name one variable, and the linker's names for a
+  // section point into all that it holds.
+  auto hasOneName = [](const GlobalVariable &global) {
+    return isFinal(global) && !global.hasSection();
+  };
   return !a.object->global || !b.object->global ||
-         (!isFinal(*a.object->global) && !isFinal(*b.object->global));
+         (!hasOneName(*a.object->global) && !hasOneName(*b.object->global));
 }
 
 const GlobalVariable *constantGlobalOf(const Place &place) {
@@ -85,6 +89,8 @@ Place Memory::placeOf(Term address, uint64_t size) {
 }
 
 MemoryId Memory::store(MemoryId version, const Place &place, Datum datum) {
+  if (datum.poison != Term::False)
+    poisonedPlaces.insert({place.root, place.offset});
   return add({Version::Store, version, {place}, datum});
 }
 
@@ -112,6 +118,7 @@ MemoryId Memory::merge(ArrayRef<Term> guards, ArrayRef<MemoryId> merged) {
 
 Datum Memory::arbitrary(const Place &place, bool mayBePoison) {
   Term bits = terms.variable(8 * place.size);
+  mayBePoison |= poisonedPlaces.contains({place.root, place.offset});
   return {bits, mayBePoison ? terms.variable(1) : Term::False};
 }
 
@@ -207,8 +214,14 @@ Datum Memory::readWritten(const Version &version, const Place &place) {
 Datum Memory::readPast(const Version &store, const Place &place) {
   const Place &written = store.places[0];
   if (store.kind != Version::Store || !terms[store.datum.bits].isConstant() ||
-      written.size != place.size || guessesLeft == 0)
-    return arbitrary(place, isPrivate(place));
+      written.size != place.size || guessesLeft == 0) {
+    Datum datum = arbitrary(place, isPrivate(place));
+    // A local may still be unset.
+    if (isLocal(place))
+      datum.poison =
+          terms.either(datum.poison, find(store.previous, place).poison);
+    return datum;
+  }
   --guessesLeft;
   Term distance =
       terms.apply(Op::Add, terms.apply(Op::Sub, written.root, place.root),

@@ -8,6 +8,8 @@
 
 #include "logic/Terms.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 #include <deque>
 #include <map>
 
@@ -116,6 +118,9 @@ private:
   llvm::DenseMap<Term, const Object *> objectByRoot;
   llvm::DenseMap<std::tuple<Term, uint64_t, uint64_t>, Datum> tableLoads;
   llvm::DenseMap<std::tuple<MemoryId, Term, uint64_t, uint64_t>, Datum> loads;
+  /// Where the result of an overflow has been stored. The optimiser may know
+  /// that it is still there, even where a load here has lost track.
+  llvm::DenseSet<std::pair<Term, uint64_t>> poisonedPlaces;
   unsigned stepsLeft = 0, guessesLeft = 0;
 };
 

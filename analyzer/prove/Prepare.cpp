@@ -3,6 +3,7 @@
 #include "prove/Prepare.h"
 
 #include "format/Anchors.h"
+#include "format/SecondReturns.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
@@ -151,8 +152,10 @@ bool isArbitraryValue(const CallBase &call) {
 
 bool returnsTwice(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);
-  return call && (call->hasFnAttr(Attribute::ReturnsTwice) ||
-                  call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp);
+  return call &&
+         (call->hasFnAttr(Attribute::ReturnsTwice) ||
+          call->getIntrinsicID() == Intrinsic::eh_sjlj_setjmp ||
+          format::isKnownToReturnTwice(call->getCalledOperand()->getName()));
 }
 
 } // namespace covpath::prove

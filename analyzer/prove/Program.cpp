@@ -114,7 +114,10 @@ Function *Program::finalCallee(const CallBase &call) {
   if (auto *alias = dyn_cast<GlobalAlias>(target); alias && isFinal(*alias))
     target = alias->getAliasee();
   auto *callee = dyn_cast<Function>(target);
-  if (!callee || callee->getFunctionType() != call.getFunctionType() ||
+  // The optimiser may drop the call that a `new` makes, even to the user's
+  // code.
+  if (!callee || call.hasFnAttr(Attribute::Builtin) ||
+      callee->getFunctionType() != call.getFunctionType() ||
       !isFinal(*callee) || callee->hasFnAttribute(Attribute::Naked) ||
       callee->isPresplitCoroutine() || returnsTwice(call) ||
       errorToBool(callee->materialize()))

@@ -192,7 +192,9 @@ private:
     criteria::FunctionCoverage &entry = coverage.functions[id];
     if (entry.totals.open == 0 && !settings.audits)
       return;
-    Explainer explainer(project.functions[id]);
+    Explainer explainer(project.functions[id], [&](ArrayRef<uint32_t> path) {
+      return proofOf(id, path) != nullptr;
+    });
     std::set<uint32_t> ran;
     std::map<uint32_t, const Finding *> dead;
     bool hasCrashed = false;

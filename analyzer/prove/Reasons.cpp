@@ -20,6 +20,13 @@ std::string placeText(const graph::Location &location, NodeId node) {
              : fmt::format("node {}", static_cast<uint32_t>(node));
 }
 
+/// Without lines, the subject of a decision names its node already.
+std::string suffixOf(const graph::Node &decision) {
+  return decision.decision.line != 0
+             ? fmt::format(" (line {})", decision.decision.line)
+             : "";
+}
+
 std::string listText(ArrayRef<std::string> parts) {
   return parts.size() == 1
              ? parts.front()
@@ -28,8 +35,9 @@ std::string listText(ArrayRef<std::string> parts) {
 
 } // namespace
 
-Explainer::Explainer(const graph::Function &function)
-    : function(function), waysIn(function.nodes.size()) {
+Explainer::Explainer(const graph::Function &function, PathTest isInfeasible)
+    : function(function), isInfeasible(std::move(isInfeasible)),
+      waysIn(function.nodes.size()) {
   enum Visit : uint8_t { NotYet, UnderWay, Done };
   IdVector<NodeId, Visit> visits(function.nodes.size());
   for (NodeId root : function.nodes.ids()) {
@@ -59,10 +67,15 @@ std::string Explainer::lineOf(NodeId node) const {
 }
 
 std::string Explainer::outcomeText(Way way) const {
-  if (way.edge->clause.empty())
-    return lineOf(way.from) + " runs";
-  return fmt::format("{} ({})", way.edge->clause,
-                     placeText(function.nodes[way.from].decision, way.from));
+  const graph::Node &node = function.nodes[way.from];
+  if (!way.edge->clause.empty())
+    return way.edge->clause + suffixOf(node);
+  // A line does not tell an arm from a decision that it shares the line with.
+  const std::vector<Way> &ways = waysIn[way.from];
+  if (ways.size() == 1 && !ways.front().edge->clause.empty() &&
+      function.nodes[ways.front().from].decision.line == node.location.line)
+    return outcomeText(ways.front());
+  return lineOf(way.from) + " runs";
 }
 
 /// The one edge that a cause stands for, if there is one.
@@ -105,13 +118,27 @@ std::string Explainer::premise(const Cause &cause,
   return "(" + join(to_vector(texts), " or ") + ")";
 }
 
-/// That the way is not taken.
-std::string Explainer::conclusion(Way way, bool isAlways) const {
+/// Whether the path may run, but cannot go on, as when a call does not return.
+bool Explainer::neverEnds(std::vector<uint32_t> path) const {
+  if (isInfeasible(path))
+    return false;
+  const graph::Node &node = function.nodes[NodeId{path.back()}];
+  path.emplace_back();
+  return all_of(node.edges, [&](const graph::Edge &edge) {
+    path.back() = static_cast<uint32_t>(edge.to);
+    return isInfeasible(path);
+  });
+}
+
+/// That the way is not taken, after the nodes `before` its start.
+std::string Explainer::conclusion(Way way, ArrayRef<uint32_t> before,
+                                  bool isAlways) const {
   const graph::Node &node = function.nodes[way.from];
-  if (node.edges.size() == 1)
+  std::vector<uint32_t> path = before;
+  path.push_back(static_cast<uint32_t>(way.from));
+  if (node.edges.size() == 1 || neverEnds(std::move(path)))
     return fmt::format("the code at {} does not run to its end",
                        lineOf(way.from));
-  std::string place = placeText(node.decision, way.from);
   bool isTwoWay = node.edges.size() == 2;
   const graph::Edge &edge =
       isTwoWay ? node.edges[way.edge == node.edges.data() ? 1 : 0] : *way.edge;
@@ -119,7 +146,8 @@ std::string Explainer::conclusion(Way way, bool isAlways) const {
   std::string adverb = !isTwoWay ? "never " : isAlways ? "always " : "";
   if (predicate.consume_front("is "))
     adverb.insert(0, "is ");
-  return fmt::format("{} ({}) {}{}", node.subject, place, adverb, predicate);
+  return fmt::format("{}{} {}{}", node.subject, suffixOf(node), adverb,
+                     predicate);
 }
 
 std::string Explainer::reasonFor(const format::Finding &finding) const {
@@ -137,8 +165,12 @@ std::string Explainer::reasonFor(const format::Finding &finding) const {
   else if (const std::vector<Way> &ways = waysIn[NodeId{path.front()}];
            ways.size() == 1)
     last = ways.front();
-  if (last && !causes.empty())
+  ArrayRef<uint32_t> before;
+  if (last && !causes.empty()) {
+    if (causes.back().kind == Cause::Step)
+      before = path.take_front(causes.back().from);
     causes.pop_back();
+  }
 
   std::vector<std::string> premises;
   premises.reserve(causes.size());
@@ -156,8 +188,8 @@ std::string Explainer::reasonFor(const format::Finding &finding) const {
       finding.causes.back().from > 0 && premises.empty())
     premises.push_back(premise({Cause::Step, 0}, path));
   return premises.empty()
-             ? conclusion(*last, /*isAlways=*/true)
-             : listText(premises) + ", so " + conclusion(*last, false);
+             ? conclusion(*last, before, /*isAlways=*/true)
+             : listText(premises) + ", so " + conclusion(*last, before, false);
 }
 
 } // namespace covpath::prove

@@ -6,11 +6,15 @@
 #include "format/Proofs.h"
 #include "graph/Function.h"
 
+#include <functional>
+
 namespace covpath::prove {
 
 class Explainer {
 public:
-  explicit Explainer(const graph::Function &function);
+  using PathTest = std::function<bool(llvm::ArrayRef<uint32_t>)>;
+
+  Explainer(const graph::Function &function, PathTest isInfeasible);
 
   std::string reasonFor(const format::Finding &finding) const;
 
@@ -26,9 +30,12 @@ private:
                            llvm::ArrayRef<uint32_t> path) const;
   std::string premise(const format::Cause &cause,
                       llvm::ArrayRef<uint32_t> path) const;
-  std::string conclusion(Way way, bool isAlways) const;
+  bool neverEnds(std::vector<uint32_t> path) const;
+  std::string conclusion(Way way, llvm::ArrayRef<uint32_t> before,
+                         bool isAlways) const;
 
   const graph::Function &function;
+  PathTest isInfeasible;
   /// Without those that close a loop.
   IdVector<graph::NodeId, std::vector<Way>> waysIn;
 };

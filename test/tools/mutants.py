@@ -118,7 +118,7 @@ def study(count: int, seed: int) -> None:
               "-Wl,--wrap=UnityDefaultTestRun")
     tests = json.loads(output("ctest", "--test-dir", "plain",
                               "--show-only=json-v1"))["tests"]
-    if any(fails(tests, skips) for skips in [{}, *suites.values()]):
+    if fails(tests, {}) or any(fails(tests, one) for one in suites.values()):
         sys.exit("mutants.py: a suite fails without any mutant")
 
     source = Path("source/cJSON.c")

@@ -9,8 +9,7 @@
 #include <random>
 #include <set>
 
-using namespace covpath::prune;
-
+namespace covpath::prune {
 namespace {
 
 Problem randomProblem(unsigned seed) {
@@ -102,3 +101,4 @@ TEST(Cover, WithNoTimeGivesAMinimalCoverAndATrueBound) {
 }
 
 } // namespace
+} // namespace covpath::prune

@@ -11,9 +11,9 @@
 #include <functional>
 #include <map>
 
-using namespace covpath::logic;
 using llvm::APInt;
 
+namespace covpath::logic {
 namespace {
 
 constexpr Z3::Limits noLimits{SIZE_MAX, 0};
@@ -230,3 +230,4 @@ TEST(Logic, Z3AgreesWithTheMachineOnFloatingPoint) {
 }
 
 } // namespace
+} // namespace covpath::logic

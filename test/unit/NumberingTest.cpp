@@ -7,8 +7,7 @@
 #include <random>
 #include <set>
 
-using namespace covpath::format;
-
+namespace covpath::format {
 namespace {
 
 /// Every node can be reached. Some have calls, and so are checkpoints already.
@@ -90,3 +89,4 @@ TEST(Numbering, RefusesACycleWithoutACheckpoint) {
 }
 
 } // namespace
+} // namespace covpath::format

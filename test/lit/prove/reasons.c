@@ -32,6 +32,19 @@ void counted(int n) {
   if (i < 0)
     reach();
 }
+static void die(void) { __builtin_abort(); }
+int stuck(int a) {
+  die();
+  if (a)
+    return 1;
+  return 2;
+}
+void terse(int a) {
+  int failed = 0;
+  if (a < 0) failed = 1;
+  if (!failed) return;
+  other();
+}
 
 // CHECK: Infeasible in flag
 // CHECK: reasons.c:7: `a < 0` is false, then `failed` is true (line 9)
@@ -51,4 +64,14 @@ void counted(int n) {
 // CHECK: Dead code in counted
 // CHECK: reasons.c:33: `i < 0` is true
 // CHECK: because `++i < n` is false (line 31), so `i < 0` (line 32) is false
-// CHECK: Proved 10 of 26 uncovered edge-pair requirements infeasible
+// CHECK: Dead code in stuck
+// CHECK: reasons.c:39: `a` is true
+// CHECK: because the code at line 37 does not run to its end
+// CHECK: reasons.c:40: `a` is false
+// CHECK: because the code at line 37 does not run to its end
+// CHECK: Infeasible in terse
+// CHECK: reasons.c:44: `a < 0` is false, then `!failed` is false (line 45)
+// CHECK: because `a < 0` is false (line 44), so `!failed` (line 45) is true
+// CHECK: reasons.c:44: `a < 0` is true, then `!failed` is true (line 45)
+// CHECK: because `a < 0` is true (line 44), so `!failed` (line 45) is false
+// CHECK: Proved 14 of 34 uncovered edge-pair requirements infeasible

@@ -1,6 +1,6 @@
 // Nothing here is dead, and `main` runs as much of it as it safely can.
 // RUN: proofs %s
-// RUN: %json --dir O0/covpath-out --function 'runs_*' | show.py lines >lines && count 13 <lines && not grep -e - lines
+// RUN: %json --dir O0/covpath-out --function 'runs_*' | show.py lines >lines && count 14 <lines && not grep -e - lines
 
 #include <limits.h>
 #include <math.h>
@@ -179,6 +179,24 @@ void runs_table(int at) {
     reach();
 }
 
+extern int __start_settings[];
+__attribute__((section("settings"), used)) int setting;
+void runs_section(void) {
+  setting = 0, __start_settings[0] = 1;
+  if (setting)
+    reach();
+}
+void undefined_in_memory(int x, int *cell, char *other) {
+  int unset;
+  **(char **)other = x;
+  if (unset == 3 && unset == 5)
+    reach();
+  *cell = x + 1, *other = x, hidden();
+  if (x == INT_MAX && *cell > 0 && *cell < 0)
+    reach();
+  kept = &unset;
+}
+
 int main(void) {
   int state[2] = {100};
   hidden = bump;
@@ -196,5 +214,6 @@ int main(void) {
   runs_two_entries(1);
   runs_torn((short *)state, (short *)((char *)state + 1));
   runs_table(1);
+  runs_section();
   return 0;
 }
