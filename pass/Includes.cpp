@@ -32,8 +32,10 @@ std::vector<std::string> findIncludes(StringRef path, StringRef text,
   std::vector<std::string> found;
   for (StringRef line : split(text, '\n')) {
     line = line.ltrim();
-    if (!line.consume_front("#") ||
-        !(line = line.ltrim()).consume_front("include"))
+    if (!line.consume_front("#"))
+      continue;
+    line = line.ltrim();
+    if (!line.consume_front("include"))
       continue;
     line = line.ltrim();
     SmallVector<StringRef> places;

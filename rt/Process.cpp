@@ -209,7 +209,7 @@ Log *synchronize(Thread &thread, Log *log) {
 void spendBudget(Log &log) {
   log.credit = creditSize;
   if (settings.fullOrder || !log.isOrdered ||
-      (fresh->spent += creditSize) < orderBudget)
+      fresh->spent.fetch_add(creditSize) + creditSize < orderBudget)
     return;
   Lock lock;
   if (log.recording != fresh->recording)

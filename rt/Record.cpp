@@ -63,14 +63,12 @@ extern "C" void covpathRecord(uint32_t id, uintptr_t frame,
     endCase();
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming): a C symbol.
 extern "C" [[gnu::visibility("default")]] void
 covpath_hook_v1(int hook, const void *data, size_t count) {
   if (currentEpoch)
     applyHook(static_cast<abi::Hook>(hook), data, count);
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming): a C symbol.
 extern "C" [[gnu::visibility("default")]] void
 covpath_attach_v1(abi::Module *begin, abi::Module *end) {
   std::span modules(begin, end);

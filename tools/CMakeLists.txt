@@ -3,3 +3,8 @@ add_executable(covpath
   Prove.cpp Prune.cpp Report.cpp Run.cpp Running.cpp Trace.cpp Verify.cpp)
 target_link_libraries(covpath PRIVATE covpath_report Boost::program_options)
 target_compile_definitions(covpath PRIVATE COVPATH_VERSION="${PROJECT_VERSION}")
+
+add_executable(count_steps EXCLUDE_FROM_ALL benchmark/CountSteps.cpp)
+target_link_libraries(count_steps PRIVATE covpath_store)
+set_target_properties(count_steps PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -37,7 +37,7 @@ def graph(function: Json) -> str:
         if len(ways) > 1:
             word += f"({node['condition'] or ''})"
         if {outcome for outcome, _ in ways} <= {"true", "false", None}:
-            ways.sort(key=lambda way: way[0] != "true")
+            ways.sort(key=lambda way: str(way[0]) != "true")
             targets = [str(target) for _, target in ways]
         else:
             targets = [f"{target}[{outcome}]" for outcome, target in ways]

@@ -1,0 +1,97 @@
+"""What the analysis costs, on many tests and on huge functions."""
+
+import json
+import statistics
+from pathlib import Path
+
+from projects import COVPATH, FLAGS, HERE, PLUGIN, Project, Workshop
+from timing import Words, bytes_in, emptied, print_table, run
+
+
+def summary(command: Words, folder: Path, rounds: int) -> str:
+    costs = [run(command, folder) for _ in range(rounds)]
+    return (f"{statistics.median(cost.seconds for cost in costs):.2f} s, "
+            f"{max(cost.megabytes for cost in costs):.0f} MB")
+
+
+def analyse(folder: Path, rounds: int) -> list[str]:
+    """The size of the folder's data, and the cost of report and prune."""
+    choice = json.loads(
+        run([COVPATH, "prune", "--format", "json"], folder).output)
+    kept, dropped = len(choice["kept"]), len(choice["dropped"])
+    bound = "least" if choice["optimal"] else f"bound {choice['lower_bound']}"
+    return [f"{kept + dropped:,}",
+            f"{bytes_in(folder / 'covpath-out') / 1e6:.1f} MB",
+            summary([COVPATH, "report", "--no-prove"], folder, rounds),
+            summary([COVPATH, "prune"], folder, rounds),
+            f"{kept} ({bound})"]
+
+
+HEAD = ["", "Tests", "Data", "`report --no-prove`", "`prune`", "Kept"]
+
+
+def real_suite(shop: Workshop, rounds: int) -> None:
+    """yaml-cpp's own build, with only the compiler and its flags changed."""
+    build = shop.folder / "yaml-cpp-tests"
+    program = build / "test/yaml-cpp-tests"
+    if (not program.exists()
+            or program.stat().st_mtime < PLUGIN.stat().st_mtime):
+        run(["cmake", "-S", shop.source("yaml-cpp") / "debian", "-B",
+             emptied(build), "-GNinja", "-DYAML_CPP_BUILD_TESTS=ON",
+             "-DYAML_CPP_BUILD_TOOLS=OFF", "-DCMAKE_C_COMPILER=clang-19",
+             "-DCMAKE_CXX_COMPILER=clang++-19",
+             f"-DCMAKE_CXX_FLAGS=-g {FLAGS['covpath'][0]}"])
+        run(["cmake", "--build", build, "--target", program.name])
+    folder = emptied(shop.folder / "data/suite")
+    seconds = run([COVPATH, "run", "--", program], folder).seconds
+    print_table("A real suite", [*HEAD, "`run`"],
+                [["yaml-cpp", *analyse(folder, rounds), f"{seconds:.1f} s"]])
+
+
+def many_tests(shop: Workshop) -> None:
+    sqlite = shop.amalgamation()
+    project = Project("SQL", [sqlite, HERE / "inputs/sql_tests.c"],
+                      [f"-I{sqlite.parent}",
+                       f"-I{HERE.parent.parent}/rt/include"], [])
+    shop.build([project], ["covpath"], "-O0")
+    rows = []
+    for count in [10_000, 100_000]:
+        folder = emptied(shop.folder / "data/many")
+        run([shop.program(project, "covpath", "-O0"), str(count)], folder)
+        rows.append(["SQLite", *analyse(folder, 1)])
+        emptied(folder)
+    print_table("Many generated tests", HEAD, rows)
+
+
+def branches(count: int) -> str:
+    return "".join(f"if (n % {7 + index} == {index % 5}) sink += {index};\n"
+                   for index in range(count))
+
+
+def cases(count: int) -> str:
+    body = "".join(f"case {index}: sink += {index}; sink ^= n; break;\n"
+                   for index in range(count))
+    return f"switch (n) {{\n{body}}}\n"
+
+
+def huge_functions(shop: Workshop) -> None:
+    rows = []
+    for what, write, count in [("branches", branches, 1000),
+                               ("branches", branches, 10_000),
+                               ("cases", cases, 500), ("cases", cases, 5000)]:
+        folder = emptied(shop.folder / "data/huge")
+        (folder / "huge.c").write_text(
+            "volatile unsigned sink;\n"
+            f"int main(int n, char **words) {{\n{write(count)}return 0;\n}}\n")
+        row = [f"{count:,} {what}"]
+        for level in ["-O0", "-O2"]:
+            row.append(" / ".join(
+                f"{run(command, folder).seconds:.1f}" for command in (
+                    ["clang-19", "-g", level, *FLAGS[way], "huge.c"]
+                    for way in ["clang", "covpath"])) + " s")
+        run([folder / "a.out"], folder)
+        rows.append([*row,
+                     summary([COVPATH, "report", "--no-prove"], folder, 1)])
+    print_table("One huge function", [
+        "", "Compile at -O0, clang / covpath", "At -O2",
+        "`report --no-prove`"], rows)

@@ -1,0 +1,65 @@
+"""Measures covpath beside the plain build and its peers."""
+
+import argparse
+from pathlib import Path
+from typing import Callable
+
+import analysis
+from projects import BUILD, Workshop
+from recording import Recording
+
+PARTS = ["compile", "O2", "threads", "O0", "full", "start", "suite", "many",
+         "huge", "gcc"]
+PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp"]
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="tools/bench", description=__doc__,
+        epilog="It prints Markdown tables. Run nothing else meanwhile.")
+    parser.add_argument("parts", nargs="*", metavar="PART",
+                        help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--project", action="append", choices=PROJECTS,
+                        help="record only this one; can be repeated")
+    parser.add_argument("--rounds", type=int, default=7, metavar="N",
+                        help="how often each program runs (default: 7)")
+    parser.add_argument("--gcc", metavar="PATH",
+                        help="a GCC of 15 or newer, for the part gcc")
+    parser.add_argument("--folder", type=Path, default=BUILD / "bench",
+                        help="for sources and builds (default: build/bench)")
+    options = parser.parse_args()
+    for part in options.parts:
+        if part not in PARTS:
+            parser.error(f"there is no part '{part}'. Use {', '.join(PARTS)}")
+    if "gcc" in options.parts and not options.gcc:
+        parser.error("the part gcc needs --gcc")
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    return options
+
+
+def main() -> None:
+    options = parse_options()
+    shop = Workshop(options.folder.resolve(), options.gcc)
+    recording = Recording(
+        shop, [project for project in shop.projects()
+               if project.name in (options.project or PROJECTS)],
+        options.rounds)
+    parts: dict[str, Callable[[], None]] = {
+        "compile": recording.compile_time,
+        "O2": recording.optimised,
+        "threads": recording.threads,
+        "O0": recording.unoptimised,
+        "full": recording.full_order,
+        "start": recording.start_up,
+        "suite": lambda: analysis.real_suite(shop, options.rounds),
+        "many": lambda: analysis.many_tests(shop),
+        "huge": lambda: analysis.huge_functions(shop),
+        "gcc": recording.gcc_paths}
+    for part in options.parts or PARTS:
+        if part != "gcc" or options.gcc:
+            parts[part]()
+
+
+if __name__ == "__main__":
+    main()
