@@ -14,8 +14,8 @@ covpath_library(support
   USES covpath_llvm fmt::fmt)
 covpath_library(store
   SOURCES Binaries.cpp Data.cpp Events.cpp Folders.cpp MapReader.cpp
-    Runs.cpp Signature.cpp TraceReader.cpp
-  USES covpath_support covpath_format)
+    Packing.cpp Runs.cpp Signature.cpp TraceReader.cpp
+  USES covpath_support covpath_format PkgConfig::ZSTD)
 covpath_library(source
   SOURCES Exclusions.cpp Operands.cpp SourceText.cpp
   USES covpath_support)

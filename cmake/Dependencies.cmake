@@ -6,6 +6,7 @@ find_package(fmt 8 REQUIRED CONFIG)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CBC REQUIRED IMPORTED_TARGET cbc>=2.10)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3>=4.8.12)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd>=1.4)
 
 # The plugin takes LLVM's symbols from the clang that loads it.
 add_library(covpath_llvm_headers INTERFACE)

@@ -2,6 +2,7 @@
 
 #include "Linkage.h"
 
+#include "MapWriter.h"
 #include "format/Abi.h"
 #include "format/Files.h"
 
@@ -21,6 +22,7 @@ namespace covpath::pass {
 namespace {
 
 constexpr StringLiteral seenName = "covpath.seen";
+constexpr StringLiteral mapName = "covpath.map";
 constexpr StringLiteral descriptorName = "covpath.module";
 
 StructType *descriptorType(LLVMContext &context) {
@@ -48,6 +50,27 @@ GlobalVariable *addGlobal(Module &module, StringRef name, Constant *value,
                                     GlobalValue::InternalLinkage, value, name);
   global->setNoSanitizeMetadata();
   return global;
+}
+
+Constant *seenBytes(LLVMContext &context, uint32_t idCount) {
+  return Constant::getNullValue(
+      ArrayType::get(Type::getInt8Ty(context), idCount + 1));
+}
+
+uint64_t idOf(StringRef map) {
+  format::MapHeader header{};
+  std::memcpy(&header, map.data(), sizeof(header));
+  return header.id;
+}
+
+/// The new value may have another type.
+void replaceGlobal(GlobalVariable &old, Constant *value) {
+  GlobalVariable *global =
+      addGlobal(*old.getParent(), "", value, old.isConstant());
+  global->copyAttributesFrom(&old);
+  global->takeName(&old);
+  old.replaceAllUsesWith(global);
+  old.eraseFromParent();
 }
 
 /// Writes one small function.
@@ -224,29 +247,26 @@ void linkToRuntime(Module &module, StringRef map, StringRef functionTable,
                    uint32_t idCount) {
   LLVMContext &context = module.getContext();
   IRBuilder<> constants(context);
-  GlobalVariable *seen = addGlobal(module, seenName,
-                                   Constant::getNullValue(ArrayType::get(
-                                       constants.getInt8Ty(), idCount + 1)));
+  GlobalVariable *seen =
+      addGlobal(module, seenName, seenBytes(context, idCount));
   GlobalVariable *mapBytes = addGlobal(
-      module, "covpath.map",
+      module, mapName,
       ConstantDataArray::getString(context, map, /*AddNull=*/false), true);
   mapBytes->setSection(abi::mapSection);
-  mapBytes->setAlignment(Align(1));
+  mapBytes->setAlignment(Align(format::mapAlignment));
 
   GlobalVariable *functions = addGlobal(
       module, "covpath.functions",
       ConstantDataArray::getString(context, functionTable, false), true);
   functions->setAlignment(Align(alignof(abi::FunctionEntry)));
 
-  format::MapHeader header{};
-  std::memcpy(&header, map.data(), sizeof(header));
   Constant *null = Constant::getNullValue(constants.getPtrTy());
   GlobalVariable *descriptor = addGlobal(
       module, descriptorName,
       ConstantStruct::get(
           descriptorType(context),
           {null, null, seen, mapBytes, constants.getInt64(map.size()),
-           constants.getInt64(header.id), constants.getInt32(idCount),
+           constants.getInt64(idOf(map)), constants.getInt32(idCount),
            constants.getInt32(0), constants.getInt64(0), null, functions}));
   descriptor->setSection(abi::moduleSection);
   descriptor->setAlignment(Align(alignof(abi::Module)));
@@ -263,6 +283,35 @@ void linkToRuntime(Module &module, StringRef map, StringRef functionTable,
 
 GlobalVariable &seenArray(Module &module) {
   return *module.getNamedGlobal(seenName);
+}
+
+uint32_t idCountOf(Module &module) {
+  return seenArray(module).getValueType()->getArrayNumElements() - 1;
+}
+
+void addBundles(Module &module, ArrayRef<format::Bundle> bundles) {
+  if (bundles.empty())
+    return;
+  LLVMContext &context = module.getContext();
+  uint32_t idCount = bundles.back().firstId + bundles.back().idCount;
+  GlobalVariable &mapBytes = *module.getNamedGlobal(mapName);
+  std::string map = withBundles(
+      cast<ConstantDataArray>(mapBytes.getInitializer())->getRawDataValues(),
+      bundles);
+  replaceGlobal(mapBytes,
+                ConstantDataArray::getString(context, map, /*AddNull=*/false));
+  replaceGlobal(seenArray(module), seenBytes(context, idCount));
+
+  GlobalVariable &descriptor = *module.getNamedGlobal(descriptorName);
+  SmallVector<Constant *> fields;
+  for (Value *field : descriptor.getInitializer()->operands())
+    fields.push_back(cast<Constant>(field));
+  IRBuilder<> constants(context);
+  fields[abi::MapSizeField] = constants.getInt64(map.size());
+  fields[abi::MapIdField] = constants.getInt64(idOf(map));
+  fields[abi::IdCountField] = constants.getInt32(idCount);
+  descriptor.setInitializer(
+      ConstantStruct::get(descriptorType(context), fields));
 }
 
 Function &hookCaller(Module &module) {

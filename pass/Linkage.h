@@ -3,6 +3,8 @@
 #ifndef COVPATH_PASS_LINKAGE_H
 #define COVPATH_PASS_LINKAGE_H
 
+#include "format/Bundles.h"
+
 #include "llvm/IR/Module.h"
 
 namespace covpath::pass {
@@ -14,6 +16,9 @@ void linkToRuntime(llvm::Module &module, llvm::StringRef map,
 
 /// These need a module on which `linkToRuntime` has run.
 llvm::GlobalVariable &seenArray(llvm::Module &module);
+uint32_t idCountOf(llvm::Module &module);
+/// Their ids must start at `idCountOf(module)`. It replaces `seenArray`.
+void addBundles(llvm::Module &module, llvm::ArrayRef<format::Bundle> bundles);
 /// `void (i32 abi::Hook, ptr, i64)`, which does nothing without a runtime.
 llvm::Function &hookCaller(llvm::Module &module);
 /// Emits `void (i32 id, ptr frame)`, which records and preserves all registers.

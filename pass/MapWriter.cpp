@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Compression.h"
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -44,9 +45,23 @@ std::string writeMap(const format::Module &graphs, StringRef sources,
   header.parts[format::GraphPart] = appendPart(map, graphBytes);
   header.parts[format::SourcePart] = appendPart(map, sources);
   header.parts[format::BitcodePart] = appendPart(map, bitcode);
-  header.id = format::mapId(header);
+  map.resize(alignTo(map.size(), format::mapAlignment));
   std::memcpy(map.data(), &header, sizeof(header));
-  return map;
+  return withBundles(map, {});
+}
+
+std::string withBundles(StringRef map, ArrayRef<format::Bundle> bundles) {
+  StringRef part(reinterpret_cast<const char *>(bundles.data()),
+                 bundles.size() * sizeof(format::Bundle));
+  format::MapHeader header{};
+  std::memcpy(&header, map.data(), sizeof(header));
+  header.parts[format::BundlePart] = {
+      static_cast<uint64_t>(format::Codec::None), part.size(), part.size(),
+      xxHash64(part)};
+  header.id = format::mapId(header);
+  return (StringRef(reinterpret_cast<const char *>(&header), sizeof(header)) +
+          part + map.substr(sizeof(header)))
+      .str();
 }
 
 } // namespace covpath::pass

@@ -3,14 +3,20 @@
 #ifndef COVPATH_PASS_MAPWRITER_H
 #define COVPATH_PASS_MAPWRITER_H
 
+#include "format/Bundles.h"
 #include "format/Map.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace covpath::pass {
 
 std::string writeMap(const format::Module &graphs, llvm::StringRef sources,
                      llvm::StringRef bitcode);
+
+/// `map` must have no bundles yet.
+std::string withBundles(llvm::StringRef map,
+                        llvm::ArrayRef<format::Bundle> bundles);
 
 } // namespace covpath::pass
 

@@ -2,14 +2,9 @@
 
 #include "Markers.h"
 
-#include "Linkage.h"
 #include "Symbols.h"
 
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -24,7 +19,7 @@ CallInst *emitCall(IRBuilder<> &builder, StringRef name,
   Module &module = *builder.GetInsertBlock()->getModule();
   Function *marker = module.getFunction(name);
   if (!marker) {
-    SmallVector<Type *, 3> types;
+    SmallVector<Type *, 4> types;
     for (const Value *argument : arguments)
       types.push_back(argument->getType());
     marker =
@@ -44,112 +39,14 @@ CallInst *emitCall(IRBuilder<> &builder, StringRef name,
   return call;
 }
 
-bool isMarker(const Instruction &instruction) {
-  StringRef name = calleeName(&instruction);
-  return name == markerName || name == endMarkerName;
-}
-
-/// The end markers that alone keep `call` from being a tail call.
-SmallVector<CallInst *, 2> markersBeforeReturn(CallInst &call) {
-  SmallVector<CallInst *, 2> markers;
-  const Value *result = &call;
-  unsigned jumps = 0;
-  for (Instruction *at = call.getNextNode();;) {
-    auto *jump = dyn_cast<BranchInst>(at);
-    if (jump && jump->isUnconditional() && jumps++ < 4) {
-      for (const PHINode &phi : jump->getSuccessor(0)->phis())
-        if (phi.getIncomingValueForBlock(jump->getParent()) == result)
-          result = &phi;
-      at = jump->getSuccessor(0)->getFirstNonPHI();
-      continue;
-    }
-    if (const auto *ret = dyn_cast<ReturnInst>(at);
-        ret && (!ret->getReturnValue() || ret->getReturnValue() == result))
-      return markers;
-    if (calleeName(at) == endMarkerName)
-      markers.push_back(cast<CallInst>(at));
-    else if (!at->isLifetimeStartOrEnd())
-      return {};
-    at = at->getNextNode();
-  }
-}
-
-/// Deep recursion may rely on a tail call, so the end of the call is recorded
-/// before it.
-void restoreTailCall(CallInst &call) {
-  SmallVector<CallInst *, 2> markers = markersBeforeReturn(call);
-  if (markers.empty())
-    return;
-  IRBuilder<> builder(&call);
-  for (const CallInst *marker : markers)
-    emitMarker(builder, 0, marker->getArgOperand(1));
-  BasicBlock &block = *call.getParent();
-  if (BasicBlock *next = block.getSingleSuccessor())
-    next->removePredecessor(&block, /*KeepOneInputPHIs=*/true);
-  while (call.getNextNode())
-    block.back().eraseFromParent();
-  builder.SetInsertPoint(&block);
-  if (block.getParent()->getReturnType()->isVoidTy())
-    builder.CreateRetVoid();
-  else
-    builder.CreateRet(&call);
-}
-
-void restoreTailCalls(Function &function) {
-  SmallVector<CallInst *> calls;
-  for (Instruction &instruction : instructions(function))
-    if (auto *call = dyn_cast<CallInst>(&instruction))
-      if (call->isTailCall() && !isa<IntrinsicInst>(call) &&
-          !call->isInlineAsm() && !isMarker(*call))
-        calls.push_back(call);
-  for (CallInst *call : calls)
-    restoreTailCall(*call);
-  if (!calls.empty())
-    EliminateUnreachableBlocks(function);
-}
-
-void expand(CallInst &marker, GlobalVariable &seen, Function &recorder) {
-  LLVMContext &context = marker.getContext();
-  IRBuilder<> builder(&marker);
-  bool isEnd = calleeName(&marker) == endMarkerName;
-  Value *base = marker.getArgOperand(0);
-  Value *number = isEnd ? builder.getInt64(0) : marker.getArgOperand(1);
-  Type *byte = builder.getInt8Ty();
-  LoadInst *flag = builder.CreateLoad(
-      byte,
-      builder.CreateGEP(byte, builder.CreateGEP(byte, &seen, base), number));
-  flag->setNoSanitizeMetadata();
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      builder.CreateIsNull(flag), &marker, /*Unreachable=*/false,
-      MDBuilder(context).createUnlikelyBranchWeights()));
-  // This address names the machine's frame, whatever was inlined into it.
-  Value *frame = isEnd ? nullptr : marker.getArgOperand(2);
-  if (!frame || isa<Constant>(frame))
-    frame = builder.CreateIntrinsic(Intrinsic::addressofreturnaddress,
-                                    {builder.getPtrTy()}, {});
-  Value *id = builder.CreateTrunc(builder.CreateAdd(number, base),
-                                  builder.getInt32Ty());
-  CallInst *call = builder.CreateCall(&recorder, {id, frame});
-  call->setCallingConv(recorder.getCallingConv());
-  call->setNoSanitizeMetadata();
-  marker.eraseFromParent();
-}
-
-/// The optimiser inferred these from the markers. They do not hold for the
-/// probes, and link-time optimisation would rely on them.
-void dropInferredEffects(Function &function) {
-  function.removeFnAttr(Attribute::Memory);
-  function.removeFnAttr(Attribute::NoSync);
-  function.removeFnAttr(Attribute::Speculatable);
-}
-
 } // namespace
 
-void emitMarker(IRBuilder<> &builder, uint32_t base, Value *number,
-                Value *frame) {
+void emitMarker(IRBuilder<> &builder, const Marker &marker) {
   emitCall(builder, markerName,
-           {builder.getInt64(base), number ? number : builder.getInt64(0),
-            frame ? frame : ConstantPointerNull::get(builder.getPtrTy())});
+           {marker.base, marker.number ? marker.number : builder.getInt64(0),
+            builder.getInt32(marker.ways),
+            marker.frame ? marker.frame
+                         : ConstantPointerNull::get(builder.getPtrTy())});
 }
 
 void emitEndMarker(IRBuilder<> &builder, uint32_t id, uint32_t tailCallId) {
@@ -159,30 +56,43 @@ void emitEndMarker(IRBuilder<> &builder, uint32_t id, uint32_t tailCallId) {
       ->setCannotMerge();
 }
 
-bool expandMarkers(Module &module) {
-  if (!module.getFunction(markerName) && !module.getFunction(endMarkerName))
-    return false;
-  GlobalVariable &seen = seenArray(module);
-  Function &recorder = emitRecorder(module);
-  for (Function &function : make_early_inc_range(module)) {
-    if (function.isDeclaration())
-      continue;
-    dropInferredEffects(function);
-    if (none_of(instructions(function), isMarker))
-      continue;
-    restoreTailCalls(function);
-    SmallVector<CallInst *> markers;
-    for (Instruction &instruction : instructions(function))
-      if (isMarker(instruction))
-        markers.push_back(cast<CallInst>(&instruction));
-    // Splitting a block from its end moves each instruction only once.
-    for (CallInst *marker : reverse(markers))
-      expand(*marker, seen, recorder);
+bool isMarker(const Instruction &instruction) {
+  StringRef name = calleeName(&instruction);
+  return name == markerName || name == endMarkerName;
+}
+
+Marker readMarker(const Instruction &marker) {
+  Marker read{marker.getOperand(0)};
+  if (tailCallIdOf(marker))
+    return read;
+  if (!isa<Constant>(marker.getOperand(3)))
+    read.frame = marker.getOperand(3);
+  const auto *base = dyn_cast<ConstantInt>(read.base);
+  const auto *number = dyn_cast<ConstantInt>(marker.getOperand(1));
+  if (number && base) {
+    read.base = ConstantInt::get(base->getType(),
+                                 base->getValue() + number->getValue());
+  } else if (!number || !number->isZero()) {
+    const auto *ways = dyn_cast<ConstantInt>(marker.getOperand(2));
+    read.number = marker.getOperand(1);
+    read.ways = ways ? ways->getZExtValue() : 0;
   }
+  return read;
+}
+
+Value *tailCallIdOf(const Instruction &instruction) {
+  return calleeName(&instruction) == endMarkerName ? instruction.getOperand(1)
+                                                   : nullptr;
+}
+
+bool hasMarkers(const Module &module) {
+  return module.getFunction(markerName) || module.getFunction(endMarkerName);
+}
+
+void removeMarkerDeclarations(Module &module) {
   for (StringRef name : {markerName, endMarkerName})
     if (Function *marker = module.getFunction(name))
       marker->eraseFromParent();
-  return true;
 }
 
 } // namespace covpath::pass

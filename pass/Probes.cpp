@@ -51,6 +51,17 @@ SmallVector<Instruction *, 1> placesOn(const Outcome &outcome) {
   return places;
 }
 
+/// Undoes `splitEdges` where it can. Unoptimised code would keep the jump.
+void removeJump(BasicBlock &between) {
+  BasicBlock &to = *between.getSingleSuccessor();
+  if (isa<PHINode>(to.front()) ||
+      (between.size() > 1 && !to.getSinglePredecessor()))
+    return;
+  to.splice(to.begin(), &between, between.begin(), std::prev(between.end()));
+  between.replaceAllUsesWith(&to);
+  between.eraseFromParent();
+}
+
 /// Gives a select or a last operand a branch of its own, true arm first.
 std::array<Instruction *, 2> branchOn(Instruction &decision) {
   Use *use = &decision.getOperandUse(0);
@@ -88,6 +99,8 @@ public:
       if (nodes[node].edges.size() > 1 && !isComputedGoto(node))
         emitOutcomes(node);
     protectFromSecondReturns();
+    for (BasicBlock *block : edgeBlocks)
+      removeJump(*block);
   }
 
 private:
@@ -144,9 +157,10 @@ private:
 
   void emitStep(uint32_t node) {
     if (described(node).isCheckpoint)
-      emitMarker(builder, firstId() + numbering.firstStepId(node),
-                 numbering.ways(node) > 1 ? load(number) : nullptr,
-                 plan.graph.coroutineHandle);
+      emitMarker(builder,
+                 {builder.getInt64(firstId() + numbering.firstStepId(node)),
+                  numbering.ways(node) > 1 ? load(number) : nullptr,
+                  numbering.ways(node), plan.graph.coroutineHandle});
   }
 
   void emitMarks(uint32_t node) {
@@ -156,7 +170,8 @@ private:
       if (mark.onlyEnds)
         emitEndMarker(builder, id, firstId() + Numbering::tailCallId);
       else
-        emitMarker(builder, id, nullptr, plan.graph.coroutineHandle);
+        emitMarker(builder, {.base = builder.getInt64(id),
+                             .frame = plan.graph.coroutineHandle});
     }
   }
 
@@ -193,8 +208,10 @@ private:
       return;
     }
     for (const SourceEdge &edge : edges)
-      for (Instruction *place : placesOn(edge.outcome))
+      for (Instruction *place : placesOn(edge.outcome)) {
         emitEdge(node, edge.to, place);
+        edgeBlocks.push_back(place->getParent());
+      }
   }
 
   void emitReturns() {
@@ -202,7 +219,7 @@ private:
     for (BasicBlock &block : function) {
       if (CallInst *call = block.getTerminatingMustTailCall()) {
         builder.SetInsertPoint(call);
-        emitMarker(builder, tailCallId);
+        emitMarker(builder, {builder.getInt64(tailCallId)});
       } else if (plan.marksReturns && isa<ReturnInst>(block.getTerminator())) {
         builder.SetInsertPoint(block.getTerminator());
         emitEndMarker(builder, firstId() + Numbering::returnId, tailCallId);
@@ -236,6 +253,7 @@ private:
   const Numbering &numbering;
   IRBuilder<> builder;
   DenseMap<std::pair<uint64_t, uint64_t>, uint32_t> arrivalIndex;
+  SmallVector<BasicBlock *> edgeBlocks;
   AllocaInst *number = nullptr, *entered = nullptr;
 };
 

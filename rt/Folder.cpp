@@ -6,6 +6,7 @@
 
 #include <cerrno>
 #include <sys/stat.h>
+#include <unistd.h>
 
 namespace covpath::rt {
 namespace {
@@ -58,6 +59,12 @@ void setFilePath(Path &path, const Path &folder, const format::FileKind &kind,
 
 int createFoldersFor(const Path &path) {
   static Path prefix;
+  size_t length = path.size();
+  while (length > 0 && path.data()[length - 1] != '/')
+    --length;
+  (prefix.truncate(0) << path.data()).truncate(length);
+  if (systemCall(SYS_access, prefix.data(), F_OK) == 0)
+    return 0;
   prefix.truncate(0);
   long result = 0;
   // A failure matters only if the last folder is missing in the end, and then

@@ -40,8 +40,8 @@ Fresh *fresh;
 Settings settings;
 bool isStarted, isStopped, isOrdered = true;
 uint64_t epochs;
-uint32_t threads, nextId;
-std::array<Image, 8192> images;
+uint32_t threads, nextId = format::firstEventId;
+constinit std::array<Image, 8192> images{};
 size_t imageCount;
 
 void nextEpoch() { fresh->epoch = ++epochs; }
@@ -118,7 +118,8 @@ Log *findLog() {
   Log *last = fresh->logs;
   for (int tries = 0; last && tries < logsToTry; ++tries) {
     fresh->logs = fresh->logs->next;
-    if (isAbandoned(*fresh->logs))
+    // One that its thread left busy, by dying or jumping away, is half written.
+    if (isAbandoned(*fresh->logs) && !fresh->logs->isBusy.exchange(true))
       return fresh->logs;
     if (fresh->logs == last)
       break;
@@ -126,6 +127,7 @@ Log *findLog() {
   auto *log = static_cast<Log *>(mapMemory(sizeof(Log)));
   if (!log)
     return nullptr;
+  log->isBusy = true;
   log->next = last ? fresh->logs->next : log;
   if (last)
     fresh->logs->next = log;
@@ -143,11 +145,15 @@ Log *takeLog() {
 }
 
 /// Needs the lock.
-Log *beginSegment(Thread &thread, Log *log, bool ordered) {
+Log *beginSegment(Thread &thread, bool ordered) {
   if (isStopped)
     return nullptr;
-  if (!log || log->process != fresh->process)
-    log = takeLog();
+  Log *log = thread.log;
+  if (!log || log->process != fresh->process || log->isBusy.exchange(true)) {
+    if (log)
+      log->owner = 0;
+    thread.log = log = takeLog();
+  }
   if (!log) {
     stopWriting(ENOMEM);
     return nullptr;
@@ -159,7 +165,8 @@ Log *beginSegment(Thread &thread, Log *log, bool ordered) {
     log->recording = fresh->recording;
     log->imagesWritten = 0;
     log->credit = creditSize;
-    log->writer.open(settings, fresh->recording, fresh->started);
+    log->writer.open(settings, fresh->recording, fresh->started,
+                     fresh->processId);
   }
   for (; log->imagesWritten < imageCount; ++log->imagesWritten) {
     const Image &image = images[log->imagesWritten];
@@ -169,9 +176,8 @@ Log *beginSegment(Thread &thread, Log *log, bool ordered) {
     thread.number = ++threads;
   log->epoch = fresh->epoch;
   log->isOrdered = ordered;
-  log->segment = thread.segment = fresh->segments++;
   log->writer.control(format::Control::Segment,
-                      {log->segment, thread.number, ordered ? 1U : 0U});
+                      {fresh->segments++, thread.number, ordered ? 1U : 0U});
   if (int error = log->writer.error())
     stopWriting(error);
   return isStopped ? nullptr : log;
@@ -201,9 +207,9 @@ Image *findImage(std::span<const abi::Module> modules) {
 
 } // namespace
 
-Log *synchronize(Thread &thread, Log *log) {
+Log *synchronize(Thread &thread) {
   Lock lock;
-  return beginSegment(thread, log, isOrdered);
+  return beginSegment(thread, isOrdered);
 }
 
 void spendBudget(Log &log) {
@@ -266,8 +272,7 @@ void switchCase(format::CaseKind kind, const char *name,
 
 void recordEarlySteps(Thread &thread, abi::Module &module) {
   Lock lock;
-  Log *log = beginSegment(thread, thread.log, /*ordered=*/false);
-  thread.log = log;
+  Log *log = beginSegment(thread, /*ordered=*/false);
   if (!log)
     return;
   for (uint32_t id = 0; id < module.idCount; ++id) {
@@ -276,6 +281,7 @@ void recordEarlySteps(Thread &thread, abi::Module &module) {
       module.seen[id] = 0;
     }
   }
+  log->isBusy = false;
   nextEpoch();
 }
 

@@ -12,35 +12,35 @@
 
 namespace covpath::rt {
 
-/// A trace file and its place in the recording. A thread needs a second one
-/// only while a signal handler has interrupted its use of the first. Once a
-/// thread has ended, another takes over its log.
+/// A trace file and its place in the recording. A thread changes to another
+/// only when it finds its own busy, as a signal handler can. Once a thread has
+/// ended, another takes over its log.
 struct Log {
   uint64_t epoch;
-  uint64_t segment;
   uint32_t credit; ///< Events until the next call of `spendBudget`.
   bool isOrdered;
-  std::atomic<long> owner; ///< A thread id, or 0 if the log is free.
-  uint64_t process;        ///< Tells a parent's log from a forked child's own.
-  uint64_t recording;      ///< That its file belongs to.
+  std::atomic<bool> isBusy; ///< Whoever sets it may use the log.
+  std::atomic<long> owner;  ///< A thread id, or 0 if the log is free.
+  uint64_t process;         ///< Tells a parent's log from a forked child's own.
+  uint64_t recording;       ///< That its file belongs to.
   size_t imagesWritten;
   Log *next;
   TraceWriter writer;
 };
 
 struct Thread {
-  std::atomic<Log *> log; ///< Null while it is in use.
-  uint64_t segment;       ///< The last one that this thread began.
-  uint32_t number;        ///< From 1, in order of first event.
+  std::atomic<Log *> log;
+  uint32_t number; ///< From 1, in order of first event.
 };
 
 /// Changes whenever all threads must call `synchronize`. It lies in memory
 /// that a fork wipes, and no log's epoch is 0.
 extern std::atomic<uint64_t> *currentEpoch;
 
-/// Starts a new segment in `log`, or in another one if it is null or belongs
-/// to the parent process. Returns null if nothing can be recorded.
-Log *synchronize(Thread &thread, Log *log);
+/// Starts a new segment in the thread's log, or in another one if that is busy
+/// or the parent process's. Returns it busy, or null if nothing can be
+/// recorded.
+Log *synchronize(Thread &thread);
 
 /// Charges a log's used credit to the budget for exact order.
 void spendBudget(Log &log);

@@ -2,6 +2,7 @@
 
 #include "Cases.h"
 #include "Process.h"
+#include "format/Bundles.h"
 
 namespace covpath::rt {
 namespace {
@@ -9,58 +10,119 @@ namespace {
 /// The other TLS models may allocate on first use.
 [[gnu::tls_model("initial-exec")]] constinit thread_local Thread thread{};
 
-/// Taking the log away makes a signal handler that interrupts us get its own.
-Log *takeCurrentLog() {
-  Log *log = thread.log.exchange(nullptr, std::memory_order_acquire);
-  if (!log || log->epoch != currentEpoch->load(std::memory_order_acquire) ||
-      log->segment != thread.segment) [[unlikely]]
-    return synchronize(thread, log);
-  return log;
+void release(Log &log) { log.isBusy.store(false, std::memory_order_release); }
+
+/// Null if the thread must call `synchronize`. A signal handler or a child of
+/// `clone` can come between any two steps here.
+[[gnu::always_inline]] inline Log *tryToTakeLog() {
+  Log *log = thread.log.load(std::memory_order_relaxed);
+  if (!log || log->isBusy.exchange(true, std::memory_order_acquire))
+      [[unlikely]]
+    return nullptr;
+  if (log == thread.log.load(std::memory_order_relaxed) &&
+      log->epoch == currentEpoch->load(std::memory_order_acquire)) [[likely]]
+    return log;
+  release(*log);
+  return nullptr;
 }
 
-void returnLog(Log *log) {
-  // A child of `clone` can share the slot, so this must be one operation.
-  Log *leftByHandler = thread.log.exchange(log, std::memory_order_acq_rel);
-  if (leftByHandler) [[unlikely]]
-    leftByHandler->owner = 0;
+Log *takeCurrentLog() {
+  Log *log = tryToTakeLog();
+  return log ? log : synchronize(thread);
 }
 
 /// Another thread may have begun a new test, which has not seen the id.
-void markSeen(const Log &log, uint8_t &seen) {
+void markSeen(uint64_t epoch, uint8_t &seen) {
   __atomic_store_n(&seen, 1, __ATOMIC_SEQ_CST);
-  if (log.epoch != *currentEpoch)
+  if (epoch != *currentEpoch)
     seen = 0;
+}
+
+[[gnu::noinline]] void appendAndRelease(uint32_t id, uintptr_t frame,
+                                        abi::Module &module, Log &log) {
+  log.writer.append(module.firstId + id, frame);
+  if (!log.isOrdered)
+    markSeen(log.epoch, module.seen[id]);
+  if (int error = log.writer.error()) [[unlikely]]
+    stopRecording(error);
+  if (--log.credit == 0) [[unlikely]]
+    spendBudget(log);
+  release(log);
+}
+
+void recordPlainly(uint32_t id, uintptr_t frame, abi::Module &module) {
+  if (Log *log = takeCurrentLog())
+    appendAndRelease(id, frame, module, *log);
+  else
+    module.seen[id] = 1;
+}
+
+void recordWatched(uint32_t id, uintptr_t frame, abi::Module &module) {
+  bool endsCase = watchEvent(module, id, frame);
+  recordPlainly(id, frame, module);
+  if (endsCase)
+    endCase();
+}
+
+const format::Bundle *bundleOf(const abi::Module &module, uint32_t id) {
+  const auto *header = reinterpret_cast<const format::MapHeader *>(module.map);
+  return format::findBundle(
+      {reinterpret_cast<const format::Bundle *>(header + 1),
+       header->parts[format::BundlePart].size / sizeof(format::Bundle)},
+      id);
+}
+
+/// A case can begin or end in the midst of a bundle.
+void recordMembers(const format::Bundle &bundle, uint32_t id, uintptr_t frame,
+                   abi::Module &module) {
+  uint64_t epoch = *currentEpoch;
+  bool areSeen = true;
+  for (unsigned index = 0; index < bundle.size; ++index) {
+    recordWatched(bundle.member(index, id), frame, module);
+    areSeen &= module.seen[bundle.member(index, id)] != 0;
+  }
+  if (areSeen)
+    markSeen(epoch, module.seen[id]);
+}
+
+[[gnu::noinline]] void recordSlowly(uint32_t id, uintptr_t frame,
+                                    abi::Module &module) {
+  if (id >= module.idCount)
+    return;
+  if (!isWatching())
+    recordPlainly(id, frame, module);
+  else if (const format::Bundle *bundle = bundleOf(module, id))
+    recordMembers(*bundle, id, frame, module);
+  else
+    recordWatched(id, frame, module);
 }
 
 void detach(abi::Module *first) { stopWatching(detachImage(first)); }
 
 } // namespace
 
-void openTrace() { returnLog(takeCurrentLog()); }
+void openTrace() {
+  if (Log *log = takeCurrentLog())
+    release(*log);
+}
 
 /// Saves the caller's registers round `covpathRecord`.
 extern "C" void covpathTrampoline();
 
+/// It makes only tail calls, so that the common case saves no more registers.
 extern "C" void covpathRecord(uint32_t id, uintptr_t frame,
                               abi::Module *module) {
-  if (id >= module->idCount) [[unlikely]]
-    return;
-  bool endsCase = isWatching() && watchEvent(*module, id, frame);
-  Log *log = takeCurrentLog();
+  Log *log = id < module->idCount && !isWatching() ? tryToTakeLog() : nullptr;
   if (!log) [[unlikely]] {
-    module->seen[id] = 1;
-    return;
+    recordSlowly(id, frame, *module);
+  } else if (log->isOrdered && log->credit > 1 &&
+             log->writer.tryToExtendRun(module->firstId + id, frame))
+      [[likely]] {
+    --log->credit;
+    release(*log);
+  } else {
+    appendAndRelease(id, frame, *module, *log);
   }
-  log->writer.append(module->firstId + id, frame);
-  if (!log->isOrdered)
-    markSeen(*log, module->seen[id]);
-  if (int error = log->writer.error()) [[unlikely]]
-    stopRecording(error);
-  if (--log->credit == 0) [[unlikely]]
-    spendBudget(*log);
-  returnLog(log);
-  if (endsCase) [[unlikely]]
-    endCase();
 }
 
 extern "C" [[gnu::visibility("default")]] void

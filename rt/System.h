@@ -42,7 +42,9 @@ inline void zeroBytes(void *to, size_t size) {
 
 /// Maps a part of a file, or zeroed memory if `file` is -1. Null on failure.
 inline void *mapMemory(size_t size, long file = -1, uint64_t offset = 0) {
-  int flags = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED;
+  // All of it will be used, and one call costs less than a fault for each page.
+  int flags =
+      MAP_POPULATE | (file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED);
   long address = systemCall(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, flags,
                             file, offset);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel returns an integer.

@@ -5,6 +5,7 @@
 #include "Folder.h"
 
 #include <cerrno>
+#include <utility>
 
 namespace covpath::rt {
 
@@ -13,8 +14,8 @@ using namespace format;
 namespace {
 
 constexpr uint64_t maxWindow = 64 * pageSize;
-/// A long run, a control and three 64-bit operands.
-constexpr size_t maxItemSize = 3 + 1 + 3 * 10;
+/// An item's first byte, and a long run.
+constexpr size_t maxHeadSize = 3;
 
 uint8_t *putNumber(uint8_t *to, uint64_t value) {
   for (; value >= 0x80; value >>= 7)
@@ -26,7 +27,7 @@ uint8_t *putNumber(uint8_t *to, uint64_t value) {
 } // namespace
 
 void TraceWriter::open(const Settings &settings, uint64_t recording,
-                       uint64_t started) {
+                       uint64_t started, long processId) {
   block = &discard;
   const TestName &test =
       settings.caseKind == NoCase ? settings.test : settings.testCase;
@@ -38,7 +39,8 @@ void TraceWriter::open(const Settings &settings, uint64_t recording,
                      settings.lineage,
                      settings.run,
                      settings.caseKind,
-                     static_cast<uint32_t>(settings.lastEnding),
+                     static_cast<uint16_t>(settings.lastEnding),
+                     static_cast<uint32_t>(processId),
                      static_cast<uint32_t>(test.size()),
                      static_cast<uint32_t>(settings.program.size())};
   uint64_t start = headerSize(fields);
@@ -133,8 +135,8 @@ void TraceWriter::nextBlock() {
     setState(false);
 }
 
-uint8_t *TraceWriter::beginItem(Op op) {
-  if (used > block->bytes.size() - maxItemSize)
+uint8_t *TraceWriter::beginItem(Op op, size_t operandSize) {
+  if (used + maxHeadSize + operandSize > block->bytes.size())
     nextBlock();
   uint8_t *to = block->bytes.data() + used;
   *to++ = (run < longRun ? run : longRun) << 2 | static_cast<uint8_t>(op);
@@ -151,16 +153,44 @@ void TraceWriter::endItem(const uint8_t *end) {
 
 void TraceWriter::appendMiss(uint64_t event, unsigned rank) {
   if (rank < Predictor::guesses) {
-    endItem(beginItem(rank == 1 ? Op::SecondGuess : Op::ThirdGuess));
+    endItem(beginItem(rank == 1 ? Op::SecondGuess : Op::ThirdGuess, 0));
     return;
   }
-  uint8_t *to = putNumber(beginItem(Op::Literal), static_cast<uint32_t>(event));
+  uint8_t slot = Predictor::slotOf(event);
+  if (std::exchange(predictor.recent(slot), event) == event) {
+    uint8_t *to = beginItem(Op::Recent, 1);
+    *to = slot;
+    endItem(to + 1);
+    return;
+  }
+  // Two numbers of 32 bits take no more room than one of 64.
+  uint8_t *to = putNumber(beginItem(Op::Literal, maxNumberSize),
+                          static_cast<uint32_t>(event));
   endItem(putNumber(to, zigzag(static_cast<int32_t>(event >> 32))));
+}
+
+void TraceWriter::append(uint32_t id, uint64_t frameAddress) {
+  uint64_t nextFrame = frameAddress / frameUnit;
+  auto change = static_cast<int64_t>(nextFrame - frame);
+  frame = nextFrame;
+  if (change != static_cast<int32_t>(change)) [[unlikely]] {
+    control(Control::Frame, {frame});
+    change = 0;
+  }
+  uint64_t event = packEvent(id, static_cast<int32_t>(change));
+  unsigned rank = predictor.observe(event);
+  if (rank != 0)
+    appendMiss(event, rank);
+  else if (++run == maxRun)
+    control(Control::Nothing, {});
+  else
+    commit();
 }
 
 void TraceWriter::control(Control kind,
                           std::initializer_list<uint64_t> operands) {
-  uint8_t *to = beginItem(Op::Control);
+  uint8_t *to = beginItem(Op::Recent, 2 + operands.size() * maxNumberSize);
+  *to++ = controlSlot;
   *to++ = static_cast<uint8_t>(kind);
   for (uint64_t operand : operands)
     to = putNumber(to, operand);

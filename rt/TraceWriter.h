@@ -16,29 +16,29 @@ namespace covpath::rt {
 /// failure it drops what it is given, and `error` says why.
 class TraceWriter {
 public:
-  void open(const Settings &settings, uint64_t recording, uint64_t started);
+  void open(const Settings &settings, uint64_t recording, uint64_t started,
+            long processId);
   void close();
   int error() const { return failure; }
 
   /// Notes in the file that its test has lost data. Any thread may call it.
   void markLost();
 
-  void append(uint32_t id, uint64_t frameAddress) {
+  void append(uint32_t id, uint64_t frameAddress);
+
+  /// Appends the event if that needs no new item, as holds for most.
+  bool tryToExtendRun(uint32_t id, uint64_t frameAddress) {
     uint64_t nextFrame = frameAddress / format::frameUnit;
     auto change = static_cast<int64_t>(nextFrame - frame);
-    frame = nextFrame;
-    if (change != static_cast<int32_t>(change)) [[unlikely]] {
-      control(format::Control::Frame, {frame});
-      change = 0;
-    }
     uint64_t event = format::packEvent(id, static_cast<int32_t>(change));
-    unsigned rank = predictor.observe(event);
-    if (rank != 0)
-      appendMiss(event, rank);
-    else if (++run == format::maxRun)
-      control(format::Control::Nothing, {});
-    else
-      commit();
+    if (event != predictor.guess(0) || change != static_cast<int32_t>(change) ||
+        run == format::maxRun - 1)
+      return false;
+    frame = nextFrame;
+    predictor.confirm(event);
+    ++run;
+    commit();
+    return true;
   }
 
   void control(format::Control kind, std::initializer_list<uint64_t> operands);
@@ -49,7 +49,7 @@ private:
                      __ATOMIC_RELEASE);
   }
   void appendMiss(uint64_t event, unsigned rank);
-  uint8_t *beginItem(format::Op op);
+  uint8_t *beginItem(format::Op op, size_t operandSize);
   void endItem(const uint8_t *end);
   void nextBlock();
   void mapWindow(const File &file, uint64_t size);

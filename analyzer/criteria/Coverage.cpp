@@ -8,9 +8,8 @@
 #include "graph/Copies.h"
 #include "store/Events.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Parallel.h"
-
-#include <unordered_map>
 
 using namespace llvm;
 using covpath::graph::FileId;
@@ -34,7 +33,8 @@ class Measurer {
 public:
   Measurer(const store::Data &data, const graph::Project &project,
            Coverage &coverage)
-      : data(data), project(project), coverage(coverage) {}
+      : data(data), project(project), coverage(coverage),
+        lastTests(coverage.requirements.size(), TestId{UINT32_MAX}) {}
 
   void addTest(TestId test, ArrayRef<store::EventSet> sets) {
     std::set<FileId> outdated;
@@ -44,9 +44,8 @@ public:
         if (effect.outdatedFile)
           outdated.insert(*effect.outdatedFile);
         for (RequirementId id : effect.requirements)
-          if (auto &tests = coverage.requirements[id].tests;
-              tests.empty() || tests.back() != test)
-            tests.push_back(test);
+          if (std::exchange(lastTests[id], test) != test)
+            coverage.requirements[id].tests.add(test);
       }
       coverage.tests[test].lostData |= !set.damage.empty();
       coverage.tests[test].hasEvents |= !set.events.empty();
@@ -128,7 +127,8 @@ private:
   const store::Data &data;
   const graph::Project &project;
   Coverage &coverage;
-  std::unordered_map<uint64_t, Effect> effects;
+  DenseMap<uint64_t, Effect> effects;
+  IdVector<RequirementId, TestId> lastTests; ///< That covered each.
 };
 
 void listRequirements(const graph::Project &project, Coverage &coverage) {
@@ -264,19 +264,21 @@ void removeIdleHosts(suite::Tests &tests, Coverage &coverage) {
     newIds[id] = keptTests.add(std::move(tests[id]));
     keptEntries.add(entry);
   }
-  for (Requirement &requirement : coverage.requirements)
-    for (TestId &test : requirement.tests)
-      test = newIds[test];
+  if (keptTests.size() != tests.size())
+    parallelForEach(coverage.requirements, [&](Requirement &requirement) {
+      for (TestId test : std::exchange(requirement.tests, {}))
+        requirement.tests.add(newIds[test]);
+    });
   tests = std::move(keptTests);
   coverage.tests = std::move(keptEntries);
 }
 
-IdVector<TestId, std::vector<RequirementId>>
+IdVector<TestId, IdList<RequirementId>>
 requirementsByTest(const Coverage &coverage) {
-  IdVector<TestId, std::vector<RequirementId>> result(coverage.tests.size());
+  IdVector<TestId, IdList<RequirementId>> result(coverage.tests.size());
   for (RequirementId id : coverage.requirements.ids())
     for (TestId test : coverage.requirements[id].tests)
-      result[test].push_back(id);
+      result[test].add(id);
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include "criteria/Requirements.h"
 #include "graph/Project.h"
 #include "suite/Tests.h"
+#include "support/IdList.h"
 
 namespace covpath::criteria {
 
@@ -30,8 +31,8 @@ struct Requirement {
   Path path;
   Status status = Status::Open;
   WhyOpen whyOpen = WhyOpen::Pending;
-  std::vector<suite::TestId> tests; ///< Sorted.
-  std::string reason;               ///< Why it is infeasible.
+  IdList<suite::TestId> tests;
+  std::string reason; ///< Why it is infeasible.
 };
 
 struct Totals {
@@ -101,8 +102,7 @@ void markInfeasible(Coverage &coverage, graph::FunctionId function,
 /// just the runner of its cases.
 void removeIdleHosts(suite::Tests &tests, Coverage &coverage);
 
-/// The requirements of each test, sorted.
-IdVector<suite::TestId, std::vector<RequirementId>>
+IdVector<suite::TestId, IdList<RequirementId>>
 requirementsByTest(const Coverage &coverage);
 
 /// The function that a requirement belongs to.

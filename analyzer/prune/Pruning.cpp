@@ -4,6 +4,7 @@
 
 #include "prune/Cover.h"
 #include "prune/Needs.h"
+#include "prune/Reduce.h"
 #include "support/Text.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -17,6 +18,9 @@ using covpath::suite::TestId;
 
 namespace covpath::prune {
 namespace {
+
+/// How many kept tests are weighed as the next stand-in for a dropped one.
+constexpr size_t maxCandidates = 64;
 
 /// Why the data gives no grounds to drop a test; or empty.
 std::string reasonToKeep(const suite::Test &test,
@@ -41,10 +45,15 @@ public:
   Pruner(Units units, const suite::Tests &tests,
          const criteria::Coverage &coverage)
       : result{std::move(units)}, units(result.units), tests(tests),
-        coverage(coverage), unitOf(tests.size()) {
-    for (UnitId id : this->units.ids())
-      for (TestId test : this->units[id].tests)
+        coverage(coverage), unitOf(tests.size()), passingUnitOf(tests.size()) {
+    for (UnitId id : this->units.ids()) {
+      for (TestId test : this->units[id].tests) {
         unitOf[test] = id;
+        if (tests[test].hasPassed())
+          passingUnitOf[test] = id;
+      }
+      isByHand.add(this->units[id].isByHand ? 1 : 0);
+    }
   }
 
   Pruning run(const Settings &settings) {
@@ -74,28 +83,45 @@ private:
   /// A run by hand has no known outcome, and may be a plain run of the whole
   /// suite. So it never stands in for a test that `covpath run` saw pass.
   template <typename Id> void dropUnjudged(std::vector<Id> &ids) const {
-    auto isByHand = [&](Id id) {
-      return units[static_cast<UnitId>(id)].isByHand;
+    auto isUnjudged = [&](Id id) {
+      return isByHand[static_cast<UnitId>(id)] != 0;
     };
-    if (!all_of(ids, isByHand))
-      std::erase_if(ids, isByHand);
+    if (!all_of(ids, isUnjudged))
+      std::erase_if(ids, isUnjudged);
   }
 
-  void addRows(Problem &problem) {
-    for (RequirementId id : coverage.requirements.ids()) {
-      Items row;
-      for (TestId test : coverage.requirements[id].tests)
-        if (unitOf[test] && tests[test].hasPassed())
-          row.push_back(static_cast<Item>(*unitOf[test]));
+  /// The units in which a passing test covers the requirement, sorted.
+  Items coverersOf(RequirementId id) const {
+    Items row;
+    for (TestId test : coverage.requirements[id].tests)
+      if (std::optional<UnitId> unit = passingUnitOf[test])
+        row.push_back(static_cast<Item>(*unit));
+    if (!is_sorted(row))
       llvm::sort(row);
-      row.erase(llvm::unique(row), row.end());
-      for (Item item : row)
-        units[UnitId{item}].covers.push_back(id);
+    row.erase(llvm::unique(row), row.end());
+    return row;
+  }
+
+  /// Nearly every test covers the commonest requirements, and their rows would
+  /// take most of the memory.
+  void addRows(Problem &problem) {
+    std::vector<RequirementId> ids = coverage.requirements.ids();
+    for (RequirementId id : ids)
+      for (Item item : coverersOf(id))
+        units[UnitId{item}].covers.add(id);
+    std::ranges::stable_sort(ids, {}, [&](RequirementId id) {
+      return coverage.requirements[id].tests.size();
+    });
+    MinimalRows rows(units.size());
+    for (RequirementId id : ids) {
+      Items row = coverersOf(id);
       dropUnjudged(row);
-      if (!row.empty())
-        problem.rows.push_back(std::move(row));
+      if (row.empty())
+        continue;
+      ++result.requirements;
+      rows.add(std::move(row));
     }
-    result.requirements = problem.rows.size();
+    problem.rows = rows.take();
   }
 
   /// A test that was not selected stays, and so must what it needs.
@@ -132,33 +158,42 @@ private:
   void explainCoverage() {
     IdVector<RequirementId, std::vector<UnitId>> keepers(
         coverage.requirements.size());
-    IdVector<UnitId, BitVector> bits(units.size());
-    auto bitsOf = [&](const Unit &unit) {
-      BitVector set(keepers.size());
-      for (RequirementId requirement : unit.covers)
-        set.set(static_cast<unsigned>(requirement));
-      return set;
-    };
-    for (UnitId id : result.where(true)) {
-      bits[id] = bitsOf(units[id]);
+    for (UnitId id : result.where(true))
       for (RequirementId requirement : units[id].covers)
         keepers[requirement].push_back(id);
-    }
     for (RequirementId requirement : keepers.ids()) {
       dropUnjudged(keepers[requirement]);
       if (keepers[requirement].size() == 1)
         units[keepers[requirement].front()].coversAlone.push_back(requirement);
     }
+    findStandIns(keepers);
+  }
+
+  /// The rarest requirement leaves the fewest candidates to weigh, so the bits
+  /// stand for requirements in that order.
+  void
+  findStandIns(const IdVector<RequirementId, std::vector<UnitId>> &keepers) {
+    std::vector<RequirementId> order = keepers.ids();
+    std::erase_if(order, [&](RequirementId id) { return keepers[id].empty(); });
+    std::ranges::stable_sort(
+        order, {}, [&](RequirementId id) { return keepers[id].size(); });
+    IdVector<RequirementId, unsigned> ranks(keepers.size());
+    for (auto [rank, id] : enumerate(order))
+      ranks[id] = rank;
+    auto bitsOf = [&](UnitId id) {
+      BitVector set(order.size());
+      for (RequirementId requirement : units[id].covers)
+        set.set(ranks[requirement]);
+      return set;
+    };
+    IdVector<UnitId, BitVector> bits(units.size());
+    for (UnitId id : result.where(true))
+      bits[id] = bitsOf(id);
     parallelForEach(result.where(false), [&](UnitId id) {
-      // The rarest requirement leaves the fewest candidates to weigh.
-      std::vector<RequirementId> order = units[id].covers;
-      std::ranges::stable_sort(
-          order, {}, [&](RequirementId one) { return keepers[one].size(); });
-      BitVector left = bitsOf(units[id]);
-      for (RequirementId requirement : order) {
-        if (!left.test(static_cast<unsigned>(requirement)))
-          continue;
-        UnitId best = bestOverlap(keepers[requirement], bits, left);
+      for (BitVector left = bitsOf(id); left.any();) {
+        ArrayRef candidates = keepers[order[left.find_first()]];
+        UnitId best =
+            bestOverlap(candidates.take_front(maxCandidates), bits, left);
         left.reset(bits[best]);
         units[id].coveredBy.push_back(best);
       }
@@ -173,7 +208,8 @@ private:
     for (UnitId id : candidates) {
       int overlap = 0;
       for (auto [has, wants] : zip(bits[id].getData(), wanted.getData()))
-        overlap += llvm::popcount(has & wants);
+        if (wants != 0)
+          overlap += llvm::popcount(has & wants);
       if (overlap > best.first)
         best = {overlap, id};
     }
@@ -211,7 +247,8 @@ private:
   Units &units;
   const suite::Tests &tests;
   const criteria::Coverage &coverage;
-  IdVector<TestId, std::optional<UnitId>> unitOf;
+  IdVector<TestId, std::optional<UnitId>> unitOf, passingUnitOf;
+  IdVector<UnitId, uint8_t> isByHand;
 };
 
 } // namespace

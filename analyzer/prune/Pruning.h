@@ -17,8 +17,8 @@ struct Unit {
   uint64_t cost = 0;     ///< In millionths.
   bool isPinned = false, isPreferred = false;
 
-  /// What its passing tests cover, sorted.
-  std::vector<criteria::RequirementId> covers;
+  /// What its passing tests cover.
+  IdList<criteria::RequirementId> covers;
   bool isKept = false;
   /// Why it is kept whatever it covers; or empty.
   std::string reason;

@@ -78,16 +78,11 @@ private:
       std::erase_if(needed, [&](Item item) { return states[item] == Kept; });
   }
 
-  /// Whatever covers a row covers each row that includes it.
   void removeImpliedRows() {
-    std::vector<Set> sets(problem.rows.begin(), problem.rows.end());
-    std::vector<std::vector<uint32_t>> columns = problem.columns();
-    for (uint32_t index = 0; index < sets.size(); ++index)
-      if (!problem.rows[index].empty())
-        for (uint32_t other : shortestOf(problem.rows[index], columns))
-          if (other > index && sets[other].includes(sets[index]))
-            problem.rows[other].clear();
-    std::erase_if(problem.rows, [](const Items &row) { return row.empty(); });
+    MinimalRows rows(problem.size());
+    for (Items &row : problem.rows)
+      rows.add(std::move(row));
+    problem.rows = rows.take();
   }
 
   bool mayReplace(Item other, Item item) const {
@@ -155,6 +150,23 @@ private:
 };
 
 } // namespace
+
+void MinimalRows::add(Items row) {
+  for (Item item : row)
+    isInRow[item] = 1;
+  bool isImplied = any_of(row, [&](Item first) {
+    return any_of(rowsByFirst[first], [&](uint32_t earlier) {
+      return all_of(rows[earlier],
+                    [&](Item item) { return isInRow[item] != 0; });
+    });
+  });
+  for (Item item : row)
+    isInRow[item] = 0;
+  if (isImplied)
+    return;
+  rowsByFirst[row.front()].push_back(rows.size());
+  rows.push_back(std::move(row));
+}
 
 Reduction reduce(Problem problem) { return Reducer(std::move(problem)).run(); }
 

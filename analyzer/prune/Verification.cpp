@@ -11,7 +11,7 @@ using covpath::suite::TestId;
 namespace covpath::prune {
 namespace {
 
-using Requirements = std::vector<RequirementId>;
+using Requirements = IdList<RequirementId>;
 
 /// Finds a test of another run, where its name may have or lack a prefix.
 class Lookup {
@@ -39,9 +39,10 @@ private:
 };
 
 size_t countMissing(const Requirements &from, const Requirements &in) {
-  return count_if(from, [&](RequirementId id) {
-    return !std::ranges::binary_search(in, id);
-  });
+  std::vector<RequirementId> missing;
+  std::set_difference(from.begin(), from.end(), in.begin(), in.end(),
+                      std::back_inserter(missing));
+  return missing.size();
 }
 
 } // namespace

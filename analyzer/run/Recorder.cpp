@@ -155,6 +155,14 @@ Expected<Recorder::Summary> Recorder::close(bool ranToEnd, Notes &notes) {
   Summary summary;
   if (Error error = ranToEnd ? retire(summary) : Error::success())
     return error;
+  if (Error error = ranToEnd ? store::packTraces(
+                                   folder,
+                                   [&](const store::TraceInfo &info) {
+                                     return ownIds.contains(info.header.run);
+                                   })
+                             : Error::success())
+    notes.push_back("warning: the traces stay uncompressed: " +
+                    toString(std::move(error)));
   // Another `covpath run` may have traces and maps here that it still needs.
   bool isAlone = flock(lock, LOCK_EX | LOCK_NB) == 0;
   Notes damage;

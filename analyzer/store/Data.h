@@ -5,7 +5,7 @@
 
 #include "format/Run.h"
 #include "store/MapReader.h"
-#include "store/TraceReader.h"
+#include "store/Packing.h"
 
 #include <map>
 
@@ -30,6 +30,7 @@ struct Data {
   std::vector<Recording> recordings; ///< Oldest first.
   /// One message for each file that is damaged or missing.
   Notes damage;
+  std::unique_ptr<Unpacker> unpacker = std::make_unique<Unpacker>();
 };
 
 /// A file in several of the folders counts once.

@@ -2,7 +2,6 @@
 
 #include "store/Events.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <set>
@@ -39,14 +38,21 @@ public:
     }
   }
 
-  std::optional<EventId> resolve(uint64_t id) const {
+  /// Passes on the events that an id stands for: none, if it is unknown.
+  void resolve(uint64_t id, function_ref<void(EventId)> take) const {
     auto after = byFirstId.upper_bound(id);
     if (after == byFirstId.begin())
-      return std::nullopt;
+      return;
     auto [firstId, map] = *--after;
-    if (id - firstId >= data.maps[map].module.idCount)
-      return std::nullopt;
-    return EventId{map, static_cast<uint32_t>(id - firstId)};
+    if (id - firstId >= data.maps[map].idCount)
+      return;
+    auto own = static_cast<uint32_t>(id - firstId);
+    if (const format::Bundle *bundle =
+            format::findBundle(data.maps[map].bundles, own))
+      for (unsigned index = 0; index < bundle->size; ++index)
+        take({map, bundle->member(index, own)});
+    else
+      take({map, own});
   }
 
   const std::vector<MapId> &loaded() const { return maps; }
@@ -73,20 +79,12 @@ private:
 /// An open trace file, which reports its damage once it has been read.
 class TraceFile {
 public:
-  TraceFile(const std::string &path, Notes &damage)
+  TraceFile(const Data &data, const std::string &path, TraceDecoder::Mode mode,
+            Notes &damage)
       : path(path), damage(damage) {
-    auto file =
-        MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
-    Expected<TraceInfo> info = file ? readTraceInfo((*file)->getBuffer())
-                                    : errorCodeToError(file.getError());
-    if (!info) {
+    if (Error error = open(data, mode))
       damage.push_back(
-          fmt::format("{} is left out: {}", path, toString(info.takeError())));
-      return;
-    }
-    buffer = std::move(*file);
-    test = info->test;
-    decoder.emplace(buffer->getBuffer(), info->header);
+          fmt::format("{} is left out: {}", path, toString(std::move(error))));
   }
 
   bool next(TraceItem &item) {
@@ -100,9 +98,32 @@ public:
   }
 
 private:
+  Error open(const Data &data, TraceDecoder::Mode mode) {
+    auto file =
+        MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
+    if (!file)
+      return errorCodeToError(file.getError());
+    buffer = std::move(*file);
+    Expected<TraceInfo> info = readTraceInfo(buffer->getBuffer());
+    if (!info)
+      return info.takeError();
+    StringRef blocks =
+        buffer->getBuffer().substr(format::headerSize(info->header));
+    if (info->packing) {
+      if (Error error =
+              data.unpacker->blocksOf(path, buffer->getBuffer(), *info)
+                  .moveInto(unpacked))
+        return error;
+      blocks = unpacked;
+    }
+    test = info->test;
+    decoder.emplace(blocks, info->header, mode);
+    return Error::success();
+  }
+
   const std::string &path;
   Notes &damage;
-  std::string test;
+  std::string test, unpacked;
   std::unique_ptr<MemoryBuffer> buffer;
   std::optional<TraceDecoder> decoder;
 };
@@ -111,13 +132,15 @@ private:
 class Merger {
 public:
   Merger(const Data &data, EventVisitor &visitor)
-      : space(data, result.damage), visitor(visitor) {}
+      : data(data), space(data, result.damage), visitor(visitor) {}
 
   OrderedRead run(const Recording &recording) {
     std::vector<TraceFile> files;
     files.reserve(recording.files.size());
     for (const std::string &path : recording.files)
-      readSegment(files.emplace_back(path, result.damage), {});
+      readSegment(
+          files.emplace_back(data, path, TraceDecoder::InOrder, result.damage),
+          {});
     for (uint64_t expected = 0; !waiting.empty();) {
       auto [file, segment] = waiting.begin()->second;
       waiting.erase(waiting.begin());
@@ -145,11 +168,13 @@ private:
       if (item.kind == TraceItem::Image)
         space.addImage(item);
       else if (thread)
-        if (std::optional<EventId> event = space.resolve(item.values[0]))
-          visitor.onEvent(*thread, *event, item.values[1]);
+        space.resolve(item.values[0], [&](EventId event) {
+          visitor.onEvent(*thread, event, item.values[1]);
+        });
     }
   }
 
+  const Data &data;
   OrderedRead result;
   IdSpace space;
   EventVisitor &visitor;
@@ -161,19 +186,25 @@ private:
 EventSet readEventSet(const Data &data, const Recording &recording) {
   EventSet result;
   IdSpace space(data, result.damage);
-  DenseSet<uint64_t> ids;
+  std::vector<uint32_t> ids;
+  size_t tidyAt = size_t{1} << 16;
   for (const std::string &path : recording.files) {
-    TraceFile file(path, result.damage);
+    TraceFile file(data, path, TraceDecoder::IdsOnly, result.damage);
     for (TraceItem item; file.next(item);) {
       if (item.kind == TraceItem::Event)
-        ids.insert(item.values[0]);
+        ids.push_back(item.values[0]);
       else if (item.kind == TraceItem::Image)
         space.addImage(item);
+      if (ids.size() == tidyAt) {
+        llvm::sort(ids);
+        ids.erase(llvm::unique(ids), ids.end());
+        tidyAt = std::max(tidyAt, 2 * ids.size());
+      }
     }
   }
+  result.events.reserve(ids.size());
   for (uint64_t id : ids)
-    if (std::optional<EventId> event = space.resolve(id))
-      result.events.push_back(*event);
+    space.resolve(id, [&](EventId event) { result.events.push_back(event); });
   result.images = space.images();
   result.loaded = space.loaded();
   return result;

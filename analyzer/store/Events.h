@@ -19,7 +19,7 @@ struct EventId {
 struct EventSet {
   std::vector<uint64_t> images;
   std::vector<MapId> loaded;
-  std::vector<EventId> events; ///< Each once.
+  std::vector<EventId> events; ///< Some repeat.
   Notes damage;
 };
 

@@ -78,6 +78,26 @@ bool check(Map &map) {
          });
 }
 
+bool readBundles(StringRef part, Map &map) {
+  map.bundles.resize(part.size() / sizeof(format::Bundle));
+  map.idCount = map.module.idCount;
+  for (format::Bundle &bundle : map.bundles) {
+    std::memcpy(&bundle, part.data(), sizeof(bundle));
+    part = part.substr(sizeof(bundle));
+    if (bundle.firstId != map.idCount || bundle.idCount == 0 ||
+        bundle.size > format::maxBundleSize)
+      return false;
+    map.idCount += bundle.idCount;
+    for (unsigned index = 0; index < bundle.size; ++index)
+      if (std::max(bundle.members[index],
+                   bundle.member(index, map.idCount - 1)) >= map.module.idCount)
+        return false;
+    if (map.idCount > format::maxModuleIds)
+      return false;
+  }
+  return part.empty();
+}
+
 } // namespace
 
 size_t Map::functionOf(uint32_t eventId) const {
@@ -121,17 +141,26 @@ Expected<Map> readMap(StringRef bytes) {
     if (xxHash64(stored) != part.hash)
       return failure("it is corrupt");
   }
+  uint64_t storedSize =
+      alignTo(bytes.size() - rest.size(), format::mapAlignment);
+  if (storedSize > bytes.size())
+    return failure("it is cut off");
   auto packed = [&](format::MapPart part) {
     return PackedPart{header->parts[part], parts[part].str()};
   };
   Expected<std::string> graphs = unpack(packed(format::GraphPart));
   if (!graphs)
     return graphs.takeError();
-  Map map{header->id, bytes.size() - rest.size(), {},
-          {},         packed(format::SourcePart), packed(format::BitcodePart)};
+  Map map{header->id,
+          storedSize,
+          {},
+          {},
+          packed(format::SourcePart),
+          packed(format::BitcodePart)};
   format::FieldReader reader(*graphs);
   reader(map.module);
-  if (!reader.readAll() || !check(map))
+  if (!reader.readAll() || !check(map) ||
+      !readBundles(parts[format::BundlePart], map))
     return failure("its graphs are malformed");
   return map;
 }

@@ -3,6 +3,7 @@
 #ifndef COVPATH_STORE_MAPREADER_H
 #define COVPATH_STORE_MAPREADER_H
 
+#include "format/Bundles.h"
 #include "format/Files.h"
 #include "format/Numbering.h"
 #include "support/Support.h"
@@ -22,6 +23,8 @@ struct Map {
   format::Module module;
   std::vector<format::Numbering> numberings; ///< One for each function.
   PackedPart sources, bitcode;
+  std::vector<format::Bundle> bundles;
+  uint32_t idCount = 0; ///< Of functions and bundles.
 
   /// The index of the function that `eventId` belongs to, which must be less
   /// than `module.idCount`.

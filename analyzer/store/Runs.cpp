@@ -79,6 +79,28 @@ Error removeTraces(const std::string &folder,
   return Error::success();
 }
 
+namespace {
+
+Error removeUnusedBases(const std::string &folder) {
+  std::set<std::string> used;
+  if (Error error = removeTraces(folder, [&](const TraceInfo &info) {
+        if (info.packing)
+          used.insert(filePath(folder, format::baseFile, info.packing->base));
+        return false;
+      }))
+    return error;
+  auto bases = listFiles(folder, format::baseFile);
+  if (!bases)
+    return bases.takeError();
+  for (const std::string &base : *bases)
+    if (!used.contains(base))
+      if (Error error = removeFile(base))
+        return error;
+  return Error::success();
+}
+
+} // namespace
+
 /// Damage leaves it unknown what is needed, so then everything stays.
 Error removeUnusedMaps(const std::string &folder) {
   Expected<Data> data = loadData(folder, {});
@@ -97,6 +119,8 @@ Error removeUnusedMaps(const std::string &folder) {
     maps.insert(run.maps.begin(), run.maps.end());
   if (isDamaged)
     return Error::success();
+  if (Error error = removeUnusedBases(folder))
+    return error;
   for (const auto &[id, image] : data->images)
     if (!images.contains(id))
       if (Error error = removeFile(filePath(folder, format::imageFile, id)))

@@ -12,10 +12,12 @@ using namespace covpath::format;
 namespace covpath::store {
 
 Expected<TraceInfo> readTraceInfo(StringRef bytes) {
-  auto header = readHeader<TraceHeader>(bytes, traceFile);
+  bool isPacked = hasMagic(bytes, packedTraceFile);
+  auto header =
+      readHeader<TraceHeader>(bytes, isPacked ? packedTraceFile : traceFile);
   if (!header)
     return header.takeError();
-  if (headerSize(*header) > bytes.size())
+  if (headerSize(*header) + (isPacked ? sizeof(PackHeader) : 0) > bytes.size())
     return failure("its header is cut off or corrupt");
   StringRef checked =
       bytes.slice(offsetof(TraceHeader, recording), headerSize(*header));
@@ -23,17 +25,22 @@ Expected<TraceInfo> readTraceInfo(StringRef bytes) {
       header->check)
     return failure("its header is corrupt");
   StringRef names = bytes.substr(sizeof(*header));
-  return TraceInfo{*header, names.take_front(header->testSize).str(),
-                   names.substr(header->testSize, header->programSize).str()};
+  TraceInfo info{*header, names.take_front(header->testSize).str(),
+                 names.substr(header->testSize, header->programSize).str()};
+  if (isPacked)
+    std::memcpy(&info.packing.emplace(), checked.end(), sizeof(PackHeader));
+  return info;
 }
 
-TraceDecoder::TraceDecoder(StringRef bytes, const TraceHeader &header)
-    : blocks(bytes.substr(headerSize(header))),
-      predictor(std::make_unique<Predictor>()), sum(header.check) {
+TraceDecoder::TraceDecoder(StringRef blocks, const TraceHeader &header,
+                           Mode mode)
+    : blocks(blocks),
+      predictor(mode == InOrder ? std::make_unique<Predictor>() : nullptr),
+      sum(header.check) {
   TraceState state = unpackState(header.state);
   if (packState(state) != header.state)
     fault = "its header is corrupt";
-  else if (bytes.size() / blockSize < state.blocks)
+  else if ((headerSize(header) + blocks.size()) / blockSize < state.blocks)
     fault = "it is cut off";
 }
 
@@ -70,7 +77,7 @@ bool TraceDecoder::nextBlock() {
 }
 
 /// Returns a value that no operand has if the number is malformed.
-uint64_t TraceDecoder::number() {
+uint64_t TraceDecoder::longNumber() {
   unsigned size = 0;
   const char *error = nullptr;
   uint64_t value =
@@ -89,19 +96,33 @@ bool TraceDecoder::apply(Op op, TraceItem &item) {
     emit(predictor->guess(op == Op::SecondGuess ? 1 : 2), item);
     return true;
   }
-  uint64_t first = number();
   if (op == Op::Literal) {
-    uint64_t change = number();
-    if (first <= UINT32_MAX && change <= UINT32_MAX) {
-      emit(packEvent(first, unzigzag(change)), item);
+    uint64_t id = number(), change = number();
+    if (id <= UINT32_MAX && change <= UINT32_MAX) {
+      uint64_t event = packEvent(id, unzigzag(change));
+      emit(predictor->recent(Predictor::slotOf(event)) = event, item);
       return true;
     }
-  } else if (first == static_cast<uint64_t>(Control::Nothing)) {
+  } else if (!payload.empty()) {
+    uint8_t slot = byte();
+    if (slot == controlSlot)
+      return applyControl(item);
+    emit(predictor->recent(slot), item);
+    return true;
+  }
+  fail();
+  return false;
+}
+
+bool TraceDecoder::applyControl(TraceItem &item) {
+  uint64_t first = number();
+  if (first == static_cast<uint64_t>(Control::Nothing))
     return false;
-  } else if (first == static_cast<uint64_t>(Control::Frame)) {
+  if (first == static_cast<uint64_t>(Control::Frame)) {
     frame = number();
     return false;
-  } else if (first == static_cast<uint64_t>(Control::Image)) {
+  }
+  if (first == static_cast<uint64_t>(Control::Image)) {
     item = {TraceItem::Image, {number(), number()}};
     if (item.values[1] <= UINT32_MAX)
       return true;
@@ -114,6 +135,34 @@ bool TraceDecoder::apply(Op op, TraceItem &item) {
   return false;
 }
 
+/// Sets `run`, perhaps to too much.
+Op TraceDecoder::readHead() {
+  uint8_t head = byte();
+  run = head >> 2 == longRun ? number() : head >> 2;
+  return static_cast<Op>(head & 3);
+}
+
+bool TraceDecoder::scan(TraceItem &item) {
+  while (!payload.empty() || nextBlock()) {
+    if (payload.empty())
+      continue;
+    Op op = readHead();
+    if (std::exchange(run, 0) > maxRun ||
+        (op >= Op::Literal && payload.empty())) {
+      fail();
+    } else if (op == Op::Literal) {
+      item = {TraceItem::Event, {number()}};
+      if (number() <= UINT32_MAX && item.values[0] <= UINT32_MAX)
+        return true;
+      fail();
+    } else if (op == Op::Recent && byte() == controlSlot &&
+               applyControl(item)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 bool TraceDecoder::decode(TraceItem &item) {
   while (run == 0) {
     if (pending) {
@@ -122,10 +171,7 @@ bool TraceDecoder::decode(TraceItem &item) {
       if (apply(op, item))
         return true;
     } else if (!payload.empty()) {
-      uint8_t head = payload.front();
-      payload = payload.drop_front();
-      pending = static_cast<Op>(head & 3);
-      run = head >> 2 == longRun ? number() : head >> 2;
+      pending = readHead();
       if (run > maxRun)
         fail();
     } else if (runAfterPayload != 0) {

@@ -13,6 +13,7 @@ namespace covpath::store {
 struct TraceInfo {
   format::TraceHeader header;
   std::string test, program;
+  std::optional<format::PackHeader> packing;
 };
 
 llvm::Expected<TraceInfo> readTraceInfo(llvm::StringRef bytes);
@@ -26,13 +27,21 @@ struct TraceItem {
 
 class TraceDecoder {
 public:
-  /// `header` must be what `readTraceInfo` found in `bytes`.
-  TraceDecoder(llvm::StringRef bytes, const format::TraceHeader &header);
+  enum Mode : uint8_t {
+    InOrder,
+    /// Each id comes at least once, with no frame. The time that this takes
+    /// depends on the bytes, however many events they stand for.
+    IdsOnly
+  };
+
+  /// `blocks` is what follows `header`, unpacked.
+  TraceDecoder(llvm::StringRef blocks, const format::TraceHeader &header,
+               Mode mode = InOrder);
 
   /// Returns false at the end of what can be read.
   bool next(TraceItem &item) {
     if (run == 0)
-      return decode(item);
+      return predictor ? decode(item) : scan(item);
     --run;
     emit(predictor->guess(0), item);
     return true;
@@ -48,9 +57,22 @@ private:
     item = {TraceItem::Event, {event & UINT32_MAX, frame * format::frameUnit}};
   }
   bool decode(TraceItem &item);
+  bool scan(TraceItem &item);
+  format::Op readHead();
   bool apply(format::Op op, TraceItem &item);
+  bool applyControl(TraceItem &item);
   bool nextBlock();
-  uint64_t number();
+  uint64_t number() {
+    if (payload.empty() || payload.bytes_begin()[0] >= 0x80)
+      return longNumber();
+    return byte();
+  }
+  uint64_t longNumber();
+  uint8_t byte() {
+    uint8_t value = payload.front();
+    payload = payload.drop_front();
+    return value;
+  }
   void fail();
 
   llvm::StringRef blocks, payload;

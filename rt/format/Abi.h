@@ -69,6 +69,9 @@ struct Module {
 enum ModuleField : uint8_t {
   RecordField = 0,
   DetachField = 1,
+  MapSizeField = 4,
+  MapIdField = 5,
+  IdCountField = 6,
   RanEarlyField = 8,
   HookField = 9
 };

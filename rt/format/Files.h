@@ -34,14 +34,17 @@ inline constexpr FileKind imageFile{
 inline constexpr FileKind traceFile{
     "traces", ".trace", {{'c', 'o', 'v', 'p', '-', 't', 'r', 'c'}, 1}};
 
+inline constexpr FileKind baseFile{
+    "bases", ".base", {{'c', 'o', 'v', 'p', '-', 'b', 'a', 's'}, 1}};
+
 inline constexpr FileKind runFile{
     "runs", ".run", {{'c', 'o', 'v', 'p', '-', 'r', 'u', 'n'}, 1}};
 
 inline constexpr FileKind proofsFile{
     "proofs", ".proofs", {{'c', 'o', 'v', 'p', '-', 'p', 'r', 'f'}, 1}};
 
-inline constexpr std::array fileKinds{proofsFile, runFile, traceFile, imageFile,
-                                      mapFile};
+inline constexpr std::array fileKinds{proofsFile, runFile,   traceFile,
+                                      baseFile,   imageFile, mapFile};
 
 /// Starts a file that holds one struct.
 struct SealedHeader {
@@ -61,7 +64,13 @@ constexpr uint64_t mix(uint64_t hash, uint64_t value) {
 }
 
 enum class Codec : uint8_t { None, Zlib, Zstd };
-enum MapPart : uint8_t { GraphPart, SourcePart, BitcodePart, MapPartCount };
+enum MapPart : uint8_t {
+  BundlePart,
+  GraphPart,
+  SourcePart,
+  BitcodePart,
+  MapPartCount
+};
 /// No part unpacks to more than this many times its stored size, so a reader
 /// can refuse a forged size before it allocates.
 inline constexpr uint64_t maxCompression = 256;
@@ -73,13 +82,17 @@ struct PartHeader {
   uint64_t hash; ///< xxHash64 of the stored bytes.
 };
 
-/// A map describes one object file. The stored parts follow in order.
+/// A map describes one object file. The stored parts follow in order, and then
+/// zeros up to a multiple of `mapAlignment`. The runtime reads the bundles
+/// where they lie, so they are never compressed.
 struct MapHeader {
   Signature signature;
   uint32_t reserved;
   uint64_t id; ///< `mapId(*this)`.
   std::array<PartHeader, MapPartCount> parts;
 };
+
+inline constexpr size_t mapAlignment = 8;
 
 constexpr uint64_t mapId(const MapHeader &header) {
   uint64_t id = header.reserved;
@@ -105,7 +118,7 @@ constexpr uint64_t addToImageId(uint64_t id, const ImageEntry &entry) {
   return mix(mix(id, entry.mapId), entry.idCount);
 }
 
-static_assert(sizeof(MapHeader) == 120 && sizeof(ImageHeader) == 24);
+static_assert(sizeof(MapHeader) == 152 && sizeof(ImageHeader) == 24);
 
 } // namespace covpath::format
 

@@ -158,7 +158,7 @@ struct Module {
   std::vector<File> files;         ///< The first is the file that was compiled.
   std::vector<Function> functions; ///< In order of `firstId`.
   std::vector<Skipped> skipped;
-  uint32_t idCount = 0;
+  uint32_t idCount = 0; ///< Of the functions, without the bundles.
 
   static void fields(auto &self, auto &io) {
     io(self.files, self.functions, self.skipped, self.idCount);

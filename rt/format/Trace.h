@@ -5,6 +5,8 @@
 
 #include "format/Files.h"
 
+#include <string>
+
 namespace covpath::format {
 
 inline constexpr size_t blockSize = 256;
@@ -33,8 +35,9 @@ struct TraceHeader {
   /// Hashes that identify the process and its nearest ancestors, or 0.
   std::array<uint64_t, lineageSize> lineage;
   uint64_t run; ///< The id that `covpath run` gave the test, or 0.
-  uint32_t caseKind;
-  uint32_t lastEnding; ///< Of the case that ended as this recording began.
+  uint16_t caseKind;
+  uint16_t lastEnding; ///< Of the case that ended as this recording began.
+  uint32_t processId;
   uint32_t testSize;
   uint32_t programSize;
 };
@@ -43,6 +46,26 @@ constexpr uint64_t headerSize(const TraceHeader &header) {
   uint64_t used = sizeof(header) + header.testSize + header.programSize;
   return (used + blockSize - 1) / blockSize * blockSize;
 }
+
+/// A packed trace has this signature, and then the rest of the header as it
+/// was. A `PackHeader` follows, and then the blocks as one zstd frame.
+inline constexpr FileKind packedTraceFile{
+    traceFile.folder,
+    traceFile.suffix,
+    {{'c', 'o', 'v', 'p', '-', 't', 'r', 'z'}, 1}};
+inline constexpr uint64_t maxPackedSize = uint64_t{1} << 26; ///< Once unpacked.
+
+struct PackHeader {
+  uint64_t base; ///< The id of the frame's dictionary, or 0.
+};
+
+/// A base file is sealed. It holds the start of one trace, which others of its
+/// program are likely to repeat. Its id is the xxHash64 of that.
+struct Base {
+  std::string bytes;
+
+  static void fields(auto &self, auto &io) { io(self.bytes); }
+};
 
 struct TraceState {
   uint32_t blocks; ///< The size of the file, header included.
@@ -90,8 +113,11 @@ enum class Op : uint8_t {
   SecondGuess,
   ThirdGuess,
   Literal, ///< Then the id and the zigzag-coded frame change.
-  Control  ///< Then a `Control` and its operands.
+  /// Then a byte: the event's slot among the recent ones, or `controlSlot`.
+  Recent
 };
+/// A `Control` and its operands follow.
+inline constexpr uint8_t controlSlot = 0;
 inline constexpr uint32_t longRun = 63;
 inline constexpr uint32_t maxRun = 4095;
 
@@ -101,6 +127,10 @@ enum class Control : uint8_t {
   Image,  ///< An image's id, and the first event id of its first module.
   Segment ///< Its place in the recording, its thread, and 1 if it is ordered.
 };
+
+/// A new predictor guesses 0. So each id that occurs first comes as a literal,
+/// and a reader that needs no order needs no predictor.
+inline constexpr uint32_t firstEventId = 1;
 
 /// Frame addresses are counted in units of this many bytes.
 inline constexpr unsigned frameUnit = 8;
@@ -124,12 +154,17 @@ public:
 
   uint64_t guess(unsigned rank) const { return table[context][rank]; }
 
+  /// Learns that `event`, the first guess, came.
+  void confirm(uint64_t event) {
+    context = (context << bits / 3 ^ event * multiplier >> (64 - bits)) &
+              (table.size() - 1);
+  }
+
   /// Learns that `event` came. Returns its rank among the guesses, or
   /// `guesses` if it was none of them.
   unsigned observe(uint64_t event) {
     auto &row = table[context];
-    context = (context << bits / 3 ^ event * multiplier >> (64 - bits)) &
-              (table.size() - 1);
+    confirm(event);
     if (row[0] == event)
       return 0;
     unsigned rank = 1;
@@ -142,10 +177,18 @@ public:
     return rank;
   }
 
+  /// Each holds the last literal event that has this slot.
+  uint64_t &recent(uint8_t slot) { return recents[slot]; }
+  static uint8_t slotOf(uint64_t event) {
+    auto slot = static_cast<uint8_t>(event * multiplier >> 56);
+    return slot == controlSlot ? slot + 1 : slot;
+  }
+
 private:
   static constexpr unsigned bits = 12;
   static constexpr uint64_t multiplier = 0x9e3779b97f4a7c15;
   uint64_t context;
+  std::array<uint64_t, 256> recents;
   std::array<std::array<uint64_t, guesses>, 1 << bits> table;
 };
 

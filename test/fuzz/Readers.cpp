@@ -41,6 +41,7 @@ std::string sealMap(StringRef input) {
     part = {0, bytes.size(), bytes.size(), llvm::xxHash64(bytes)};
     body += bytes;
   }
+  body.resize(llvm::alignTo(body.size(), mapAlignment));
   header->id = mapId(*header);
   return std::string(reinterpret_cast<const char *>(&*header),
                      sizeof(MapHeader)) +
@@ -67,14 +68,14 @@ std::string makeTrace(StringRef items) {
   uint32_t sum = header.check = checksum(
       checksumSeed, StringRef(trace).bytes_begin(), blockSize - checked);
   std::memcpy(trace.data(), &header, sizeof(header));
-  addBlocks(trace, sum, {"\3\2\1\0\3\3\0\1\1", 9});
+  addBlocks(trace, sum, {"\3\0\2\1\1\3\0\3\0\1\1", 11});
   addBlocks(trace, sum, items);
   return trace;
 }
 
 std::string everyId(uint32_t count) {
   std::string items;
-  for (uint32_t id = 0; id < std::min(count, 1024U); ++id)
+  for (uint32_t id = firstEventId; id <= std::min(count, 1024U); ++id)
     items += {2, static_cast<char>(id | 0x80), static_cast<char>(id >> 7), 0};
   return items;
 }
@@ -87,7 +88,7 @@ void reportOn(const store::Map &map, StringRef trace) {
   store::Data data;
   data.mapsByHash[map.id] = data.maps.add(map);
   data.builtAt.add(0);
-  data.images[1] = {1, {{map.id, map.module.idCount}}};
+  data.images[1] = {1, {{map.id, map.idCount}}};
   data.recordings.push_back({{}, {fmt::format("/proc/self/fd/{}", file)}});
   Notes notes;
   auto project = llvm::expectedToOptional(graph::buildProject(data, {}, notes));
@@ -120,11 +121,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   }
   if (store::hasMagic(input, mapFile)) {
     if (auto map = llvm::expectedToOptional(store::readMap(sealMap(input)))) {
-      reportOn(*map, makeTrace(everyId(map->module.idCount)));
+      reportOn(*map, makeTrace(everyId(map->idCount)));
       lastMap = std::move(map);
     }
   } else if (lastMap) {
-    reportOn(*lastMap, store::hasMagic(input, traceFile)
+    reportOn(*lastMap, store::hasMagic(input, traceFile) ||
+                               store::hasMagic(input, packedTraceFile)
                            ? input.str()
                            : makeTrace(input.take_front(256)));
   }

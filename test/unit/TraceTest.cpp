@@ -9,6 +9,7 @@
 
 #include <gtest/gtest.h>
 #include <random>
+#include <set>
 
 using namespace covpath;
 using Events = std::vector<std::pair<uint64_t, uint64_t>>;
@@ -28,7 +29,8 @@ Events randomEvents(unsigned seed, size_t count) {
     size_t repeats = random() % 50 == 0 ? random() % 10000 : random() % 4;
     for (; repeats > 0 && events.size() >= period; --repeats)
       events.push_back(events[events.size() - period]);
-    events.emplace_back(random() % 9 == 0 ? random() >> 32 : random() % 6,
+    events.emplace_back(format::firstEventId +
+                            (random() % 9 == 0 ? random() >> 33 : random() % 6),
                         frame);
   }
   return events;
@@ -41,9 +43,10 @@ std::string write(const Events &events) {
   settings->folder << folder.c_str();
   settings->test << "name";
   auto writer = std::make_unique<rt::TraceWriter>();
-  writer->open(*settings, 1, 2);
+  writer->open(*settings, 1, 2, 3);
   for (auto [id, frame] : events)
-    writer->append(id, frame);
+    if (!writer->tryToExtendRun(id, frame))
+      writer->append(id, frame);
   EXPECT_EQ(writer->error(), 0);
   writer->close();
   std::string path =
@@ -58,10 +61,12 @@ struct Reading {
   bool isDamaged = true;
 };
 
-Reading read(llvm::StringRef bytes) {
+Reading read(llvm::StringRef bytes,
+             store::TraceDecoder::Mode mode = store::TraceDecoder::InOrder) {
   Reading result;
   if (auto info = llvm::expectedToOptional(store::readTraceInfo(bytes))) {
-    store::TraceDecoder decoder(bytes, info->header);
+    store::TraceDecoder decoder(bytes.substr(format::headerSize(info->header)),
+                                info->header, mode);
     for (store::TraceItem item; decoder.next(item);)
       result.events.emplace_back(item.values[0], item.values[1]);
     result.isDamaged = decoder.damage() != nullptr;
@@ -83,6 +88,21 @@ TEST(Trace, ReadsBackWhatWasWritten) {
     Reading reading = read(write(events));
     EXPECT_FALSE(reading.isDamaged) << "seed " << seed;
     EXPECT_TRUE(reading.events == events) << "seed " << seed;
+  }
+}
+
+std::set<uint64_t> idsIn(const Reading &reading) {
+  auto ids = llvm::make_first_range(reading.events);
+  return {ids.begin(), ids.end()};
+}
+
+TEST(Trace, AScanFindsTheIdsOfAWholeReading) {
+  std::string bytes = write(randomEvents(2, 100000));
+  for (size_t size = bytes.size(); size > 500; size -= 331) {
+    Reading whole = read(bytes.substr(0, size));
+    Reading scan = read(bytes.substr(0, size), store::TraceDecoder::IdsOnly);
+    ASSERT_EQ(idsIn(scan), idsIn(whole));
+    ASSERT_EQ(scan.isDamaged, whole.isDamaged);
   }
 }
 

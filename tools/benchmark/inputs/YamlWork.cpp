@@ -21,7 +21,7 @@ std::string document() {
 
 size_t work(const std::string &text) {
   size_t sum = 0;
-  for (int round = 0; round < 25; ++round) {
+  for (int round = 0; round < 50; ++round) {
     const YAML::Node root = YAML::Load(text);
     for (const YAML::Node &item : root)
       sum += item["id"].as<size_t>() + item["tags"].size();

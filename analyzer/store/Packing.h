@@ -1,0 +1,37 @@
+// Compresses finished traces, and unpacks them again.
+//
+// The tests of one program all run its start-up, so their traces are packed
+// against one of them, the base.
+
+#ifndef COVPATH_STORE_PACKING_H
+#define COVPATH_STORE_PACKING_H
+
+#include "store/TraceReader.h"
+
+#include <map>
+#include <mutex>
+
+namespace covpath::store {
+
+/// Several threads may use it at once.
+class Unpacker {
+public:
+  /// `bytes` are those of the packed trace at `path`. Damage shortens the
+  /// result, or makes its checksums fail.
+  llvm::Expected<std::string>
+  blocksOf(llvm::StringRef path, llvm::StringRef bytes, const TraceInfo &info);
+
+private:
+  const std::string *findBase(llvm::StringRef folder, uint64_t id);
+
+  std::mutex mutex;
+  std::map<uint64_t, std::string> bases;
+};
+
+/// Packs the traces that `isChosen`, but none that a process may still write.
+llvm::Error packTraces(const std::string &folder,
+                       llvm::function_ref<bool(const TraceInfo &)> isChosen);
+
+} // namespace covpath::store
+
+#endif

@@ -1,0 +1,74 @@
+// A rising list of ids that takes about a byte for each.
+
+#ifndef COVPATH_SUPPORT_IDLIST_H
+#define COVPATH_SUPPORT_IDLIST_H
+
+#include "llvm/ADT/iterator.h"
+
+#include <cassert>
+#include <cstdint>
+#include <vector>
+
+namespace covpath {
+
+/// It stores the gaps between ids, as LEB128.
+template <typename Id> class IdList {
+public:
+  class Iterator
+      : public llvm::iterator_facade_base<Iterator, std::forward_iterator_tag,
+                                          Id, std::ptrdiff_t, const Id *, Id> {
+  public:
+    Iterator() = default;
+    Iterator(const uint8_t *next, uint32_t left) : next(next), left(left) {
+      read();
+    }
+
+    bool operator==(const Iterator &other) const { return left == other.left; }
+    Id operator*() const { return static_cast<Id>(value); }
+    Iterator &operator++() {
+      --left;
+      read();
+      return *this;
+    }
+
+  private:
+    void read() {
+      for (unsigned shift = 0; left != 0; shift += 7) {
+        value += (*next & 0x7fU) << shift;
+        if (*next++ < 0x80)
+          break;
+      }
+    }
+
+    const uint8_t *next = nullptr;
+    uint32_t left = 0, value = 0;
+  };
+
+  /// It must not be less than the last. If it is the last, nothing changes.
+  void add(Id id) {
+    assert(static_cast<uint32_t>(id) >= last);
+    uint32_t gap = static_cast<uint32_t>(id) - last;
+    if (gap == 0 && count != 0)
+      return;
+    last += gap;
+    ++count;
+    for (; gap >= 0x80; gap >>= 7)
+      bytes.push_back(gap | 0x80);
+    bytes.push_back(gap);
+  }
+
+  Iterator begin() const { return {bytes.data(), count}; }
+  Iterator end() const { return {}; }
+  size_t size() const { return count; }
+  bool empty() const { return count == 0; }
+  /// The order is arbitrary.
+  auto operator<=>(const IdList &) const = default;
+
+private:
+  uint32_t count = 0, last = 0;
+  std::vector<uint8_t> bytes;
+};
+
+} // namespace covpath
+
+#endif

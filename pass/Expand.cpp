@@ -1,0 +1,134 @@
+// Replaces markers with probes, once the optimiser has finished.
+
+#include "Expand.h"
+
+#include "Bundler.h"
+#include "Linkage.h"
+#include "Markers.h"
+#include "TailCalls.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace covpath::pass {
+namespace {
+
+SmallVector<Instruction *> markersOf(Function &function) {
+  return to_vector(
+      make_pointer_range(make_filter_range(instructions(function), isMarker)));
+}
+
+unsigned lineOf(const Instruction &instruction) {
+  return instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0;
+}
+
+/// Without optimisation, each value that lives across a probe goes through the
+/// stack. So a marker moves out of its expression, but never off its line.
+void leaveExpression(Instruction &marker) {
+  auto *number = dyn_cast_or_null<LoadInst>(readMarker(marker).number);
+  Instruction *first =
+      number && number->getNextNode() == &marker ? number : &marker;
+  Instruction *next = marker.getNextNode(), *place = first;
+  if (auto *store = dyn_cast<StoreInst>(next);
+      store && store->getValueOperand() == marker.getPrevNode() &&
+      isa<CallInst>(marker.getPrevNode()) &&
+      isa<AllocaInst>(store->getPointerOperand())) {
+    marker.moveAfter(store);
+    return;
+  }
+  for (Instruction *before = first->getPrevNode();
+       before && lineOf(*before) == lineOf(marker) && lineOf(marker) != 0 &&
+       !before->mayHaveSideEffects() &&
+       !isa<CallBase, PHINode, AllocaInst>(before) && !before->isEHPad() &&
+       !is_contained(marker.operands(), before);
+       before = before->getPrevNode())
+    place = before;
+  if (place == first)
+    return;
+  first->moveBefore(place);
+  marker.moveBefore(place);
+}
+
+void expand(Instruction &call, GlobalVariable &seen, Function &recorder) {
+  Marker marker = readMarker(call);
+  IRBuilder<> builder(&call);
+  Type *byte = builder.getInt8Ty();
+  Value *address = builder.CreateGEP(byte, &seen, marker.base);
+  LoadInst *flag = builder.CreateLoad(
+      byte, marker.number ? builder.CreateGEP(byte, address, marker.number)
+                          : address);
+  flag->setNoSanitizeMetadata();
+  Instruction *cold = SplitBlockAndInsertIfThen(
+      builder.CreateIsNull(flag), &call, /*Unreachable=*/false,
+      MDBuilder(call.getContext()).createUnlikelyBranchWeights());
+  builder.SetInsertPoint(cold);
+  // Without optimisation, blocks keep their order, and a load beats a spill.
+  if (Function &function = *call.getFunction(); function.hasOptNone()) {
+    cold->getParent()->moveAfter(&function.back());
+    if (auto *load = dyn_cast_or_null<LoadInst>(marker.number);
+        load && load->getParent() == flag->getParent() &&
+        none_of(make_range(load->getIterator(), flag->getIterator()),
+                std::mem_fn(&Instruction::mayWriteToMemory)))
+      marker.number = builder.Insert(load->clone());
+  }
+  // This address names the machine's frame, whatever was inlined into it.
+  Value *frame =
+      marker.frame ? marker.frame
+                   : builder.CreateIntrinsic(Intrinsic::addressofreturnaddress,
+                                             {builder.getPtrTy()}, {});
+  Value *id = marker.number ? builder.CreateAdd(marker.number, marker.base)
+                            : marker.base;
+  CallInst *record = builder.CreateCall(
+      &recorder, {builder.CreateTrunc(id, builder.getInt32Ty()), frame});
+  record->setCallingConv(recorder.getCallingConv());
+  record->setNoSanitizeMetadata();
+  call.eraseFromParent();
+}
+
+/// The optimiser inferred these from the markers. They do not hold for the
+/// probes, and link-time optimisation would rely on them.
+void dropInferredEffects(Function &function) {
+  function.removeFnAttr(Attribute::Memory);
+  function.removeFnAttr(Attribute::NoSync);
+  function.removeFnAttr(Attribute::Speculatable);
+}
+
+} // namespace
+
+bool expandMarkers(Module &module) {
+  if (!hasMarkers(module))
+    return false;
+  SmallVector<Function *> marked;
+  BundleTable bundles(idCountOf(module));
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    dropInferredEffects(function);
+    if (none_of(instructions(function), isMarker))
+      continue;
+    marked.push_back(&function);
+    restoreTailCalls(function);
+    if (function.hasOptNone())
+      for (Instruction *marker : markersOf(function))
+        leaveExpression(*marker);
+    else
+      bundleMarkers(function, bundles);
+  }
+  addBundles(module, bundles.all());
+
+  GlobalVariable &seen = seenArray(module);
+  Function &recorder = emitRecorder(module);
+  for (Function *function : marked) {
+    // Splitting a block from its end moves each instruction only once.
+    SmallVector<Instruction *> markers = markersOf(*function);
+    for (Instruction *marker : reverse(markers))
+      expand(*marker, seen, recorder);
+  }
+  removeMarkerDeclarations(module);
+  return true;
+}
+
+} // namespace covpath::pass
