@@ -5,8 +5,9 @@ find_program(COVPATH_LIT NAMES lit.py lit REQUIRED
 find_program(COVPATH_CLANG clang REQUIRED PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
 
 add_executable(unit_tests
-  unit/CoverTest.cpp unit/IsolateTest.cpp unit/LogicTest.cpp unit/NumberingTest.cpp
-  unit/RequirementsTest.cpp unit/TextTest.cpp unit/TraceTest.cpp ../pass/Checkpoints.cpp)
+  unit/CoverTest.cpp unit/IdListTest.cpp unit/IsolateTest.cpp unit/LogicTest.cpp
+  unit/NumberingTest.cpp unit/RequirementsTest.cpp unit/TextTest.cpp unit/TraceTest.cpp
+  ../pass/Checkpoints.cpp)
 target_include_directories(unit_tests PRIVATE ..)
 target_link_libraries(unit_tests PRIVATE
   covpath_report covpath_rt_static GTest::gtest_main)

@@ -20,8 +20,16 @@ using covpath::suite::TestId;
 namespace covpath::criteria {
 namespace {
 
-/// How many tests' events are in memory at once.
-constexpr size_t batchSize = 256;
+/// A bit for each test of a batch. Most tests run the same steps, and a step's
+/// effect is then looked at once for all.
+using TestBits = uint64_t;
+constexpr size_t batchSize = 64;
+using Batch = ArrayRef<std::vector<store::EventSet>>;
+
+void forEachBit(TestBits bits, function_ref<void(size_t)> visit) {
+  for (; bits != 0; bits &= bits - 1)
+    visit(countr_zero(bits));
+}
 
 /// What one event id proves.
 struct Effect {
@@ -34,33 +42,59 @@ public:
   Measurer(const store::Data &data, const graph::Project &project,
            Coverage &coverage)
       : data(data), project(project), coverage(coverage),
-        lastTests(coverage.requirements.size(), TestId{UINT32_MAX}) {}
+        coverers(coverage.requirements.size()) {}
 
-  void addTest(TestId test, ArrayRef<store::EventSet> sets) {
-    std::set<FileId> outdated;
+  /// The batch holds the recordings of the tests from `first` on.
+  void addTests(size_t first, Batch batch) {
+    auto idOf = [&](size_t index) {
+      return static_cast<TestId>(first + index);
+    };
+    std::vector<std::set<FileId>> outdated(batch.size());
+    std::vector<RequirementId> covered;
+    for (auto [event, tests] : testsByEvent(batch)) {
+      const Effect &effect = effectOf(event);
+      if (effect.outdatedFile)
+        forEachBit(tests, [&](size_t index) {
+          outdated[index].insert(*effect.outdatedFile);
+        });
+      for (RequirementId id : effect.requirements)
+        if (std::exchange(coverers[id], coverers[id] | tests) == 0)
+          covered.push_back(id);
+    }
+    for (RequirementId id : covered)
+      forEachBit(std::exchange(coverers[id], 0), [&](size_t index) {
+        coverage.requirements[id].tests.add(idOf(index));
+      });
+    for (auto [index, sets] : enumerate(batch))
+      noteFlaws(idOf(index), sets, outdated[index]);
+  }
+
+private:
+  static DenseMap<uint64_t, TestBits> testsByEvent(Batch batch) {
+    DenseMap<uint64_t, TestBits> tests;
+    for (auto [index, sets] : enumerate(batch))
+      for (const store::EventSet &set : sets)
+        for (store::EventId event : set.events)
+          tests[static_cast<uint64_t>(event.map) << 32 | event.id] |=
+              TestBits{1} << index;
+    return tests;
+  }
+
+  void noteFlaws(TestId test, ArrayRef<store::EventSet> sets,
+                 std::set<FileId> &outdated) {
     for (const store::EventSet &set : sets) {
-      for (store::EventId event : set.events) {
-        const Effect &effect = effectOf(event);
-        if (effect.outdatedFile)
-          outdated.insert(*effect.outdatedFile);
-        for (RequirementId id : effect.requirements)
-          if (std::exchange(lastTests[id], test) != test)
-            coverage.requirements[id].tests.add(test);
-      }
       coverage.tests[test].lostData |= !set.damage.empty();
       coverage.tests[test].hasEvents |= !set.events.empty();
       append_range(coverage.damage, set.damage);
-    }
-    if (!outdated.empty())
-      for (const store::EventSet &set : sets)
+      if (!outdated.empty())
         dropCurrentFiles(set, outdated);
+    }
     coverage.tests[test].isStale = !outdated.empty();
     for (FileId file : outdated)
       if (!is_contained(coverage.staleFiles, file))
         coverage.staleFiles.push_back(file);
   }
 
-private:
   void dropCurrentFiles(const store::EventSet &set,
                         std::set<FileId> &files) const {
     for (store::MapId map : set.loaded)
@@ -71,12 +105,13 @@ private:
   }
 
   /// The first time that it sees an id, it also marks the id's lines as run.
-  const Effect &effectOf(store::EventId id) {
-    auto [found, isNew] =
-        effects.try_emplace(static_cast<uint64_t>(id.map) << 32 | id.id);
+  const Effect &effectOf(uint64_t key) {
+    auto [found, isNew] = effects.try_emplace(key);
     Effect &effect = found->second;
     if (!isNew)
       return effect;
+    store::EventId id{static_cast<store::MapId>(key >> 32),
+                      static_cast<uint32_t>(key)};
     const store::Map &map = data.maps[id.map];
     size_t index = map.functionOf(id.id);
     const graph::CopyStatus &copy = project.copies[id.map][index];
@@ -128,7 +163,7 @@ private:
   const graph::Project &project;
   Coverage &coverage;
   DenseMap<uint64_t, Effect> effects;
-  IdVector<RequirementId, TestId> lastTests; ///< That covered each.
+  IdVector<RequirementId, TestBits> coverers; ///< Zero between batches.
 };
 
 void listRequirements(const graph::Project &project, Coverage &coverage) {
@@ -220,20 +255,29 @@ Coverage measure(const store::Data &data, const graph::Project &project,
   coverage.tests.resize(tests.size());
   listRequirements(project, coverage);
   Measurer measurer(data, project, coverage);
-  for (size_t first = 0; first < tests.size(); first += batchSize) {
-    std::vector<std::vector<store::EventSet>> batch(
-        std::min(batchSize, tests.size() - first));
-    auto idOf = [&](size_t index) {
-      return static_cast<TestId>(first + index);
-    };
-    parallelFor(0, batch.size(), [&](size_t index) {
-      for (const store::Recording *recording : tests[idOf(index)].recordings) {
-        batch[index].push_back(store::readEventSet(data, *recording));
-        coverage.tests[idOf(index)].lostData |= recording->lostData;
-      }
-    });
-    for (auto [index, sets] : enumerate(batch))
-      measurer.addTest(idOf(index), sets);
+  // Some batches are read while those before them are counted.
+  std::vector<std::vector<store::EventSet>> ready;
+  for (size_t first = 0; first < tests.size() || !ready.empty();) {
+    std::vector<std::vector<store::EventSet>> next(
+        std::min(4 * batchSize, tests.size() - first));
+    {
+      parallel::TaskGroup tasks;
+      tasks.spawn([&] {
+        for (size_t at = 0; at < ready.size(); at += batchSize)
+          measurer.addTests(first - ready.size() + at,
+                            Batch(ready).slice(at).take_front(batchSize));
+      });
+      for (size_t index = 0; index < next.size(); ++index)
+        tasks.spawn([&, index] {
+          auto id = static_cast<TestId>(first + index);
+          for (const store::Recording *recording : tests[id].recordings) {
+            next[index].push_back(store::readEventSet(data, *recording));
+            coverage.tests[id].lostData |= recording->lostData;
+          }
+        });
+    }
+    first += next.size();
+    ready = std::move(next);
   }
   llvm::sort(coverage.damage);
   coverage.damage.erase(llvm::unique(coverage.damage), coverage.damage.end());

@@ -5,6 +5,7 @@
 #include "store/Binaries.h"
 #include "store/Folders.h"
 #include "store/Runs.h"
+#include "support/Paths.h"
 
 using namespace llvm;
 
@@ -51,11 +52,16 @@ Error loadImages(ArrayRef<std::string> folders, Data &data) {
 }
 
 Error loadRecordings(ArrayRef<std::string> folders, Data &data) {
+  constexpr size_t usualHeaderSize = 1024;
   std::map<uint64_t, Recording> recordings;
   Error error = readFiles(
       folders, format::traceFile, data.damage,
       [&](const std::string &path, StringRef bytes) -> Error {
         Expected<TraceInfo> info = readTraceInfo(bytes);
+        if (!info && bytes.size() == usualHeaderSize) {
+          consumeError(info.takeError());
+          info = readTraceInfo(contentsOf(path));
+        }
         if (!info)
           return info.takeError();
         // A test that was replaced, or that has not finished, does not count.
@@ -66,7 +72,8 @@ Error loadRecordings(ArrayRef<std::string> folders, Data &data) {
         recording.info = std::move(*info);
         recording.files.push_back(path);
         return Error::success();
-      });
+      },
+      usualHeaderSize);
   for (auto &[id, recording] : recordings)
     data.recordings.push_back(std::move(recording));
   std::ranges::stable_sort(data.recordings, {}, [](const Recording &recording) {

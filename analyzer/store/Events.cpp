@@ -32,15 +32,17 @@ public:
       } else {
         maps.push_back(map->second);
         if (entry.idCount != 0)
-          byFirstId[firstId] = map->second;
+          byFirstId.insert(
+              std::ranges::upper_bound(byFirstId, firstId, {}, &Start::first),
+              {firstId, map->second});
       }
       firstId += entry.idCount;
     }
   }
 
   /// Passes on the events that an id stands for: none, if it is unknown.
-  void resolve(uint64_t id, function_ref<void(EventId)> take) const {
-    auto after = byFirstId.upper_bound(id);
+  void resolve(uint64_t id, const auto &take) const {
+    auto after = std::ranges::upper_bound(byFirstId, id, {}, &Start::first);
     if (after == byFirstId.begin())
       return;
     auto [firstId, map] = *--after;
@@ -72,7 +74,8 @@ private:
   const Data &data;
   Notes &damage;
   std::set<std::pair<uint64_t, uint64_t>> added;
-  std::map<uint64_t, MapId> byFirstId;
+  using Start = std::pair<uint64_t, MapId>;
+  std::vector<Start> byFirstId; ///< Sorted.
   std::vector<MapId> maps;
 };
 

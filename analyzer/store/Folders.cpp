@@ -65,6 +65,14 @@ list(StringRef folder, const format::FileKind &kind, bool partialToo) {
   return files;
 }
 
+ErrorOr<std::unique_ptr<MemoryBuffer>> openStart(const std::string &path,
+                                                 size_t most) {
+  uint64_t size = 0;
+  if (most != SIZE_MAX && !fs::file_size(path, size) && size > most)
+    return MemoryBuffer::getFileSlice(path, most, 0);
+  return MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
+}
+
 } // namespace
 
 Expected<std::vector<std::string>> chooseFolders(ArrayRef<std::string> given) {
@@ -125,7 +133,8 @@ Error publish(StringRef folder, const format::FileKind &kind, uint64_t id,
 
 Error readFiles(ArrayRef<std::string> folders, const format::FileKind &kind,
                 Notes &damage,
-                function_ref<Error(const std::string &, StringRef)> read) {
+                function_ref<Error(const std::string &, StringRef)> read,
+                size_t most) {
   StringSet<> done;
   for (const std::string &folder : folders) {
     auto paths = listFiles(folder, kind);
@@ -135,8 +144,7 @@ Error readFiles(ArrayRef<std::string> folders, const format::FileKind &kind,
       StringRef name = sys::path::filename(path);
       if (done.contains(name))
         continue;
-      auto file =
-          MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
+      auto file = openStart(path, most);
       Error error = file ? read(path, (*file)->getBuffer())
                          : errorCodeToError(file.getError());
       if (error.isA<UnknownVersion>())

@@ -28,10 +28,12 @@ llvm::Error publish(llvm::StringRef folder, const format::FileKind &kind,
 
 /// Calls `read` with the path and the bytes of each file of one kind. A file
 /// that it fails on is noted as damaged, unless it is of an unknown version.
+/// Of a file with more than `most` bytes, `read` gets only the start.
 llvm::Error readFiles(
     llvm::ArrayRef<std::string> folders, const format::FileKind &kind,
     Notes &damage,
-    llvm::function_ref<llvm::Error(const std::string &, llvm::StringRef)> read);
+    llvm::function_ref<llvm::Error(const std::string &, llvm::StringRef)> read,
+    size_t most = SIZE_MAX);
 
 /// Removes the files that covpath wrote, and the folders that this empties.
 /// Returns the number of files.

@@ -64,7 +64,7 @@ def many_tests(shop: Workshop) -> None:
 
 
 def branches(count: int) -> str:
-    return "".join(f"if (n % {7 + index} == {index % 5}) sink += {index};\n"
+    return "".join(f"if (cells[{index}] > {index % 7}) sink += {index};\n"
                    for index in range(count))
 
 
@@ -81,7 +81,7 @@ def huge_functions(shop: Workshop) -> None:
                                ("cases", cases, 500), ("cases", cases, 5000)]:
         folder = emptied(shop.folder / "data/huge")
         (folder / "huge.c").write_text(
-            "volatile unsigned sink;\n"
+            f"volatile unsigned sink;\nint cells[{count}];\n"
             f"int main(int n, char **words) {{\n{write(count)}return 0;\n}}\n")
         row = [f"{count:,} {what}"]
         for level in ["-O0", "-O2"]:

@@ -49,7 +49,8 @@ class Recording:
             times = self.race(project, level, WAYS)
             ratios.append([times.ratio("clang", "plain"),
                            times.ratio("covpath", "plain"),
-                           times.ratio("covpath", "clang")])
+                           times.ratio("covpath", "clang"),
+                           times.best_ratio("covpath", "clang")])
             rows.append([project.name, f"{times.median('plain'):.2f} s",
                          *(f"{ratio:.2f}" for ratio in ratios[-1]),
                          f"{bytes_in(self.data('covpath')) / 1e6:.1f} MB"])
@@ -58,7 +59,8 @@ class Recording:
                 f"{geometric_mean(column):.2f}" for column in zip(*ratios)),
                 ""])
         print_table(title, ["", "Plain", "clang / plain", "covpath / plain",
-                            "covpath / clang", "covpath's data"], rows)
+                            "covpath / clang", "The same, fastest runs",
+                            "covpath's data"], rows)
 
     def optimised(self) -> None:
         self.compare("Run time at -O2", self.projects, "-O2")
@@ -89,14 +91,10 @@ class Recording:
         for project in self.projects:
             times = race({way: partial(self.shop.compile, project, way, "-O2")
                           for way in WAYS[1:]}, max(1, self.rounds // 5))
-            sizes = [int(run(["size", self.shop.program(project, way, "-O2")])
-                         .output.split()[6]) for way in WAYS[1:]]
             rows.append([project.name, f"{times.median('clang'):.1f} s",
-                         f"{times.ratio('covpath', 'clang'):.2f}",
-                         f"{sizes[1] / sizes[0]:.1f}"])
-        print_table("Compile time at -O2 -g", [
-            "", "clang", "covpath / clang",
-            "Size without debug information, covpath / clang"], rows)
+                         f"{times.ratio('covpath', 'clang'):.2f}"])
+        print_table("Compile time at -O2 -g",
+                    ["", "clang", "covpath / clang"], rows)
 
     def gcc_paths(self) -> None:
         rows = []

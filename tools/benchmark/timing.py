@@ -54,6 +54,10 @@ class Race:
     def median(self, name: str) -> float:
         return statistics.median(self.seconds[name])
 
+    def best_ratio(self, name: str, base: str) -> float:
+        """Of the fastest runs, which a busy host disturbs least."""
+        return min(self.seconds[name]) / min(self.seconds[base])
+
     def ratio(self, name: str, base: str) -> float:
         """The median of the rounds' ratios."""
         return statistics.median(
