@@ -15,11 +15,12 @@ HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build"
 PLUGIN = BUILD / "lib/covpath.so"
 COVPATH = BUILD / "bin/covpath"
-FLAGS = {"plain": [],
-         "clang": ["-fprofile-instr-generate", "-fcoverage-mapping"],
-         "covpath": [f"-fpass-plugin={PLUGIN}"],
-         "gcc": [],
-         "gcc-paths": ["--coverage", "-fpath-coverage"]}
+FLAGS: dict[str, list[str]] = {
+    "plain": [],
+    "clang": ["-fprofile-instr-generate", "-fcoverage-mapping"],
+    "covpath": [f"-fpass-plugin={PLUGIN}"],
+    "gcc": [],
+    "gcc-paths": ["--coverage", "-fpath-coverage"]}
 
 
 @dataclass
