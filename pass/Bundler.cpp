@@ -9,11 +9,9 @@
 #include "Markers.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using covpath::format::Bundle;
@@ -64,8 +62,7 @@ struct Pending {
 /// Finds the instructions that no marker may pass.
 class Barriers {
 public:
-  explicit Barriers(Function &function)
-      : layout(function.getParent()->getDataLayout()), dominators(function) {}
+  explicit Barriers(Function &function) : dominators(function) {}
 
   /// It must see each instruction after those that dominate it.
   bool isBarrier(const Instruction &instruction) {
@@ -82,16 +79,16 @@ public:
   }
 
 private:
-  /// A field of an object that was accessed before counts as safe.
+  /// A field of an object that was accessed before counts as safe. Attributes
+  /// do not, since a crashing program has often made `this` null.
   bool mayFault(const Instruction &access) {
-    const Value *pointer = getLoadStorePointerOperand(&access);
-    const Value *object = pointer->stripInBoundsConstantOffsets();
-    if (isa<LoadInst>(access)
-            ? isDereferenceablePointer(pointer, access.getType(), layout)
-            : isa<AllocaInst>(object))
+    const Value *object =
+        getLoadStorePointerOperand(&access)->stripInBoundsConstantOffsets();
+    if (isa<AllocaInst>(object))
       return false;
     if (const auto *global = dyn_cast<GlobalVariable>(object))
-      return global->isConstant() || global->hasExternalWeakLinkage();
+      return (isa<StoreInst>(access) && global->isConstant()) ||
+             global->hasExternalWeakLinkage();
     SmallVectorImpl<const BasicBlock *> &blocks = accessed[object];
     if (any_of(ArrayRef(blocks).take_back(4), [&](const BasicBlock *block) {
           return dominators.dominates(block, access.getParent());
@@ -101,7 +98,6 @@ private:
     return true;
   }
 
-  const DataLayout &layout;
   DominatorTree dominators;
   DenseMap<const Value *, SmallVector<const BasicBlock *, 1>> accessed;
 };

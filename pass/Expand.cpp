@@ -7,6 +7,7 @@
 #include "Markers.h"
 #include "TailCalls.h"
 
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -21,8 +22,11 @@ SmallVector<Instruction *> markersOf(Function &function) {
       make_pointer_range(make_filter_range(instructions(function), isMarker)));
 }
 
-unsigned lineOf(const Instruction &instruction) {
-  return instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0;
+/// Also in one call, where `always_inline` has mixed several.
+bool areOnOneLine(const Instruction &first, const Instruction &second) {
+  const DILocation *a = first.getDebugLoc(), *b = second.getDebugLoc();
+  return a && b && a->getLine() != 0 && a->getLine() == b->getLine() &&
+         a->getFile() == b->getFile() && a->getInlinedAt() == b->getInlinedAt();
 }
 
 /// Without optimisation, each value that lives across a probe goes through the
@@ -40,7 +44,7 @@ void leaveExpression(Instruction &marker) {
     return;
   }
   for (Instruction *before = first->getPrevNode();
-       before && lineOf(*before) == lineOf(marker) && lineOf(marker) != 0 &&
+       before && areOnOneLine(*before, marker) &&
        !before->mayHaveSideEffects() &&
        !isa<CallBase, PHINode, AllocaInst>(before) && !before->isEHPad() &&
        !is_contained(marker.operands(), before);

@@ -91,6 +91,24 @@ Expected<uint64_t> costIn(const Row &row) {
   return *cost > 0 ? std::max<uint64_t>(millionths, 1) : 0;
 }
 
+/// In a file that also has the other mark, `1,200` may well mean 1200.
+Error checkThousands(const std::string &path,
+                     ArrayRef<std::pair<size_t, StringRef>> costs) {
+  static const Regex grouped("^\"?[1-9][0-9]?[0-9]?[.,][0-9][0-9][0-9]\"?$");
+  auto uses = [&](char mark) {
+    return any_of(make_second_range(costs),
+                  [&](StringRef cost) { return cost.contains(mark); });
+  };
+  if (uses('.') && uses(','))
+    for (auto [line, cost] : costs)
+      if (grouped.match(cost))
+        return failure(
+            "{}:{}: the cost {} is ambiguous, since the file has both points "
+            "and commas. Write it without a separator for thousands",
+            path, line, cost);
+  return Error::success();
+}
+
 } // namespace
 
 Expected<Costs> readCosts(const std::string &path,
@@ -101,6 +119,7 @@ Expected<Costs> readCosts(const std::string &path,
   Costs costs;
   std::map<std::string, size_t> lineOf;
   std::vector<std::string> unknown;
+  std::vector<std::pair<size_t, StringRef>> written;
   bool mayBeHeader = true;
   for (const TextLine &line : *lines) {
     // Spreadsheets pad short and empty rows with separators.
@@ -119,12 +138,15 @@ Expected<Costs> readCosts(const std::string &path,
     if (auto [first, isNew] = lineOf.try_emplace(row.name, line.number); !isNew)
       return failure("{}:{}: {} already has a cost, on line {}", path,
                      line.number, shellWord(row.name), first->second);
+    written.emplace_back(line.number, row.cost);
     if (known)
       costs[row.name] = *cost;
     else
       unknown.push_back(
           fmt::format("{} (line {})", shellWord(row.name), line.number));
   }
+  if (Error error = checkThousands(path, written))
+    return error;
   if (!unknown.empty())
     notes.push_back(fmt::format("{} names {} that the data does not hold: {}",
                                 path, counted(unknown.size(), "test"),
