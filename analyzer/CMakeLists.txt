@@ -14,7 +14,7 @@ covpath_library(support
   USES covpath_llvm fmt::fmt)
 covpath_library(store
   SOURCES Binaries.cpp Data.cpp Events.cpp Folders.cpp MapReader.cpp
-    Packing.cpp Runs.cpp Signature.cpp TraceReader.cpp
+    Packing.cpp Runs.cpp Signature.cpp TraceFiles.cpp TraceReader.cpp
   USES covpath_support covpath_format PkgConfig::ZSTD)
 covpath_library(source
   SOURCES Exclusions.cpp Operands.cpp SourceText.cpp

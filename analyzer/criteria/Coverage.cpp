@@ -26,7 +26,7 @@ using TestBits = uint64_t;
 constexpr size_t batchSize = 64;
 using Batch = ArrayRef<std::vector<store::EventSet>>;
 
-void forEachBit(TestBits bits, function_ref<void(size_t)> visit) {
+void forEachBit(TestBits bits, const auto &visit) {
   for (; bits != 0; bits &= bits - 1)
     visit(countr_zero(bits));
 }
@@ -61,12 +61,16 @@ public:
         if (std::exchange(coverers[id], coverers[id] | tests) == 0)
           covered.push_back(id);
     }
-    for (RequirementId id : covered)
-      forEachBit(std::exchange(coverers[id], 0), [&](size_t index) {
-        coverage.requirements[id].tests.add(idOf(index));
-      });
-    for (auto [index, sets] : enumerate(batch))
+    std::array<size_t, batchSize> counts{};
+    for (RequirementId id : covered) {
+      TestBits tests = std::exchange(coverers[id], 0);
+      coverage.requirements[id].tests.addBits(idOf(0), tests);
+      forEachBit(tests, [&](size_t index) { ++counts[index]; });
+    }
+    for (auto [index, sets] : enumerate(batch)) {
+      coverage.tests[idOf(index)].covered = counts[index];
       noteFlaws(idOf(index), sets, outdated[index]);
+    }
   }
 
 private:
@@ -193,11 +197,8 @@ void settleStatuses(const graph::Project &project, Coverage &coverage) {
       else if (isExcluded(function, requirement.path))
         requirement.status = Status::Excluded;
       entry.totals.count(requirement.status);
-      for (TestId test : requirement.tests) {
-        ++coverage.tests[test].covered;
-        coverage.tests[test].coveredAlone +=
-            requirement.tests.size() == 1 ? 1 : 0;
-      }
+      if (requirement.tests.size() == 1)
+        ++coverage.tests[*requirement.tests.begin()].coveredAlone;
     }
     coverage.totals += entry.totals;
   }

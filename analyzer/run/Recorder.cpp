@@ -5,6 +5,7 @@
 
 #include "run/Recorder.h"
 
+#include "store/Folders.h"
 #include "store/Runs.h"
 #include "suite/Tests.h"
 #include "support/Text.h"
@@ -150,45 +151,60 @@ void Recorder::noteOtherSuites(Notes &notes) const {
   }
 }
 
+/// Removes the traces that have no run file: this run's, or else anyone's.
+Error Recorder::removeOrphans(std::vector<store::TraceEntry> &traces,
+                              bool ofAnyone) {
+  Notes damage;
+  std::map<uint64_t, format::Run> runs;
+  if (Error error = store::readRuns(folder, damage, runs))
+    return error;
+  auto orphans = std::ranges::stable_partition(
+      traces, [&](const store::TraceEntry &trace) {
+        uint64_t id = trace.info.header.run;
+        return id == 0 || runs.contains(id) ||
+               !(ofAnyone ? damage.empty() : ownIds.contains(id));
+      });
+  removedAny |= !orphans.empty();
+  for (const store::TraceEntry &trace : orphans)
+    if (Error error = store::removeFile(trace.path))
+      return error;
+  traces.erase(orphans.begin(), orphans.end());
+  return Error::success();
+}
+
 Expected<Recorder::Summary> Recorder::close(bool ranToEnd, Notes &notes) {
   noteOtherSuites(notes);
   Summary summary;
   if (Error error = ranToEnd ? retire(summary) : Error::success())
     return error;
-  if (Error error = ranToEnd ? store::packTraces(
-                                   folder,
-                                   [&](const store::TraceInfo &info) {
-                                     return ownIds.contains(info.header.run);
-                                   })
-                             : Error::success())
+  Notes damage;
+  auto traces = store::listTraces(folder, damage);
+  if (!traces)
+    return traces.takeError();
+  if (Error error = removeOrphans(*traces, /*ofAnyone=*/false))
+    return error;
+  std::vector<store::TraceEntry> own;
+  copy_if(*traces, std::back_inserter(own),
+          [&](const store::TraceEntry &trace) {
+            return ownIds.contains(trace.info.header.run);
+          });
+  if (Error error =
+          ranToEnd ? store::packTraces(folder, own) : Error::success())
     notes.push_back("warning: the traces stay uncompressed: " +
                     toString(std::move(error)));
   // Another `covpath run` may have traces and maps here that it still needs.
   bool isAlone = flock(lock, LOCK_EX | LOCK_NB) == 0;
-  Notes damage;
-  std::map<uint64_t, format::Run> runs;
-  if (Error error = store::readRuns(folder, damage, runs))
-    return error;
+  if (isAlone)
+    if (Error error = removeOrphans(*traces, /*ofAnyone=*/true))
+      return error;
   std::set<uint64_t> recorded;
   bool hasCases = false;
-  if (Error error =
-          store::removeTraces(folder, [&](const store::TraceInfo &info) {
-            uint64_t id = info.header.run;
-            if (id != 0 && !runs.contains(id)) {
-              bool isObsolete =
-                  ownIds.contains(id) || (isAlone && damage.empty());
-              removedAny |= isObsolete;
-              return isObsolete;
-            }
-            if (!ownIds.contains(id))
-              return false;
-            recorded.insert(id);
-            hasCases |= info.header.caseKind != format::NoCase;
-            summary.hasFunctionCases |=
-                info.header.caseKind >= format::FunctionCase;
-            return false;
-          }))
-    return error;
+  for (const store::TraceEntry &trace : own) {
+    const format::TraceHeader &header = trace.info.header;
+    recorded.insert(header.run);
+    hasCases |= header.caseKind != format::NoCase;
+    summary.hasFunctionCases |= header.caseKind >= format::FunctionCase;
+  }
   summary.recorded = recorded.size();
   if (Error error = hasCases ? listCases(summary) : Error::success())
     return error;

@@ -4,6 +4,7 @@
 #define COVPATH_RUN_RECORDER_H
 
 #include "run/Suites.h"
+#include "store/TraceFiles.h"
 
 #include <map>
 #include <set>
@@ -44,6 +45,8 @@ private:
 
   llvm::Error storeBuild(Notes &notes);
   llvm::Error retire(Summary &summary);
+  llvm::Error removeOrphans(std::vector<store::TraceEntry> &traces,
+                            bool ofAnyone);
   llvm::Error listCases(Summary &summary) const;
   void noteOtherSuites(Notes &notes) const;
   bool belongsToSuite(const Old &old) const;

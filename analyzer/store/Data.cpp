@@ -5,7 +5,7 @@
 #include "store/Binaries.h"
 #include "store/Folders.h"
 #include "store/Runs.h"
-#include "support/Paths.h"
+#include "store/TraceFiles.h"
 
 using namespace llvm;
 
@@ -31,7 +31,7 @@ Error loadMaps(ArrayRef<std::string> folders, ArrayRef<std::string> binaries,
             }))
       return error;
   return readFiles(folders, format::mapFile, data.damage,
-                   [&](const std::string &, StringRef bytes) -> Error {
+                   [&](StringRef bytes) -> Error {
                      Expected<Map> map = readMap(bytes);
                      if (!map)
                        return map.takeError();
@@ -42,7 +42,7 @@ Error loadMaps(ArrayRef<std::string> folders, ArrayRef<std::string> binaries,
 
 Error loadImages(ArrayRef<std::string> folders, Data &data) {
   return readFiles(folders, format::imageFile, data.damage,
-                   [&](const std::string &, StringRef bytes) -> Error {
+                   [&](StringRef bytes) -> Error {
                      Expected<Image> image = readImage(bytes);
                      if (!image)
                        return image.takeError();
@@ -52,34 +52,25 @@ Error loadImages(ArrayRef<std::string> folders, Data &data) {
 }
 
 Error loadRecordings(ArrayRef<std::string> folders, Data &data) {
-  constexpr size_t usualHeaderSize = 1024;
+  Expected<std::vector<TraceEntry>> traces = listTraces(folders, data.damage);
+  if (!traces)
+    return traces.takeError();
   std::map<uint64_t, Recording> recordings;
-  Error error = readFiles(
-      folders, format::traceFile, data.damage,
-      [&](const std::string &path, StringRef bytes) -> Error {
-        Expected<TraceInfo> info = readTraceInfo(bytes);
-        if (!info && bytes.size() == usualHeaderSize) {
-          consumeError(info.takeError());
-          info = readTraceInfo(contentsOf(path));
-        }
-        if (!info)
-          return info.takeError();
-        // A test that was replaced, or that has not finished, does not count.
-        if (info->header.run != 0 && !data.runs.contains(info->header.run))
-          return Error::success();
-        Recording &recording = recordings[info->header.recording];
-        recording.lostData |= format::unpackState(info->header.state).lost;
-        recording.info = std::move(*info);
-        recording.files.push_back(path);
-        return Error::success();
-      },
-      usualHeaderSize);
+  for (auto &[path, size, info] : *traces) {
+    // A test that was replaced, or that has not finished, does not count.
+    if (info.header.run != 0 && !data.runs.contains(info.header.run))
+      continue;
+    Recording &recording = recordings[info.header.recording];
+    recording.lostData |= format::unpackState(info.header.state).lost;
+    recording.info = std::move(info);
+    recording.files.push_back(std::move(path));
+  }
   for (auto &[id, recording] : recordings)
     data.recordings.push_back(std::move(recording));
   std::ranges::stable_sort(data.recordings, {}, [](const Recording &recording) {
     return recording.info.header.started;
   });
-  return error;
+  return Error::success();
 }
 
 } // namespace

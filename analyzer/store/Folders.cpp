@@ -5,7 +5,6 @@
 #include "store/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -63,14 +62,6 @@ list(StringRef folder, const format::FileKind &kind, bool partialToo) {
     return failure("cannot read {}: {}", path, error.message());
   std::ranges::sort(files);
   return files;
-}
-
-ErrorOr<std::unique_ptr<MemoryBuffer>> openStart(const std::string &path,
-                                                 size_t most) {
-  uint64_t size = 0;
-  if (most != SIZE_MAX && !fs::file_size(path, size) && size > most)
-    return MemoryBuffer::getFileSlice(path, most, 0);
-  return MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
 }
 
 } // namespace
@@ -131,31 +122,45 @@ Error publish(StringRef folder, const format::FileKind &kind, uint64_t id,
   return failure("cannot write {}: {}", path, error.message());
 }
 
+bool DistinctFiles::has(StringRef path) const {
+  return names.contains(sys::path::filename(path));
+}
+
+Error DistinctFiles::add(StringRef path, Error result) {
+  if (result.isA<UnknownVersion>())
+    return failure("cannot read {}: {}", path, toString(std::move(result)));
+  if (result)
+    damage.push_back(
+        fmt::format("{} is left out: {}", path, toString(std::move(result))));
+  else
+    names.insert(sys::path::filename(path));
+  return Error::success();
+}
+
 Error readFiles(ArrayRef<std::string> folders, const format::FileKind &kind,
-                Notes &damage,
-                function_ref<Error(const std::string &, StringRef)> read,
-                size_t most) {
-  StringSet<> done;
+                Notes &damage, function_ref<Error(StringRef)> read) {
+  DistinctFiles files(damage);
   for (const std::string &folder : folders) {
     auto paths = listFiles(folder, kind);
     if (!paths)
       return paths.takeError();
     for (const std::string &path : *paths) {
-      StringRef name = sys::path::filename(path);
-      if (done.contains(name))
+      if (files.has(path))
         continue;
-      auto file = openStart(path, most);
-      Error error = file ? read(path, (*file)->getBuffer())
-                         : errorCodeToError(file.getError());
-      if (error.isA<UnknownVersion>())
-        return failure("cannot read {}: {}", path, toString(std::move(error)));
-      if (error)
-        damage.push_back(fmt::format("{} is left out: {}", path,
-                                     toString(std::move(error))));
-      else
-        done.insert(name);
+      auto file =
+          MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
+      if (Error error =
+              files.add(path, file ? read((*file)->getBuffer())
+                                   : errorCodeToError(file.getError())))
+        return error;
     }
   }
+  return Error::success();
+}
+
+Error removeFile(const std::string &path) {
+  if (std::error_code error = fs::remove(path))
+    return failure("cannot remove {}: {}", path, error.message());
   return Error::success();
 }
 
@@ -166,8 +171,8 @@ Expected<size_t> cleanFolder(StringRef folder) {
     if (!files)
       return files.takeError();
     for (const std::string &file : *files)
-      if (std::error_code error = fs::remove(file))
-        return failure("cannot remove {}: {}", file, error.message());
+      if (Error error = removeFile(file))
+        return error;
     removed += files->size();
     // These fail, as they should, where a folder still holds something.
     if (!files->empty())

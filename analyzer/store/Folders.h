@@ -7,6 +7,7 @@
 #include "support/Support.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace covpath::store {
 
@@ -26,14 +27,27 @@ std::string filePath(llvm::StringRef folder, const format::FileKind &kind,
 llvm::Error publish(llvm::StringRef folder, const format::FileKind &kind,
                     uint64_t id, llvm::StringRef bytes);
 
-/// Calls `read` with the path and the bytes of each file of one kind. A file
-/// that it fails on is noted as damaged, unless it is of an unknown version.
-/// Of a file with more than `most` bytes, `read` gets only the start.
-llvm::Error readFiles(
-    llvm::ArrayRef<std::string> folders, const format::FileKind &kind,
-    Notes &damage,
-    llvm::function_ref<llvm::Error(const std::string &, llvm::StringRef)> read,
-    size_t most = SIZE_MAX);
+/// The files that have been read. Copies in other folders have the same name.
+class DistinctFiles {
+public:
+  explicit DistinctFiles(Notes &damage) : damage(damage) {}
+
+  bool has(llvm::StringRef path) const;
+  /// Takes the result of reading a file, and notes a fault as damage. Fails
+  /// only if the file is of an unknown version.
+  llvm::Error add(llvm::StringRef path, llvm::Error result);
+
+private:
+  Notes &damage;
+  llvm::StringSet<> names;
+};
+
+/// Calls `read` with the bytes of each distinct file of one kind.
+llvm::Error readFiles(llvm::ArrayRef<std::string> folders,
+                      const format::FileKind &kind, Notes &damage,
+                      llvm::function_ref<llvm::Error(llvm::StringRef)> read);
+
+llvm::Error removeFile(const std::string &path);
 
 /// Removes the files that covpath wrote, and the folders that this empties.
 /// Returns the number of files.

@@ -145,25 +145,15 @@ Expected<std::string> Unpacker::blocksOf(StringRef path, StringRef bytes,
   return blocks;
 }
 
-Error packTraces(const std::string &folder,
-                 function_ref<bool(const TraceInfo &)> isChosen) {
+Error packTraces(const std::string &folder, ArrayRef<TraceEntry> traces) {
   std::map<std::string, std::vector<Candidate>> byProgram;
-  Notes damage;
-  if (Error error = readFiles(
-          folder, traceFile, damage,
-          [&](const std::string &path, StringRef bytes) -> Error {
-            Expected<TraceInfo> info = readTraceInfo(bytes);
-            uint64_t id = 0;
-            if (info && !info->packing && bytes.size() >= minPackedSize &&
-                bytes.size() <= maxPackedSize && isChosen(*info) &&
-                !sys::path::stem(path).getAsInteger(16, id))
-              byProgram[info->program].push_back(
-                  {bytes.size(), id, info->header});
-            return info.takeError();
-          }))
-    return error;
-  for (auto &[program, traces] : byProgram)
-    if (Error error = packProgram(folder, std::move(traces)))
+  for (const auto &[path, size, info] : traces)
+    if (uint64_t id = 0; !info.packing && size >= minPackedSize &&
+                         size <= maxPackedSize &&
+                         !sys::path::stem(path).getAsInteger(16, id))
+      byProgram[info.program].push_back({size, id, info.header});
+  for (auto &[program, candidates] : byProgram)
+    if (Error error = packProgram(folder, std::move(candidates)))
       return error;
   return Error::success();
 }

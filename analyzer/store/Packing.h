@@ -6,7 +6,7 @@
 #ifndef COVPATH_STORE_PACKING_H
 #define COVPATH_STORE_PACKING_H
 
-#include "store/TraceReader.h"
+#include "store/TraceFiles.h"
 
 #include <map>
 #include <mutex>
@@ -28,9 +28,9 @@ private:
   std::map<uint64_t, std::string> bases;
 };
 
-/// Packs the traces that `isChosen`, but none that a process may still write.
+/// Leaves those alone that are small, or that a process may still write.
 llvm::Error packTraces(const std::string &folder,
-                       llvm::function_ref<bool(const TraceInfo &)> isChosen);
+                       llvm::ArrayRef<TraceEntry> traces);
 
 } // namespace covpath::store
 

@@ -6,21 +6,9 @@
 #include "store/Events.h"
 #include "store/Sealed.h"
 
-#include "llvm/Support/FileSystem.h"
-
 using namespace llvm;
-namespace fs = llvm::sys::fs;
 
 namespace covpath::store {
-namespace {
-
-Error removeFile(const std::string &path) {
-  if (std::error_code error = fs::remove(path))
-    return failure("cannot remove {}: {}", path, error.message());
-  return Error::success();
-}
-
-} // namespace
 
 Expected<format::Run> readRun(StringRef bytes) {
   auto run = readSealed<format::Run>(bytes, format::runFile);
@@ -40,7 +28,7 @@ Error removeRun(StringRef folder, uint64_t id) {
 Error readRuns(ArrayRef<std::string> folders, Notes &damage,
                std::map<uint64_t, format::Run> &runs) {
   return readFiles(folders, format::runFile, damage,
-                   [&](const std::string &, StringRef bytes) -> Error {
+                   [&](StringRef bytes) -> Error {
                      Expected<format::Run> run = readRun(bytes);
                      if (run)
                        runs[run->id] = *run;
@@ -60,35 +48,17 @@ Expected<std::vector<uint64_t>> copyMaps(StringRef build, StringRef folder) {
   return std::vector(ids.begin(), ids.end());
 }
 
-Error removeTraces(const std::string &folder,
-                   function_ref<bool(const TraceInfo &)> isObsolete) {
-  std::vector<std::string> obsolete;
-  Notes damage;
-  if (Error error =
-          readFiles(folder, format::traceFile, damage,
-                    [&](const std::string &path, StringRef bytes) -> Error {
-                      Expected<TraceInfo> info = readTraceInfo(bytes);
-                      if (info && isObsolete(*info))
-                        obsolete.push_back(path);
-                      return info.takeError();
-                    }))
-    return error;
-  for (const std::string &path : obsolete)
-    if (Error error = removeFile(path))
-      return error;
-  return Error::success();
-}
-
 namespace {
 
 Error removeUnusedBases(const std::string &folder) {
+  Notes damage;
+  Expected<std::vector<TraceEntry>> traces = listTraces(folder, damage);
+  if (!traces)
+    return traces.takeError();
   std::set<std::string> used;
-  if (Error error = removeTraces(folder, [&](const TraceInfo &info) {
-        if (info.packing)
-          used.insert(filePath(folder, format::baseFile, info.packing->base));
-        return false;
-      }))
-    return error;
+  for (const TraceEntry &trace : *traces)
+    if (trace.info.packing)
+      used.insert(filePath(folder, format::baseFile, trace.info.packing->base));
   auto bases = listFiles(folder, format::baseFile);
   if (!bases)
     return bases.takeError();

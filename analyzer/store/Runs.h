@@ -23,10 +23,6 @@ llvm::Error readRuns(llvm::ArrayRef<std::string> folders, Notes &damage,
 llvm::Expected<std::vector<uint64_t>> copyMaps(llvm::StringRef build,
                                                llvm::StringRef folder);
 
-llvm::Error
-removeTraces(const std::string &folder,
-             llvm::function_ref<bool(const TraceInfo &)> isObsolete);
-
 /// Removes the images and maps that nothing needs, so that deleted code stops
 /// counting.
 llvm::Error removeUnusedMaps(const std::string &folder);

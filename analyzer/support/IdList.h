@@ -5,8 +5,10 @@
 
 #include "llvm/ADT/iterator.h"
 
+#include <bit>
 #include <cassert>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace covpath {
@@ -55,6 +57,24 @@ public:
     for (; gap >= 0x80; gap >>= 7)
       bytes.push_back(gap | 0x80);
     bytes.push_back(gap);
+  }
+
+  /// Adds `first` plus the position of each set bit, none of which it holds.
+  void addBits(Id first, uint64_t bits) {
+    if (bits == 0)
+      return;
+    auto base = static_cast<uint32_t>(first);
+    add(static_cast<Id>(base + std::countr_zero(bits)));
+    bits &= bits - 1;
+    size_t size = bytes.size();
+    count += std::popcount(bits);
+    bytes.resize(size + std::popcount(bits));
+    uint32_t previous = last;
+    for (uint8_t *to = bytes.data() + size; bits != 0; bits &= bits - 1) {
+      uint32_t next = base + std::countr_zero(bits);
+      *to++ = next - std::exchange(previous, next);
+    }
+    last = previous;
   }
 
   Iterator begin() const { return {bytes.data(), count}; }

@@ -25,5 +25,18 @@ TEST(IdList, HoldsEachIdOnceWhateverTheGaps) {
   }
 }
 
+TEST(IdList, TakesAWordOfBitsAsItTakesSingleIds) {
+  std::mt19937_64 random(2);
+  IdList<uint32_t> byWord, byId;
+  for (uint32_t first = 0; first < 50000; first += 64 * (1 + random() % 4)) {
+    uint64_t bits = random() % 5 == 0 ? 0 : random() << random() % 64;
+    byWord.addBits(first, bits);
+    for (uint32_t bit = 0; bit < 64; ++bit)
+      if ((bits >> bit & 1) != 0)
+        byId.add(first + bit);
+    ASSERT_EQ(byWord, byId);
+  }
+}
+
 } // namespace
 } // namespace covpath

@@ -15,6 +15,7 @@ HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build"
 PLUGIN = BUILD / "lib/covpath.so"
 COVPATH = BUILD / "bin/covpath"
+COMPILE_LIMIT = 600  # Seconds for one project.
 FLAGS: dict[str, list[str]] = {
     "plain": [],
     "clang": ["-fprofile-instr-generate", "-fcoverage-mapping"],
@@ -71,7 +72,8 @@ class Workshop:
                     rb"\.* *\d+\.\d+s"),
             Project("yaml-cpp", [*sorted(yaml.glob("src/*.cpp")),
                                  HERE / "inputs/YamlWork.cpp"],
-                    [f"-I{yaml}/include", "-std=c++17"], ["1"])]
+                    [f"-I{yaml}/include", "-std=c++17", "-includecstdint"],
+                    ["1"])]
 
     def compiler(self, project: Project, way: str) -> str:
         is_cxx = project.sources[0].suffix == ".cpp"
@@ -89,7 +91,8 @@ class Workshop:
         print(f"bench: building {program.parent.name}", file=sys.stderr)
         folder = emptied(program.parent)
         command = [self.compiler(project, way), "-g", "-w", level, *FLAGS[way]]
-        cost = run([*command, *project.flags, "-c", *project.sources], folder)
+        cost = run(["timeout", str(COMPILE_LIMIT), *command, *project.flags,
+                    "-c", *project.sources], folder)
         run([*command, *sorted(folder.glob("*.o")), "-lm", "-pthread", "-o",
              program])
         (folder / "stamp").write_text(self.stamp(project, way))

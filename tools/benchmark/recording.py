@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
 
-from projects import BUILD, HERE, Project, Workshop
-from timing import Race, bytes_in, emptied, print_table, race, run
+from projects import BUILD, COMPILE_LIMIT, HERE, Project, Workshop
+from timing import Race, TooSlow, bytes_in, emptied, print_table, race, run
 
 WAYS = ["plain", "clang", "covpath"]
 
@@ -100,8 +100,13 @@ class Recording:
         rows = []
         for project in self.projects:
             ways = ["gcc", "gcc-paths"]
-            plain, paths = (self.shop.compile(project, way, "-O2")
-                            for way in ways)
+            plain = self.shop.compile(project, ways[0], "-O2")
+            try:
+                paths = self.shop.compile(project, ways[1], "-O2")
+            except TooSlow:
+                rows.append([project.name, "-",
+                             f"over {COMPILE_LIMIT / plain:.0f}; stopped"])
+                continue
             times = self.race(project, "-O2", ways)
             rows.append([project.name, f"{times.ratio(ways[1], 'gcc'):.2f}",
                          f"{paths / plain:.1f}"])

@@ -14,6 +14,10 @@ from typing import Callable, Optional, Sequence, Union
 Words = Sequence[Union[str, Path]]
 
 
+class TooSlow(Exception):
+    """`timeout` stopped the command."""
+
+
 @dataclass
 class Cost:
     seconds: float
@@ -38,6 +42,8 @@ def run(command: Words, folder: Optional[Path] = None,
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         notes.seek(0)
+        if command[0] == "timeout" and process.returncode == 124:
+            raise TooSlow(" ".join(map(str, command)))
         if process.returncode != 0:
             text = (output.read()[-1000:] + notes.read()[-3000:])
             sys.exit(f"bench: {' '.join(map(str, command))} ended with "

@@ -1,0 +1,68 @@
+// Lists the traces of data folders, by their headers.
+
+#include "store/TraceFiles.h"
+
+#include "store/Folders.h"
+#include "support/Paths.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Parallel.h"
+
+using namespace llvm;
+
+namespace covpath::store {
+namespace {
+
+Expected<TraceEntry> readEntry(const std::string &path) {
+  Expected<sys::fs::file_t> file = sys::fs::openNativeFileForRead(path);
+  if (!file)
+    return file.takeError();
+  auto closer = make_scope_exit([&] { sys::fs::closeFile(*file); });
+  sys::fs::file_status status;
+  if (std::error_code error = sys::fs::status(*file, status))
+    return errorCodeToError(error);
+  std::array<char, 1024> start;
+  Expected<size_t> size = sys::fs::readNativeFile(*file, start);
+  if (!size)
+    return size.takeError();
+  Expected<TraceInfo> info = readTraceInfo({start.data(), *size});
+  // Only a test with a very long name needs more.
+  if (!info && *size < status.getSize()) {
+    consumeError(info.takeError());
+    info = readTraceInfo(contentsOf(path));
+  }
+  if (!info)
+    return info.takeError();
+  return TraceEntry{path, status.getSize(), std::move(*info)};
+}
+
+} // namespace
+
+Expected<std::vector<TraceEntry>> listTraces(ArrayRef<std::string> folders,
+                                             Notes &damage) {
+  std::vector<TraceEntry> entries;
+  DistinctFiles files(damage);
+  for (const std::string &folder : folders) {
+    auto paths = listFiles(folder, format::traceFile);
+    if (!paths)
+      return paths.takeError();
+    std::erase_if(*paths,
+                  [&](const std::string &path) { return files.has(path); });
+    std::vector<std::optional<TraceEntry>> read(paths->size());
+    parallelFor(0, read.size(), [&](size_t index) {
+      read[index] = expectedToOptional(readEntry((*paths)[index]));
+    });
+    for (auto [path, entry] : zip(*paths, read)) {
+      // A second reading gives the faults in order.
+      if (Error error = files.add(
+              path, entry ? Error::success() : readEntry(path).moveInto(entry)))
+        return error;
+      if (entry)
+        entries.push_back(std::move(*entry));
+    }
+  }
+  return entries;
+}
+
+} // namespace covpath::store
