@@ -17,17 +17,18 @@ covpath_library(store
     Packing.cpp Runs.cpp Signature.cpp TraceFiles.cpp TraceReader.cpp
   USES covpath_support covpath_format PkgConfig::ZSTD)
 covpath_library(source
-  SOURCES Exclusions.cpp Operands.cpp SourceText.cpp
+  SOURCES Exclusions.cpp Git.cpp Operands.cpp SourceText.cpp Statements.cpp
   USES covpath_support)
 covpath_library(graph
-  SOURCES Copies.cpp Decisions.cpp Files.cpp Names.cpp Project.cpp Replay.cpp
-    Selector.cpp TestCode.cpp
+  SOURCES Changes.cpp Copies.cpp Decisions.cpp Files.cpp Names.cpp Project.cpp
+    Replay.cpp Selector.cpp TestCode.cpp
   USES covpath_source covpath_store)
 covpath_library(suite
   SOURCES Tests.cpp
   USES covpath_store)
 covpath_library(criteria
-  SOURCES Coverage.cpp Requirements.cpp
+  SOURCES Checklist.cpp Coverage.cpp Criterion.cpp DataFlow.cpp DefUse.cpp
+    Measure.cpp PathMatcher.cpp PrimePaths.cpp Requirements.cpp
   USES covpath_graph covpath_suite)
 covpath_library(run
   SOURCES BoostTest.cpp Cases.cpp Catch2.cpp CTest.cpp Doctest.cpp Frameworks.cpp
@@ -44,12 +45,30 @@ covpath_library(logic
 covpath_library(prove
   SOURCES Arithmetic.cpp Findings.cpp Flow.cpp Goals.cpp Invariants.cpp Loops.cpp
     Machine.cpp Memory.cpp Paths.cpp Prepare.cpp Program.cpp Prover.cpp Reasons.cpp
-    Shape.cpp Workers.cpp
+    Routes.cpp Shape.cpp Verdicts.cpp Workers.cpp
   USES covpath_criteria covpath_logic)
 covpath_library(report
-  SOURCES Comparison.cpp JsonReport.cpp ProofReport.cpp PruneReport.cpp
-    Sentences.cpp Table.cpp TextReport.cpp Trace.cpp
+  SOURCES Cobertura.cpp Comparison.cpp JsonReport.cpp Lcov.cpp LineView.cpp
+    Markdown.cpp ProofReport.cpp PruneReport.cpp Sentences.cpp Summary.cpp Table.cpp
+    TextReport.cpp Trace.cpp
   USES covpath_prove covpath_prune)
+covpath_library(draw
+  SOURCES Dot.cpp Graphviz.cpp
+  USES covpath_criteria PkgConfig::GRAPHVIZ)
+covpath_library(html
+  SOURCES FunctionData.cpp Site.cpp SiteFolder.cpp SuiteData.cpp
+  USES covpath_draw covpath_report)
+
+file(GLOB assets CONFIGURE_DEPENDS html/assets/*.css html/assets/*.html html/assets/*.js)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedAssets.cmake)
+add_custom_command(OUTPUT Assets.cpp DEPENDS ${embed} ${assets} VERBATIM
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=Assets.cpp -P ${embed})
+# Apart from covpath_html, whose sources the linter reads without building.
+add_library(covpath_assets STATIC ${CMAKE_CURRENT_BINARY_DIR}/Assets.cpp)
+target_include_directories(covpath_assets PRIVATE .)
+set_target_properties(covpath_assets PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} EXPORT_COMPILE_COMMANDS OFF)
+target_link_libraries(covpath_html PRIVATE covpath_assets)
 
 # Cached proofs hold only for the prover that found them.
 file(GLOB prover_files CONFIGURE_DEPENDS logic/* prove/*)

@@ -3,7 +3,7 @@ add_library(covpath_pass OBJECT
   HiddenBranches.cpp Includes.cpp Instrument.cpp Linkage.cpp
   MapWriter.cpp Markers.cpp Outcomes.cpp Plan.cpp Probes.cpp Roles.cpp
   ScopeExits.cpp Selection.cpp ShortCircuits.cpp SourceFiles.cpp SourceGraph.cpp
-  Symbols.cpp TailCalls.cpp TestHooks.cpp Walk.cpp)
+  Symbols.cpp TailCalls.cpp TestHooks.cpp Variables.cpp Walk.cpp)
 target_link_libraries(covpath_pass PUBLIC covpath_format covpath_llvm_headers)
 target_compile_options(covpath_pass PRIVATE -fno-exceptions)
 set_target_properties(covpath_pass PROPERTIES POSITION_INDEPENDENT_CODE ON)

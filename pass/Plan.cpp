@@ -5,6 +5,7 @@
 #include "Checkpoints.h"
 #include "Expression.h"
 #include "Symbols.h"
+#include "Variables.h"
 
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PatternMatch.h"
@@ -58,8 +59,9 @@ bool endsOutOfReach(const SourceNode &node, const Roles &roles) {
 class NodePlanner {
 public:
   NodePlanner(const SourceGraph &graph, const Roles &roles, SourceFiles &files,
-              const SourceNode &source)
-      : graph(graph), roles(roles), files(files), source(source) {}
+              const Variables &variables, const SourceNode &source)
+      : graph(graph), roles(roles), files(files), variables(variables),
+        source(source) {}
 
   std::pair<format::Node, NodeSites> plan(bool marksReturns) {
     node.isEntry = source.isEntry;
@@ -92,14 +94,15 @@ private:
     return files.placeOf(instruction.getDebugLoc());
   }
 
+  uint32_t nextStage() const { return sites.step ? sites.marks.size() + 1 : 0; }
+
   void addLine(Place place) {
     if (node.lines.empty())
       firstPlace = place;
     auto [found, isNew] =
         lineIndex.try_emplace({place.file, place.line}, node.lines.size());
     if (isNew) {
-      uint32_t stage = sites.step ? sites.marks.size() + 1 : 0;
-      node.lines.push_back({place, place.column, stage});
+      node.lines.push_back({place, place.column, nextStage()});
       hasNewLines = true;
     }
     format::Line &line = node.lines[found->second];
@@ -112,13 +115,27 @@ private:
     hasNewLines = false;
   }
 
+  /// A use between two calls on one line waits for the next record, unless none
+  /// can come. A mark for each would slow every run.
+  bool hasUnrecordedUse() const {
+    return any_of(node.accesses, [&](const format::Access &access) {
+      return access.kind == format::Access::Use && access.stage == nextStage();
+    });
+  }
+
   /// Whatever has run must be on record before control can go elsewhere.
   void addItem(const Item &item) {
     if (Place place = lineOf(*item.at); place.line != 0)
       addLine(place);
+    for (format::Access access : variables.at(*item.at)) {
+      access.stage = nextStage();
+      node.accesses.push_back(access);
+      hasUseAfterCall |= access.kind == format::Access::Use;
+    }
     if (!item.mayLeave)
       return;
     node.isCheckpoint = true;
+    hasUseAfterCall = false;
     // Marks round a call through a pointer tell its callee from direct ones.
     const auto *call = dyn_cast<CallBase>(item.at);
     bool isPointerCall = call && call->isIndirectCall();
@@ -127,7 +144,8 @@ private:
     if (!sites.step) {
       sites.step = item.at;
       hasNewLines = false;
-    } else if (hasNewLines || isPointerCall || followsPointerCall) {
+    } else if (hasNewLines || isPointerCall || followsPointerCall ||
+               (roles.neverReturns(*item.at) && hasUnrecordedUse())) {
       addMark(item.at);
     }
     if (isPointerCall)
@@ -152,12 +170,13 @@ private:
     if (marksReturns || graph.coroutineHandle ||
         (last && isMustTailCall(*last))) {
       node.ending = Ending::ReturnMark;
-      if (makesCalls && hasNewLines)
+      if (makesCalls &&
+          (hasNewLines || (graph.coroutineHandle && hasUnrecordedUse())))
         addMark(last);
     } else if (makesCalls) {
       node.ending = Ending::LastMark;
       addMark(source.items.back().mayLeave ? afterCall(*last) : last,
-              !hasNewLines);
+              !hasNewLines && !hasUseAfterCall);
     }
   }
 
@@ -210,12 +229,14 @@ private:
   const SourceGraph &graph;
   const Roles &roles;
   SourceFiles &files;
+  const Variables &variables;
   const SourceNode &source;
   format::Node node;
   NodeSites sites;
   Place firstPlace;
   SmallDenseMap<std::pair<uint32_t, uint32_t>, size_t> lineIndex;
   bool hasNewLines = false; ///< Since the last probe.
+  bool hasUseAfterCall = false;
 };
 
 /// The closing brace of an empty handler.
@@ -256,10 +277,13 @@ Expected<Plan> planFunction(Function &function, SourceFiles &files,
   format::Function description{
       GlobalValue::dropLLVMManglingEscape(function.getName()).str(),
       files.placeOf(function), graph->coroutineHandle != nullptr};
+  Variables variables(function, *graph, roles, files);
+  description.knowsVariables = variables.areKnown();
+  description.variables = variables.list();
   std::vector<NodeSites> allSites;
   for (const SourceNode &source : graph->nodes) {
     auto [node, sites] =
-        NodePlanner(*graph, roles, files, source).plan(marksReturns);
+        NodePlanner(*graph, roles, files, variables, source).plan(marksReturns);
     description.nodes.push_back(std::move(node));
     allSites.push_back(std::move(sites));
   }

@@ -156,6 +156,11 @@ format::Place SourceFiles::placeOf(const DebugLoc &location) {
   return {};
 }
 
+format::Place SourceFiles::placeOf(const DILocalVariable &variable) {
+  std::optional<uint32_t> file = indexOf(variable.getFile());
+  return file ? format::Place{*file, variable.getLine()} : format::Place{};
+}
+
 format::Place SourceFiles::placeOf(const Function &function) {
   if (const DISubprogram *subprogram = function.getSubprogram())
     if (std::optional<uint32_t> file = indexOf(subprogram->getFile()))

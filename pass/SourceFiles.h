@@ -21,6 +21,7 @@ public:
   /// An unknown place if there is no location, or one in a system header.
   format::Place placeOf(const llvm::DebugLoc &location);
   format::Place placeOf(const llvm::Function &function);
+  format::Place placeOf(const llvm::DILocalVariable &variable);
 
   /// Adds the other headers that the files seem to include, with no text.
   void addIncludedHeaders();

@@ -31,6 +31,16 @@ void flush(Notes &notes) {
     note(text);
 }
 
+std::string suggestion(StringRef given, ArrayRef<std::string> known) {
+  auto distance = [&](const std::string &name) {
+    return given.edit_distance(name);
+  };
+  const auto *nearest = std::ranges::min_element(known, {}, distance);
+  if (nearest == known.end() || distance(*nearest) > 2)
+    return "";
+  return fmt::format(" Did you mean {}?", *nearest);
+}
+
 Error checkChoice(StringRef option, StringRef given,
                   ArrayRef<std::string> choices) {
   if (is_contained(choices, given))

@@ -35,9 +35,12 @@ public:
   virtual llvm::Expected<ExitStatus> run() = 0;
 };
 
+using Commands = std::vector<std::unique_ptr<Command>>;
+
 std::unique_ptr<Command> makeClean();
 std::unique_ptr<Command> makeCompare();
 std::unique_ptr<Command> makeFlags();
+std::unique_ptr<Command> makeGraph();
 std::unique_ptr<Command> makeProve();
 std::unique_ptr<Command> makePrune();
 std::unique_ptr<Command> makeReport();
@@ -53,6 +56,10 @@ template <typename T> po::typed_value<T> *value(T &target, const char *name) {
 void note(llvm::StringRef text);
 /// Prints the notes and clears them.
 void flush(Notes &notes);
+
+/// " Did you mean ...?" for the nearest of `known`, if one is near.
+std::string suggestion(llvm::StringRef given,
+                       llvm::ArrayRef<std::string> known);
 
 llvm::Error checkChoice(llvm::StringRef option, llvm::StringRef given,
                         llvm::ArrayRef<std::string> choices);

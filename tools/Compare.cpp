@@ -1,5 +1,6 @@
 // `covpath compare`.
 
+#include "Criteria.h"
 #include "Inputs.h"
 #include "report/Comparison.h"
 #include "support/Text.h"
@@ -21,10 +22,10 @@ public:
   }
 
   void addOptions(po::options_description &options) override {
-    options.add_options()(
-        "criterion", value(criterionNames, "NAME"),
-        "can be repeated (default: node, edge and edge-pair)")(
-        "format", value(format, "NAME"), "text (the default) or json")(
+    criterionOptions.addTo(options,
+                           "(default: the first three); can be repeated");
+    options.add_options()("format", value(format, "NAME"),
+                          "text (the default) or json")(
         "output,o", value(output, "PATH"), "write to this file")(
         "all", po::bool_switch(&showsAll), "show every list in full");
     input.addTo(options);
@@ -43,15 +44,16 @@ public:
         return failure("{} is not a folder of test data. Name the folder that "
                        "COVPATH_DIR or --dir named when the tests ran",
                        folder);
-    if (criterionNames.empty())
-      criterionNames = {"node", "edge", "edge-pair"};
+    auto criteria = criterionOptions.all({"node", "edge", "edge-pair"});
+    if (!criteria)
+      return criteria.takeError();
     Expected<Inputs> inputs = readInputs(input);
     if (!inputs)
       return inputs.takeError();
     report::Comparison comparison{inputs->project,
                                   {input.folders[0], input.folders[1]}};
-    for (const std::string &name : criterionNames)
-      if (Error error = addCriterion(name, *inputs, comparison))
+    for (const criteria::Criterion &criterion : *criteria)
+      if (Error error = addCriterion(criterion, *inputs, comparison))
         return error;
     for (auto [folder, side] :
          zip(input.folders, comparison.criteria.front())) {
@@ -63,9 +65,7 @@ public:
             folder,
             inputs->project.files[side.coverage.staleFiles.front()].shown);
       noteFlaws(inputs->project, side.tests, side.coverage);
-      if (size_t failed = count_if(side.tests, [](const suite::Test &test) {
-            return test.outcome > format::Outcome::Skipped;
-          }))
+      if (size_t failed = suite::failedCount(side.tests))
         note(fmt::format("the coverage of {} includes that of {}", folder,
                          counted(failed, "failed test")));
     }
@@ -80,21 +80,18 @@ public:
   }
 
 private:
-  Error addCriterion(StringRef name, const Inputs &inputs,
+  Error addCriterion(const criteria::Criterion &criterion, const Inputs &inputs,
                      report::Comparison &comparison) const {
-    Expected<criteria::Criterion> criterion = criteria::parseCriterion(name);
-    if (!criterion)
-      return criterion.takeError();
     for (auto [folder, side] :
          zip(input.folders, comparison.criteria.emplace_back()))
-      if (Error error = measureFolders(inputs, folder, *criterion, input.tests)
+      if (Error error = measureFolders(inputs, folder, criterion, input.tests)
                             .moveInto(side))
         return error;
     return Error::success();
   }
 
   InputOptions input;
-  std::vector<std::string> criterionNames;
+  CriterionOptions criterionOptions;
   std::string format = "text", output;
   bool showsAll = false;
 };

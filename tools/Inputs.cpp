@@ -22,6 +22,14 @@ void noteDamage(ArrayRef<std::string> damage) {
                      damage.size() - maxDamageNotes));
 }
 
+Error refuseWithoutVariables(const criteria::Coverage &coverage) {
+  if (coverage.withoutVariables == 0 ||
+      coverage.withoutVariables != coverage.functions.size())
+    return Error::success();
+  return failure("def-use needs the names of variables. Compile with full -g: "
+                 "-gline-tables-only and -g1 leave them out");
+}
+
 Error noData(ArrayRef<std::string> folders) {
   return failure(
       "no test data {}. Compile with the flags that `covpath flags` prints "
@@ -86,10 +94,12 @@ Expected<Inputs> readInputs(const InputOptions &options) {
                 std::move(*folders)};
 }
 
-criteria::Coverage measureAndNote(Inputs &inputs,
-                                  const criteria::Criterion &criterion) {
+Expected<criteria::Coverage>
+measureAndNote(Inputs &inputs, const criteria::Criterion &criterion) {
   criteria::Coverage coverage =
       criteria::measure(*inputs.data, inputs.project, inputs.tests, criterion);
+  if (Error error = refuseWithoutVariables(coverage))
+    return error;
   criteria::removeIdleHosts(inputs.tests, coverage);
   noteFlaws(inputs.project, inputs.tests, coverage);
   return coverage;
@@ -138,8 +148,11 @@ std::vector<prove::FalseProof> proveAndNote(const Inputs &inputs,
   flush(notes);
   if (size_t pending = coverage.proofsPending())
     note(fmt::format("the budget for proofs is spent, with {} left to try. "
-                     "`covpath prove` finishes the job",
-                     counted(pending, "open requirement")));
+                     "`covpath prove{}` finishes the job",
+                     counted(pending, "open requirement"),
+                     coverage.criterion.name == "edge-pair"
+                         ? ""
+                         : " --criterion " + coverage.criterion.name));
   return falseProofs;
 }
 
@@ -158,6 +171,8 @@ measureFolders(const Inputs &inputs, ArrayRef<std::string> folders,
   });
   side.coverage =
       criteria::measure(*inputs.data, inputs.project, side.tests, criterion);
+  if (Error error = refuseWithoutVariables(side.coverage))
+    return error;
   criteria::removeIdleHosts(side.tests, side.coverage);
   return side;
 }

@@ -28,8 +28,8 @@ struct Inputs {
 llvm::Expected<Inputs> readInputs(const InputOptions &options);
 
 /// Measures coverage, and says what is damaged, lost or stale.
-criteria::Coverage measureAndNote(Inputs &inputs,
-                                  const criteria::Criterion &criterion);
+llvm::Expected<criteria::Coverage>
+measureAndNote(Inputs &inputs, const criteria::Criterion &criterion);
 
 void noteFlaws(const graph::Project &project, const suite::Tests &tests,
                const criteria::Coverage &coverage);

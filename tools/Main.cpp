@@ -1,6 +1,6 @@
 // The covpath command: picks a subcommand, parses its options and runs it.
 
-#include "Command.h"
+#include "Config.h"
 #include "run/Processes.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -14,12 +14,10 @@ using namespace llvm;
 namespace covpath::tool {
 namespace {
 
-using Commands = std::vector<std::unique_ptr<Command>>;
-
 Commands allCommands() {
   Commands commands;
-  for (auto make : {makeRun, makeReport, makeTrace, makeProve, makePrune,
-                    makeCompare, makeFlags, makeClean})
+  for (auto make : {makeRun, makeReport, makeTrace, makeGraph, makeProve,
+                    makePrune, makeCompare, makeFlags, makeClean})
     commands.push_back(make());
   return commands;
 }
@@ -38,17 +36,6 @@ std::string overview(const Commands &commands) {
          "  covpath report\n\n"
          "`covpath COMMAND --help` lists a command's options, and `covpath "
          "--version`\nprints the version.\n";
-}
-
-/// "Did you mean ...?" for the nearest of `known`, if one is near.
-std::string suggestion(StringRef given, ArrayRef<std::string> known) {
-  auto distance = [&](const std::string &name) {
-    return given.edit_distance(name);
-  };
-  const auto *nearest = std::ranges::min_element(known, {}, distance);
-  if (nearest == known.end() || distance(*nearest) > 2)
-    return "";
-  return fmt::format(" Did you mean {}?", *nearest);
 }
 
 /// Returns whether the user asked for help.
@@ -71,6 +58,10 @@ Expected<bool> parse(const std::vector<std::string> &arguments,
     if (stray.empty() || command.operands()) {
       po::variables_map values;
       po::store(parsed, values);
+      if (!values.contains("help"))
+        if (Error error = applyConfig(allCommands(), command.help().name,
+                                      options, values))
+          return error;
       po::notify(values);
       if (command.operands())
         append_range(*command.operands(), stray);
@@ -100,6 +91,7 @@ Expected<ExitStatus> runCommand(Command &command,
   Command::Help help = command.help();
   po::options_description options("Options");
   options.add_options()("help,h", "show this help");
+  addConfigOptions(options);
   command.addOptions(options);
   Expected<bool> wantsHelp = parse(arguments, options, command);
   if (!wantsHelp)

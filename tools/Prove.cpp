@@ -1,5 +1,6 @@
 // `covpath prove`.
 
+#include "Criteria.h"
 #include "Inputs.h"
 #include "report/ProofReport.h"
 
@@ -19,8 +20,8 @@ public:
   }
 
   void addOptions(po::options_description &options) override {
-    options.add_options()("criterion", value(criterionName, "NAME"),
-                          "node, edge or edge-pair (the default)")(
+    criterionOptions.addTo(options);
+    options.add_options()(
         "audit", po::bool_switch(&settings.audits),
         "also try to prove the covered requirements infeasible, and exit with "
         "1 if that ever succeeds")("format", value(format, "NAME"),
@@ -32,8 +33,7 @@ public:
   }
 
   Expected<ExitStatus> run() override {
-    Expected<criteria::Criterion> criterion =
-        criteria::parseCriterion(criterionName);
+    Expected<criteria::Criterion> criterion = criterionOptions.one();
     if (!criterion)
       return criterion.takeError();
     if (Error error = checkChoice("--format", format, {"text", "json"}))
@@ -43,7 +43,9 @@ public:
     Expected<Inputs> inputs = readInputs(input);
     if (!inputs)
       return inputs.takeError();
-    criteria::Coverage coverage = measureAndNote(*inputs, *criterion);
+    criteria::Coverage coverage;
+    if (Error error = measureAndNote(*inputs, *criterion).moveInto(coverage))
+      return error;
     report::Audit audit = proveAndNote(*inputs, settings, coverage);
     bool isSound = audit->empty();
     if (!settings.audits)
@@ -62,7 +64,8 @@ public:
 private:
   InputOptions input;
   prove::Settings settings;
-  std::string criterionName = "edge-pair", format = "text", output, jobs;
+  CriterionOptions criterionOptions;
+  std::string format = "text", output, jobs;
 };
 
 } // namespace

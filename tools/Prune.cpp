@@ -1,5 +1,6 @@
 // `covpath prune`.
 
+#include "Criteria.h"
 #include "Verify.h"
 #include "prune/Costs.h"
 #include "prune/Cover.h"
@@ -25,8 +26,8 @@ public:
   }
 
   void addOptions(po::options_description &options) override {
-    options.add_options()("criterion", value(criterionName, "NAME"),
-                          "node, edge or edge-pair (the default)")(
+    criterionOptions.addTo(options);
+    options.add_options()(
         "cost", value(cost, "count|time|FILE"),
         "what to make least; a file is CSV, with a name and a cost on each "
         "line (default: count)")("keep", value(pinned, "GLOB"),
@@ -58,7 +59,11 @@ public:
     Expected<Inputs> inputs = readInputs(input);
     if (!inputs)
       return inputs.takeError();
-    criteria::Coverage coverage = measureAndNote(*inputs, criterion);
+    // A test must not look redundant because its function is too complex.
+    criterion.fallsBack = criterion.needsOrder();
+    criteria::Coverage coverage;
+    if (Error error = measureAndNote(*inputs, criterion).moveInto(coverage))
+      return error;
     Expected<prune::Units> units = makeUnits(inputs->tests, selection);
     if (!units)
       return units.takeError();
@@ -104,13 +109,11 @@ private:
                      cost);
     if (Error error = parseJobs(jobs).moveInto(parallel))
       return error;
-    const graph::Selection &code = input.selection;
-    settings.isNarrowed =
-        code.functions.size() + code.include.size() + code.exclude.size() != 0;
+    settings.isNarrowed = input.selection.isNarrowed();
     if (Error error =
             parseSeconds("--time-limit", timeLimit).moveInto(settings.seconds))
       return error;
-    return criteria::parseCriterion(criterionName).moveInto(criterion);
+    return criterionOptions.one().moveInto(criterion);
   }
 
   Expected<prune::Units> makeUnits(const suite::Tests &tests,
@@ -232,7 +235,8 @@ private:
   }
 
   InputOptions input;
-  std::string criterionName = "edge-pair", cost = "count", unit = "case";
+  CriterionOptions criterionOptions;
+  std::string cost = "count", unit = "case";
   std::string timeLimit = "60", format = "text", jobs, output;
   std::vector<std::string> pinned, preferred;
   bool verifies = false, showsAll = false, allowStale = false;

@@ -1,9 +1,16 @@
 // `covpath report`.
 
+#include "Criteria.h"
+#include "Gate.h"
 #include "Inputs.h"
-#include "report/Results.h"
+#include "html/Site.h"
+#include "report/LineView.h"
+#include "report/Summary.h"
+#include "support/Text.h"
 
 using namespace llvm;
+using covpath::criteria::Coverage;
+using covpath::criteria::Criterion;
 
 namespace covpath::tool {
 namespace {
@@ -15,73 +22,168 @@ public:
             "Show which requirements the tests cover, and which are open",
             "[OPTIONS]",
             "  covpath report\n"
-            "  covpath report --function is_prime --test 'small*'\n"
-            "  covpath report --criterion edge --exclude 'tests/*' "
+            "  covpath report --function is_prime --criterion prime-path\n"
+            "  covpath report --format html -o coverage\n"
+            "  covpath report --diff origin/main... --format markdown "
             "--fail-under 80\n"
-            "  covpath report --binary build --format json -o coverage.json\n"};
+            "  covpath report --binary build --format lcov -o coverage.info\n"};
   }
 
   void addOptions(po::options_description &options) override {
-    options.add_options()("criterion", value(criterionName, "NAME"),
-                          "node, edge or edge-pair (the default)")(
-        "format", value(format, "NAME"), "text (the default) or json")(
-        "output,o", value(output, "PATH"), "write to this file")(
+    criterionOptions.addTo(options, "(default: edge-pair); html takes several");
+    options.add_options()(
+        "format", value(format, "NAME"),
+        "text (the default), json, markdown, html, lcov or cobertura")(
+        "output,o", value(output, "PATH"),
+        "write to this file; for html, a folder (default: covpath-report)")(
         "all", po::bool_switch(&everything),
         "list every function, test and open requirement, however many")(
-        "no-prove", po::bool_switch(&skipsProofs),
-        "attempt no proofs of infeasibility")(
-        "prove-budget", value(budget, "N"),
-        "how much work to spend on proofs, in about seconds of one core "
-        "(default: 40; no limit with --fail-under)")(
-        "fail-under",
-        value(threshold, "PERCENT")->notifier([&](const std::string &) {
-          hasGate = true;
-        }),
-        "exit with 1 if coverage is lower")(
-        "allow-stale", po::bool_switch(&allowStale),
-        "let --fail-under go on although tests are stale");
+        "diff",
+        value(input.selection.revision, "REVISION")
+            ->notifier([this](const std::string &) { hasDiff = true; }),
+        "only what touches lines changed since this git revision; REVISION... "
+        "means its merge base");
+    proofs.addTo(options);
+    gate.addTo(options);
     input.addTo(options);
   }
 
   Expected<ExitStatus> run() override {
-    Expected<criteria::Criterion> criterion =
-        criteria::parseCriterion(criterionName);
-    if (!criterion)
-      return criterion.takeError();
-    if (Error error = checkChoice("--format", format, {"text", "json"}))
+    if (Error error = readOptions())
       return error;
-    double least = 0;
-    if (hasGate && (StringRef(threshold).rtrim('%').getAsDouble(least) ||
-                    !(least >= 0 && least <= 100)))
-      return failure("--fail-under cannot be '{}'. Give a number from 0 to 100",
-                     threshold);
-    prove::Settings proving{{}, cantFail(parseJobs(""))};
-    if (Error error =
-            parseSeconds("--prove-budget", budget).moveInto(proving.budget))
-      return error;
-    if (hasGate)
-      proving.budget.reset();
     Expected<Inputs> inputs = readInputs(input);
     if (!inputs)
       return inputs.takeError();
-    criteria::Coverage coverage = measureAndNote(*inputs, *criterion);
-    if (hasGate && !allowStale)
-      if (Error error = refuseStale(coverage, "--fail-under"))
-        return error;
-    if (!skipsProofs)
-      proveAndNote(*inputs, proving, coverage);
-    report::Results results{inputs->project, inputs->tests, coverage};
-    if (Error error = writeOutput(output, [&](raw_ostream &out) {
-          if (format == "json")
-            report::writeJson(out, results);
-          else
-            report::writeText(out, results, detail());
-        }))
+    std::vector<Coverage> coverages(criteria.size());
+    Coverage &chosen = coverages[chosenIndex];
+    if (Error error =
+            measureAndNote(*inputs, criteria[chosenIndex]).moveInto(chosen))
       return error;
-    return gate(coverage.totals, least);
+    if (Error error = gate.admit(chosen))
+      return error;
+    prove(*inputs, chosen, /*isChosen=*/true);
+    for (auto [criterion, coverage] : zip(criteria, coverages)) {
+      if (&coverage == &chosen)
+        continue;
+      coverage = criteria::measure(*inputs->data, inputs->project,
+                                   inputs->tests, criterion);
+      prove(*inputs, coverage, /*isChosen=*/false);
+    }
+    if (Error error = write(*inputs, coverages))
+      return error;
+    return gate.judge(chosen);
   }
 
 private:
+  bool isByLine() const { return format == "lcov" || format == "cobertura"; }
+
+  Error readOptions() {
+    if (Error error = checkChoice(
+            "--format", format,
+            {"text", "json", "markdown", "html", "lcov", "cobertura"}))
+      return error;
+    if (hasDiff && input.selection.revision.empty())
+      return failure("--diff needs a revision, such as origin/main");
+    if (Error error = gate.readOptions())
+      return error;
+    if (Error error = proofs.settings().moveInto(proving))
+      return error;
+    if (format == "html")
+      if (Error error = html::SiteFolder::choose(
+                            output.empty() ? "covpath-report" : output)
+                            .moveInto(site))
+        return error;
+    return chooseCriteria();
+  }
+
+  /// Those that the format needs come first.
+  Error chooseCriteria() {
+    CriterionOptions wanted = criterionOptions;
+    if (site) {
+      wanted.names = {"node", "edge", "edge-pair"};
+      append_range(wanted.names, criterionOptions.names);
+      if (criterionOptions.names.empty())
+        wanted.names.insert(wanted.names.end(), {"prime-path", "def-use"});
+    } else if (Error error = criterionOptions.one().takeError()) {
+      return error;
+    }
+    std::string chosen = criterionOptions.names.empty()
+                             ? "edge-pair"
+                             : criterionOptions.names.front();
+    if (isByLine())
+      wanted.names = {"edge", gate.isSet() ? chosen : "edge"};
+    if (Error error = wanted.all(chosen).moveInto(criteria))
+      return error;
+    chosenIndex = (std::ranges::find(criteria, chosen, &Criterion::name) -
+                   criteria.begin()) %
+                  criteria.size();
+    return Error::success();
+  }
+
+  /// The others find most of their proofs in the cache.
+  void prove(const Inputs &inputs, Coverage &coverage, bool isChosen) const {
+    prove::Settings settings = proving;
+    if (isChosen && gate.isSet())
+      settings.budget.reset();
+    else if (!isChosen && site)
+      settings.budget = settings.budget.value_or(0) / 8;
+    if (!proofs.isOff)
+      proveAndNote(inputs, settings, coverage);
+  }
+
+  Error write(const Inputs &inputs, ArrayRef<Coverage> coverages) {
+    if (site)
+      return writeSite(inputs, coverages, *site);
+    report::Results results{inputs.project, inputs.tests, coverages.front()};
+    if (isByLine())
+      return writeByLine(results);
+    return writeOutput(output, [&](raw_ostream &out) {
+      if (format == "json")
+        report::writeJson(out, results);
+      else if (format == "markdown")
+        report::writeMarkdown(out, results, detail());
+      else
+        report::writeText(out, results, detail());
+    });
+  }
+
+  Error writeSite(const Inputs &inputs, ArrayRef<Coverage> coverages,
+                  html::SiteFolder &folder) const {
+    if (Error error =
+            html::writeSite(folder,
+                            {inputs.project, inputs.tests, coverages,
+                             chosenIndex, input.selection.isNarrowed()},
+                            proving.parallel))
+      return error;
+    note("wrote " + folder.page());
+    return Error::success();
+  }
+
+  Error writeByLine(const report::Results &results) const {
+    size_t lineless = count_if(results.project.functions,
+                               [](const graph::Function &function) {
+                                 return function.location.line == 0;
+                               });
+    if (lineless != 0 && lineless == results.project.functions.size())
+      return failure("--format {} needs line information. Compile with -g",
+                     format);
+    Notes notes = report::caveatsOf(results.coverage, results.tests);
+    if (size_t count = lineless + results.project.skipped.size())
+      notes.push_back(fmt::format(
+          "warning: this leaves out {} with no lines or no measurement, which "
+          "--format text shows",
+          counted(count, "function")));
+    std::vector<report::FileView> files = report::viewByLine(results);
+    Error error = writeOutput(output, [&](raw_ostream &out) {
+      if (format == "lcov")
+        report::writeLcov(out, files, notes);
+      else
+        report::writeCobertura(out, files, results);
+    });
+    flush(notes);
+    return error;
+  }
+
   report::Detail detail() const {
     if (everything)
       return report::Detail::All;
@@ -89,22 +191,17 @@ private:
                                              : report::Detail::AllOpen;
   }
 
-  static ExitStatus gate(const criteria::Totals &totals, double least) {
-    size_t counted = totals.covered + totals.open;
-    if (counted == 0 || static_cast<double>(totals.covered * 100) /
-                                static_cast<double>(counted) >=
-                            least)
-      return ExitStatus::Done;
-    note(fmt::format("coverage is under {}%: {} of {} requirements are covered",
-                     least, totals.covered, counted));
-    return ExitStatus::Failed;
-  }
-
   InputOptions input;
-  std::string criterionName = "edge-pair", format = "text", output, threshold;
-  std::string budget = "40";
-  bool everything = false, skipsProofs = false, allowStale = false,
-       hasGate = false;
+  CriterionOptions criterionOptions;
+  ProofOptions proofs;
+  Gate gate;
+  std::string format = "text", output;
+  bool everything = false, hasDiff = false;
+
+  std::vector<Criterion> criteria;
+  size_t chosenIndex = 0; ///< The one that the user asked for first.
+  prove::Settings proving;
+  std::optional<html::SiteFolder> site;
 };
 
 } // namespace

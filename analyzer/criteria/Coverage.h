@@ -3,8 +3,7 @@
 #ifndef COVPATH_CRITERIA_COVERAGE_H
 #define COVPATH_CRITERIA_COVERAGE_H
 
-#include "criteria/Requirements.h"
-#include "graph/Project.h"
+#include "criteria/DefUse.h"
 #include "suite/Tests.h"
 #include "support/IdList.h"
 
@@ -28,7 +27,8 @@ enum class WhyOpen : uint8_t {
 llvm::StringRef whyOpenName(WhyOpen why);
 
 struct Requirement {
-  Path path;
+  Path path;                          ///< Of a def-use pair, only the ends.
+  std::shared_ptr<const DefUse> pair; ///< Null if it is a path.
   Status status = Status::Open;
   WhyOpen whyOpen = WhyOpen::Pending;
   IdList<suite::TestId> tests;
@@ -46,11 +46,14 @@ struct Totals {
 };
 
 struct FunctionCoverage {
-  /// Its requirements, sorted by path. There are none if it is skipped.
+  /// Its requirements. Paths are sorted, and pairs are in source order.
   size_t firstRequirement = 0, requirementCount = 0;
   std::vector<bool> ranLines; ///< One for each of the function's lines.
   Totals totals;
   bool wasCalled = false;
+  bool isSkipped = false; ///< Then it has no requirements.
+  /// For def-use, the variables that it has no pairs for.
+  std::vector<std::string> untracked;
   /// The nodes that were proved unable to run, each with the reason.
   std::vector<std::pair<graph::NodeId, std::string>> deadNodes;
 };
@@ -61,6 +64,8 @@ struct TestCoverage {
   bool isStale = false;
   bool hasEvents = false; ///< Also in code that is not selected.
   bool lostData = false;  ///< A file of it is damaged, or could not be written.
+  bool ranSelectedCode = false;
+  bool lostOrder = false; ///< And the criterion needs it.
 };
 
 struct Coverage {
@@ -68,8 +73,10 @@ struct Coverage {
   IdVector<RequirementId, Requirement> requirements;
   IdVector<graph::FunctionId, FunctionCoverage> functions;
   IdVector<suite::TestId, TestCoverage> tests;
-  /// Those of the project, and those with too many requirements.
+  /// Those of the project, and then those that the criterion cannot measure.
   std::vector<graph::SkippedFunction> skipped;
+  /// How many there are of the latter, without those that markers exclude.
+  size_t tooComplex = 0, withoutVariables = 0;
   Totals totals;
   std::vector<graph::FileId> staleFiles; ///< Those that made a test stale.
   Notes damage;
@@ -78,6 +85,15 @@ struct Coverage {
     return llvm::ArrayRef<Requirement>(requirements)
         .slice(functions[function].firstRequirement,
                functions[function].requirementCount);
+  }
+  llvm::MutableArrayRef<Requirement>
+  requirementsOf(graph::FunctionId function) {
+    return llvm::MutableArrayRef<Requirement>(requirements)
+        .slice(functions[function].firstRequirement,
+               functions[function].requirementCount);
+  }
+  RequirementId idOf(const Requirement &requirement) const {
+    return static_cast<RequirementId>(&requirement - requirements.data());
   }
   /// Whether everything that the tests ran is accounted for.
   bool isExact() const;
@@ -98,8 +114,8 @@ Coverage measure(const store::Data &data, const graph::Project &project,
 void markInfeasible(Coverage &coverage, graph::FunctionId function,
                     RequirementId requirement, std::string reason);
 
-/// Removes each host that passed and covers nothing: it is then no test, but
-/// just the runner of its cases.
+/// Removes each host that passed and ran none of the selected code: it is then
+/// no test, but just the runner of its cases.
 void removeIdleHosts(suite::Tests &tests, Coverage &coverage);
 
 IdVector<suite::TestId, IdList<RequirementId>>

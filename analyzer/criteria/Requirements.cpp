@@ -1,4 +1,4 @@
-// The requirements that a criterion sets for a graph.
+// The paths that a criterion asks for in a graph.
 
 #include "criteria/Requirements.h"
 
@@ -7,21 +7,14 @@ using covpath::graph::NodeId;
 
 namespace covpath::criteria {
 
-Expected<Criterion> parseCriterion(StringRef name) {
-  for (auto [edges, known] : enumerate(std::array{"node", "edge", "edge-pair"}))
-    if (name == known)
-      return Criterion{known, static_cast<unsigned>(edges)};
-  return failure("there is no criterion '{}'. Use node, edge or edge-pair",
-                 name);
-}
-
-std::optional<std::vector<Path>>
-listPaths(const IdVector<NodeId, graph::Node> &nodes, unsigned edges,
-          size_t most) {
+std::optional<std::vector<Path>> listPaths(const Nodes &nodes, unsigned edges,
+                                           size_t most) {
   std::vector<Path> paths, todo;
   for (NodeId node : nodes.ids())
     todo.push_back({node});
-  while (!todo.empty()) {
+  for (size_t steps = 0; !todo.empty(); ++steps) {
+    if (steps / stepsPerPath > most)
+      return std::nullopt;
     Path path = std::move(todo.back());
     todo.pop_back();
     const graph::Node &last = nodes[path.back()];
@@ -37,6 +30,14 @@ listPaths(const IdVector<NodeId, graph::Node> &nodes, unsigned edges,
   }
   llvm::sort(paths);
   return paths;
+}
+
+IdVector<NodeId, std::vector<NodeId>> predecessorsIn(const Nodes &nodes) {
+  IdVector<NodeId, std::vector<NodeId>> predecessors(nodes.size());
+  for (NodeId node : nodes.ids())
+    for (const graph::Edge &edge : nodes[node].edges)
+      predecessors[edge.to].push_back(node);
+  return predecessors;
 }
 
 const graph::Edge &edgeBetween(const graph::Function &function, NodeId from,

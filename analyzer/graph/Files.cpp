@@ -183,6 +183,11 @@ bool Files::isOutdated(MapId map, uint32_t index) const {
   return !hash.empty() && hash != files[find(map, index)].hash;
 }
 
+bool Files::differsOnDisk(FileId file) const {
+  std::string now = hashOnDisk(files[file].path);
+  return !now.empty() && !files[file].hash.empty() && now != files[file].hash;
+}
+
 std::optional<FileId> Files::outdatedHeader(MapId map) const {
   const std::vector<format::File> &listed = data->maps[map].module.files;
   // A compiler cache can keep an object although a comment has changed. A
@@ -226,8 +231,7 @@ void Files::loadText(FileId id, Notes &notes) {
         fmt::format("the compiler could not read {}, so its markers and "
                     "the text of its conditions are unknown",
                     file.shown));
-  else if (std::string now = hashOnDisk(file.path);
-           !now.empty() && now != file.hash)
+  else if (differsOnDisk(id))
     notes.push_back(
         fmt::format("{} has changed since it was compiled; its lines are "
                     "shown as they were then",

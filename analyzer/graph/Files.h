@@ -37,6 +37,9 @@ public:
   /// Whether the map was compiled from an older version of that file.
   bool isOutdated(store::MapId map, uint32_t index) const;
 
+  /// Whether the file has been edited since the version that counts.
+  bool differsOnDisk(FileId file) const;
+
   /// A header without code that has changed since the map was compiled. Any of
   /// the map's functions may use its macros.
   std::optional<FileId> outdatedHeader(store::MapId map) const;

@@ -34,6 +34,13 @@ struct Node {
   std::string subject;   ///< How the clauses of its edges start.
   std::vector<Edge> edges;
   bool isEntry = false, isExcluded = false;
+  std::vector<Location> lines; ///< Those of any copy, with column 0.
+};
+
+/// A function of a map.
+struct CopyId {
+  store::MapId map;
+  uint32_t index;
 };
 
 struct Function {
@@ -45,6 +52,15 @@ struct Function {
   IdVector<NodeId, Node> nodes;
   /// The lines on which any copy has code, sorted, with column 0.
   std::vector<Location> lines;
+  std::string symbol; ///< Of the first copy.
+  std::vector<CopyId> copies;
+
+  size_t edgeCount() const {
+    size_t count = 0;
+    for (const Node &node : nodes)
+      count += node.edges.size();
+    return count;
+  }
 };
 
 } // namespace covpath::graph

@@ -18,7 +18,8 @@ class Builder {
 public:
   Builder(const store::Data &data, const Selection &selection, Notes &notes)
       : data(data), notes(notes), project{Files(data, selection.root)},
-        files(project.files), selector(selection, data, files) {}
+        files(project.files), selector(selection, data, files),
+        revision(selection.revision) {}
 
   Expected<Project> build() {
     std::vector<Copy> copies;
@@ -26,21 +27,42 @@ public:
       collectCopies(map, copies);
       collectSkipped(map);
     }
-    for (const std::vector<Copy> &group : groupCopies(std::move(copies), files))
-      if (isSelected(group))
-        addFunction(group);
+    std::vector<std::pair<std::string, std::vector<Copy>>> groups;
+    for (std::vector<Copy> &group : groupCopies(std::move(copies), files))
+      if (std::string id = makeId(group.front()); isSelected(id, group))
+        groups.emplace_back(id, std::move(group));
+    if (Error error =
+            selector.check(!groups.empty() || !project.skipped.empty(), notes))
+      return error;
+    if (!revision.empty())
+      if (Error error = findChanges())
+        return error;
+    for (const auto &[id, group] : groups)
+      addFunction(id, group);
     std::ranges::sort(project.skipped, {}, [&](const SkippedFunction &skipped) {
       return std::tie(files[skipped.location.file].shown, skipped.location.line,
                       skipped.name);
     });
-    if (Error error = selector.check(
-            !project.functions.empty() || !project.skipped.empty(), notes))
-      return error;
     project.testFiles = selector.leftOut();
     return std::move(project);
   }
 
 private:
+  Error findChanges() {
+    std::vector<FileId> ids = files.ids();
+    std::erase_if(ids, [&](FileId id) {
+      return !files[id].holdsCode || !selector.admits(id);
+    });
+    if (Error error = Changes::since(revision, files, ids, notes)
+                          .moveInto(project.changes))
+      return error;
+    // Where a skipped function ends is not known.
+    std::erase_if(project.skipped, [&](const SkippedFunction &skipped) {
+      return !project.changes->touch(skipped.location.file);
+    });
+    return Error::success();
+  }
+
   /// Code from another file can lie within a function, as a default member
   /// initialiser does.
   std::optional<FileId> outdatedFile(MapId map,
@@ -90,9 +112,9 @@ private:
   }
 
   /// The compiler wrote the body of a function that is `= default`.
-  bool isSelected(const std::vector<Copy> &group) {
+  bool isSelected(const std::string &id, const std::vector<Copy> &group) {
     if (count_if(group, [&](const Copy &copy) {
-          return selector.admits(copy.name);
+          return selector.admits(copy.name, id);
         }) == 0)
       return false;
     const Copy &first = group.front();
@@ -121,43 +143,59 @@ private:
     return node;
   }
 
+  void addLines(Node &node, MapId map, const format::Node &stored) {
+    size_t known = node.lines.size();
+    for (auto [index, line] : enumerate(stored.lines)) {
+      Location place = loadedLocation(map, {line.first.file, line.first.line});
+      // Copies nearly always have the same lines in the same order.
+      if ((index >= known || node.lines[index] != place) &&
+          !is_contained(ArrayRef(node.lines).take_front(known), place))
+        node.lines.push_back(place);
+    }
+  }
+
   /// Depends on the source alone, and not on where or how it was compiled.
-  std::string makeId(const Function &function, const Copy &copy) {
+  std::string makeId(const Copy &copy) {
+    const format::Function &function = *copy.stored;
     uint64_t id =
-        xxHash64(files[function.location.file].hash + copy.name.stem());
-    id = format::mix(id, function.location.line);
-    for (const Node &node : function.nodes) {
+        xxHash64(files[files.find(copy.map, function.place.file)].hash +
+                 copy.name.stem());
+    id = format::mix(id, function.place.line);
+    for (const format::Node &node : function.nodes) {
       id = format::mix(id, node.edges.size());
-      for (const Edge &edge : node.edges)
-        id = format::mix(id, static_cast<uint64_t>(edge.to));
+      for (const format::Edge &edge : node.edges)
+        id = format::mix(id, edge.to);
     }
     while (!usedIds.insert(id).second)
       id = format::mix(id, 1);
     return fmt::format("{:016x}", id);
   }
 
-  void addFunction(const std::vector<Copy> &group) {
+  void addFunction(const std::string &id, const std::vector<Copy> &group) {
     const Copy &first = group.front();
     Function function{
-        "", first.name.full, {}, locate(files, first.map, first.stored->place)};
+        id, first.name.full, {}, locate(files, first.map, first.stored->place)};
     for (const format::Node &node : first.stored->nodes)
       function.nodes.add(makeNode(first.map, node));
     describeDecisions(function, *first.stored, files);
-    function.id = makeId(function, first);
     std::set<Location> lines;
     for (const Copy &copy : group) {
       if (function.instances.empty() ||
           function.instances.back() != copy.name.full)
         function.instances.push_back(copy.name.full);
-      for (const format::Node &node : copy.stored->nodes)
-        for (const format::Line &line : node.lines)
-          lines.insert(
-              loadedLocation(copy.map, {line.first.file, line.first.line}));
+      function.copies.push_back({copy.map, copy.index});
+      for (auto [node, stored] : zip(function.nodes, copy.stored->nodes))
+        addLines(node, copy.map, stored);
     }
+    for (const Node &node : function.nodes)
+      lines.insert(node.lines.begin(), node.lines.end());
     function.lines.assign(lines.begin(), lines.end());
-    FunctionId id = project.functions.add(std::move(function));
+    function.symbol = first.stored->symbol;
+    if (project.changes && !project.changes->touch(function))
+      return;
+    FunctionId added = project.functions.add(std::move(function));
     for (const Copy &copy : group)
-      project.copies[copy.map][copy.index].function = id;
+      project.copies[copy.map][copy.index].function = added;
   }
 
   const store::Data &data;
@@ -165,6 +203,7 @@ private:
   Project project;
   Files &files;
   Selector selector;
+  StringRef revision;
   std::set<uint64_t> usedIds;
   std::set<std::pair<Location, std::string>> listedSkips;
 };

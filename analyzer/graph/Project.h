@@ -3,7 +3,7 @@
 #ifndef COVPATH_GRAPH_PROJECT_H
 #define COVPATH_GRAPH_PROJECT_H
 
-#include "graph/Function.h"
+#include "graph/Changes.h"
 #include "graph/Selector.h"
 
 namespace covpath::graph {
@@ -27,6 +27,13 @@ struct Project {
   IdVector<store::MapId, std::vector<CopyStatus>> copies;
   std::vector<SkippedFunction> skipped;
   std::vector<FileId> testFiles; ///< Left out because they are test code.
+  /// With `--diff`, which leaves only the functions that these touch.
+  std::optional<Changes> changes;
+
+  /// Whether `--diff` leaves the line, or is not given.
+  bool keeps(const Location &line) const {
+    return !changes || changes->touch(line);
+  }
 };
 
 /// Fails if the selection leaves nothing. The result refers to `data`.

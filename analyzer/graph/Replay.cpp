@@ -11,8 +11,6 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 
-#include <unordered_map>
-
 using namespace llvm;
 using covpath::format::Ending;
 using covpath::format::Event;
@@ -20,16 +18,28 @@ using covpath::format::Event;
 namespace covpath::graph {
 namespace {
 
+class Slots {
+public:
+  uint32_t take() { return free.empty() ? count++ : free.pop_back_val(); }
+  void release(uint32_t slot) { free.push_back(slot); }
+
+private:
+  SmallVector<uint32_t> free;
+  uint32_t count = 0;
+};
+
 struct Call : RefCountedBase<Call> {
-  Call() = default;
+  explicit Call(Slots &slots) : slots(slots) { stretch.slot = slots.take(); }
   Call(const Call &) = delete;
   Call &operator=(const Call &) = delete;
   /// Frees a long chain of callers without recursion.
   ~Call() {
+    slots.release(stretch.slot);
     while (caller && caller->UseCount() == 1)
       caller = IntrusiveRefCntPtr<Call>(std::move(caller->caller));
   }
 
+  Slots &slots;
   Stretch stretch{};
   const format::Function *function = nullptr;
   uint64_t frame = 0;
@@ -37,7 +47,7 @@ struct Call : RefCountedBase<Call> {
   uint64_t height = 0;
   IntrusiveRefCntPtr<Call> caller;
   uint32_t node = 0, stage = 0;
-  bool isOver = false, isInTailCall = false;
+  bool isOver = false, isInTailCall = false, isWanted = false;
 
   const format::Node &at() const { return function->nodes[node]; }
 };
@@ -54,6 +64,7 @@ struct Meaning {
   uint32_t index;
   const format::Function *function;
   Event event;
+  bool isWanted;
 };
 
 class Replayer : public store::EventVisitor {
@@ -68,16 +79,28 @@ public:
   }
 
   void onEvent(uint32_t threadId, store::EventId id, uint64_t frame) override {
-    auto [found, isNew] = threads.try_emplace(threadId);
-    if (isNew)
-      found->second.number = threads.size() - 1;
-    thread = &found->second;
     const Meaning &meaning = decode(id);
+    if (wantedCalls == 0 && !meaning.isWanted) {
+      hasSkipped = true;
+      return;
+    }
+    if (std::exchange(hasSkipped, false))
+      onGap();
+    if (std::exchange(lastThreadId, threadId) != threadId || !thread) {
+      auto [found, isNew] = threads.try_emplace(threadId);
+      if (isNew)
+        found->second.number = threads.size() - 1;
+      thread = &found->second;
+    }
     const Event &event = meaning.event;
     CallPtr call = latestCall(*meaning.function, frame);
     if (event.kind == Event::Return || event.kind == Event::TailCall) {
-      if (call && call->at().edges.empty())
-        finish(call, event.kind == Event::TailCall);
+      if (!call || !call->at().edges.empty())
+        return;
+      // A coroutine also returns after an exception.
+      if (!call->function->isCoroutine)
+        reportStages(*call, call->stage + 1, UINT32_MAX);
+      finish(call, event.kind == Event::TailCall);
       return;
     }
     if (event.known == 0 && event.path.front() == 0)
@@ -107,16 +130,18 @@ private:
   using Key = std::pair<const format::Function *, uint64_t>;
 
   const Meaning &decode(store::EventId id) {
-    auto [found, isNew] =
-        meanings.try_emplace(static_cast<uint64_t>(id.map) << 32 | id.id);
-    if (isNew) {
+    std::unique_ptr<Meaning> &meaning =
+        meanings[static_cast<uint64_t>(id.map) << 32 | id.id];
+    if (!meaning) {
       const store::Map &map = data.maps[id.map];
       uint32_t index = map.functionOf(id.id);
       const format::Function &function = map.module.functions[index];
-      found->second = {index, &function,
-                       map.numberings[index].decode(id.id - function.firstId)};
+      meaning = std::make_unique<Meaning>(
+          Meaning{index, &function,
+                  map.numberings[index].decode(id.id - function.firstId),
+                  listener.wants({id.map, index})});
     }
-    return found->second;
+    return *meaning;
   }
 
   /// A stack that has moved to another thread can leave an old call behind in
@@ -166,16 +191,20 @@ private:
   }
 
   CallPtr enter(store::MapId map, const Meaning &meaning, uint64_t frame) {
-    CallPtr call(new Call);
+    CallPtr call(new Call(slots));
     call->function = meaning.function;
+    call->isWanted = meaning.isWanted;
+    wantedCalls += meaning.isWanted ? 1 : 0;
     call->frame = call->height = frame;
     CallPtr caller = thread->running;
     while (caller && !canBeCaller(*caller, *call))
       caller = caller->caller;
     if (call->function->isCoroutine)
       call->height = caller ? caller->height : 0;
-    call->stretch = {0, map, meaning.index, thread->number,
-                     caller ? caller->stretch.depth + 1 : 0};
+    call->stretch.map = map;
+    call->stretch.function = meaning.index;
+    call->stretch.thread = thread->number;
+    call->stretch.depth = caller ? caller->stretch.depth + 1 : 0;
     call->caller = std::move(caller);
     unfinished[{call->function, frame}].push_back(call);
     return call;
@@ -204,6 +233,7 @@ private:
       resume(call);
     call->isOver = true;
     call->isInTailCall = byTailCall;
+    wantedCalls -= std::exchange(call->isWanted, false) ? 1 : 0;
     if (byTailCall)
       return;
     do
@@ -223,33 +253,35 @@ private:
     listener.onNode(call.stretch, NodeId{call.node});
   }
 
-  void reportLines(const Call &call, uint32_t from, uint32_t to) {
-    for (const format::Line &line : call.at().lines)
-      if (line.stage >= from && line.stage <= to)
-        listener.onLine(call.stretch, line);
+  void reportStages(const Call &call, uint32_t from, uint32_t to) {
+    listener.onStages(call.stretch, call.at(), from, to);
   }
 
   void advance(Call &call, const Event &event) {
     if (event.kind == Event::Mark) {
-      reportLines(call, call.stage + 1, event.stage);
+      reportStages(call, call.stage + 1, event.stage);
       call.stage = event.stage;
       return;
     }
     for (size_t i = event.known; i < event.path.size(); ++i) {
       if (i != 0)
-        reportLines(call, call.stage + 1, UINT32_MAX);
+        reportStages(call, call.stage + 1, UINT32_MAX);
       call.node = event.path[i];
       call.stage = 0;
       listener.onNode(call.stretch, NodeId{call.node});
-      reportLines(call, 0, 0);
+      reportStages(call, 0, 0);
     }
   }
 
   const store::Data &data;
   ReplayListener &listener;
-  std::unordered_map<uint64_t, Meaning> meanings;
+  size_t wantedCalls = 0; ///< Those that have not been seen to end.
+  bool hasSkipped = false;
+  Slots slots; ///< It must outlive the calls.
+  DenseMap<uint64_t, std::unique_ptr<Meaning>> meanings;
   std::map<uint32_t, Thread> threads;
   Thread *thread = nullptr;
+  uint32_t lastThreadId = 0;
   DenseMap<Key, SmallVector<CallPtr, 1>> unfinished;
   uint64_t stretches = 0;
 };

@@ -14,6 +14,13 @@ struct Selection {
   std::vector<std::string> functions, include, exclude;
   std::string root;
   bool keepsTestCode = false;
+  std::string revision; ///< Of `--diff`; or empty.
+
+  bool isNarrowed() const {
+    return functions.size() + include.size() + exclude.size() +
+               revision.size() !=
+           0;
+  }
 };
 
 class Selector {
@@ -28,8 +35,11 @@ public:
     droppedTest |= isDropped;
     return !isDropped;
   }
-  bool admits(const Name &name) {
-    return functions.empty() || functions.matches(name.spellings());
+  /// An id counts only in full, since a glob for names could fit it by chance.
+  bool admits(const Name &name, const std::string &id = "") {
+    return functions.empty() || functions.matches(name.spellings()) ||
+           (llvm::is_contained(selection.functions, id) &&
+            functions.matches(id));
   }
 
   /// The files that are left out because they are test code.

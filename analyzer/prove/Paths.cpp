@@ -34,6 +34,15 @@ constexpr Work reasonBudget = 200'000;
 
 using Occasions = std::vector<std::vector<Fact>>;
 
+/// The start of an infeasible path that holds all of the conflict.
+ArrayRef<uint32_t> doomedStart(const Finding &proof) {
+  size_t size = 1;
+  for (const Cause &cause : proof.causes)
+    if (cause.kind == Cause::Step)
+      size = std::max<size_t>(size, cause.from + 2);
+  return ArrayRef(proof.path).take_front(size);
+}
+
 /// One model of a function.
 class Model {
 public:
@@ -48,9 +57,9 @@ public:
       goals.push_back({finding->path});
     bool fits = findOccasions(exploration, shape, goals);
     const Finding *lastProved = nullptr;
+    ArrayRef<uint32_t> doomed;
     for (auto [goal, finding] : zip(goals, findings)) {
-      if (lastProved && goal.path.take_front(lastProved->path.size()) ==
-                            ArrayRef(lastProved->path)) {
+      if (lastProved && goal.path.take_front(doomed.size()) == doomed) {
         finding->verdict = Verdict::Infeasible;
         finding->causes = lastProved->causes;
         continue;
@@ -59,8 +68,10 @@ public:
         finding->verdict = fits ? Verdict::Unsupported : Verdict::TooBig;
       else
         decide(goal, *finding);
-      if (finding->verdict == Verdict::Infeasible)
+      if (finding->verdict == Verdict::Infeasible) {
         lastProved = finding;
+        doomed = doomedStart(*finding);
+      }
     }
   }
 

@@ -1,27 +1,35 @@
 // Proves which of a project's requirements are infeasible.
 //
-// It asks about a function's first copy, and then asks the other copies about
-// the few paths that the first cannot run.
+// It asks about short paths, and then about the long ones that hold no
+// infeasible part. Each time it asks a function's first copy, and then asks the
+// other copies about the few paths that the first cannot run.
 
 #include "prove/Prover.h"
 
 #include "prove/Reasons.h"
+#include "prove/Routes.h"
+#include "prove/Verdicts.h"
 #include "prove/Workers.h"
 #include "support/Text.h"
+
+#include "llvm/ADT/DenseSet.h"
 
 #include <chrono>
 
 using namespace llvm;
 using covpath::criteria::Requirement;
 using covpath::criteria::Status;
+using covpath::criteria::WhyOpen;
 using covpath::format::Finding;
-using covpath::format::Verdict;
 using covpath::graph::FunctionId;
 
 namespace covpath::prove {
 namespace {
 
 using Path = std::vector<uint32_t>;
+using Goals = IdVector<FunctionId, std::vector<Path>>;
+/// A requirement is infeasible if all paths of one of these lists are.
+using Claim = SmallVector<SmallVector<Path, 1>, 1>;
 using Clock = std::chrono::steady_clock;
 
 constexpr double workPerUnit = 1e6;
@@ -30,26 +38,50 @@ constexpr std::chrono::seconds savePeriod{20};
 
 Path plain(const criteria::Path &path) {
   Path nodes;
+  nodes.reserve(path.size());
   for (graph::NodeId node : path)
     nodes.push_back(static_cast<uint32_t>(node));
   return nodes;
 }
 
-/// A path's nodes and edges, and then the path. One that holds an infeasible
-/// part is infeasible, and the shortest gives the plainest reason.
-SmallVector<ArrayRef<uint32_t>, 6> partsOf(ArrayRef<uint32_t> path) {
-  SmallVector<ArrayRef<uint32_t>, 6> parts;
-  for (size_t size = 1; size <= 2 && size < path.size(); ++size)
-    for (size_t first = 0; first + size <= path.size(); ++first)
-      parts.push_back(path.slice(first, size));
-  parts.push_back(path);
-  return parts;
+Claim claimOf(const Requirement &requirement, const Routes &routes) {
+  if (!requirement.pair)
+    return {{plain(requirement.path)}};
+  Claim claim;
+  for (const std::vector<criteria::Path> &list : routes.of(*requirement.pair))
+    claim.emplace_back(map_range(list, plain));
+  return claim;
 }
 
-criteria::WhyOpen whyOpen(Verdict verdict) {
-  using enum criteria::WhyOpen;
-  return std::array{Pending, Allowed, TooHard, TooBig, Unsupported, Crashed}
-      [static_cast<size_t>(verdict)];
+/// The proofs that bear out a claim; none if it stays open.
+SmallVector<const Finding *, 1> proofsOf(const Claim &claim,
+                                         Verdicts &verdicts) {
+  for (ArrayRef<Path> list : claim) {
+    SmallVector<const Finding *, 1> proofs;
+    for (const Path &path : list)
+      proofs.push_back(verdicts.proofOf(path));
+    if (!is_contained(proofs, nullptr))
+      return proofs;
+  }
+  return {};
+}
+
+WhyOpen whyOpen(const Claim &claim, Verdicts &verdicts) {
+  using enum WhyOpen;
+  WhyOpen why = Allowed;
+  for (ArrayRef<Path> list : claim) {
+    for (const Path &path : list) {
+      if (verdicts.proofOf(path))
+        continue;
+      const Finding *finding = verdicts.findingOf(path);
+      if (!finding)
+        return Pending;
+      why = std::max(
+          why, std::array{Pending, Allowed, TooHard, TooBig, Unsupported,
+                          Crashed}[static_cast<size_t>(finding->verdict)]);
+    }
+  }
+  return why;
 }
 
 class Prover {
@@ -58,23 +90,21 @@ public:
          ArrayRef<std::string> folders, const Settings &settings,
          criteria::Coverage &coverage)
       : data(data), project(project), settings(settings), coverage(coverage),
-        findings(data, folders), copies(project.functions.size()) {
-    for (store::MapId map : data.maps.ids())
-      for (auto [index, copy] : enumerate(project.copies[map]))
-        if (copy.function)
-          copies[*copy.function].emplace_back(map, index);
-  }
+        findings(data, folders),
+        budget(settings.budget
+                   ? static_cast<Work>(*settings.budget * workPerUnit)
+                   : UINT64_MAX) {}
 
   std::vector<FalseProof> run(Notes &notes) {
-    IdVector<FunctionId, std::vector<Path>> goals;
-    for (FunctionId id : project.functions.ids())
-      goals.add(goalsOf(id));
-    Work budget = settings.budget
-                      ? static_cast<Work>(*settings.budget * workPerUnit)
-                      : UINT64_MAX;
-    Work spent = ask(goals, /*ofFirst=*/true, budget);
-    ask(goals, /*ofFirst=*/false,
-        std::max(budget - std::min(budget, spent), budget / 4));
+    for (bool areLong : {false, true}) {
+      Goals goals;
+      for (FunctionId id : project.functions.ids())
+        goals.add(goalsOf(id, areLong));
+      ask(questionsOn(goals, /*ofFirst=*/true), areLong);
+      ask(questionsOn(goals, /*ofFirst=*/false), areLong);
+      if (!coverage.criterion.needsOrder())
+        break;
+    }
     save();
     if (!saveError.empty())
       notes.push_back("the proofs are not kept for next time: " + saveError);
@@ -88,52 +118,71 @@ public:
   }
 
 private:
-  std::vector<Path> goalsOf(FunctionId id) const {
+  bool hasWork(FunctionId id) const {
+    return coverage.functions[id].totals.open != 0 || settings.audits;
+  }
+
+  bool isWanted(const Requirement &requirement) const {
+    return requirement.status == Status::Open ||
+           (requirement.status == Status::Covered && settings.audits);
+  }
+
+  std::vector<Path> goalsOf(FunctionId id, bool areLong) {
+    if (!hasWork(id))
+      return {};
+    Routes routes(project.functions[id].nodes);
+    Verdicts verdicts(project.functions[id], findings);
     std::vector<Path> wanted, ran;
-    if (coverage.functions[id].totals.open == 0 && !settings.audits)
-      return wanted;
     for (const Requirement &requirement : coverage.requirementsOf(id)) {
-      if (requirement.status == Status::Excluded)
-        continue;
-      bool isWanted = requirement.status == Status::Open || settings.audits;
-      Path path = plain(requirement.path);
-      append_range(isWanted ? wanted : ran, partsOf(path));
+      if (isWanted(requirement)) {
+        for (MutableArrayRef<Path> list : claimOf(requirement, routes))
+          std::ranges::move(list, std::back_inserter(wanted));
+      } else if (requirement.status == Status::Covered && !requirement.pair) {
+        ran.push_back(plain(requirement.path));
+      }
     }
-    llvm::sort(ran);
+    if (areLong)
+      std::erase_if(wanted, [&](const Path &path) {
+        return path.size() <= shortPathSize || verdicts.proofOf(path);
+      });
+    else
+      wanted = newParts(wanted, ran);
     llvm::sort(wanted);
     wanted.erase(llvm::unique(wanted), wanted.end());
-    std::erase_if(wanted, [&](const Path &path) {
-      return std::ranges::binary_search(ran, path);
-    });
     return wanted;
   }
 
-  /// What stops a proof for all copies, or else the first copy's proof. Null if
-  /// a copy is still to be asked.
-  const Finding *findingOf(FunctionId id, ArrayRef<uint32_t> path) {
-    const Finding *first = nullptr;
-    bool isPending = false;
-    for (auto [map, index] : copies[id]) {
-      const Finding *finding = findings.find(map, index, path);
-      if (finding && finding->verdict != Verdict::Infeasible)
-        return finding;
-      if (!first && !finding)
-        return nullptr;
-      first = first ? first : finding;
-      isPending |= !finding;
+  /// The short parts of `wanted` that are no part of a path that `ran`.
+  /// A short path is wanted even so, since an open requirement needs a verdict.
+  static std::vector<Path> newParts(ArrayRef<Path> wanted, ArrayRef<Path> ran) {
+    DenseSet<ArrayRef<uint32_t>> seen;
+    for (const Path &path : ran)
+      forEachPart(path, [&](ArrayRef<uint32_t> part) {
+        seen.insert(part);
+        return true;
+      });
+    std::vector<Path> parts;
+    for (const Path &path : wanted) {
+      if (path.size() <= shortPathSize)
+        parts.push_back(path);
+      forEachPart(path, [&](ArrayRef<uint32_t> part) {
+        if (seen.insert(part).second)
+          parts.push_back(part);
+        return true;
+      });
     }
-    return isPending ? nullptr : first;
+    return parts;
   }
 
-  Work ask(const IdVector<FunctionId, std::vector<Path>> &goals, bool ofFirst,
-           Work budget) {
+  std::vector<Question> questionsOn(const Goals &goals, bool ofFirst) {
     std::vector<Question> questions;
     for (FunctionId id : goals.ids()) {
-      ArrayRef all = copies[id];
+      ArrayRef all = project.functions[id].copies;
+      Verdicts verdicts(project.functions[id], findings);
       std::vector<const Path *> paths;
       for (const Path &path : goals[id])
-        if (!findingOf(id, path) &&
-            (ofFirst || findings.find(all[0].first, all[0].second, path)))
+        if (!verdicts.findingOf(path) &&
+            (ofFirst || findings.find(all[0].map, all[0].index, path)))
           paths.push_back(&path);
       for (auto [map, index] : ofFirst ? all.take_front() : all.drop_front()) {
         Question question{map, index};
@@ -145,13 +194,24 @@ private:
           questions.push_back(std::move(question));
       }
     }
-    return answer(std::move(questions), data, settings.parallel, budget,
-                  findings, [&](size_t count) {
-                    if (settings.onProgress)
-                      settings.onProgress(decided += count, total);
-                    if (Clock::now() - lastSaved > savePeriod)
-                      save();
-                  });
+    return questions;
+  }
+
+  /// Each round may have a quarter of the budget, whatever the others took.
+  void ask(std::vector<Question> questions, bool areLong) {
+    // One function can have more long paths than all others together.
+    if (areLong)
+      std::ranges::stable_sort(questions, {}, [](const Question &question) {
+        return question.paths.size();
+      });
+    spent += answer(std::move(questions), data, settings.parallel,
+                    std::max(budget - std::min(budget, spent), budget / 4),
+                    findings, [&](size_t count) {
+                      if (settings.onProgress)
+                        settings.onProgress(decided += count, total);
+                      if (Clock::now() - lastSaved > savePeriod)
+                        save();
+                    });
   }
 
   void save() {
@@ -160,73 +220,49 @@ private:
     lastSaved = Clock::now();
   }
 
-  const Finding *proofOf(FunctionId id, ArrayRef<uint32_t> path) {
-    for (ArrayRef<uint32_t> part : partsOf(path))
-      if (const Finding *finding = findingOf(id, part);
-          finding && finding->verdict == Verdict::Infeasible)
-        return originOf(id, *finding);
-    return nullptr;
-  }
-
-  /// Code that only dead code leads to is dead for the same reason.
-  const Finding *originOf(FunctionId id, const Finding &proof) {
-    if (!proof.causes.empty())
-      return &proof;
-    const graph::Function &function = project.functions[id];
-    const Finding *origin = nullptr;
-    for (uint32_t from = 0; from < proof.path.front(); ++from) {
-      if (none_of(function.nodes[graph::NodeId{from}].edges,
-                  [&](const graph::Edge &edge) {
-                    return edge.to == graph::NodeId{proof.path.front()};
-                  }))
-        continue;
-      const Finding *before = findingOf(id, from);
-      if (!before || before->verdict != Verdict::Infeasible)
-        return &proof;
-      origin = before;
-    }
-    return origin ? originOf(id, *origin) : &proof;
-  }
-
   void settle(FunctionId id) {
-    criteria::FunctionCoverage &entry = coverage.functions[id];
-    if (entry.totals.open == 0 && !settings.audits)
+    if (!hasWork(id))
       return;
-    Explainer explainer(project.functions[id], [&](ArrayRef<uint32_t> path) {
-      return proofOf(id, path) != nullptr;
+    const graph::Function &function = project.functions[id];
+    Routes routes(function.nodes);
+    Verdicts verdicts(function, findings);
+    Explainer explainer(function, [&](ArrayRef<uint32_t> path) {
+      return verdicts.proofOf(path) != nullptr;
     });
-    std::set<uint32_t> ran;
-    std::map<uint32_t, const Finding *> dead;
+    // Of each node: whether it ran, and whether an infeasible path holds it.
+    std::vector<bool> ran(function.nodes.size()), mayBeDead(ran.size());
     bool hasCrashed = false;
-    for (size_t index = 0; index < entry.requirementCount; ++index) {
-      auto number =
-          static_cast<criteria::RequirementId>(entry.firstRequirement + index);
-      Requirement &requirement = coverage.requirements[number];
-      Path path = plain(requirement.path);
-      if (requirement.status == Status::Covered) {
-        ran.insert(path.begin(), path.end());
-        if (const Finding *proof =
-                settings.audits ? proofOf(id, path) : nullptr)
-          falseProofs.push_back({number, explainer.reasonFor(*proof)});
-      }
-      if (requirement.status != Status::Open)
+    for (Requirement &requirement : coverage.requirementsOf(id)) {
+      if (requirement.status == Status::Covered)
+        for (uint32_t node : plain(requirement.path))
+          ran[node] = true;
+      if (!isWanted(requirement))
         continue;
-      if (const Finding *proof = proofOf(id, path)) {
-        criteria::markInfeasible(coverage, id, number,
-                                 explainer.reasonFor(*proof));
-        for (uint32_t node : path)
-          dead[node] = proofOf(id, node);
-      } else if (const Finding *finding = findingOf(id, path)) {
-        requirement.whyOpen = whyOpen(finding->verdict);
-        hasCrashed |= finding->verdict == Verdict::Crashed;
+      Claim claim = claimOf(requirement, routes);
+      auto proofs = proofsOf(claim, verdicts);
+      if (proofs.empty()) {
+        requirement.whyOpen = whyOpen(claim, verdicts);
+        hasCrashed |= requirement.whyOpen == WhyOpen::Crashed;
+        continue;
       }
+      std::string reason = requirement.pair ? explainer.reasonForPair(proofs)
+                                            : explainer.reasonFor(*proofs[0]);
+      if (requirement.status == Status::Covered) {
+        falseProofs.push_back({coverage.idOf(requirement), reason});
+        continue;
+      }
+      criteria::markInfeasible(coverage, id, coverage.idOf(requirement),
+                               reason);
+      for (uint32_t node : plain(requirement.path))
+        mayBeDead[node] = true;
     }
-    for (auto [node, proof] : dead)
-      if (proof && !ran.contains(node))
-        entry.deadNodes.emplace_back(graph::NodeId{node},
-                                     explainer.reasonFor(*proof));
+    for (uint32_t node = 0; node < ran.size(); ++node)
+      if (const Finding *proof =
+              mayBeDead[node] && !ran[node] ? verdicts.proofOf(node) : nullptr)
+        coverage.functions[id].deadNodes.emplace_back(
+            graph::NodeId{node}, explainer.reasonFor(*proof));
     if (hasCrashed)
-      crashed.push_back(project.functions[id].name);
+      crashed.push_back(function.name);
   }
 
   const store::Data &data;
@@ -234,7 +270,7 @@ private:
   const Settings &settings;
   criteria::Coverage &coverage;
   Findings findings;
-  IdVector<FunctionId, std::vector<std::pair<store::MapId, uint32_t>>> copies;
+  Work budget, spent = 0;
   std::vector<FalseProof> falseProofs;
   std::vector<std::string> crashed;
   size_t decided = 0, total = 0;

@@ -5,6 +5,8 @@
 
 #include "prove/Reasons.h"
 
+#include "prove/Verdicts.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -150,7 +152,30 @@ std::string Explainer::conclusion(Way way, ArrayRef<uint32_t> before,
                      predicate);
 }
 
+/// In a long path, any of the code on the way may set the values that conflict.
 std::string Explainer::reasonFor(const format::Finding &finding) const {
+  return (finding.path.size() > shortPathSize ? "on this path, " : "") +
+         conflictIn(finding);
+}
+
+std::string
+Explainer::reasonForPair(ArrayRef<const format::Finding *> proofs) const {
+  constexpr size_t maxShown = 3;
+  std::vector<std::string> texts;
+  for (const format::Finding *proof : proofs)
+    if (std::string text = conflictIn(*proof); !is_contained(texts, text))
+      texts.push_back(text);
+  if (texts.size() == 1)
+    return (proofs.front()->path.size() > shortPathSize
+                ? "on the way to the use, "
+                : "") +
+           texts.front();
+  return "no way to the use can run: on one, " +
+         join(ArrayRef(texts).take_front(maxShown), "; on another, ") +
+         (texts.size() > maxShown ? "; and so on" : "");
+}
+
+std::string Explainer::conflictIn(const format::Finding &finding) const {
   ArrayRef<uint32_t> path = finding.path;
   std::vector<Cause> causes = finding.causes;
   std::erase_if(causes, [&](const Cause &cause) {
@@ -183,7 +208,7 @@ std::string Explainer::reasonFor(const format::Finding &finding) const {
     return "it cannot be that " + listText(premises);
   }
   // The path's start decides which values reach the condition.
-  if (path.size() > 2 && !finding.causes.empty() &&
+  if (path.size() == shortPathSize && !finding.causes.empty() &&
       finding.causes.back().kind == Cause::Step &&
       finding.causes.back().from > 0 && premises.empty())
     premises.push_back(premise({Cause::Step, 0}, path));

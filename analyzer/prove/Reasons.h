@@ -17,6 +17,9 @@ public:
   Explainer(const graph::Function &function, PathTest isInfeasible);
 
   std::string reasonFor(const format::Finding &finding) const;
+  /// Takes a proof for each route of a def-use pair.
+  std::string
+  reasonForPair(llvm::ArrayRef<const format::Finding *> proofs) const;
 
 private:
   struct Way {
@@ -24,6 +27,7 @@ private:
     const graph::Edge *edge;
   };
 
+  std::string conflictIn(const format::Finding &finding) const;
   std::string lineOf(graph::NodeId node) const;
   std::string outcomeText(Way way) const;
   std::optional<Way> wayOf(const format::Cause &cause,

@@ -33,11 +33,14 @@ std::string reasonToKeep(const suite::Test &test,
     return "lost data";
   if (entry.isStale)
     return "is stale";
+  if (entry.lostOrder && entry.ranSelectedCode)
+    return "may cover more than is known without COVPATH_ORDER=full";
   if (!entry.hasEvents)
     return "recorded nothing";
   bool isFixture = test.job() && test.job()->ties.isFixture;
-  return entry.covered == 0 && !isNarrowed && !isFixture ? "ran only test code"
-                                                         : "";
+  return !entry.ranSelectedCode && !isNarrowed && !isFixture
+             ? "ran only test code"
+             : "";
 }
 
 class Pruner {

@@ -3,7 +3,7 @@
 #include "report/Comparison.h"
 
 #include "report/Json.h"
-#include "report/Sentences.h"
+#include "report/Summary.h"
 #include "report/Table.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -81,6 +81,12 @@ void writeComparisonText(raw_ostream &out, const Comparison &comparison,
         counted(comparison.criteria.front()[side].tests.size(), "test"));
   out << '\n';
   writeTotalsTable(out, comparison);
+  std::set<std::string> said;
+  for (const Sides &sides : comparison.criteria)
+    for (const criteria::Measured &side : sides)
+      for (const std::string &caveat : caveatsOf(side.coverage, side.tests))
+        if (said.insert(caveat).second)
+          out << '\n' << printable(caveat) << '\n';
   if (wasCut)
     out << "\n--all shows every list in full.\n";
 }
@@ -95,6 +101,7 @@ void writeComparisonJson(raw_ostream &out, const Comparison &comparison) {
             json.attribute("folder", validUtf8(comparison.folders[side]));
             json.attribute("tests", sides[side].tests.size());
             json.attribute("exact", coverage.isExact());
+            writeTexts(json, "caveats", caveatsOf(coverage, sides[side].tests));
             writeTotals(json, coverage.totals);
             std::vector<RequirementId> ids = coveredOnlyBy(sides, side);
             std::vector<std::string> texts =
@@ -105,7 +112,7 @@ void writeComparisonJson(raw_ostream &out, const Comparison &comparison) {
                       .functions[criteria::functionOf(coverage, ids[index])];
               json.attribute("function", validUtf8(function.name));
               json.attribute("id", function.id);
-              writeIds(json, "path", coverage.requirements[ids[index]].path);
+              writePath(json, coverage.requirements[ids[index]]);
               json.attribute("text", validUtf8(texts[index]));
             });
           });

@@ -76,6 +76,24 @@ void writeIds(llvm::json::OStream &json, llvm::StringRef key,
             [&](auto id) { json.value(static_cast<uint32_t>(id)); });
 }
 
+/// Writes a requirement's `path`, and the other fields of a def-use pair.
+inline void writePath(llvm::json::OStream &json,
+                      const criteria::Requirement &requirement) {
+  writeIds(json, "path", requirement.path);
+  if (!requirement.pair)
+    return;
+  auto writeEnd = [&](llvm::StringRef key, const criteria::DefUse::End &end) {
+    json.attributeObject(key, [&] {
+      json.attribute("node", static_cast<uint32_t>(end.node));
+      json.attribute("line", numberOrNull(end.location.line));
+      json.attribute("column", numberOrNull(end.location.column));
+    });
+  };
+  json.attribute("variable", validUtf8(requirement.pair->variable));
+  writeEnd("definition", requirement.pair->definition);
+  writeEnd("use", requirement.pair->use);
+}
+
 template <typename Range>
 void writeTexts(llvm::json::OStream &json, llvm::StringRef key,
                 const Range &texts) {

@@ -1,7 +1,7 @@
 // The report for programs. docs/json.md describes the fields.
 
 #include "report/Json.h"
-#include "report/Results.h"
+#include "report/Summary.h"
 
 using namespace llvm;
 using covpath::criteria::Status;
@@ -19,6 +19,7 @@ public:
   void write() {
     json.attribute("criterion", coverage.criterion.name);
     json.attribute("exact", coverage.isExact());
+    writeTexts(json, "caveats", caveatsOf(coverage, tests));
     json.attribute("proofs_pending", coverage.proofsPending());
     json.attribute("root", validUtf8(project.files.root()));
     writeObjects(json, "skipped", coverage.skipped, [&](const auto &skipped) {
@@ -30,12 +31,19 @@ public:
       json.value(validUtf8(project.files[file].shown));
     });
     writeTexts(json, "damage", coverage.damage);
+    if (project.changes)
+      json.attributeObject("diff", [&] {
+        json.attribute("revision", validUtf8(project.changes->revision()));
+        writeTexts(json, "tests", coveringTests({project, tests, coverage}));
+      });
+    else
+      json.attribute("diff", nullptr);
     writeTotals(json, coverage.totals);
     writeObjects(json, "tests", tests.ids(),
                  [&](suite::TestId id) { writeTest(id); });
     std::vector<graph::FunctionId> measured = project.functions.ids();
     std::erase_if(measured, [&](graph::FunctionId id) {
-      return coverage.functions[id].requirementCount == 0;
+      return coverage.functions[id].isSkipped;
     });
     writeObjects(json, "functions", measured,
                  [&](graph::FunctionId id) { writeFunction(id); });
@@ -101,6 +109,8 @@ private:
     writePlace(function.location);
     writeTotals(json, coverage.functions[id].totals);
     writeGraph(function);
+    if (coverage.criterion.kind == criteria::Criterion::DefUse)
+      writeTexts(json, "untracked_variables", coverage.functions[id].untracked);
     writeObjects(json, "dead_code", coverage.functions[id].deadNodes,
                  [&](const auto &dead) {
                    json.attribute("node", static_cast<uint32_t>(dead.first));
@@ -121,7 +131,7 @@ private:
     writeObjects(
         json, "requirements", coverage.requirementsOf(id),
         [&](const criteria::Requirement &requirement) {
-          writeIds(json, "path", requirement.path);
+          writePath(json, requirement);
           json.attribute("status", criteria::statusName(requirement.status));
           writeList(json, "tests", requirement.tests, [&](suite::TestId test) {
             json.value(StringRef(tests[test].name));

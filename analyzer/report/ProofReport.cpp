@@ -3,7 +3,7 @@
 #include "report/ProofReport.h"
 
 #include "report/Json.h"
-#include "report/Sentences.h"
+#include "report/Summary.h"
 #include "report/Table.h"
 
 using namespace llvm;
@@ -50,7 +50,7 @@ void writeRequirement(json::OStream &json, const Results &results,
       results.project.functions[criteria::functionOf(results.coverage, id)];
   json.attribute("function", validUtf8(function.name));
   json.attribute("id", function.id);
-  writeIds(json, "path", results.coverage.requirements[id].path);
+  writePath(json, results.coverage.requirements[id]);
   json.attribute("reason", validUtf8(reason));
 }
 
@@ -82,9 +82,9 @@ void writeInfeasible(raw_ostream &out, const Results &results) {
     Narrator narrator(function);
     std::vector<std::pair<Sentence, StringRef>> dead, infeasible;
     for (const auto &[node, reason] : results.coverage.functions[id].deadNodes)
-      dead.emplace_back(narrator.describe({node}), reason);
+      dead.emplace_back(narrator.describe(criteria::Path{node}), reason);
     for (const Requirement *requirement : infeasibleInLiveCode(results, id))
-      infeasible.emplace_back(narrator.describe(requirement->path),
+      infeasible.emplace_back(narrator.describe(*requirement),
                               requirement->reason);
     writeEntries(out, results, "Dead code in " + function.name,
                  std::move(dead));
@@ -105,6 +105,8 @@ void writeProofText(raw_ostream &out, const Results &results,
   if (size_t count = undecided(coverage).size())
     out << fmt::format("; gave up on {}, which --format json lists", count);
   out << '\n';
+  for (const std::string &caveat : caveatsOf(coverage, results.tests))
+    out << printable(caveat) << '\n';
   if (!audit)
     return;
   for (const prove::FalseProof &proof : *audit)
@@ -122,6 +124,8 @@ void writeProofJson(raw_ostream &out, const Results &results,
   const criteria::Coverage &coverage = results.coverage;
   writeDocument(out, [&](json::OStream &json) {
     json.attribute("criterion", coverage.criterion.name);
+    json.attribute("exact", coverage.isExact());
+    writeTexts(json, "caveats", caveatsOf(coverage, results.tests));
     json.attribute("proofs_pending", coverage.proofsPending());
     writeTotals(json, coverage.totals);
     std::vector<RequirementId> proved = coverage.requirements.ids();

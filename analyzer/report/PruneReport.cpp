@@ -3,7 +3,7 @@
 #include "report/PruneReport.h"
 
 #include "report/Json.h"
-#include "report/Sentences.h"
+#include "report/Summary.h"
 #include "report/Table.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -42,10 +42,11 @@ public:
             [&](UnitId id) { writeKept(pruning.units[id]); });
     section("Dropped", pruning.where(false), maxUnits, [&](UnitId id) {
       const Unit &unit = pruning.units[id];
-      line(1, unit.coveredBy.empty()
-                  ? unit.name + ": it covers none of the selected code"
-                  : fmt::format("{}: covered by {}", unit.name,
-                                list(unit.coveredBy, ", ")));
+      line(1,
+           unit.coveredBy.empty()
+               ? unit.name + ": it covers no requirement of the selected code"
+               : fmt::format("{}: covered by {}", unit.name,
+                             list(unit.coveredBy, ", ")));
     });
     section("Equal coverage", pruning.equalGroups, maxGroups,
             [&](ArrayRef<UnitId> group) { line(1, list(group, " = ")); });
@@ -206,6 +207,7 @@ void writePruneText(raw_ostream &out, const PruneResults &results,
 
 Notes pruneSummary(const PruneResults &results) {
   Notes lines{resultSentence(results)};
+  append_range(lines, caveatsOf(results.suite.coverage, results.suite.tests));
   if (!results.pruning.where(false).empty())
     addSavings(results, lines);
   if (results.verification)
@@ -222,6 +224,8 @@ void writePruneJson(raw_ostream &out, const PruneResults &results) {
   writeDocument(out, [&](json::OStream &json) {
     json.attribute("criterion", results.suite.coverage.criterion.name);
     json.attribute("exact", results.suite.coverage.isExact());
+    writeTexts(json, "caveats",
+               caveatsOf(results.suite.coverage, results.suite.tests));
     json.attribute("unit", results.unitName == "test" ? "case" : "program");
     json.attribute("requirements", pruning.requirements);
     writeTexts(json, "kept", namesOf(pruning, pruning.where(true)));

@@ -24,6 +24,10 @@ enum class Detail : uint8_t {
 /// Colour is used if `out` has it enabled.
 void writeText(llvm::raw_ostream &out, const Results &results, Detail detail);
 
+/// A summary that fits into a comment on a pull request, unless it shows all.
+void writeMarkdown(llvm::raw_ostream &out, const Results &results,
+                   Detail detail);
+
 void writeJson(llvm::raw_ostream &out, const Results &results);
 
 } // namespace covpath::report

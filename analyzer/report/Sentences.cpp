@@ -7,11 +7,6 @@ using covpath::graph::NodeId;
 
 namespace covpath::report {
 
-std::string percentText(const criteria::Totals &totals) {
-  std::optional<unsigned> permille = totals.permille();
-  return permille ? fmt::format("{}.{}%", *permille / 10, *permille % 10) : "-";
-}
-
 std::string placeText(const graph::Files &files,
                       const graph::Location &location) {
   const std::string &file = files[location.file].shown;
@@ -19,10 +14,8 @@ std::string placeText(const graph::Files &files,
 }
 
 Narrator::Narrator(const graph::Function &function)
-    : function(function), predecessors(function.nodes.size()) {
-  for (NodeId node : function.nodes.ids())
-    for (const graph::Edge &edge : function.nodes[node].edges)
-      predecessors[edge.to].push_back(node);
+    : function(function),
+      predecessors(criteria::predecessorsIn(function.nodes)) {
   for (NodeId node : function.nodes.ids())
     if (predecessors[node].size() > 1)
       joinsByLine[function.nodes[node].location.line].push_back(node);
@@ -85,6 +78,23 @@ Sentence Narrator::describe(const criteria::Path &path) const {
   return sentence;
 }
 
+Sentence Narrator::describe(const criteria::DefUse &pair) const {
+  const graph::Location &from = pair.definition.location,
+                        &to = pair.use.location;
+  return {from, fmt::format("`{}` is {}, then used at line {}, column {}",
+                            pair.variable,
+                            pair.isPassedIn ? "passed in"
+                            : from.column == 0
+                                ? "set"
+                                : fmt::format("set at column {}", from.column),
+                            to.line, to.column)};
+}
+
+Sentence Narrator::describe(const criteria::Requirement &requirement) const {
+  return requirement.pair ? describe(*requirement.pair)
+                          : describe(requirement.path);
+}
+
 std::vector<std::string>
 describeAll(const graph::Project &project, const criteria::Coverage &coverage,
             ArrayRef<criteria::RequirementId> requirements) {
@@ -95,7 +105,7 @@ describeAll(const graph::Project &project, const criteria::Coverage &coverage,
     const Narrator &narrator =
         narrators.try_emplace(function, project.functions[function])
             .first->second;
-    Sentence sentence = narrator.describe(coverage.requirements[id].path);
+    Sentence sentence = narrator.describe(coverage.requirements[id]);
     lines.push_back(placeText(project.files, sentence.location) + ": " +
                     sentence.text);
   }

@@ -11,9 +11,6 @@ namespace covpath::report {
 std::string placeText(const graph::Files &files,
                       const graph::Location &location);
 
-/// "66.6%", or "-" if nothing counts.
-std::string percentText(const criteria::Totals &totals);
-
 struct Sentence {
   graph::Location location;
   std::string text;
@@ -24,8 +21,10 @@ public:
   explicit Narrator(const graph::Function &function);
 
   Sentence describe(const criteria::Path &path) const;
+  Sentence describe(const criteria::Requirement &requirement) const;
 
 private:
+  Sentence describe(const criteria::DefUse &pair) const;
   std::string nodeName(graph::NodeId node) const;
   Sentence reaching(graph::NodeId node) const;
 

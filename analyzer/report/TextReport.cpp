@@ -1,9 +1,11 @@
 // The report for a person.
 
 #include "report/ProofReport.h"
-#include "report/Sentences.h"
+#include "report/Summary.h"
 #include "report/Table.h"
 #include "support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using covpath::criteria::Status;
@@ -15,7 +17,7 @@ namespace {
 
 /// Beyond these, only the worst are shown.
 constexpr size_t maxFunctions = 40, maxFiles = 20, maxTests = 20, maxOpen = 100;
-constexpr size_t worstCount = 10;
+constexpr size_t worstCount = 10, maxChangeTests = 50;
 
 Color colorOf(const Totals &totals) {
   if (totals.open == 0)
@@ -23,29 +25,20 @@ Color colorOf(const Totals &totals) {
   return totals.covered >= totals.open ? Color::YELLOW : Color::RED;
 }
 
-struct FileGroup {
-  graph::FileId file;
-  std::vector<FunctionId> functions;
-  Totals totals;
-};
-
 class TextReport {
 public:
   TextReport(raw_ostream &out, const Results &results, Detail detail)
-      : out(out), project(results.project), tests(results.tests),
-        coverage(results.coverage), detail(detail) {
-    for (FunctionId id : project.functions.ids()) {
-      if (coverage.functions[id].requirementCount == 0)
-        continue;
-      graph::FileId file = project.functions[id].location.file;
-      if (groups.empty() || groups.back().file != file)
-        groups.push_back({file});
-      groups.back().functions.push_back(id);
-      groups.back().totals += coverage.functions[id].totals;
-    }
-  }
+      : out(out), results(results), project(results.project),
+        tests(results.tests), coverage(results.coverage), detail(detail),
+        groups(groupByFile(results)) {}
 
   void write() {
+    if (project.changes && groups.empty() && coverage.skipped.empty()) {
+      out << "No " << coverage.criterion.name
+          << " requirement touches a line changed since "
+          << printable(project.changes->revision()) << ".\n";
+      return;
+    }
     bool isBig =
         detail == Detail::Brief && project.functions.size() > maxFunctions;
     if (isBig) {
@@ -57,7 +50,6 @@ public:
     writeTests();
     bool listsOpen = detail != Detail::Brief || project.functions.size() == 1 ||
                      openLineCount() <= (isBig ? maxFunctions : maxOpen);
-    Results results{project, tests, coverage};
     bool listsInfeasible =
         detail != Detail::Brief || project.functions.size() == 1 ||
         countInfeasible(results) <= (isBig ? worstCount : maxFunctions);
@@ -65,6 +57,8 @@ public:
       writeInfeasible(out, results);
     if (listsOpen)
       writeOpen();
+    if (!isBig)
+      writeUntracked();
     writeSkipped();
     writeSummary();
     if (!listsInfeasible)
@@ -149,11 +143,11 @@ private:
 
   void writeWorstFunctions() {
     std::vector<FunctionId> ids = project.functions.ids();
-    auto openIn = [&](FunctionId id) {
+    auto openCount = [&](FunctionId id) {
       return coverage.functions[id].totals.open;
     };
-    std::erase_if(ids, [&](FunctionId id) { return openIn(id) == 0; });
-    std::ranges::stable_sort(ids, std::greater(), openIn);
+    std::erase_if(ids, [&](FunctionId id) { return openCount(id) == 0; });
+    std::ranges::stable_sort(ids, std::greater(), openCount);
     ids.resize(std::min(ids.size(), worstCount));
     if (ids.empty())
       return;
@@ -169,19 +163,30 @@ private:
   }
 
   void writeTests() {
-    if (tests.empty() || (tests.size() > maxTests && detail != Detail::All))
+    if (!project.changes && tests.size() > maxTests && detail != Detail::All)
       return;
     std::vector<Row> rows{
-        {"Test", {"Covered", "Only by it"}, Color::SAVEDCOLOR, true}};
+        {project.changes ? "Test that runs the change" : "Test",
+         {"Covered", "Only by it"},
+         Color::SAVEDCOLOR,
+         true}};
     for (auto [test, entry] : zip(tests, coverage.tests))
+      if (!project.changes || entry.covered != 0)
+        rows.push_back(
+            {test.name + (entry.isStale ? " (stale)" : "") +
+                 (test.hasPassed() ? ""
+                                   : fmt::format(" ({})", suite::outcomeName(
+                                                              *test.outcome))),
+             {std::to_string(entry.covered),
+              std::to_string(entry.coveredAlone)}});
+    if (size_t count = rows.size() - 1;
+        count > maxChangeTests && detail != Detail::All) {
+      rows.resize(maxChangeTests + 1);
       rows.push_back(
-          {test.name + (entry.isStale ? " (stale)" : "") +
-               (test.hasPassed()
-                    ? ""
-                    : fmt::format(" ({})", suite::outcomeName(*test.outcome))),
-           {std::to_string(entry.covered),
-            std::to_string(entry.coveredAlone)}});
-    table(rows);
+          {fmt::format("... and {} more", count - maxChangeTests), {"", ""}});
+    }
+    if (rows.size() > 1)
+      table(rows);
   }
 
   size_t openLineCount() const {
@@ -197,33 +202,28 @@ private:
         << printable(text) << '\n';
   }
 
-  void writeOpenIn(FunctionId id) {
-    const graph::Function &function = project.functions[id];
-    heading("Open in " + printable(nameOf(id)));
-    if (!coverage.functions[id].wasCalled && project.functions.size() > 1) {
-      writeLine(function.location,
-                fmt::format("no test calls it ({})",
-                            counted(coverage.functions[id].totals.open,
-                                    "requirement")));
-      return;
-    }
-    Narrator narrator(function);
-    std::vector<Sentence> sentences;
-    for (const criteria::Requirement &requirement : coverage.requirementsOf(id))
-      if (requirement.status == Status::Open)
-        sentences.push_back(narrator.describe(requirement.path));
-    std::ranges::stable_sort(sentences, {}, &Sentence::location);
-    for (const Sentence &sentence : sentences)
-      writeLine(sentence.location, sentence.text);
-  }
-
   void writeOpen() {
     for (FunctionId id : project.functions.ids()) {
-      if (coverage.functions[id].totals.open != 0) {
-        writeOpenIn(id);
-        out << '\n';
-      }
+      if (coverage.functions[id].totals.open == 0)
+        continue;
+      heading("Open in " + printable(nameOf(id)));
+      for (const Sentence &sentence : openIn(results, id))
+        writeLine(sentence.location, sentence.text);
+      out << '\n';
     }
+  }
+
+  void writeUntracked() {
+    bool isFirst = true;
+    for (auto [function, entry] : zip(project.functions, coverage.functions)) {
+      if (entry.untracked.empty())
+        continue;
+      if (std::exchange(isFirst, false))
+        heading("Variables without pairs");
+      writeLine(function.location,
+                function.name + ": " + join(entry.untracked, ", "));
+    }
+    out << (isFirst ? "" : "\n");
   }
 
   void writeSkipped() {
@@ -236,24 +236,19 @@ private:
   }
 
   void writeSummary() {
-    const Totals &totals = coverage.totals;
-    out << coverage.criterion.name
-        << " coverage: " << (coverage.isExact() ? "" : "at least ");
-    writeStyled(out, percentText(totals), colorOf(totals), /*bold=*/true);
-    out << fmt::format(" ({} covered, {} open", totals.covered, totals.open);
-    if (totals.infeasible != 0)
-      out << fmt::format(", {} infeasible", totals.infeasible);
-    if (totals.excluded != 0)
-      out << fmt::format(", {} excluded", totals.excluded);
-    out << ") from " << counted(tests.size(), "test");
-    if (size_t failed = count_if(tests, [](const suite::Test &test) {
-          return test.outcome > format::Outcome::Skipped;
-        }))
-      out << ", of which " << failed << " failed";
-    out << '\n';
+    auto [before, percent, after] = summaryText(coverage, tests);
+    if (project.changes)
+      out << "Lines changed since " << printable(project.changes->revision())
+          << ", ";
+    out << before;
+    writeStyled(out, percent, colorOf(coverage.totals), /*bold=*/true);
+    out << after << '\n';
+    for (const std::string &caveat : caveatsOf(coverage, tests))
+      out << printable(caveat) << '\n';
   }
 
   raw_ostream &out;
+  const Results &results;
   const graph::Project &project;
   const suite::Tests &tests;
   const criteria::Coverage &coverage;

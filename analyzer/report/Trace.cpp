@@ -115,9 +115,15 @@ private:
     nodesInRow.push_back(node);
   }
 
-  void onLine(const Stretch &stretch, const format::Line &line) override {
-    if (!functionOf(stretch))
-      return;
+  void onStages(const Stretch &stretch, const format::Node &node,
+                uint32_t first, uint32_t last) override {
+    if (functionOf(stretch))
+      for (const format::Line &line : node.lines)
+        if (line.stage >= first && line.stage <= last)
+          writeLine(stretch, line);
+  }
+
+  void writeLine(const Stretch &stretch, const format::Line &line) {
     const graph::Files &files = source.project.files;
     graph::Location location =
         graph::locate(files, stretch.map, {line.first.file, line.first.line});
@@ -193,7 +199,8 @@ private:
       calls[positions[stretch.number]].path.push_back(node);
   }
 
-  void onLine(const Stretch &, const format::Line &) override {}
+  void onStages(const Stretch &, const format::Node &, uint32_t,
+                uint32_t) override {}
 
   std::vector<Call> calls;
   std::vector<size_t> positions; ///< In `calls`, by a stretch's number.

@@ -3,6 +3,7 @@
 #include "store/Folders.h"
 
 #include "store/Signature.h"
+#include "support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -106,14 +107,8 @@ Error publish(StringRef folder, const format::FileKind &kind, uint64_t id,
       format::partialSuffix;
   std::error_code error =
       fs::create_directories(sys::path::parent_path(path), true, fs::all_all);
-  if (!error) {
-    raw_fd_ostream out(partial, error);
-    if (!error) {
-      (out << bytes).flush();
-      error = out.error();
-      out.clear_error();
-    }
-  }
+  if (!error)
+    error = writeFile(partial, bytes);
   if (!error)
     error = fs::rename(partial, path);
   if (!error)

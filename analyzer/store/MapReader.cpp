@@ -40,12 +40,20 @@ bool isConsistent(const format::Function &function, size_t fileCount) {
   auto isKnown = [&](const format::Place &place) {
     return place.file < fileCount;
   };
-  return isKnown(function.place) && !function.nodes.empty() &&
+  auto isSound = [&](const format::Access &access) {
+    return isKnown(access.place) && access.variable < function.variables.size();
+  };
+  return all_of(function.variables,
+                [&](const format::Variable &variable) {
+                  return isKnown(variable.place);
+                }) &&
+         isKnown(function.place) && !function.nodes.empty() &&
          function.nodes[0].isEntry &&
          all_of(function.nodes, [&](const format::Node &node) {
            return isKnown(node.place) && isKnown(node.decision.place) &&
                   isKnown(node.decision.operand) &&
                   hasFittingEdges(node, function.nodes.size()) &&
+                  all_of(node.accesses, isSound) &&
                   all_of(node.lines, [&](const format::Line &line) {
                     return isKnown(line.first);
                   });

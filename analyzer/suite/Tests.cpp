@@ -195,6 +195,12 @@ StringRef outcomeName(Outcome outcome) {
       outcome)];
 }
 
+size_t failedCount(const Tests &tests) {
+  return count_if(tests, [](const Test &test) {
+    return test.outcome > format::Outcome::Skipped;
+  });
+}
+
 Tests gatherTests(const store::Data &data) {
   return Gatherer(data, [](StringRef) { return true; }).finish();
 }

@@ -40,6 +40,9 @@ using Tests = IdVector<TestId, Test>;
 /// "passed", "timed-out" and so on.
 llvm::StringRef outcomeName(format::Outcome outcome);
 
+/// Those that failed, timed out, crashed or could not start.
+size_t failedCount(const Tests &tests);
+
 /// Sorted by name.
 Tests gatherTests(const store::Data &data);
 /// Only those that `folders` hold, which are some of the data's.

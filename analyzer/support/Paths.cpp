@@ -24,6 +24,17 @@ std::string contentsOf(const std::string &path) {
   return file ? (*file)->getBuffer().str() : "";
 }
 
+std::error_code writeFile(const std::string &path, StringRef bytes) {
+  std::error_code error;
+  raw_fd_ostream out(path, error);
+  if (error)
+    return error;
+  (out << bytes).flush();
+  error = out.error();
+  out.clear_error();
+  return error;
+}
+
 Expected<ScratchFolder> ScratchFolder::create() {
   SmallString<256> path;
   if (std::error_code error = sys::fs::createUniqueDirectory("covpath", path))

@@ -13,6 +13,8 @@ std::string absolutePath(llvm::StringRef path);
 /// Empty if the file cannot be read.
 std::string contentsOf(const std::string &path);
 
+std::error_code writeFile(const std::string &path, llvm::StringRef bytes);
+
 /// A temporary folder, which is removed with all that it holds.
 class ScratchFolder {
 public:

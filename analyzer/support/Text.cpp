@@ -10,10 +10,11 @@ using namespace llvm;
 namespace covpath {
 namespace {
 
-/// C0 and C1 controls, and DEL.
+/// C0 and C1 controls and DEL; and U+FFFE and U+FFFF, which XML forbids.
 bool isControl(ArrayRef<uint8_t> character) {
   return character[0] < 0x20 || character[0] == 0x7f ||
-         (character[0] == 0xc2 && character[1] < 0xa0);
+         (character[0] == 0xc2 && character[1] < 0xa0) ||
+         (character[0] == 0xef && character[1] == 0xbf && character[2] >= 0xbe);
 }
 
 std::string escape(StringRef text, bool controlsToo) {

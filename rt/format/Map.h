@@ -93,6 +93,36 @@ struct Decision {
   }
 };
 
+/// What a node does with a local or a parameter.
+struct Access {
+  enum Kind : uint8_t {
+    Use,
+    Definition,
+    End, ///< Control is outside the variable's block, so its value is gone.
+    Last = End
+  };
+  Kind kind = Use;
+  uint32_t variable = 0; ///< An index into `Function::variables`.
+  Place place;
+  uint32_t stage = 0; ///< As for a line. A call's end shows any stage.
+
+  static void fields(auto &self, auto &io) {
+    io(self.kind, self.variable, self.place, self.stage);
+  }
+};
+
+struct Variable {
+  std::string name;
+  Place place; ///< Its column is 0.
+  bool isParameter = false;
+  /// Only then has it accesses. It is a scalar whose address is never taken.
+  bool isTracked = false;
+
+  static void fields(auto &self, auto &io) {
+    io(self.name, self.place, self.isParameter, self.isTracked);
+  }
+};
+
 /// The record that says that a call, having reached an exit node, is over.
 enum class Ending : uint8_t { Step, LastMark, ReturnMark, Last = ReturnMark };
 
@@ -106,12 +136,13 @@ struct Node {
   bool isExcluded = false; ///< A failed assertion, or marked unreachable.
   uint32_t marks = 0;
   Ending ending = Ending::Step;
-  std::string lastCallee; ///< The symbol that an exit node calls last.
+  std::string lastCallee;       ///< The symbol that an exit node calls last.
+  std::vector<Access> accesses; ///< In order of execution.
 
   static void fields(auto &self, auto &io) {
     io(self.place, self.lines, self.decision, self.edges, self.isEntry,
        self.isCheckpoint, self.isExcluded, self.marks, self.ending,
-       self.lastCallee);
+       self.lastCallee, self.accesses);
   }
 };
 
@@ -122,10 +153,12 @@ struct Function {
   bool runsTests = false; ///< It hands tests to Unity, cmocka or covpath.h.
   uint32_t firstId = 0;   ///< `Numbering` gives the ids from here on a meaning.
   std::vector<Node> nodes;
+  bool knowsVariables = false; ///< It was compiled with full `-g`.
+  std::vector<Variable> variables;
 
   static void fields(auto &self, auto &io) {
     io(self.symbol, self.place, self.isCoroutine, self.runsTests, self.firstId,
-       self.nodes);
+       self.nodes, self.knowsVariables, self.variables);
   }
 };
 

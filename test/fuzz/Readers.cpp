@@ -95,8 +95,11 @@ void reportOn(const store::Map &map, StringRef trace) {
   if (!project)
     return;
   suite::Tests tests = suite::gatherTests(data);
-  criteria::Coverage coverage =
-      criteria::measure(data, *project, tests, {"edge-pair", 2});
+  for (const char *name : {"prime-path", "def-use"})
+    criteria::measure(data, *project, tests,
+                      cantFail(criteria::parseCriterion(name)));
+  criteria::Coverage coverage = criteria::measure(
+      data, *project, tests, cantFail(criteria::parseCriterion("edge-pair")));
   report::writeText(llvm::nulls(), {*project, tests, coverage},
                     report::Detail::All);
   report::writeJson(llvm::nulls(), {*project, tests, coverage});

@@ -8,7 +8,9 @@ Usage: show.py VIEW...
   open    NAME: its open paths, or `complete`; then its excluded ones
   covered NAME: its covered paths
   sizes   NAME: its nodes, edges, requirements and covered requirements
-  lines   NAME: each line, with + if covered, - if open and x if excluded
+  pairs   NAME: each def-use pair as VARIABLE:LINE>LINE, with the sign below
+  lines   NAME: each line, with + if covered, - if open and x if excluded;
+          ! is for infeasible
   tests   each test, with its program and how many requirements it covers
   outcomes each test, with its outcome and how many requirements it covers
   dead    the lines on which dead code starts
@@ -64,13 +66,17 @@ def sizes(function: Json) -> str:
             f"{totals['covered']} covered")
 
 
-SIGNS = {"covered": "+", "open": "-", "excluded": "x"}
+SIGNS = {"covered": "+", "open": "-", "excluded": "x", "infeasible": "!"}
 FUNCTION_VIEWS: dict[str, Callable[[Json], str]] = {
     "graphs": graph,
     "starts": lambda f: " ".join(str(node["line"]) for node in f["nodes"]),
     "open": open_paths,
     "covered": lambda f: paths(f, "covered") or "none",
     "sizes": sizes,
+    "pairs": lambda f: " ".join(
+        [f"{one['variable']}:{one['definition']['line']}>{one['use']['line']}"
+         f"{SIGNS[one['status']]}" for one in f["requirements"]]
+        + [f"({name})" for name in f["untracked_variables"]]) or "none",
     "lines": lambda f: " ".join(f"{line['line']}{SIGNS[line['status']]}"
                                 for line in f["lines"]),
 }

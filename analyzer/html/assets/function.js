@@ -1,0 +1,137 @@
+// A function's page: its source, its graph and its requirements, side by side.
+"use strict";
+
+/**
+ * @param {Requirement} requirement
+ * @returns {Light}
+ */
+function lightOfRequirement({path, pair}) {
+  const edges = pair ? [] : path.slice(1).map((to, step) => `${path[step]}-${to}`);
+  return {nodes: path, edges, isPath: !pair, pair};
+}
+
+/**
+ * @param {number} test
+ * @param {Requirement[]} nodes
+ * @param {Requirement[]} edges
+ * @returns {Light}
+ */
+function lightOfTest(test, nodes, edges) {
+  /** @param {Requirement[]} all */
+  const ran = (all) => all.filter(({tests}) => holdsTest(tests, test));
+  return {nodes: ran(nodes).map(({path}) => path[0]), edges: ran(edges).map(({key}) => key), isPath: false};
+}
+
+/**
+ * @param {Test[]} tests
+ * @param {Requirement[]} nodes
+ */
+function testPicker(tests, nodes) {
+  const callers = [...new Set([...new Set(nodes.map((node) => node.tests))].flatMap(testsIn))];
+  const picker = html("select", {
+    id: "test", "aria-label": "Show what one test ran", disabled: callers.length === 0,
+    change: () => amendRoute({test: picker.value, pick: "", show: ""}),
+  },
+  html("option", {value: ""}, callers.length ? `All ${counted(callers.length, "test")}` : "No test calls it"),
+  callers.sort((a, b) => a - b).map((test) => html("option", {value: tests[test][0]}, tests[test][0])));
+  return picker;
+}
+
+/**
+ * @param {Requirement[]} requirements
+ * @param {string} chosen
+ */
+function statusSwitch(requirements, chosen) {
+  /** @type {[string, Child][]} */
+  const choices = [["", `All ${figure(requirements.length)}`]];
+  for (const status of [3, 0, 1, 2].map((at) => statuses[at])) {
+    const count = requirements.filter((requirement) => requirement.status === status).length;
+    if (count > 0) {
+      choices.push([status, [signOf(status), `${figure(count)} ${status}`]]);
+    }
+  }
+  return switchOf("Status", "show", choices, chosen);
+}
+
+/**
+ * @param {Index} index
+ * @param {FunctionSummary} summary
+ * @param {FunctionPage} page
+ * @param {number} shown
+ */
+function functionHeading(index, summary, page, shown) {
+  const counts = summary.counts[shown];
+  const {name, exact} = index.criteria[shown];
+  return html("div", {class: "heading"},
+    html("div", {}, trailOf(index, summary.file),
+      html("h1", {title: page.instances.join("\n")}, summary.name,
+        page.instances.length > 1 && html("small", {}, ` and ${page.instances.length - 1} more`))),
+    counts && html("div", {class: "score"},
+      html("span", {}, `${name} coverage `, !exact && "at least ", html("b", {}, percentOf(counts))),
+      barOf(counts)));
+}
+
+/**
+ * @param {string} title
+ * @param {Child} controls
+ * @param {Child[]} content
+ */
+function panelOf(title, controls, ...content) {
+  return html("section", {class: "panel"}, html("header", {}, html("h2", {}, title), controls), content);
+}
+
+/**
+ * @param {Index} index
+ * @param {number} shown
+ * @param {string} id
+ * @returns {Promise<View>}
+ */
+async function functionView(index, shown, id) {
+  const summary = index.functions.find((candidate) => candidate.id === id);
+  if (!summary) {
+    throw new Error("This report has no such function. Its file may have changed since the link was made.");
+  }
+  /** @type {[FunctionPage, Test[]]} */
+  const [page, tests] = await Promise.all([loadAt("functions", summary.page), load("tests")]);
+  const [nodes, edges, own] = await Promise.all([0, 1, shown].map((at) => loadRequirements(page, at)));
+  const statusOf = new Map([...nodes.list, ...edges.list].map(({key, status}) => [key, status]));
+  const all = own.list.sort((a, b) => a.line - b.line);
+  const [source, graph] = [sourcePane(page, statusOf), graphPane(page, statusOf)];
+  const picker = testPicker(tests, nodes.list);
+  const [filter, list] = [html("div", {class: "filter"}), html("div", {class: "scroll"})];
+  const details = html("div", {class: "details", id: "details", "aria-live": "polite"});
+  const criterion = index.criteria[shown];
+  const skipReason = !summary.counts[shown] &&
+    criterion.skipped.find(([name, place]) => name === summary.name && place === placeOf(summary))?.[2];
+  const key = html("span", {class: "key"}, signOf("covered"), "ran", html("span", {class: "sign partial"}, "◐"),
+    "an outcome is open", signOf("open"), "never ran");
+  return {
+    title: summary.name,
+    element: html("div", {class: "function"},
+      functionHeading(index, summary, page, shown),
+      noticeOf([...criterion.caveats.filter((text) => text.includes("COVPATH_ORDER")),
+        ...own.untracked.length ? [`These have no pairs, being arrays or structs or having their address taken: ${
+          own.untracked.map((name) => `\`${name}\``).join(", ")}.`] : []]),
+      html("div", {class: "panels"},
+        panelOf("Source", key, source.element),
+        panelOf("Graph", graph.controls, graph.element),
+        panelOf("Requirements", picker, filter, list, details))),
+    update(route) {
+      const test = tests.findIndex(([name]) => name === route.test);
+      const picked = all.find((requirement) => requirement.key === route.pick);
+      const ofTest = all.filter((requirement) => test < 0 || holdsTest(requirement.tests, test));
+      picker.value = route.test ?? "";
+      refill(filter, statusSwitch(ofTest, route.show ?? ""));
+      refill(list, requirementList(ofTest.filter(({status}) => !route.show || status === route.show), picked,
+        skipReason ? `Not measured: ${skipReason}.` : "No requirement to show."));
+      refill(details, picked ? requirementDetails(page, picked, tests) : html("p", {class: "muted"},
+        test < 0 ? "Pick a requirement to light its path, or a test to see what it ran."
+          : ["Lit: the nodes that ", testLink(tests[test]), " entered, and the edges that it took."]));
+      const light = picked ? lightOfRequirement(picked)
+        : test >= 0 ? lightOfTest(test, nodes.list, edges.list) : null;
+      source.show(light);
+      graph.show(light);
+      reveal(list, [...list.querySelectorAll("[aria-current]")]);
+    },
+  };
+}

@@ -1,0 +1,109 @@
+// Shows the view that the address names, under the bar that all views share.
+"use strict";
+
+/** @type {{key: string, view: Promise<View>} | undefined} */
+let current;
+
+function toggleTheme() {
+  const root = document.documentElement;
+  const isDark = root.dataset.theme ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = isDark ? "light" : "dark";
+  storage()?.setItem("covpath-theme", root.dataset.theme);
+}
+
+/** A browser may refuse it to a page that was opened from disk. */
+function storage() {
+  try {
+    return localStorage;
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {Index} index
+ * @param {number} shown
+ * @param {Route} route
+ */
+function topBar(index, shown, route) {
+  const isSuite = !route.function && (route.view === "suite" || "test" in route);
+  return [
+    html("a", {class: "brand", href: linkTo({})},
+      svg("svg", {viewBox: "0 0 24 24", width: 22, height: 22, "aria-hidden": true},
+        svg("path", {d: "M8 4 18 12 8 20"}), svg("path", {class: "faint", d: "M8 4V20"}),
+        [[8, 4], [18, 12], [8, 20]].map(([cx, cy]) => svg("circle", {cx, cy, r: 3}))),
+      "covpath", html("span", {}, index.title)),
+    html("nav", {class: "views", "aria-label": "Pages"},
+      html("a", {href: linkTo({}), "aria-current": !isSuite, "data-key": "code"}, "Code"),
+      html("a", {href: linkTo({view: "suite"}), "aria-current": isSuite, "data-key": "suite"}, "Suite")),
+    switchOf("Criterion", "criterion", index.criteria.map(({name}) => [name, name]), index.criteria[shown].name),
+    html("button", {click: toggleTheme, "data-key": "theme", "aria-label": "Switch between light and dark"}, "◑"),
+  ];
+}
+
+/**
+ * @param {Index} index
+ * @param {number} shown
+ * @param {Route} route
+ * @returns {[key: string, make: () => View | Promise<View>]}
+ */
+function chooseView(index, shown, route) {
+  if (route.function) {
+    return [`function ${route.function}`, () => functionView(index, shown, route.function)];
+  }
+  if (route.test) {
+    return [`test ${route.test}`, () => testView(index, shown, route.test)];
+  }
+  return route.view === "suite" ? ["suite", () => suiteView(index, shown)]
+    : [`in ${route.in}`, () => overviewView(index, shown, route.in ?? "")];
+}
+
+async function render() {
+  const [top, main] = ["top", "main"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
+  try {
+    /** @type {Index} */
+    const index = await load("index");
+    const route = currentRoute();
+    const named = index.criteria.findIndex(({name}) => name === route.criterion);
+    const shown = named < 0 ? index.shownFirst : named;
+    const [name, make] = chooseView(index, shown, route);
+    refill(top, topBar(index, shown, route));
+    if (current?.key !== `${shown} ${name}`) {
+      current = {key: `${shown} ${name}`, view: Promise.resolve(make())};
+    }
+    const wanted = current;
+    const view = await wanted.view;
+    if (wanted !== current) {
+      return;
+    }
+    if (!view.element.isConnected) {
+      const hadFocus = main.contains(document.activeElement);
+      main.replaceChildren(view.element);
+      document.title = `${view.title} · ${index.title} · covpath`;
+      scrollTo(0, 0);
+      if (hadFocus) {
+        main.focus({preventScroll: true});
+      }
+    }
+    view.update(currentRoute());
+  } catch (error) {
+    refill(main, html("div", {class: "page"}, noticeOf([/** @type {Error} */ (error).message])));
+  }
+}
+
+/** @param {KeyboardEvent} event */
+function onShortcut(event) {
+  const search = document.getElementById("search");
+  if (event.key === "/" && search && event.target !== search) {
+    event.preventDefault();
+    search.focus();
+  } else if (event.key === "Escape" && currentRoute().pick) {
+    amendRoute({pick: ""});
+  }
+}
+
+furnish(document.documentElement, {"data-theme": storage()?.getItem("covpath-theme")}, []);
+addEventListener("hashchange", render);
+addEventListener("keydown", onShortcut);
+render();

@@ -1,0 +1,178 @@
+// The pages on tests: the whole suite, and one test.
+"use strict";
+
+/** @param {Test} test */
+function testLink([name]) {
+  return html("a", {href: linkTo({test: name}), title: name}, name);
+}
+
+/** @param {number | null} microseconds */
+function timeText(microseconds) {
+  if (microseconds === null) {
+    return "–";
+  }
+  return microseconds >= 1e6 ? `${(microseconds / 1e6).toFixed(2)} s` : `${(microseconds / 1e3).toFixed(1)} ms`;
+}
+
+/**
+ * @param {number[]} ids
+ * @param {Test[]} tests
+ * @param {number} most
+ */
+function someTests(ids, tests, most) {
+  return [ids.slice(0, most).map((id, at) => [at > 0 && ", ", testLink(tests[id])]),
+    ids.length > most && ` and ${figure(ids.length - most)} more`];
+}
+
+/**
+ * For each test, the redundant ones that it stands in for.
+ * @param {Pruning} pruning
+ * @param {Test[]} tests
+ */
+function wardsOf(pruning, tests) {
+  /** @type {number[][]} */
+  const wards = tests.map(() => []);
+  for (const [test, , , , , standIns] of pruning.tests) {
+    standIns.forEach((other) => wards[other].push(test));
+  }
+  return wards;
+}
+
+/**
+ * @param {Test[]} tests
+ * @param {number[][]} wards
+ * @param {boolean} ofKept
+ * @returns {Column<PrunedTest>[]}
+ */
+function suiteColumns(tests, wards, ofKept) {
+  /** @type {Column<PrunedTest>[]} */
+  const columns = [
+    {
+      key: "name", title: "Test", className: "name", value: ([test]) => test,
+      cell: ([test, , , , reason]) => [testLink(tests[test]), reason && html("span", {class: "remark"}, reason)],
+    },
+    {
+      key: "time", title: "Time", className: "number", value: ([test]) => tests[test][2] ?? -1,
+      cell: ([test]) => timeText(tests[test][2]),
+    },
+    numberColumn("covers", "Covers", (row) => row[2]),
+  ];
+  return columns.concat(ofKept ? [
+    numberColumn("alone", "No other kept test covers", (row) => row[3]),
+    numberColumn("wards", "Stands in for", ([test]) => wards[test].length),
+  ] : [{
+    key: "by", title: "Covered by", className: "list",
+    cell: (row) => row[5].length ? someTests(row[5], tests, 3) : "It covers no requirement.",
+  }]);
+}
+
+/**
+ * @param {Pruning} pruning
+ * @param {Test[]} tests
+ * @param {Criterion} criterion
+ */
+function suiteSummary(pruning, tests, criterion) {
+  const redundant = pruning.tests.filter(([, isKept]) => !isKept);
+  /** @param {PrunedTest[]} rows */
+  const timeOf = (rows) => rows.reduce((sum, [test]) => sum + (tests[test][2] ?? 0), 0);
+  /** @type {(label: string, value: string, remark: string) => Child} */
+  const card = (label, value, remark) => html("div", {class: "card"},
+    html("span", {class: "label"}, label), html("strong", {}, value), html("span", {class: "muted"}, remark));
+  return html("div", {class: "cards"},
+    card("Kept", figure(tests.length - redundant.length),
+      pruning.optimal ? "no smaller set covers as much" : "a smaller set may exist"),
+    card("Redundant", figure(redundant.length), `under ${criterion.name}, they add nothing`),
+    timeOf(pruning.tests) > 0 && card("Time in redundant tests", timeText(timeOf(redundant)),
+      `of ${timeText(timeOf(pruning.tests))}`));
+}
+
+/**
+ * @param {Index} index
+ * @param {number} shown
+ * @returns {Promise<View>}
+ */
+async function suiteView(index, shown) {
+  /** @type {[Pruning, Test[]]} */
+  const [pruning, tests] = await Promise.all([load(`pruning-${shown}`), load("tests")]);
+  if (tests.length === 0) {
+    throw new Error("No test has run.");
+  }
+  const criterion = index.criteria[shown];
+  const wards = wardsOf(pruning, tests);
+  const [choices, table, search] = [html("div"), html("div"), searchField("Search tests")];
+  return {
+    title: "Suite",
+    element: html("div", {class: "page"},
+      html("h1", {}, "Suite"),
+      html("p", {class: "lead"}, `The fewest of ${counted(tests.length, "test")} that cover as much. `,
+        "Equal coverage does not mean equal assertions: a redundant test may check what no kept one does."),
+      suiteSummary(pruning, tests, criterion), noticeOf(criterion.caveats), plotOf(pruning, criterion),
+      html("div", {class: "tools"}, choices, search), table),
+    update(route) {
+      const ofKept = route.show !== "redundant";
+      const found = pruning.tests.filter(([test]) => fitsQuery(tests[test][0], route.q ?? ""));
+      const kept = found.filter(([, isKept]) => isKept).length;
+      search.value = route.q ?? "";
+      refill(choices, switchOf("Tests", "show",
+        [["", `Kept ${figure(kept)}`], ["redundant", `Redundant ${figure(found.length - kept)}`]], route.show ?? ""));
+      refill(table, tableOf(suiteColumns(tests, wards, ofKept), found.filter(([, isKept]) => isKept === ofKept),
+        route.sort ?? (ofKept ? "-alone" : "name"), "No such test."));
+    },
+  };
+}
+
+/**
+ * @param {PrunedTest} row
+ * @param {number[]} wards
+ * @param {Test[]} tests
+ */
+function roleOf([, isKept, , alone, reason, standIns], wards, tests) {
+  if (!isKept) {
+    return html("p", {class: "role"}, html("b", {}, "Redundant. "), standIns.length === 0
+      ? "It covers no requirement." : ["All that it covers is covered by ", someTests(standIns, tests, Infinity), "."]);
+  }
+  return html("div", {class: "role"},
+    html("p", {}, html("b", {}, "Kept. "), reason && `It stays because ${reason}. `,
+      alone > 0 && `No other kept test covers ${counted(alone, "requirement")} of it.`),
+    wards.length > 0 && html("details", {},
+      html("summary", {}, `It stands in for ${counted(wards.length, "redundant test")}`),
+      someTests(wards, tests, Infinity)));
+}
+
+/**
+ * @param {Index} index
+ * @param {number} shown
+ * @param {string} name
+ * @returns {Promise<View>}
+ */
+async function testView(index, shown, name) {
+  /** @type {[Pruning, Test[], TestRuns[]]} */
+  const [pruning, tests, callers] = await Promise.all([load(`pruning-${shown}`), load("tests"), load("callers")]);
+  const row = pruning.tests.find(([test]) => tests[test][0] === name);
+  if (!row) {
+    throw new Error("This report has no such test.");
+  }
+  const [test, , covered] = row;
+  const [, outcome, microseconds] = tests[test];
+  const called = index.functions.filter((_, at) => holdsTest(callers[at], test));
+  const [table, search] = [html("div"), searchField("Search functions")];
+  /** @type {Column<FunctionSummary>[]} */
+  const columns = [{
+    key: "name", title: "Function", className: "name", value: (summary) => summary.name.toLowerCase(),
+    cell: (summary) => html("a", {href: linkTo({function: summary.id, test: name})}, summary.name),
+  }, {key: "place", title: "Place", className: "list", value: (summary) => summary.file, cell: placeOf}];
+  return {
+    title: name,
+    element: html("div", {class: "page"},
+      html("nav", {class: "trail"}, html("a", {href: linkTo({view: "suite"})}, "Suite")),
+      html("h1", {}, name),
+      html("p", {class: "lead"}, outcome && `${outcome} · `, microseconds !== null && `${timeText(microseconds)} · `,
+        `covers ${counted(covered, `${index.criteria[shown].name} requirement`)}`),
+      noticeOf(index.criteria[shown].caveats), roleOf(row, wardsOf(pruning, tests)[test], tests),
+      html("div", {class: "tools"}, html("h2", {}, `It runs ${counted(called.length, "function")}`), search), table),
+    update(route) {
+      refill(table, tableOf(columns, called.filter((summary) =>
+        fitsQuery(`${summary.name} ${summary.file}`, route.q ?? "")), route.sort ?? "place", "No such function."));
+    },
+  };
+}

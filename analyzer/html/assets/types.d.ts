@@ -1,0 +1,138 @@
+// The data that the analyzer writes for the page, and the page's own types.
+
+type Status = "covered" | "infeasible" | "excluded" | "open";
+/** Requirements, in the order of `Status`. */
+type Counts = [number, number, number, number];
+/** A chunk's number, and a position in its list. */
+type Address = [number, number];
+/** The lengths of the runs of absent and of present tests, in turn. */
+type TestRuns = number[];
+
+interface Index {
+  title: string;
+  /** Of `--diff`; or empty. */
+  revision: string;
+  testCount: number;
+  failedCount: number;
+  shownFirst: number;
+  /** The first two are `node` and `edge`. */
+  criteria: Criterion[];
+  functions: FunctionSummary[];
+}
+
+interface Criterion {
+  name: string;
+  counts: Counts;
+  exact: boolean;
+  lostOrder: boolean;
+  caveats: string[];
+  skipped: [name: string, place: string, reason: string][];
+}
+
+interface FunctionSummary {
+  id: string;
+  name: string;
+  file: string;
+  line: number;
+  page: Address;
+  /** For each criterion; null where the function is skipped. */
+  counts: (Counts | null)[];
+}
+
+interface FunctionPage {
+  instances: string[];
+  rows: [line: number, text: string, state: Status | "", otherFile?: string][];
+  nodes: GraphNode[];
+  layout?: Layout;
+  /** For each criterion. */
+  requirements: Address[];
+}
+
+interface GraphNode {
+  place: string;
+  code: string;
+  line: number;
+  /** Indices into `rows`; -1 for none. */
+  decision: number;
+  rows: number[];
+  edges: [to: number, outcome: string, clause: string][];
+}
+
+interface Layout {
+  width: number;
+  height: number;
+  boxes: [centreX: number, centreY: number, width: number, height: number][];
+  curves: [from: number, to: number, labelX: number, labelY: number, points: number[]][];
+}
+
+type Pair = [variable: string, definitionRow: number, definitionColumn: number,
+             useRow: number, useColumn: number];
+
+interface StoredRequirements {
+  /**
+   * `detail` is an index into `testSets` or `reasons`, or says why it is open.
+   * A path is the first `shared` nodes of the one before it, and then `rest`.
+   */
+  list: [status: number, detail: number, shared: number, rest: number[],
+         line?: number, text?: string, pair?: Pair][];
+  testSets: TestRuns[];
+  reasons: string[];
+  untracked: string[];
+}
+
+type Test = [name: string, outcome: string, microseconds: number | null];
+
+interface Pruning {
+  optimal: boolean;
+  tests: PrunedTest[];
+  bestFirst: [tests: number, covered: number][];
+  byName: [tests: number, covered: number][];
+}
+
+type PrunedTest = [test: number, isKept: boolean, covered: number, alone: number,
+                   reason: string, standIns: number[]];
+
+interface Requirement {
+  /** Stands for it in a link. */
+  key: string;
+  status: Status;
+  path: number[];
+  line: number;
+  text: string;
+  pair?: Pair;
+  tests: TestRuns;
+  /** Why it is infeasible or open. */
+  reason: string;
+}
+
+/** The parameters after the `#` of the address. */
+type Route = Record<string, string>;
+
+interface View {
+  title: string;
+  element: HTMLElement;
+  /** Follows the parameters that may change while the view stays. */
+  update(route: Route): void;
+}
+
+/** What a function's page lights. */
+interface Light {
+  nodes: number[];
+  /** As "from-to". */
+  edges: string[];
+  /** Whether the nodes are the steps of one path. */
+  isPath: boolean;
+  pair?: Pair;
+}
+
+interface Column<Row> {
+  key: string;
+  title: string;
+  className?: string;
+  /** Without it, the table cannot be sorted by this column. */
+  value?: (row: Row) => number | string;
+  cell: (row: Row) => Child;
+}
+
+type Child = Node | string | number | false | null | undefined | Child[];
+type Attributes = Record<string, string | number | boolean | null | undefined | ((event: any) => void)>;

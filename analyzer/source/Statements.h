@@ -1,0 +1,20 @@
+// Finds the extent of a statement or a function in the source's tokens. It
+// serves displays alone, so a wrong guess costs no result.
+
+#ifndef COVPATH_SOURCE_STATEMENTS_H
+#define COVPATH_SOURCE_STATEMENTS_H
+
+#include "source/SourceText.h"
+
+namespace covpath::source {
+
+/// The simple statement or operand round a place; or empty.
+std::string statementAt(const SourceText &text, uint32_t line, uint32_t column);
+
+/// The line of the closing brace of a function that starts on the line `first`
+/// and has code up to the line `last`.
+uint32_t endOfFunction(const SourceText &text, uint32_t first, uint32_t last);
+
+} // namespace covpath::source
+
+#endif

@@ -1,0 +1,108 @@
+// `covpath graph`.
+
+#include "Criteria.h"
+#include "Inputs.h"
+#include "draw/Dot.h"
+#include "draw/Graphviz.h"
+#include "report/Sentences.h"
+#include "support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace covpath::tool {
+namespace {
+
+class GraphCommand : public Command {
+public:
+  Help help() const override {
+    return {"graph", "Draw one function's graph, coloured by coverage",
+            "FUNCTION [OPTIONS]",
+            "  covpath graph is_prime -o is_prime.svg\n"
+            "  covpath graph is_prime --test seven | dot -Tpng -o seven.png\n"};
+  }
+
+  void addOptions(po::options_description &options) override {
+    options.add_options()(
+        "format", value(format, "NAME"),
+        "dot or svg (default: svg if -o ends in .svg, else dot)")(
+        "output,o", value(output, "PATH"), "write to this file");
+    proofs.addTo(options);
+    input.addTo(options);
+  }
+
+  std::vector<std::string> *operands() override { return &names; }
+
+  Expected<ExitStatus> run() override {
+    if (format.empty())
+      format = StringRef(output).ends_with_insensitive(".svg") ? "svg" : "dot";
+    if (Error error = checkChoice("--format", format, {"dot", "svg"}))
+      return error;
+    if (names.size() != 1)
+      return failure("graph takes one function, by its name or its id. See "
+                     "`covpath graph --help`");
+    Expected<prove::Settings> proving = proofs.settings();
+    if (!proving)
+      return proving.takeError();
+    input.selection.functions = names;
+    Expected<Inputs> inputs = readInputs(input);
+    if (!inputs)
+      return inputs.takeError();
+    if (Error error = checkOne(inputs->project))
+      return error;
+    Expected<std::string> text = draw(*inputs, *proving);
+    if (text && format == "svg")
+      text = draw::renderSvg(*text);
+    if (!text)
+      return text.takeError();
+    if (Error error =
+            writeOutput(output, [&](raw_ostream &out) { out << *text; }))
+      return error;
+    return ExitStatus::Done;
+  }
+
+private:
+  Error checkOne(const graph::Project &project) const {
+    if (project.functions.size() == 1)
+      return Error::success();
+    if (project.functions.empty())
+      return failure("{} has no graph: {}", project.skipped.front().name,
+                     project.skipped.front().reason);
+    std::vector<std::string> choices;
+    for (const graph::Function &function : project.functions)
+      choices.push_back(
+          fmt::format("{} ({} at {})", function.id, function.name,
+                      report::placeText(project.files, function.location)));
+    return failure("'{}' matches {} functions. Name one by its id: {}",
+                   names.front(), choices.size(), shortList(choices, 5));
+  }
+
+  Expected<std::string> draw(Inputs &inputs,
+                             const prove::Settings &proving) const {
+    Expected<criteria::Coverage> edges =
+        measureAndNote(inputs, cantFail(criteria::parseCriterion("edge")));
+    if (!edges)
+      return edges.takeError();
+    criteria::Coverage nodes =
+        criteria::measure(*inputs.data, inputs.project, inputs.tests,
+                          cantFail(criteria::parseCriterion("node")));
+    if (!proofs.isOff)
+      for (criteria::Coverage *coverage : {&*edges, &nodes})
+        proveAndNote(inputs, proving, *coverage);
+    return draw::colouredDot(inputs.project, {}, nodes, *edges);
+  }
+
+  InputOptions input;
+  ProofOptions proofs;
+  std::vector<std::string> names;
+  std::string format, output;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeGraph() {
+  return std::make_unique<GraphCommand>();
+}
+
+} // namespace covpath::tool
