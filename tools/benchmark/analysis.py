@@ -1,6 +1,7 @@
 """What the analysis costs, on many tests and on huge functions."""
 
 import json
+import re
 import statistics
 from pathlib import Path
 
@@ -61,6 +62,30 @@ def many_tests(shop: Workshop) -> None:
         rows.append(["SQLite", *analyse(folder, 1)])
         emptied(folder)
     print_table("Many generated tests", HEAD, rows)
+
+
+def long_criteria(shop: Workshop, rounds: int) -> None:
+    """On one run of each program's work."""
+    projects = shop.projects()
+    shop.build(projects, ["covpath"], "-O2")
+    report: Words = [COVPATH, "report", "--no-prove"]
+    rows = []
+    for project in projects:
+        folder = emptied(shop.folder / "data/long")
+        run([shop.program(project, "covpath", "-O2"), *project.arguments],
+            folder)
+        primes = [*report, "--criterion", "prime-path"]
+        times = [summary(primes, folder, rounds),
+                 summary([*report, "--criterion", "def-use"], folder, rounds),
+                 summary([*report, "--format", "html"], folder, 1)]
+        text = run(primes, folder).output.decode()
+        counts = re.findall(r"(\d+) (?:covered|open|excluded)[,)]", text)
+        rows.append([project.name, f"{sum(map(int, counts)):,}",
+                     str(text.count(": it is too complex")), *times,
+                     f"{bytes_in(folder / 'covpath-report') / 1e6:.1f} MB"])
+    print_table("Longer criteria and the HTML report, with --no-prove", [
+        "", "Prime paths", "Functions too complex", "`prime-path`",
+        "`def-use`", "`html`", "The site"], rows)
 
 
 def branches(count: int) -> str:

@@ -9,7 +9,7 @@ from projects import BUILD, Workshop
 from recording import Recording
 
 PARTS = ["compile", "O2", "threads", "O0", "full", "start", "suite", "many",
-         "huge", "gcc"]
+         "long", "huge", "gcc"]
 PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp"]
 
 
@@ -54,6 +54,7 @@ def main() -> None:
         "start": recording.start_up,
         "suite": lambda: analysis.real_suite(shop, options.rounds),
         "many": lambda: analysis.many_tests(shop),
+        "long": lambda: analysis.long_criteria(shop, options.rounds),
         "huge": lambda: analysis.huge_functions(shop),
         "gcc": recording.gcc_paths}
     for part in options.parts or PARTS:

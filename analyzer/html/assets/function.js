@@ -109,7 +109,8 @@ async function functionView(index, shown, id) {
     title: summary.name,
     element: html("div", {class: "function"},
       functionHeading(index, summary, page, shown),
-      noticeOf([...criterion.caveats.filter((text) => text.includes("COVPATH_ORDER")),
+      noticeOf([...criterion.lostOrder
+        ? ["This is a lower bound, as a long test dropped its repeats. `COVPATH_ORDER=full` keeps them."] : [],
         ...own.untracked.length ? [`These have no pairs, being arrays or structs or having their address taken: ${
           own.untracked.map((name) => `\`${name}\``).join(", ")}.`] : []]),
       html("div", {class: "panels"},

@@ -41,7 +41,7 @@ function nodeShape(node, id, [x, y, width, height], status) {
 function graphPane({layout, nodes}, statusOf) {
   const pane = html("div", {class: "scroll", tabindex: 0, role: "group", "aria-label": "Graph"});
   if (!layout) {
-    refill(pane, html("p", {class: "empty"},
+    refill(pane, html("p", {class: "empty undrawn"},
       `This graph of ${counted(nodes.length, "node")} is too tangled to draw. Paths still light up in the source.`));
     return {element: pane, controls: null, show: () => {}};
   }

@@ -72,7 +72,7 @@ function verdictOn({status, reason, tests: runs}, tests) {
   const covering = testsIn(runs);
   const list = html("ul", {class: "tests"});
   const more = fillInParts(list, covering, (test) => html("li", {},
-    html("a", {href: linkWith({test: tests[test][0], pick: "", show: ""})}, tests[test][0])));
+    html("a", {href: linkWith({test: tests[test][0], pick: "", show: ""}), title: tests[test][0]}, tests[test][0])));
   return [html("p", {}, `${counted(covering.length, "test")} ${covering.length === 1 ? "covers" : "cover"} it:`),
     list, more];
 }
