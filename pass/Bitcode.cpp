@@ -2,6 +2,7 @@
 
 #include "Bitcode.h"
 
+#include "Compat.h"
 #include "format/Anchors.h"
 
 #include "llvm/Bitcode/BitcodeWriter.h"
@@ -17,11 +18,11 @@ using Anchors =
     std::map<std::pair<Instruction *, StringRef>, SmallVector<uint32_t, 2>>;
 
 void addAnchors(const SourceGraph &graph, Anchors &anchors) {
-  for (auto [id, node] : enumerate(graph.nodes)) {
+  for (auto [id, node] : indexed(graph.nodes)) {
     if (node.items.empty())
       continue;
     anchors[{node.items.front().at, format::nodeAnchor}].push_back(id);
-    for (auto [index, edge] : enumerate(node.edges)) {
+    for (auto [index, edge] : indexed(node.edges)) {
       if (!graph.nodes[edge.to].items.empty())
         continue;
       SmallVector<Exit, 1> exits = edge.outcome.exits;

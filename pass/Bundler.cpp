@@ -6,6 +6,7 @@
 
 #include "Bundler.h"
 
+#include "Compat.h"
 #include "Markers.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -38,9 +39,7 @@ struct Pending {
     return count;
   }
   unsigned size() const {
-    return max_element(choices, [](const Bundle &a,
-                                   const Bundle &b) { return a.size < b.size; })
-        ->size;
+    return std::ranges::max(choices, {}, &Bundle::size).size;
   }
 
   bool hasRoomFor(const Marker &marker) const {
@@ -90,9 +89,10 @@ private:
       return (isa<StoreInst>(access) && global->isConstant()) ||
              global->hasExternalWeakLinkage();
     SmallVectorImpl<const BasicBlock *> &blocks = accessed[object];
-    if (any_of(ArrayRef(blocks).take_back(4), [&](const BasicBlock *block) {
-          return dominators.dominates(block, access.getParent());
-        }))
+    if (any_of(ArrayRef<const BasicBlock *>(blocks).take_back(4),
+               [&](const BasicBlock *block) {
+                 return dominators.dominates(block, access.getParent());
+               }))
       return false;
     blocks.push_back(access.getParent());
     return true;
@@ -107,7 +107,7 @@ public:
   Bundler(Function &function, BundleTable &table)
       : table(table), order(&function), builder(function.getContext()) {
     Barriers finder(function);
-    for (auto [rank, block] : enumerate(order)) {
+    for (auto [rank, block] : indexed(order)) {
       blocks[block].rank = rank;
       for (const Instruction &instruction : *block)
         if (isMarker(instruction) ? !canJoin(readMarker(instruction))
@@ -191,7 +191,8 @@ private:
     if (all_of(predecessors(&block),
                [&](BasicBlock *from) { return atEnd(from) == first; }))
       return first;
-    auto *number = PHINode::Create(builder.getInt64Ty(), 2, "", block.begin());
+    PHINode *number =
+        IRBuilder<>(&block, block.begin()).CreatePHI(builder.getInt64Ty(), 2);
     Pending merged{{}, number};
     for (BasicBlock *from : predecessors(&block)) {
       const Pending &one = atEnd(from);
@@ -217,7 +218,7 @@ private:
     if (pending.size() == 0)
       return;
     bool isPlain = pending.size() == 1 && pending.choices.size() == 1;
-    builder.SetInsertPoint(place);
+    builder.SetInsertPoint(place->getParent(), place);
     builder.SetCurrentDebugLocation(pending.location);
     emitMarker(builder, {builder.getInt64(
                              isPlain ? pending.choices.front().members.front()

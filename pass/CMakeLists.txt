@@ -1,15 +1,28 @@
-add_library(covpath_pass OBJECT
+set(sources
   Bitcode.cpp Bundler.cpp Checkpoints.cpp Expand.cpp Expression.cpp
-  HiddenBranches.cpp Includes.cpp Instrument.cpp Linkage.cpp
-  MapWriter.cpp Markers.cpp Outcomes.cpp Plan.cpp Probes.cpp Roles.cpp
-  ScopeExits.cpp Selection.cpp ShortCircuits.cpp SourceFiles.cpp SourceGraph.cpp
-  Symbols.cpp TailCalls.cpp TestHooks.cpp Variables.cpp Walk.cpp)
-target_link_libraries(covpath_pass PUBLIC covpath_format covpath_llvm_headers)
-target_compile_options(covpath_pass PRIVATE -fno-exceptions)
-set_target_properties(covpath_pass PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  HiddenBranches.cpp Includes.cpp Instrument.cpp Linkage.cpp MapWriter.cpp
+  Markers.cpp Outcomes.cpp Plan.cpp Plugin.cpp Probes.cpp Roles.cpp ScopeExits.cpp
+  Selection.cpp ShortCircuits.cpp SourceFiles.cpp SourceGraph.cpp Symbols.cpp
+  TailCalls.cpp TestHooks.cpp Variables.cpp Walk.cpp)
 
-add_library(covpath_plugin MODULE Plugin.cpp)
-target_link_libraries(covpath_plugin PRIVATE covpath_pass ${CMAKE_DL_LIBS})
-target_compile_definitions(covpath_plugin PRIVATE COVPATH_VERSION="${PROJECT_VERSION}")
+add_library(covpath_plugin MODULE loader/Loader.cpp)
+target_link_libraries(covpath_plugin PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(covpath_plugin PRIVATE
+  COVPATH_OLDEST_LLVM=${COVPATH_OLDEST_LLVM} COVPATH_NEWEST_LLVM=${COVPATH_NEWEST_LLVM})
 set_target_properties(covpath_plugin PROPERTIES PREFIX "" OUTPUT_NAME covpath)
 add_dependencies(covpath_plugin covpath_rt covpath_rt_static)
+
+# Each takes LLVM's symbols from the clang that loads it, which may lack RTTI.
+foreach(version IN LISTS COVPATH_PLUGIN_VERSIONS)
+  set(plugin covpath_llvm_${version})
+  add_library(${plugin} MODULE ${sources})
+  target_include_directories(${plugin} SYSTEM PRIVATE ${COVPATH_LLVM_${version}}/include)
+  target_link_libraries(${plugin} PRIVATE covpath_format ${CMAKE_DL_LIBS})
+  target_compile_options(${plugin} PRIVATE -fno-exceptions -fno-rtti)
+  target_compile_definitions(${plugin} PRIVATE COVPATH_VERSION="${PROJECT_VERSION}")
+  # Nearly all of the compiler's time would go into LLVM's headers.
+  set_target_properties(${plugin} PROPERTIES
+    PREFIX "" OUTPUT_NAME llvm-${version} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/covpath)
+  add_dependencies(covpath_plugin ${plugin})
+endforeach()

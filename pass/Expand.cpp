@@ -3,6 +3,7 @@
 #include "Expand.h"
 
 #include "Bundler.h"
+#include "Compat.h"
 #include "Linkage.h"
 #include "Markers.h"
 #include "TailCalls.h"
@@ -43,31 +44,32 @@ void leaveExpression(Instruction &marker) {
     marker.moveAfter(store);
     return;
   }
-  for (Instruction *before = first->getPrevNode();
-       before && areOnOneLine(*before, marker) &&
-       !before->mayHaveSideEffects() &&
-       !isa<CallBase, PHINode, AllocaInst>(before) && !before->isEHPad() &&
-       !is_contained(marker.operands(), before);
-       before = before->getPrevNode())
-    place = before;
+  for (Instruction *earlier = first->getPrevNode();
+       earlier && areOnOneLine(*earlier, marker) &&
+       !earlier->mayHaveSideEffects() &&
+       !isa<CallBase, PHINode, AllocaInst>(earlier) && !earlier->isEHPad() &&
+       !is_contained(marker.operands(), earlier);
+       earlier = earlier->getPrevNode())
+    place = earlier;
   if (place == first)
     return;
-  first->moveBefore(place);
-  marker.moveBefore(place);
+  first->moveBefore(before(*place));
+  marker.moveBefore(before(*place));
 }
 
 void expand(Instruction &call, GlobalVariable &seen, Function &recorder) {
   Marker marker = readMarker(call);
   IRBuilder<> builder(&call);
   Type *byte = builder.getInt8Ty();
-  Value *address = builder.CreateGEP(byte, &seen, marker.base);
+  Value *address = builder.CreateGEP(
+      byte, builder.CreatePointerCast(&seen, pointerTo(byte)), marker.base);
   LoadInst *flag = builder.CreateLoad(
       byte, marker.number ? builder.CreateGEP(byte, address, marker.number)
                           : address);
-  flag->setNoSanitizeMetadata();
+  hideFromSanitizers(*flag);
   Instruction *cold = SplitBlockAndInsertIfThen(
-      builder.CreateIsNull(flag), &call, /*Unreachable=*/false,
-      MDBuilder(call.getContext()).createUnlikelyBranchWeights());
+      builder.CreateIsNull(flag), before(call), /*Unreachable=*/false,
+      MDBuilder(call.getContext()).createBranchWeights(1, (1U << 20) - 1));
   builder.SetInsertPoint(cold);
   // Without optimisation, blocks keep their order, and a load beats a spill.
   if (Function &function = *call.getFunction(); function.hasOptNone()) {
@@ -80,22 +82,23 @@ void expand(Instruction &call, GlobalVariable &seen, Function &recorder) {
   }
   // This address names the machine's frame, whatever was inlined into it.
   Value *frame =
-      marker.frame ? marker.frame
-                   : builder.CreateIntrinsic(Intrinsic::addressofreturnaddress,
-                                             {builder.getPtrTy()}, {});
+      marker.frame
+          ? marker.frame
+          : builder.CreateIntrinsic(Intrinsic::addressofreturnaddress,
+                                    {bytePointer(builder.getContext())}, {});
   Value *id = marker.number ? builder.CreateAdd(marker.number, marker.base)
                             : marker.base;
   CallInst *record = builder.CreateCall(
       &recorder, {builder.CreateTrunc(id, builder.getInt32Ty()), frame});
   record->setCallingConv(recorder.getCallingConv());
-  record->setNoSanitizeMetadata();
+  hideFromSanitizers(*record);
   call.eraseFromParent();
 }
 
 /// The optimiser inferred these from the markers. They do not hold for the
 /// probes, and link-time optimisation would rely on them.
 void dropInferredEffects(Function &function) {
-  function.removeFnAttr(Attribute::Memory);
+  dropMemoryEffects(function);
   function.removeFnAttr(Attribute::NoSync);
   function.removeFnAttr(Attribute::Speculatable);
 }

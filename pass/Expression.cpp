@@ -81,14 +81,17 @@ StringRef operatorText(const Instruction &instruction) {
         .Case("ge", ">=")
         .Default("");
   }
-  return StringSwitch<StringRef>(instruction.getOpcodeName())
-      .Cases("add", "fadd", "+")
-      .Cases("sub", "fsub", "-")
-      .Cases("mul", "fmul", "*")
-      .Cases("sdiv", "udiv", "fdiv", "/")
-      .Cases("srem", "urem", "%")
+  // Without the letter for floating, signed, unsigned, logical or arithmetic.
+  StringRef name =
+      isa<BinaryOperator>(instruction) ? instruction.getOpcodeName() : "";
+  return StringSwitch<StringRef>(name.take_back(3))
+      .Case("add", "+")
+      .Case("sub", "-")
+      .Case("mul", "*")
+      .Case("div", "/")
+      .Case("rem", "%")
       .Case("shl", "<<")
-      .Cases("lshr", "ashr", ">>")
+      .Case("shr", ">>")
       .Case("and", "&")
       .Case("or", "|")
       .Case("xor", "^")
@@ -114,7 +117,7 @@ public:
     if (isa<CastInst>(step) || isIntrinsic(step, Intrinsic::expect))
       return value(step->getOperand(0), depth + 1);
     if (StringRef name = calleeName(step); !name.empty())
-      return {name.starts_with("_Z") || name.contains('.')
+      return {startsWith(name, "_Z") || name.contains('.')
                   ? ""
                   : (name + "(...)").str()};
     return operation(*step, depth);
@@ -161,6 +164,7 @@ private:
   Spelling object(Value *pointer, unsigned depth) {
     if (depth > maxDepth)
       return {};
+    pointer = withoutCasts(pointer);
     if (auto *slot = dyn_cast<AllocaInst>(pointer)) {
       const DILocalVariable *local = variableIn(*slot);
       return local ? variable(*local) : Spelling{};
@@ -170,7 +174,7 @@ private:
       global->getDebugInfo(descriptions);
       if (!descriptions.empty())
         return variable(*descriptions.front()->getVariable());
-      return {global->getName().starts_with("_Z") ? ""
+      return {startsWith(global->getName(), "_Z") ? ""
                                                   : global->getName().str()};
     }
     if (auto *access = dyn_cast<GEPOperator>(pointer))

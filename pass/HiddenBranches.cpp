@@ -31,18 +31,16 @@ const Value *compared(const Value *condition) {
 
 const Value *loadedFrom(const Value *value) {
   const auto *load = dyn_cast<LoadInst>(value);
-  return load ? load->getPointerOperand() : nullptr;
+  return load ? withoutCasts(load->getPointerOperand()) : nullptr;
 }
 
 bool isGuardTest(const BranchInst &branch) {
   const Value *value = compared(branch.getCondition());
   if (calleeName(value) == "__cxa_guard_acquire")
     return true;
-  const Value *address = loadedFrom(value);
-  if (isIntrinsic(address, Intrinsic::threadlocal_address))
-    address = cast<CallBase>(address)->getArgOperand(0);
+  const Value *address = withoutThreadLookup(loadedFrom(value));
   return isa_and_nonnull<GlobalVariable>(address) &&
-         address->getName().starts_with("_ZGV");
+         startsWith(address->getName(), "_ZGV");
 }
 
 /// `delete`, a pointer cast or a `new` that can fail: the arm uses the very
@@ -64,7 +62,7 @@ bool isNullCheck(const BranchInst &branch) {
     const auto *use = cast<Instruction>(user);
     if (isThis)
       return use->getParent() == branch.getSuccessor(1) &&
-             use->getDebugLoc() == branch.getDebugLoc();
+             isSamePlace(use->getDebugLoc(), branch.getDebugLoc());
     return use->getParent() != branch.getParent() &&
            use->getParent() != pointer->getParent();
   });
@@ -90,7 +88,7 @@ bool isAssumed(const BranchInst &branch) {
 }
 
 bool startsFailure(const BasicBlock *block) {
-  StringRef callee = calleeName(&block->front());
+  StringRef callee = calleeName(&firstStepOf(*block));
   return callee == "__cxa_bad_cast" || callee == "__cxa_bad_typeid" ||
          callee == "__cxa_throw_bad_array_new_length";
 }
@@ -100,9 +98,8 @@ bool isVtableTest(const BranchInst &branch) {
   const auto *test = dyn_cast<ICmpInst>(branch.getCondition());
   return test && isa<Constant>(test->getOperand(1)) &&
          test->getOperand(1)->getType()->isPointerTy() &&
-         getUnderlyingObject(test->getOperand(1))
-             ->getName()
-             .starts_with("_ZTV");
+         startsWith(getUnderlyingObject(test->getOperand(1))->getName(),
+                    "_ZTV");
 }
 
 bool isVarArgTest(const Value *condition) {
@@ -129,7 +126,8 @@ bool isMemberPointerTest(const Value *condition) {
 /// Stores the value that a failed compare-and-exchange found.
 bool isExchangeTest(const BranchInst &branch) {
   const Value *exchange = nullptr;
-  const auto *store = dyn_cast<StoreInst>(&branch.getSuccessor(1)->front());
+  const auto *store =
+      dyn_cast<StoreInst>(&firstStepOf(*branch.getSuccessor(1)));
   return match(branch.getCondition(), m_ExtractValue<1>(m_Value(exchange))) &&
          isa<AtomicCmpXchgInst>(exchange) && store &&
          match(store->getValueOperand(),
@@ -137,8 +135,8 @@ bool isExchangeTest(const BranchInst &branch) {
 }
 
 bool isCoroutineTest(const BranchInst &branch) {
-  return calleeName(compared(branch.getCondition()))
-             .starts_with("llvm.coro.") ||
+  return startsWith(calleeName(compared(branch.getCondition())),
+                    "llvm.coro.") ||
          isIntrinsic(&branch.getSuccessor(1)->front(), Intrinsic::coro_save);
 }
 
@@ -156,7 +154,7 @@ bool isMemoryOrderSwitch(const SwitchInst &choice) {
   return choice.getNumCases() > 0 &&
          all_of(choice.cases(), [&](const auto &entry) {
            for (const Instruction &step : *entry.getCaseSuccessor()) {
-             if (step.getDebugLoc() != choice.getDebugLoc())
+             if (!isSamePlace(step.getDebugLoc(), choice.getDebugLoc()))
                return false;
              if (step.isAtomic())
                return true;
@@ -200,7 +198,7 @@ bool isSharedDeadEnd(const BasicBlock &block) {
 /// Skips the loop of a `new T[n]` when n is 0.
 bool isEmptyArrayTest(const BranchInst &branch, const Layout &layout) {
   const BasicBlock *arm = branch.getSuccessor(1);
-  const auto *end = dyn_cast<GetElementPtrInst>(&arm->front());
+  const auto *end = dyn_cast<GetElementPtrInst>(&firstStepOf(*arm));
   const BasicBlock *loop = arm->getSingleSuccessor();
   return end && loop && hiddenLatch(*loop, layout) &&
          is_contained(end->indices(), compared(branch.getCondition()));
@@ -236,14 +234,13 @@ bool startsHiddenBranch(const Instruction &terminator, const Layout &layout) {
   if (branch->isUnconditional())
     return hiddenLatch(*branch->getSuccessor(0), layout) != nullptr;
   const Value *condition = branch->getCondition();
-  return branch->hasMetadata(LLVMContext::MD_nosanitize) ||
-         testsCleanupFlag(*branch) || isGuardTest(*branch) ||
-         leadsStraightToValue(*branch) || isNullCheck(*branch) ||
-         any_of(successors(branch), startsFailure) || isVtableTest(*branch) ||
-         isVarArgTest(condition) || isMemberPointerTest(condition) ||
-         isExchangeTest(*branch) || isCoroutineTest(*branch) ||
-         isConstantTest(condition) || isAssumed(*branch) ||
-         isEmptyArrayTest(*branch, layout);
+  return isForSanitizer(*branch) || testsCleanupFlag(*branch) ||
+         isGuardTest(*branch) || leadsStraightToValue(*branch) ||
+         isNullCheck(*branch) || any_of(successors(branch), startsFailure) ||
+         isVtableTest(*branch) || isVarArgTest(condition) ||
+         isMemberPointerTest(condition) || isExchangeTest(*branch) ||
+         isCoroutineTest(*branch) || isConstantTest(condition) ||
+         isAssumed(*branch) || isEmptyArrayTest(*branch, layout);
 }
 
 std::optional<Region>
@@ -300,13 +297,13 @@ BranchInst *guardAcquireAfter(const Instruction &terminator) {
 
 BranchInst *wideCaseTest(const SwitchInst &choice, BasicBlock &block) {
   auto *branch = dyn_cast<BranchInst>(block.getTerminator());
-  ICmpInst::Predicate predicate{};
-  if (branch && branch->isConditional() && block.sizeWithoutDebug() == 3 &&
-      match(branch->getCondition(),
-            m_ICmp(predicate,
-                   m_Sub(m_Specific(choice.getCondition()), m_ConstantInt()),
-                   m_ConstantInt())) &&
-      predicate == ICmpInst::ICMP_ULE)
+  const auto *test = branch && branch->isConditional()
+                         ? dyn_cast<ICmpInst>(branch->getCondition())
+                         : nullptr;
+  if (test && test->getPredicate() == ICmpInst::ICMP_ULE && block.size() == 3 &&
+      isa<ConstantInt>(test->getOperand(1)) &&
+      match(test->getOperand(0),
+            m_Sub(m_Specific(choice.getCondition()), m_ConstantInt())))
     return branch;
   return nullptr;
 }

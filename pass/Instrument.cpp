@@ -11,7 +11,6 @@
 #include "TestHooks.h"
 
 #include "llvm/IR/InstIterator.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -47,11 +46,11 @@ void keepCatcherOutOfLine(Function &function) {
 Expected<Plan> tryToPlan(Function &function, SourceFiles &files,
                          bool optimizing, uint32_t usedIds) {
   if (const char *reason = reasonToSkip(function))
-    return createStringError(reason);
+    return reasonError(reason);
   Expected<Plan> plan = planFunction(function, files, optimizing);
   if (plan && plan->numbering.idCount() > format::maxModuleIds - usedIds)
-    return createStringError("its file has more than %u steps",
-                             format::maxModuleIds);
+    return reasonError("its file has more than " + Twine(format::maxModuleIds) +
+                       " steps");
   return plan;
 }
 

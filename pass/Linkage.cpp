@@ -2,6 +2,7 @@
 
 #include "Linkage.h"
 
+#include "Compat.h"
 #include "MapWriter.h"
 #include "format/Abi.h"
 #include "format/Files.h"
@@ -26,20 +27,20 @@ constexpr StringLiteral mapName = "covpath.map";
 constexpr StringLiteral descriptorName = "covpath.module";
 
 StructType *descriptorType(LLVMContext &context) {
-  Type *pointer = PointerType::getUnqual(context);
+  Type *pointer = bytePointer(context);
   Type *i32 = Type::getInt32Ty(context), *i64 = Type::getInt64Ty(context);
   static_assert(sizeof(abi::Module) == 80);
   return StructType::get(context, {pointer, pointer, pointer, pointer, i64, i64,
                                    i32, i32, i64, pointer, pointer});
 }
 
-/// The runtime lies beside the plugin.
+/// The runtime lies beside covpath.so, and this library in a folder below.
 std::string runtimePath() {
   Dl_info plugin{};
   SmallString<256> path;
   if (dladdr(reinterpret_cast<void *>(&runtimePath), &plugin) != 0 &&
       !sys::fs::real_path(plugin.dli_fname, path))
-    sys::path::remove_filename(path);
+    path.resize(sys::path::parent_path(sys::path::parent_path(path)).size());
   sys::path::append(path, abi::runtimeLibrary);
   return std::string(path);
 }
@@ -48,7 +49,7 @@ GlobalVariable *addGlobal(Module &module, StringRef name, Constant *value,
                           bool isConstant = false) {
   auto *global = new GlobalVariable(module, value->getType(), isConstant,
                                     GlobalValue::InternalLinkage, value, name);
-  global->setNoSanitizeMetadata();
+  hideFromSanitizers(*global);
   return global;
 }
 
@@ -69,7 +70,7 @@ void replaceGlobal(GlobalVariable &old, Constant *value) {
       addGlobal(*old.getParent(), "", value, old.isConstant());
   global->copyAttributesFrom(&old);
   global->takeName(&old);
-  old.replaceAllUsesWith(global);
+  old.replaceAllUsesWith(ConstantExpr::getPointerCast(global, old.getType()));
   old.eraseFromParent();
 }
 
@@ -105,8 +106,19 @@ public:
     SmallVector<Type *> types;
     for (const Value *argument : arguments)
       types.push_back(argument->getType());
-    return CreateCall(FunctionType::get(result, types, false), callee,
+    auto *type = FunctionType::get(result, types, false);
+    return CreateCall(type, CreatePointerCast(callee, pointerTo(type)),
                       arguments);
+  }
+
+  Value *text(StringRef bytes) {
+    return CreatePointerCast(CreateGlobalString(bytes), pointer);
+  }
+
+  Value *field(Value *descriptor, abi::ModuleField index) {
+    StructType *type = descriptorType(getContext());
+    return CreateStructGEP(type, CreatePointerCast(descriptor, pointerTo(type)),
+                           index);
   }
 
   /// A function that the program need not have. A static link does not pull it
@@ -137,41 +149,41 @@ public:
 
   Module &module;
   Function &function;
+  PointerType *pointer = bytePointer(getContext());
 };
 
 /// Says that the runtime is missing. The flag is exported, so that the
 /// libraries of one program share it.
 void emitWarning(Writer &writer, const std::string &path, BasicBlock *done) {
   auto *warned = new GlobalVariable(
-      writer.module, writer.getPtrTy(), false, GlobalValue::LinkOnceAnyLinkage,
-      Constant::getNullValue(writer.getPtrTy()), "__covpath_warned");
+      writer.module, writer.pointer, false, GlobalValue::LinkOnceAnyLinkage,
+      Constant::getNullValue(writer.pointer), "__covpath_warned");
   warned->setComdat(writer.module.getOrInsertComdat(warned->getName()));
-  warned->setNoSanitizeMetadata();
+  hideFromSanitizers(*warned);
   BasicBlock *first = writer.block();
   writer.CreateCondBr(
-      writer.CreateIsNull(writer.CreateLoad(writer.getPtrTy(), warned)), first,
+      writer.CreateIsNull(writer.CreateLoad(writer.pointer, warned)), first,
       done);
   writer.SetInsertPoint(first);
-  writer.CreateStore(warned, warned);
+  writer.CreateStore(writer.CreatePointerCast(warned, writer.pointer), warned);
   std::string text = "covpath: warning: cannot load " + path +
                      "; nothing is recorded. Put it on the library path, or "
                      "link with $(covpath flags --static)\n";
   // A system call works where a static program has no other use for `write`.
   Type *i64 = writer.getInt64Ty();
-  auto *type =
-      FunctionType::get(i64, {i64, i64, writer.getPtrTy(), i64}, false);
+  auto *type = FunctionType::get(i64, {i64, i64, writer.pointer, i64}, false);
   writer.CreateCall(
       InlineAsm::get(type, "syscall",
                      "={ax},0,{di},{si},{dx},~{rcx},~{r11},~{memory}", true),
       {writer.getInt64(SYS_write), writer.getInt64(STDERR_FILENO),
-       writer.CreateGlobalStringPtr(text), writer.getInt64(text.size())});
+       writer.text(text), writer.getInt64(text.size())});
   writer.CreateBr(done);
 }
 
 /// Uses the runtime if it is linked. Otherwise loads the one that was beside
 /// the plugin or, for a program that has moved, one on the library path.
 void emitAttach(Writer &writer, BasicBlock *done) {
-  Type *pointer = writer.getPtrTy();
+  Type *pointer = writer.pointer;
   BasicBlock *missing = writer.block();
   auto attachWith = [&](Value *attach, BasicBlock *otherwise) {
     writer.require(attach, otherwise);
@@ -186,14 +198,13 @@ void emitAttach(Writer &writer, BasicBlock *done) {
   std::string path = runtimePath();
   for (StringRef library : {StringRef(path), StringRef(abi::runtimeLibrary)}) {
     BasicBlock *next = writer.block();
-    Value *handle = writer.call(pointer, writer.optional("dlopen"),
-                                {writer.CreateGlobalStringPtr(library),
-                                 writer.getInt32(RTLD_NOW | RTLD_GLOBAL)});
+    Value *handle = writer.call(
+        pointer, writer.optional("dlopen"),
+        {writer.text(library), writer.getInt32(RTLD_NOW | RTLD_GLOBAL)});
     writer.require(handle, next);
-    attachWith(
-        writer.call(pointer, writer.optional("dlsym"),
-                    {handle, writer.CreateGlobalStringPtr(abi::attachSymbol)}),
-        next);
+    attachWith(writer.call(pointer, writer.optional("dlsym"),
+                           {handle, writer.text(abi::attachSymbol)}),
+               next);
   }
   writer.call(pointer, writer.optional("dlerror"));
   writer.CreateBr(missing);
@@ -213,8 +224,8 @@ Function *emitConstructor(Module &module) {
   attach.function.setComdat(writer.shared()->getComdat());
   BasicBlock *noLibc = writer.block();
   writer.require(writer.optional("__errno_location"), noLibc);
-  Value *location =
-      writer.call(writer.getPtrTy(), writer.optional("__errno_location"));
+  Value *location = writer.call(pointerTo(writer.getInt32Ty()),
+                                writer.optional("__errno_location"));
   Value *saved = writer.CreateLoad(writer.getInt32Ty(), location);
   writer.CreateCall(&attach.function);
   writer.CreateStore(saved, location);
@@ -229,10 +240,8 @@ Function *emitDestructor(Module &module) {
   Writer writer(module, "__covpath_destructor_v1");
   BasicBlock *done = writer.block();
   Constant *first = writer.sectionBound("start");
-  Value *detach = writer.CreateLoad(
-      writer.getPtrTy(),
-      writer.CreateConstGEP2_32(descriptorType(module.getContext()), first, 0,
-                                abi::DetachField));
+  Value *detach =
+      writer.CreateLoad(writer.pointer, writer.field(first, abi::DetachField));
   writer.require(detach, done);
   writer.call(writer.getVoidTy(), detach, {first});
   writer.CreateBr(done);
@@ -260,14 +269,18 @@ void linkToRuntime(Module &module, StringRef map, StringRef functionTable,
       ConstantDataArray::getString(context, functionTable, false), true);
   functions->setAlignment(Align(alignof(abi::FunctionEntry)));
 
-  Constant *null = Constant::getNullValue(constants.getPtrTy());
+  Constant *null = Constant::getNullValue(bytePointer(constants.getContext()));
+  auto address = [&](Constant *global) {
+    return ConstantExpr::getPointerCast(global, null->getType());
+  };
   GlobalVariable *descriptor = addGlobal(
       module, descriptorName,
-      ConstantStruct::get(
-          descriptorType(context),
-          {null, null, seen, mapBytes, constants.getInt64(map.size()),
-           constants.getInt64(idOf(map)), constants.getInt32(idCount),
-           constants.getInt32(0), constants.getInt64(0), null, functions}));
+      ConstantStruct::get(descriptorType(context),
+                          {null, null, address(seen), address(mapBytes),
+                           constants.getInt64(map.size()),
+                           constants.getInt64(idOf(map)),
+                           constants.getInt32(idCount), constants.getInt32(0),
+                           constants.getInt64(0), null, address(functions)}));
   descriptor->setSection(abi::moduleSection);
   descriptor->setAlignment(Align(alignof(abi::Module)));
   // This also keeps them from `--gc-sections`.
@@ -319,11 +332,11 @@ Function &hookCaller(Module &module) {
     return *existing;
   IRBuilder<> types(module.getContext());
   Writer writer(module, "covpath.hook",
-                {types.getInt32Ty(), types.getPtrTy(), types.getInt64Ty()});
+                {types.getInt32Ty(), bytePointer(types.getContext()),
+                 types.getInt64Ty()});
   GlobalVariable *descriptor = module.getNamedGlobal(descriptorName);
-  Value *hook = writer.CreateLoad(
-      writer.getPtrTy(), writer.CreateStructGEP(descriptor->getValueType(),
-                                                descriptor, abi::HookField));
+  Value *hook = writer.CreateLoad(writer.pointer,
+                                  writer.field(descriptor, abi::HookField));
   BasicBlock *done = writer.block();
   writer.require(hook, done);
   writer.call(writer.getVoidTy(), hook,
@@ -338,16 +351,13 @@ Function &hookCaller(Module &module) {
 Function &emitRecorder(Module &module) {
   LLVMContext &context = module.getContext();
   Writer writer(module, "covpath.record",
-                {Type::getInt32Ty(context), PointerType::getUnqual(context)});
+                {Type::getInt32Ty(context), bytePointer(context)});
   writer.function.setCallingConv(CallingConv::PreserveAll);
   Value *id = writer.function.getArg(0), *frame = writer.function.getArg(1);
   GlobalVariable *descriptor = module.getNamedGlobal(descriptorName);
-  auto field = [&](abi::ModuleField index) {
-    return writer.CreateStructGEP(descriptor->getValueType(), descriptor,
-                                  index);
-  };
   // A pointer, and not a symbol: lazy binding would overwrite registers.
-  Value *record = writer.CreateLoad(writer.getPtrTy(), field(abi::RecordField));
+  Value *record = writer.CreateLoad(writer.pointer,
+                                    writer.field(descriptor, abi::RecordField));
   BasicBlock *early = writer.block();
   writer.require(record, early);
   writer.call(writer.getVoidTy(), record, {id, frame, descriptor})
@@ -357,8 +367,11 @@ Function &emitRecorder(Module &module) {
   writer.SetInsertPoint(early);
   writer.CreateStore(
       writer.getInt8(1),
-      writer.CreateGEP(writer.getInt8Ty(), &seenArray(module), id));
-  writer.CreateStore(writer.getInt64(1), field(abi::RanEarlyField));
+      writer.CreateGEP(
+          writer.getInt8Ty(),
+          writer.CreatePointerCast(&seenArray(module), writer.pointer), id));
+  writer.CreateStore(writer.getInt64(1),
+                     writer.field(descriptor, abi::RanEarlyField));
   writer.CreateRetVoid();
   return writer.function;
 }

@@ -2,11 +2,10 @@
 
 #include "MapWriter.h"
 
+#include "Compat.h"
 #include "format/Fields.h"
 #include "format/Files.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Compression.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -16,18 +15,14 @@ namespace covpath::pass {
 namespace {
 
 format::PartHeader appendPart(std::string &map, StringRef part) {
-  SmallVector<uint8_t, 0> packed;
+  std::optional<Compressed> packed = compress(part);
   format::Codec codec = format::Codec::None;
-  if (compression::zstd::isAvailable()) {
-    codec = format::Codec::Zstd;
-    compression::zstd::compress(arrayRefFromStringRef(part), packed, 1);
-  } else if (compression::zlib::isAvailable()) {
-    codec = format::Codec::Zlib;
-    compression::zlib::compress(arrayRefFromStringRef(part), packed, 1);
+  StringRef stored = part;
+  if (packed && !part.empty() &&
+      packed->bytes.size() * format::maxCompression >= part.size()) {
+    codec = packed->isZstd ? format::Codec::Zstd : format::Codec::Zlib;
+    stored = packed->bytes;
   }
-  if (packed.size() * format::maxCompression < part.size() || part.empty())
-    codec = format::Codec::None;
-  StringRef stored = codec == format::Codec::None ? part : toStringRef(packed);
   map += stored;
   return {static_cast<uint64_t>(codec), stored.size(), part.size(),
           xxHash64(stored)};

@@ -32,7 +32,7 @@ CallInst *emitCall(IRBuilder<> &builder, StringRef name,
       marker->addFnAttr(kind);
     for (Argument &parameter : marker->args())
       if (parameter.getType()->isPointerTy())
-        parameter.addAttr(Attribute::NoCapture);
+        setNotCaptured(parameter);
   }
   CallInst *call = builder.CreateCall(marker, arguments);
   call->addFnAttr(Attribute::get(module.getContext(), "call-inline-cost", "0"));
@@ -45,8 +45,9 @@ void emitMarker(IRBuilder<> &builder, const Marker &marker) {
   emitCall(builder, markerName,
            {marker.base, marker.number ? marker.number : builder.getInt64(0),
             builder.getInt32(marker.ways),
-            marker.frame ? marker.frame
-                         : ConstantPointerNull::get(builder.getPtrTy())});
+            marker.frame
+                ? marker.frame
+                : ConstantPointerNull::get(bytePointer(builder.getContext()))});
 }
 
 void emitEndMarker(IRBuilder<> &builder, uint32_t id, uint32_t tailCallId) {

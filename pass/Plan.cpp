@@ -151,8 +151,10 @@ private:
     if (isPointerCall)
       sites.pointerCalls.push_back(sites.marks.size());
     // This mark shows the analyzer each further return.
-    if (returnsTwice(*item.at))
+    if (returnsTwice(*item.at)) {
       addMark(afterCall(*item.at));
+      node.returnsTwice = true;
+    }
   }
 
   void planExit(bool marksReturns) {
@@ -292,8 +294,8 @@ Expected<Plan> planFunction(Function &function, SourceFiles &files,
   std::optional<format::Numbering> numbering =
       format::Numbering::of(description.nodes);
   if (!numbering)
-    return createStringError("it has more than %u steps",
-                             format::maxFunctionIds);
+    return reasonError("it has more than " + Twine(format::maxFunctionIds) +
+                       " steps");
   return Plan{std::move(*graph), std::move(description), std::move(*numbering),
               std::move(allSites), marksReturns};
 }

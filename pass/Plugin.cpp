@@ -4,7 +4,11 @@
 #include "Instrument.h"
 
 #include "llvm/Passes/PassBuilder.h"
+#if __has_include("llvm/Plugins/PassPlugin.h")
+#include "llvm/Plugins/PassPlugin.h"
+#else
 #include "llvm/Passes/PassPlugin.h"
+#endif
 
 using namespace llvm;
 
@@ -38,7 +42,7 @@ void registerPasses(PassBuilder &builder) {
         passes.addPass(InstrumentPass(level != OptimizationLevel::O0));
       });
   builder.registerOptimizerLastEPCallback(
-      [](ModulePassManager &passes, OptimizationLevel) {
+      [](ModulePassManager &passes, OptimizationLevel, auto...) {
         passes.addPass(ExpandPass());
       });
 }

@@ -6,6 +6,7 @@
 
 #include "Probes.h"
 
+#include "Compat.h"
 #include "Markers.h"
 
 #include "llvm/IR/CFG.h"
@@ -57,7 +58,7 @@ void removeJump(BasicBlock &between) {
   if (isa<PHINode>(to.front()) ||
       (between.size() > 1 && !to.getSinglePredecessor()))
     return;
-  to.splice(to.begin(), &between, between.begin(), std::prev(between.end()));
+  moveCode(between, to);
   between.replaceAllUsesWith(&to);
   between.eraseFromParent();
 }
@@ -72,7 +73,7 @@ std::array<Instruction *, 2> branchOn(Instruction &decision) {
   // The probe and the program must agree even on an uninitialised value.
   use->set(IRBuilder<>(&decision).CreateFreeze(*use));
   std::array<Instruction *, 2> arms{};
-  SplitBlockAndInsertIfThenElse(*use, &decision, arms.data(), &arms[1]);
+  SplitBlockAndInsertIfThenElse(*use, before(decision), arms.data(), &arms[1]);
   return arms;
 }
 
@@ -84,7 +85,7 @@ public:
 
   void run() {
     for (uint32_t node = 0; node < nodes.size(); ++node)
-      for (auto [index, arrival] : enumerate(numbering.arrivals(node)))
+      for (auto [index, arrival] : indexed(numbering.arrivals(node)))
         arrivalIndex[{arrival.from, node}] = index;
     builder.SetInsertPoint(plan.graph.start);
     emitArrival(Arrival::outside, {0});
@@ -121,13 +122,13 @@ private:
     if (!local)
       local = newLocal();
     LoadInst *value = builder.CreateLoad(builder.getInt64Ty(), local);
-    value->setNoSanitizeMetadata();
+    hideFromSanitizers(*value);
     return value;
   }
   void store(Value *value, AllocaInst *&local) {
     if (!local)
       local = newLocal();
-    builder.CreateStore(value, local)->setNoSanitizeMetadata();
+    hideFromSanitizers(*builder.CreateStore(value, local));
   }
 
   /// Where each arrival brings one way, `number` already names the edge.
@@ -164,7 +165,7 @@ private:
   }
 
   void emitMarks(uint32_t node) {
-    for (auto [index, mark] : enumerate(plan.sites[node].marks)) {
+    for (auto [index, mark] : indexed(plan.sites[node].marks)) {
       builder.SetInsertPoint(mark.before);
       uint32_t id = firstId() + numbering.markId(node, index + 1);
       if (mark.onlyEnds)

@@ -28,7 +28,7 @@ Value *twoWayCondition(const Instruction &instruction) {
                    condition->getType()->isIntegerTy(1) &&
                    any_of(condition->users(), [](const User *user) {
                      return isa<ZExtInst>(user) &&
-                            all_of(user->users(), IsaPred<InstrProfInstBase>);
+                            all_of(user->users(), isA<InstrProfInstBase>);
                    });
   return isCounted ? condition : nullptr;
 }
@@ -76,10 +76,9 @@ IndirectBrInst *computedGoto(const Instruction &instruction) {
 
 bool returnsTwice(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);
-  return call &&
-         (call->hasFnAttr(Attribute::ReturnsTwice) ||
-          isIntrinsic(call, Intrinsic::eh_sjlj_setjmp) ||
-          format::isKnownToReturnTwice(call->getCalledOperand()->getName()));
+  return call && (call->hasFnAttr(Attribute::ReturnsTwice) ||
+                  isIntrinsic(call, Intrinsic::eh_sjlj_setjmp) ||
+                  format::isKnownToReturnTwice(calleeName(call)));
 }
 
 Instruction *afterCall(Instruction &call) {
@@ -115,7 +114,7 @@ void Roles::findCoroutineMachinery() {
   for (const Instruction &instruction : make_range(all.begin(), first))
     machinery.insert(&instruction);
   for (const Instruction &instruction : all) {
-    if (instruction.getDebugLoc() == first->getDebugLoc() ||
+    if (isSamePlace(instruction.getDebugLoc(), first->getDebugLoc()) ||
         isIntrinsic(&instruction, Intrinsic::coro_end))
       machinery.insert(&instruction);
     // The implicit handler leads only to the final suspension.
@@ -184,7 +183,7 @@ bool Roles::breakUpShortCircuits() {
   };
   SmallVector<const Instruction *> broken;
   for (const auto &[test, circuit] : circuits)
-    if (holdsCode(*find_if(circuit.links, IsaPred<PHINode>), test))
+    if (holdsCode(*find_if(circuit.links, isA<PHINode>), test))
       broken.push_back(test);
   for (const Instruction *test : broken) {
     for (const Instruction *link : circuits[test].links)
@@ -200,7 +199,7 @@ void Roles::findRegions() {
   auto mustBeSeen = [&](const Instruction &instruction) {
     return (isDecision(instruction) &&
             !startsHiddenBranch(instruction, blockOrder)) ||
-           circuits.contains(&instruction) || exits.setsSlot(instruction) ||
+           isCircuitTest(&instruction) || exits.setsSlot(instruction) ||
            exits.isCleanupSwitch(instruction) || returnsTwice(instruction);
   };
   for (BasicBlock &block : function) {
@@ -225,7 +224,7 @@ Value *Roles::testedValue(const Instruction &instruction) const {
     if (Value *operand = lastOperands.lookup(&instruction))
       return operand;
   Value *condition = twoWayCondition(instruction);
-  if (!condition || circuits.contains(&instruction) || regionAt(instruction) ||
+  if (!condition || isCircuitTest(&instruction) || regionAt(instruction) ||
       evaluate(condition))
     return nullptr;
   return condition;
@@ -253,7 +252,7 @@ bool Roles::isMachinery(const Instruction &instruction) const {
   const auto *store = dyn_cast<StoreInst>(&instruction);
   return isa<PHINode, AllocaInst, BitCastInst>(instruction) ||
          (store && isBookkeeping(*store)) || isAnnotation(instruction) ||
-         instruction.hasMetadata(LLVMContext::MD_nosanitize) ||
+         isForSanitizer(instruction) ||
          instruction.hasMetadata(LLVMContext::MD_annotation) ||
          machinery.contains(&instruction) || links.contains(&instruction) ||
          exits.contains(instruction) || isFallOffTrap(instruction);
@@ -273,7 +272,7 @@ void Roles::markCode(const Instruction &root) {
     const auto *operand = dyn_cast<Instruction>(todo.pop_back_val());
     if (!operand || isCode(*operand))
       continue;
-    bool isShared = isMachinery(*operand) || circuits.contains(operand);
+    bool isShared = isMachinery(*operand) || isCircuitTest(operand);
     if (isShared ? passed.insert(operand).second : code.insert(operand).second)
       append_range(todo, operand->operand_values());
   }
@@ -285,7 +284,7 @@ void Roles::findCode() {
   for (const Instruction &instruction : instructions(function))
     if (isDecision(instruction) ||
         (isStatement(instruction) && !isMachinery(instruction) &&
-         !circuits.contains(&instruction)))
+         !isCircuitTest(&instruction)))
       markCode(instruction);
   // A hidden branch stands for the code that it encloses.
   for (const BasicBlock &block : function) {
@@ -304,12 +303,11 @@ void Roles::findCode() {
 bool Roles::mayLeave(const Instruction &instruction) const {
   auto isOpaqueCall = [](const Instruction &step) {
     const auto *call = dyn_cast<CallBase>(&step);
-    if (!call || call->isInlineAsm() ||
-        call->hasMetadata(LLVMContext::MD_nosanitize))
+    if (!call || call->isInlineAsm() || isForSanitizer(*call))
       return false;
     StringRef name = calleeName(call);
-    return !name.starts_with("llvm.") || name.starts_with("llvm.eh.sjlj.") ||
-           name.starts_with("llvm.coro.await.") ||
+    return !startsWith(name, "llvm.") || startsWith(name, "llvm.eh.sjlj.") ||
+           startsWith(name, "llvm.coro.await.") ||
            name == "llvm.coro.suspend" || name == "llvm.coro.resume" ||
            name == "llvm.coro.destroy";
   };
@@ -323,7 +321,7 @@ bool Roles::mayLeave(const Instruction &instruction) const {
 bool Roles::neverReturns(const Instruction &instruction) const {
   const auto *call = dyn_cast<CallBase>(&instruction);
   return call && call->doesNotReturn() && !isFallOffTrap(instruction) &&
-         !call->hasMetadata(LLVMContext::MD_nosanitize);
+         !isForSanitizer(*call);
 }
 
 } // namespace covpath::pass

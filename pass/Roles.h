@@ -57,6 +57,9 @@ private:
   void findRegions();
   void findCode();
   void markCode(const llvm::Instruction &root);
+  bool isCircuitTest(const llvm::Instruction *test) const {
+    return circuits.count(test) != 0;
+  }
   bool isMachinery(const llvm::Instruction &instruction) const;
   bool isFallOffTrap(const llvm::Instruction &instruction) const;
   bool breakUpShortCircuits();

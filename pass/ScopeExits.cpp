@@ -27,7 +27,7 @@ bool isReturnSlot(const Value *value, const Function &function) {
   const auto *slot = dyn_cast<AllocaInst>(value);
   if (!slot || slot != &function.getEntryBlock().front())
     return false;
-  bool holdsParameter = any_of(slot->users(), [](const User *user) {
+  bool holdsParameter = any_of(usersBehindCasts(*slot), [](const User *user) {
     const auto *store = dyn_cast<StoreInst>(user);
     return store && isa<Argument>(store->getValueOperand());
   });
@@ -116,7 +116,8 @@ void ScopeExits::addReturn(const ReturnInst &ret) {
   // through a temporary of another type.
   SmallVector<const Instruction *> steps{&ret};
   for (const Instruction *at = ret.getPrevNode();
-       at && at->getDebugLoc() == ret.getDebugLoc(); at = at->getPrevNode()) {
+       at && isSamePlace(at->getDebugLoc(), ret.getDebugLoc());
+       at = at->getPrevNode()) {
     steps.push_back(at);
     const Value *source = readsFrom(*at);
     if (source && isReturnSlot(source, *ret.getFunction())) {
@@ -153,17 +154,19 @@ bool ScopeExits::isImplicitDestructorCall(const CallBase &call) const {
 /// `__attribute__((cleanup))` calls a function with a variable's address. At a
 /// function's end it has the location of the `ret`.
 bool ScopeExits::isCleanupFunctionCall(const CallBase &call) const {
-  if (call.arg_size() != 1 || !isa<AllocaInst>(call.getArgOperand(0)) ||
+  if (call.arg_size() != 1 ||
+      !isa<AllocaInst>(withoutCasts(call.getArgOperand(0))) ||
       !call.use_empty() || !call.getDebugLoc() || !lastReturn)
     return false;
   // Equal locations say nothing if the whole function comes from a macro.
   const DebugLoc &location = call.getDebugLoc();
   bool isInMacro =
-      any_of(call.getArgOperand(0)->users(), [&](const User *user) {
-        const auto *store = dyn_cast<StoreInst>(user);
-        return store && isAtOrAfter(store->getDebugLoc(), location) &&
-               store->getDebugLoc();
-      });
+      any_of(usersBehindCasts(*withoutCasts(call.getArgOperand(0))),
+             [&](const User *user) {
+               const auto *store = dyn_cast<StoreInst>(user);
+               return store && isAtOrAfter(store->getDebugLoc(), location) &&
+                      store->getDebugLoc();
+             });
   return !isInMacro && lastReturn->getDebugLoc() &&
          isAtOrAfter(location, lastReturn->getDebugLoc()) &&
          call.getParent() == lastReturn->getParent();

@@ -14,7 +14,7 @@ namespace {
 
 bool startsWithAny(StringRef name, std::initializer_list<StringRef> prefixes) {
   return any_of(prefixes,
-                [&](StringRef prefix) { return name.starts_with(prefix); });
+                [&](StringRef prefix) { return startsWith(name, prefix); });
 }
 
 /// Thunks, thread-local wrappers, initialisers and other helpers.
@@ -22,7 +22,7 @@ bool hasGeneratedName(StringRef name) {
   return startsWithAny(name, {"_ZT", "_GLOBAL__", "__cxx_global_", "__clang_",
                               "__tls_init", "__dtor_"}) ||
          name.contains(".__await_suspend_wrapper") ||
-         name.ends_with(".resolver");
+         endsWith(name, ".resolver");
 }
 
 /// Serves where there is no line information to say which file it is from.

@@ -4,9 +4,6 @@
 
 #include "Symbols.h"
 
-#include "llvm/Analysis/ConstantFolding.h"
-#include "llvm/IR/Module.h"
-
 using namespace llvm;
 
 namespace covpath::pass {
@@ -28,7 +25,7 @@ StoreInst *spillOf(const Value *value) {
   auto *slot = dyn_cast<AllocaInst>(load->getOperand(0));
   if (!slot || !slot->hasNUses(2))
     return nullptr;
-  auto found = find_if(slot->users(), IsaPred<StoreInst>);
+  auto found = find_if(slot->users(), isA<StoreInst>);
   return found != slot->user_end() && !isa<Constant>(found->getOperand(0))
              ? cast<StoreInst>(*found)
              : nullptr;
@@ -102,8 +99,7 @@ ConstantInt *evaluate(Value *value, const KnownValues &known) {
   SmallVector<Constant *, 2> operands{operand};
   if (step->getNumOperands() == 2)
     operands.push_back(cast<Constant>(step->getOperand(1)));
-  return dyn_cast_or_null<ConstantInt>(ConstantFoldInstOperands(
-      step, operands, step->getModule()->getDataLayout()));
+  return dyn_cast_or_null<ConstantInt>(foldConstants(*step, operands));
 }
 
 } // namespace covpath::pass

@@ -2,6 +2,7 @@
 
 #include "SourceFiles.h"
 
+#include "Compat.h"
 #include "Includes.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -37,8 +38,8 @@ std::string writtenPath(const DIFile &file) {
 }
 
 std::string hashOf(const MemoryBuffer &text) {
-  return std::string(
-      MD5::hash(arrayRefFromStringRef(text.getBuffer())).digest());
+  return toHex(MD5::hash(arrayRefFromStringRef(text.getBuffer())),
+               /*LowerCase=*/true);
 }
 
 StringRef writtenHash(const DIFile &file) {
@@ -61,7 +62,7 @@ std::vector<std::string> unmappedPaths(StringRef path, StringRef mainFile) {
 /// Debug information has no flag for this, so the path must tell.
 bool isSystemPath(StringRef path) {
   for (StringRef folder : {"/usr/include/", "/usr/local/include/"})
-    if (path.starts_with(folder))
+    if (startsWith(path, folder))
       return true;
   for (StringRef folder : {"/include/c++/", "/sysroot/usr/include/"})
     if (path.contains(folder))

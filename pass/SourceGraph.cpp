@@ -54,7 +54,7 @@ void promoteEmptyLabels(Function &function, Roles &roles) {
   for (BasicBlock &block : function) {
     if (!block.hasAddressTaken())
       continue;
-    Instruction &first = *block.getFirstNonPHI();
+    Instruction &first = *firstAfterPhis(block);
     if (walkFrom(roles, first).kind != Destination::Code)
       roles.promote(first);
   }
@@ -72,8 +72,8 @@ Expected<Flow> findFlow(Roles &roles, Instruction &start) {
     if (!problem)
       return flow;
     if (problem->kind == Destination::Unknown)
-      return createStringError("its control flow is not of a kind that clang "
-                               "is known to emit");
+      return reasonError("its control flow is not of a kind that clang "
+                         "is known to emit");
     // An empty loop and an empty function each still need a node.
     roles.promote(problem->at ? *problem->at : start);
   }
@@ -158,7 +158,11 @@ private:
 
 Expected<SourceGraph> buildSourceGraph(Function &function, Roles &roles) {
   SourceGraph graph;
-  graph.start = &*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
+  graph.start =
+      &*find_if(function.getEntryBlock(), [](const Instruction &step) {
+        const auto *slot = dyn_cast<AllocaInst>(&step);
+        return !slot || !slot->isStaticAlloca();
+      });
   DebugLoc bodyStart;
   for (Instruction &instruction : instructions(function)) {
     if (isIntrinsic(&instruction, Intrinsic::coro_begin)) {
@@ -166,9 +170,9 @@ Expected<SourceGraph> buildSourceGraph(Function &function, Roles &roles) {
       graph.start = instruction.getNextNode();
       bodyStart = instruction.getDebugLoc();
     } else if (isIntrinsic(&instruction, Intrinsic::coro_save)) {
-      if (instruction.getDebugLoc() == bodyStart)
-        return createStringError("it is a coroutine inside a macro, or one "
-                                 "without line information");
+      if (isSamePlace(instruction.getDebugLoc(), bodyStart))
+        return reasonError("it is a coroutine inside a macro, or one "
+                           "without line information");
       break;
     }
   }

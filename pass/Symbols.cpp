@@ -1,10 +1,8 @@
-// What symbols and debug names say about a value.
+// What symbols say about a value.
 
 #include "Symbols.h"
 
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -23,7 +21,8 @@ bool isConstructorOrDestructor(StringRef symbol) {
 StringRef calleeName(const Value *value) {
   const auto *call = dyn_cast_or_null<CallBase>(value);
   const auto *callee =
-      call ? dyn_cast<GlobalValue>(call->getCalledOperand()) : nullptr;
+      call ? dyn_cast<GlobalValue>(withoutCasts(call->getCalledOperand()))
+           : nullptr;
   return callee ? callee->getName() : "";
 }
 
@@ -32,17 +31,9 @@ bool isIntrinsic(const Value *value, Intrinsic::ID id) {
   return call && call->getIntrinsicID() == id;
 }
 
-const DILocalVariable *variableIn(const AllocaInst &slot) {
-  // When optimising, clang tracks assignments in place of declarations.
-  for (const DbgVariableRecord *record : at::getDVRAssignmentMarkers(&slot))
-    return record->getVariable();
-  auto records = findDVRDeclares(const_cast<AllocaInst *>(&slot));
-  return records.empty() ? nullptr : records.front()->getVariable();
-}
-
 std::optional<DestructorKind> destructorKind(StringRef symbol) {
   // The name ends in D0, D1 or D2, perhaps ABI tags, and "Ev".
-  if (!symbol.starts_with("_Z") || !symbol.ends_with("Ev"))
+  if (!startsWith(symbol, "_Z") || !endsWith(symbol, "Ev"))
     return std::nullopt;
   size_t at = symbol.rfind('D');
   if (at == StringRef::npos)

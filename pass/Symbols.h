@@ -1,12 +1,9 @@
-// What symbols and debug names say about a value.
+// What symbols say about a value.
 
 #ifndef COVPATH_PASS_SYMBOLS_H
 #define COVPATH_PASS_SYMBOLS_H
 
-#include "llvm/IR/Instructions.h"
-#include "llvm/IR/Intrinsics.h"
-
-#include <optional>
+#include "Compat.h"
 
 namespace covpath::pass {
 
@@ -14,10 +11,6 @@ namespace covpath::pass {
 llvm::StringRef calleeName(const llvm::Value *value);
 
 bool isIntrinsic(const llvm::Value *value, llvm::Intrinsic::ID id);
-
-/// The programmer's variable that lives in `slot`, if full debug information
-/// names one.
-const llvm::DILocalVariable *variableIn(const llvm::AllocaInst &slot);
 
 enum class DestructorKind : uint8_t { Deleting, Complete, Base };
 std::optional<DestructorKind> destructorKind(llvm::StringRef symbol);

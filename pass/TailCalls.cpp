@@ -2,6 +2,7 @@
 
 #include "TailCalls.h"
 
+#include "Compat.h"
 #include "Markers.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -24,7 +25,7 @@ SmallVector<CallInst *, 2> markersBeforeReturn(CallInst &call) {
       for (const PHINode &phi : jump->getSuccessor(0)->phis())
         if (phi.getIncomingValueForBlock(jump->getParent()) == result)
           result = &phi;
-      at = jump->getSuccessor(0)->getFirstNonPHI();
+      at = firstAfterPhis(*jump->getSuccessor(0));
       continue;
     }
     if (const auto *ret = dyn_cast<ReturnInst>(at);
@@ -32,7 +33,7 @@ SmallVector<CallInst *, 2> markersBeforeReturn(CallInst &call) {
       return markers;
     if (tailCallIdOf(*at))
       markers.push_back(cast<CallInst>(at));
-    else if (!at->isLifetimeStartOrEnd())
+    else if (!at->isLifetimeStartOrEnd() && !at->isDebugOrPseudoInst())
       return {};
     at = at->getNextNode();
   }

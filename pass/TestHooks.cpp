@@ -22,8 +22,7 @@ constexpr size_t maxNameSize = 256;
 
 std::string qualifiedName(const std::string &symbol) {
   ItaniumPartialDemangler demangler;
-  if (!StringRef(symbol).starts_with("_Z") ||
-      demangler.partialDemangle(symbol.c_str()))
+  if (!startsWith(symbol, "_Z") || demangler.partialDemangle(symbol.c_str()))
     return symbol;
   std::unique_ptr<char, decltype(&std::free)> name(
       demangler.getFunctionName(nullptr, nullptr), &std::free);
@@ -59,7 +58,7 @@ Value *unityTestName(const CallBase &call) {
   StringRef callee = calleeName(&call);
   // Unity's generator writes a `run_test` into each runner.
   bool isGenerated =
-      (callee == "run_test" || callee.starts_with("_ZL8run_test")) &&
+      (callee == "run_test" || startsWith(callee, "_ZL8run_test")) &&
       call.getModule()->getFunction("UnityConcludeTest");
   Value *name = nullptr;
   if ((callee == "UnityDefaultTestRun" || isGenerated) && call.arg_size() == 3)
@@ -125,8 +124,11 @@ void hookTestFrameworks(Module &module) {
   for (CallBase *call : calls) {
     IRBuilder<> builder(call);
     auto emit = [&](abi::Hook hook, Value *data, Value *count) {
-      builder.CreateCall(&hookCaller(module),
-                         {builder.getInt32(hook), data, count});
+      builder.CreateCall(
+          &hookCaller(module),
+          {builder.getInt32(hook),
+           builder.CreatePointerCast(data, bytePointer(module.getContext())),
+           count});
     };
     if (Value *name = unityTestName(*call)) {
       Value *line = call->getArgOperand(call->arg_size() - 1);
@@ -136,14 +138,15 @@ void hookTestFrameworks(Module &module) {
       emit(abi::BeginUnityTest, name, builder.getInt64(0));
     } else {
       BasicBlock &entry = call->getFunction()->getEntryBlock();
-      Value *tests =
-          IRBuilder<>(&entry, entry.begin()).CreateAlloca(builder.getPtrTy());
+      Type *type = call->getArgOperand(1)->getType();
+      Value *tests = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
       builder.CreateStore(call->getArgOperand(1), tests);
       emit(abi::WrapCmockaTests, tests, call->getArgOperand(2));
-      call->setArgOperand(1, builder.CreateLoad(builder.getPtrTy(), tests));
+      call->setArgOperand(1, builder.CreateLoad(type, tests));
     }
     builder.SetInsertPoint(afterCall(*call));
-    emit(abi::EndFrameworkTest, Constant::getNullValue(builder.getPtrTy()),
+    emit(abi::EndFrameworkTest,
+         Constant::getNullValue(bytePointer(builder.getContext())),
          builder.getInt64(0));
   }
 }

@@ -13,6 +13,10 @@ using covpath::format::Access;
 namespace covpath::pass {
 namespace {
 
+bool isLifetimeMarker(const User *user) {
+  return cast<Instruction>(user)->isLifetimeStartOrEnd();
+}
+
 bool isPlainScalar(const AllocaInst &slot) {
   Type *type = slot.getAllocatedType();
   return type->isSingleValueType() && !slot.isArrayAllocation() &&
@@ -20,8 +24,9 @@ bool isPlainScalar(const AllocaInst &slot) {
            if (const auto *store = dyn_cast<StoreInst>(user))
              return store->getValueOperand() != &slot &&
                     store->getValueOperand()->getType() == type;
-           return isa<LoadInst>(user) ||
-                  cast<Instruction>(user)->isLifetimeStartOrEnd();
+           if (isa<BitCastInst>(user))
+             return all_of(user->users(), isLifetimeMarker);
+           return isa<LoadInst>(user) || isLifetimeMarker(user);
          });
 }
 
@@ -83,6 +88,8 @@ void Variables::add(const AllocaInst &slot, const DILocalVariable &variable,
     byBlock[variable.getScope()->getNonLexicalBlockFileScope()].push_back(
         index);
   for (const User *user : slot.users()) {
+    if (!isa<LoadInst, StoreInst>(user))
+      continue;
     const auto *step = cast<Instruction>(user);
     Access access{isa<LoadInst>(step) ? Access::Use : Access::Definition, index,
                   files.placeOf(step->getDebugLoc())};

@@ -2,6 +2,8 @@
 
 #include "Walk.h"
 
+#include "Compat.h"
+
 using namespace llvm;
 
 namespace covpath::pass {
@@ -42,7 +44,7 @@ public:
     if (visits[&instruction] > 16)
       return stop(Destination::Unknown);
     if (const Region *region = roles.regionAt(instruction))
-      return region->join->getFirstNonPHI();
+      return firstAfterPhis(*region->join);
     BasicBlock *target = targetOf(instruction);
     return target ? enter(*instruction.getParent(), *target)
                   : stop(Destination::Unknown);
@@ -55,7 +57,7 @@ public:
         known[&phi] = value;
       }
     }
-    return to.getFirstNonPHI();
+    return firstAfterPhis(to);
   }
 
 private:

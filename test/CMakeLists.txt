@@ -1,8 +1,12 @@
 find_package(GTest REQUIRED CONFIG)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
-find_program(COVPATH_LIT NAMES lit.py lit REQUIRED
-  HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit ${LLVM_TOOLS_BINARY_DIR})
-find_program(COVPATH_CLANG clang REQUIRED PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
+# Every suite runs with this version, whose IR and tools some tests rely on.
+set(main_version 19)
+if(NOT main_version IN_LIST COVPATH_PLUGIN_VERSIONS)
+  message(FATAL_ERROR "The tests need LLVM ${main_version}. Configure with -DCOVPATH_TESTS=OFF")
+endif()
+set(main_llvm ${COVPATH_LLVM_${main_version}})
+find_program(COVPATH_LIT NAMES lit.py lit REQUIRED HINTS ${main_llvm}/build/utils/lit ${main_llvm}/bin)
 
 add_executable(unit_tests
   unit/CoverTest.cpp unit/IdListTest.cpp unit/IsolateTest.cpp unit/LogicTest.cpp
@@ -24,7 +28,19 @@ if(COVPATH_CATCH2_V3)
   list(APPEND suites catch2v3)
 endif()
 configure_file(lit/lit.site.cfg.in lit/lit.site.cfg @ONLY)
+set(lit Python3::Interpreter -B ${COVPATH_LIT} -v)
 foreach(suite IN LISTS suites)
-  add_test(NAME lit.${suite}
-    COMMAND Python3::Interpreter -B ${COVPATH_LIT} -v ${CMAKE_CURRENT_BINARY_DIR}/lit/${suite})
+  add_test(NAME lit.${suite} COMMAND ${lit} ${CMAKE_CURRENT_BINARY_DIR}/lit/${suite})
+endforeach()
+
+# The suites whose results could depend on the compiler run with the others too.
+set(COVPATH_TEST_CLANGS "" CACHE STRING "Further versions of clang to test with")
+set(portable builds criteria graph prove runtime textbook run/cmocka.c run/unity.c)
+list(TRANSFORM portable PREPEND ${CMAKE_CURRENT_BINARY_DIR}/lit/)
+foreach(version IN LISTS COVPATH_TEST_CLANGS)
+  if(NOT version IN_LIST COVPATH_PLUGIN_VERSIONS OR NOT EXISTS ${COVPATH_LLVM_${version}}/bin/clang)
+    message(FATAL_ERROR "COVPATH_TEST_CLANGS: install clang-${version} and llvm-${version}-dev")
+  endif()
+  add_test(NAME lit.clang-${version}
+    COMMAND ${lit} --param llvm=${COVPATH_LLVM_${version}} ${portable})
 endforeach()

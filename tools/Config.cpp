@@ -160,12 +160,15 @@ Error applyConfig(const Commands &commands, StringRef command,
     return entries.takeError();
   if (Error error = check(path, *entries, sections))
     return error;
+  // The file's output is for the file's format.
+  bool choosesFormat = values.contains("format");
   // Boost keeps the values of the first source that has a key.
   bool isUsed = false;
   for (bool ofSection : {true, false}) {
     po::parsed_options parsed(&options);
     for (const IniEntry &entry : *entries)
       if (entry.section.empty() != ofSection && appliesTo(entry, command) &&
+          (entry.key != "output" || !choosesFormat) &&
           sections[command.str()].contains(entry.key))
         parsed.options.emplace_back(entry.key,
                                     std::vector{valueOf(entry, path)});

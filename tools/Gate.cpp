@@ -39,8 +39,9 @@ ExitStatus Gate::judge(const criteria::Coverage &coverage) const {
   if (wanted != 0 &&
       static_cast<double>(totals.covered * 100) / static_cast<double>(wanted) <
           least) {
-    note(fmt::format("coverage is under {}%: {} of {} requirements are covered",
-                     least, totals.covered, wanted));
+    note(fmt::format(
+        "{} coverage is under {}%: {} of {} requirements are covered",
+        coverage.criterion.name, least, totals.covered, wanted));
     return ExitStatus::Failed;
   }
   size_t unknown = coverage.tooComplex + coverage.withoutVariables;

@@ -7,7 +7,7 @@
 #include "report/Sentences.h"
 #include "support/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -35,8 +35,13 @@ public:
   std::vector<std::string> *operands() override { return &names; }
 
   Expected<ExitStatus> run() override {
+    std::string suffix = sys::path::extension(output).lower();
+    if (format.empty() && is_contained({".png", ".pdf", ".jpg"}, suffix))
+      return failure(
+          "graph writes dot or svg. For {0}, pipe its output to `dot -T{0}`",
+          suffix.substr(1));
     if (format.empty())
-      format = StringRef(output).ends_with_insensitive(".svg") ? "svg" : "dot";
+      format = suffix == ".svg" ? "svg" : "dot";
     if (Error error = checkChoice("--format", format, {"dot", "svg"}))
       return error;
     if (names.size() != 1)

@@ -71,11 +71,21 @@ public:
     }
     if (Error error = write(*inputs, coverages))
       return error;
-    return gate.judge(chosen);
+    ExitStatus status = ExitStatus::Done;
+    for (const Coverage &coverage : coverages)
+      if (isGated(coverage))
+        status = std::max(status, gate.judge(coverage));
+    return status;
   }
 
 private:
   bool isByLine() const { return format == "lcov" || format == "cobertura"; }
+
+  bool isGated(const Coverage &coverage) const {
+    const std::string &name = coverage.criterion.name;
+    return gate.isSet() && (name == criteria[chosenIndex].name ||
+                            is_contained(criterionOptions.names, name));
+  }
 
   Error readOptions() {
     if (Error error = checkChoice(
@@ -123,7 +133,7 @@ private:
   /// The others find most of their proofs in the cache.
   void prove(const Inputs &inputs, Coverage &coverage, bool isChosen) const {
     prove::Settings settings = proving;
-    if (isChosen && gate.isSet())
+    if (isGated(coverage))
       settings.budget.reset();
     else if (!isChosen && site)
       settings.budget = settings.budget.value_or(0) / 8;

@@ -46,6 +46,20 @@ struct SourceOrder {
   }
 };
 
+void numberTwins(MutableArrayRef<DefUse> sorted) {
+  while (!sorted.empty()) {
+    const DefUse &first = sorted.front();
+    MutableArrayRef<DefUse> twins = sorted.take_while([&](const DefUse &pair) {
+      return pair.definition.location == first.definition.location &&
+             pair.use.location == first.use.location &&
+             pair.variable == first.variable;
+    });
+    for (auto [index, pair] : enumerate(twins))
+      std::tie(pair.rank, pair.twins) = std::pair(index + 1, twins.size());
+    sorted = sorted.drop_front(twins.size());
+  }
+}
+
 } // namespace
 
 std::optional<DefUses> listDefUses(const store::Data &data,
@@ -93,6 +107,7 @@ std::optional<DefUses> listDefUses(const store::Data &data,
     result.byCopy[origin.first].emplace_back(origin.second,
                                              result.pairs.size() - 1);
   }
+  numberTwins(result.pairs);
   for (PairIndex &index : result.byCopy)
     llvm::sort(index);
   result.untracked.assign(untracked.begin(), untracked.end());

@@ -23,6 +23,10 @@ struct DefUse {
   /// The nodes that no value of the variable gets through, sorted.
   std::shared_ptr<const std::vector<graph::NodeId>> blockers;
 
+  /// Among the pairs with the same places, as in a macro, it is `rank` of
+  /// `twins`.
+  uint32_t rank = 1, twins = 1;
+
   /// The nodes of its ends; one, if it is direct.
   Path ends() const {
     return isDirect ? Path{use.node} : Path{definition.node, use.node};

@@ -2,6 +2,7 @@
 
 #include "graph/Changes.h"
 
+#include "source/Statements.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 
@@ -67,7 +68,24 @@ Expected<Changes> Changes::since(StringRef revision, const Files &files,
   return changes;
 }
 
+void Changes::extendOver(const Function &function,
+                         const source::SourceText &text) {
+  const Location &start = function.location;
+  if (!touch(start.file) || start.line == 0)
+    return;
+  uint32_t last = source::endOfFunction(text, start.line, function.lastLine());
+  for (Location line{start.file, start.line + 1};
+       line.line <= std::min(last, text.lineCount()); ++line.line)
+    if (isEdited(line) && !binary_search(function.lines, line))
+      for (uint32_t other : source::linesAffectedBy(text, line.line))
+        affected.insert({start.file, other});
+}
+
 bool Changes::touch(const Location &line) const {
+  return isEdited(line) || affected.contains({line.file, line.line});
+}
+
+bool Changes::isEdited(const Location &line) const {
   auto file = ranges.find(line.file);
   if (file == ranges.end())
     return false;

@@ -19,14 +19,20 @@ public:
 
   const std::string &revision() const { return given; }
 
+  /// A changed line without code counts for the lines that it affects.
+  void extendOver(const Function &function, const source::SourceText &text);
+
   bool touch(FileId file) const { return ranges.contains(file); }
   bool touch(const Location &line) const;
   bool touch(const Node &node) const;
   bool touch(const Function &function) const;
 
 private:
+  bool isEdited(const Location &line) const;
+
   std::string given;
   std::map<FileId, source::LineRanges> ranges;
+  std::set<Location> affected;
 };
 
 } // namespace covpath::graph

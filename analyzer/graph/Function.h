@@ -34,6 +34,9 @@ struct Node {
   std::string subject;   ///< How the clauses of its edges start.
   std::vector<Edge> edges;
   bool isEntry = false, isExcluded = false;
+  /// Control can come from elsewhere in the call: it is a handler, or a
+  /// `setjmp`.
+  bool resumes = false;
   std::vector<Location> lines; ///< Those of any copy, with column 0.
 };
 
@@ -54,6 +57,15 @@ struct Function {
   std::vector<Location> lines;
   std::string symbol; ///< Of the first copy.
   std::vector<CopyId> copies;
+
+  /// The last with code in its own file.
+  uint32_t lastLine() const {
+    uint32_t last = location.line;
+    for (const Location &line : lines)
+      if (line.file == location.file)
+        last = std::max(last, line.line);
+    return last;
+  }
 
   size_t edgeCount() const {
     size_t count = 0;

@@ -184,15 +184,22 @@ private:
           function.instances.back() != copy.name.full)
         function.instances.push_back(copy.name.full);
       function.copies.push_back({copy.map, copy.index});
-      for (auto [node, stored] : zip(function.nodes, copy.stored->nodes))
+      for (auto [number, node, stored] :
+           enumerate(function.nodes, copy.stored->nodes)) {
         addLines(node, copy.map, stored);
+        node.resumes |= stored.returnsTwice || (stored.isEntry && number != 0);
+      }
     }
     for (const Node &node : function.nodes)
       lines.insert(node.lines.begin(), node.lines.end());
     function.lines.assign(lines.begin(), lines.end());
     function.symbol = first.stored->symbol;
-    if (project.changes && !project.changes->touch(function))
-      return;
+    if (project.changes) {
+      project.changes->extendOver(function,
+                                  *files[function.location.file].text);
+      if (!project.changes->touch(function))
+        return;
+    }
     FunctionId added = project.functions.add(std::move(function));
     for (const Copy &copy : group)
       project.copies[copy.map][copy.index].function = added;

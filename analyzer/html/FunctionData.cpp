@@ -25,10 +25,7 @@ class Rows {
 public:
   Rows(const graph::Project &project, const graph::Function &function)
       : start(function.location) {
-    uint32_t last = start.line;
-    for (const Location &line : function.lines)
-      if (line.file == start.file && line.line > last)
-        last = line.line;
+    uint32_t last = function.lastLine();
     const source::SourceText &text = *project.files[start.file].text;
     if (start.line != 0)
       last = source::endOfFunction(text, start.line, last);

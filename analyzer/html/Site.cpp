@@ -91,6 +91,7 @@ void writeIndex(json::OStream &json, const Contents &contents,
   json.attribute("title", printable(sys::path::filename(project.files.root())));
   json.attribute("revision",
                  project.changes ? printable(project.changes->revision()) : "");
+  json.attribute("isNarrowed", contents.isNarrowed);
   json.attribute("testCount", contents.tests.size());
   json.attribute("failedCount", failedCount(contents.tests));
   json.attribute("shownFirst", contents.shownFirst);

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -89,7 +90,10 @@ Datum Machine::valueOf(const Value &value, const Frame &frame) {
 
 Datum Machine::address(const GEPOperator &step, const Frame &frame) {
   Datum base = valueOf(*step.getPointerOperand(), frame), result = base;
-  MapVector<Value *, APInt> indexes;
+  std::conditional_t<LLVM_VERSION_MAJOR >= 20,
+                     SmallMapVector<Value *, APInt, 4>,
+                     MapVector<Value *, APInt>>
+      indexes;
   APInt offset(64, 0);
   if (widthOf(*step.getType()) == 0)
     return arbitrary(*step.getType());

@@ -139,7 +139,7 @@ std::string Explainer::conclusion(Way way, ArrayRef<uint32_t> before,
   std::vector<uint32_t> path = before;
   path.push_back(static_cast<uint32_t>(way.from));
   if (node.edges.size() == 1 || neverEnds(std::move(path)))
-    return fmt::format("the code at {} does not run to its end",
+    return fmt::format("the code from {} does not run to its end",
                        lineOf(way.from));
   bool isTwoWay = node.edges.size() == 2;
   const graph::Edge &edge =
@@ -160,7 +160,7 @@ std::string Explainer::reasonFor(const format::Finding &finding) const {
 
 std::string
 Explainer::reasonForPair(ArrayRef<const format::Finding *> proofs) const {
-  constexpr size_t maxShown = 3;
+  constexpr size_t maxShown = 2;
   std::vector<std::string> texts;
   for (const format::Finding *proof : proofs)
     if (std::string text = conflictIn(*proof); !is_contained(texts, text))
@@ -172,7 +172,9 @@ Explainer::reasonForPair(ArrayRef<const format::Finding *> proofs) const {
            texts.front();
   return "no way to the use can run: on one, " +
          join(ArrayRef(texts).take_front(maxShown), "; on another, ") +
-         (texts.size() > maxShown ? "; and so on" : "");
+         (texts.size() > maxShown
+              ? fmt::format(" (and {} more)", texts.size() - maxShown)
+              : "");
 }
 
 std::string Explainer::conflictIn(const format::Finding &finding) const {

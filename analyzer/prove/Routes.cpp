@@ -40,6 +40,21 @@ IdVector<NodeId, uint8_t> Routes::clearFrom(const DefUse &pair,
   return isClear;
 }
 
+/// An exception or a `longjmp` can take the value to the use along no edge.
+bool Routes::mayResumeOnTheWay(const DefUse &pair) const {
+  IdVector<NodeId, uint8_t> leadsOn = clearFrom(pair, /*forward=*/false);
+  leadsOn[pair.use.node] = 1;
+  return any_of(nodes.ids(), [&](NodeId id) {
+    // A `setjmp` may stand after its node's own definition.
+    return nodes[id].resumes &&
+           (leadsOn[id] != 0 ||
+            (!nodes[id].isEntry &&
+             any_of(nodes[id].edges, [&](const graph::Edge &edge) {
+               return leadsOn[edge.to] != 0;
+             })));
+  });
+}
+
 /// Lengthens the shortest path in each possible way, while they are few.
 std::vector<criteria::Path> Routes::grow(const DefUse &pair,
                                          bool forward) const {
@@ -73,6 +88,8 @@ std::vector<criteria::Path> Routes::grow(const DefUse &pair,
 std::vector<std::vector<criteria::Path>> Routes::of(const DefUse &pair) const {
   if (pair.isDirect)
     return {{pair.ends()}};
+  if (mayResumeOnTheWay(pair))
+    return {{{pair.definition.node}}, {{pair.use.node}}};
   std::vector lists{grow(pair, /*forward=*/true),
                     grow(pair, /*forward=*/false)};
   if (lists.front() == lists.back())

@@ -21,6 +21,7 @@ private:
   std::vector<graph::NodeId> neighbours(graph::NodeId node, bool forward) const;
   IdVector<graph::NodeId, uint8_t> clearFrom(const criteria::DefUse &pair,
                                              bool forward) const;
+  bool mayResumeOnTheWay(const criteria::DefUse &pair) const;
   std::vector<criteria::Path> grow(const criteria::DefUse &pair,
                                    bool forward) const;
 

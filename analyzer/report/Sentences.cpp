@@ -87,7 +87,10 @@ Sentence Narrator::describe(const criteria::DefUse &pair) const {
                             : from.column == 0
                                 ? "set"
                                 : fmt::format("set at column {}", from.column),
-                            to.line, to.column)};
+                            to.line, to.column) +
+                    (pair.twins == 1
+                         ? ""
+                         : fmt::format(" ({} of {})", pair.rank, pair.twins))};
 }
 
 Sentence Narrator::describe(const criteria::Requirement &requirement) const {

@@ -1,5 +1,5 @@
-// Finds the extent of a statement or a function in the source's tokens. It
-// serves displays alone, so a wrong guess costs no result.
+// Finds the extent of a statement or a function in the source's tokens. These
+// are guesses, which decide what is shown and never a requirement's status.
 
 #ifndef COVPATH_SOURCE_STATEMENTS_H
 #define COVPATH_SOURCE_STATEMENTS_H
@@ -14,6 +14,10 @@ std::string statementAt(const SourceText &text, uint32_t line, uint32_t column);
 /// The line of the closing brace of a function that starts on the line `first`
 /// and has code up to the line `last`.
 uint32_t endOfFunction(const SourceText &text, uint32_t first, uint32_t last);
+
+/// For a line that compiles to no instruction, the lines whose code it governs
+/// or belongs to: it may hold a `case`, a jump, or a part of a long statement.
+std::vector<uint32_t> linesAffectedBy(const SourceText &text, uint32_t line);
 
 } // namespace covpath::source
 

@@ -133,7 +133,8 @@ struct Node {
   std::vector<Edge> edges;
   bool isEntry = false; ///< Node 0, or a catch handler.
   bool isCheckpoint = false;
-  bool isExcluded = false; ///< A failed assertion, or marked unreachable.
+  bool isExcluded = false;   ///< A failed assertion, or marked unreachable.
+  bool returnsTwice = false; ///< It calls `setjmp` or the like.
   uint32_t marks = 0;
   Ending ending = Ending::Step;
   std::string lastCallee;       ///< The symbol that an exit node calls last.
@@ -141,8 +142,8 @@ struct Node {
 
   static void fields(auto &self, auto &io) {
     io(self.place, self.lines, self.decision, self.edges, self.isEntry,
-       self.isCheckpoint, self.isExcluded, self.marks, self.ending,
-       self.lastCallee, self.accesses);
+       self.isCheckpoint, self.isExcluded, self.returnsTwice, self.marks,
+       self.ending, self.lastCallee, self.accesses);
   }
 };
 

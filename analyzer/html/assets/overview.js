@@ -183,7 +183,7 @@ function overviewView(index, shown, scope) {
       const found = functions.filter(({name, file}) =>
         fitsQuery(by === "function" ? `${name} ${file}` : file, query));
       refill(table, tableOf(overviewColumns(index, shown, by), overviewRows(found, by, scope, shown),
-        route.sort ?? "-open", "Nothing matches."));
+        route.sort ?? "-open", index.revision && !index.functions.length ? "No requirement touches a changed line." : "Nothing matches."));
     },
   };
 }

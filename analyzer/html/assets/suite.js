@@ -89,6 +89,16 @@ function suiteSummary(pruning, tests, criterion) {
 /**
  * @param {Index} index
  * @param {number} shown
+ */
+function suiteCaveats({isNarrowed, revision, criteria}, shown) {
+  const part = revision ? `the lines changed since ${revision}` : "the selected code";
+  return [...isNarrowed ? [`This counts only ${part}. A test that is redundant here may be needed elsewhere.`] : [],
+    ...criteria[shown].caveats];
+}
+
+/**
+ * @param {Index} index
+ * @param {number} shown
  * @returns {Promise<View>}
  */
 async function suiteView(index, shown) {
@@ -104,9 +114,9 @@ async function suiteView(index, shown) {
     title: "Suite",
     element: html("div", {class: "page"},
       html("h1", {}, "Suite"),
-      html("p", {class: "lead"}, `The fewest of ${counted(tests.length, "test")} that cover as much. `,
+      html("p", {class: "lead"}, "The smallest set of tests that covers as much as all. ",
         "Equal coverage does not mean equal assertions: a redundant test may check what no kept one does."),
-      suiteSummary(pruning, tests, criterion), noticeOf(criterion.caveats), plotOf(pruning, criterion),
+      suiteSummary(pruning, tests, criterion), noticeOf(suiteCaveats(index, shown)), plotOf(pruning, criterion),
       html("div", {class: "tools"}, choices, search), table),
     update(route) {
       const ofKept = route.show !== "redundant";
@@ -116,7 +126,7 @@ async function suiteView(index, shown) {
       refill(choices, switchOf("Tests", "show",
         [["", `Kept ${figure(kept)}`], ["redundant", `Redundant ${figure(found.length - kept)}`]], route.show ?? ""));
       refill(table, tableOf(suiteColumns(tests, wards, ofKept), found.filter(([, isKept]) => isKept === ofKept),
-        route.sort ?? (ofKept ? "-alone" : "name"), "No such test."));
+        route.sort ?? (ofKept ? "-alone" : "name"), "None."));
     },
   };
 }
@@ -168,7 +178,7 @@ async function testView(index, shown, name) {
       html("h1", {}, name),
       html("p", {class: "lead"}, outcome && `${outcome} · `, microseconds !== null && `${timeText(microseconds)} · `,
         `covers ${counted(covered, `${index.criteria[shown].name} requirement`)}`),
-      noticeOf(index.criteria[shown].caveats), roleOf(row, wardsOf(pruning, tests)[test], tests),
+      noticeOf(suiteCaveats(index, shown)), roleOf(row, wardsOf(pruning, tests)[test], tests),
       html("div", {class: "tools"}, html("h2", {}, `It runs ${counted(called.length, "function")}`), search), table),
     update(route) {
       refill(table, tableOf(columns, called.filter((summary) =>

@@ -12,6 +12,7 @@ interface Index {
   title: string;
   /** Of `--diff`; or empty. */
   revision: string;
+  isNarrowed: boolean;
   testCount: number;
   failedCount: number;
   shownFirst: number;

@@ -66,9 +66,9 @@ void terse(int a) {
 // CHECK: because `++i < n` is false (line 31), so `i < 0` (line 32) is false
 // CHECK: Dead code in stuck
 // CHECK: reasons.c:39: `a` is true
-// CHECK: because the code at line 37 does not run to its end
+// CHECK: because the code from line 37 does not run to its end
 // CHECK: reasons.c:40: `a` is false
-// CHECK: because the code at line 37 does not run to its end
+// CHECK: because the code from line 37 does not run to its end
 // CHECK: Infeasible in terse
 // CHECK: reasons.c:44: `a < 0` is false, then `!failed` is false (line 45)
 // CHECK: because `a < 0` is false (line 44), so `!failed` (line 45) is true

@@ -1,0 +1,61 @@
+# Finds each LLVM that has headers, and sets:
+#
+#   COVPATH_LLVM_<N>          the prefix of version N
+#   COVPATH_PLUGIN_VERSIONS   the versions that get a plugin, rising
+#   covpath_llvm              the target for the newest one's library
+
+set(COVPATH_OLDEST_LLVM 14)
+set(COVPATH_OLDEST_ANALYZER_LLVM 19)
+set(COVPATH_NEWEST_LLVM 22)
+set(COVPATH_LLVM_PREFIXES "" CACHE STRING "Where further LLVMs are installed")
+set(COVPATH_LLVM_VERSIONS "" CACHE STRING "Use only these versions of LLVM; empty for all")
+
+file(GLOB system_llvms /usr/lib/llvm-* /usr/lib/llvm[0-9]* /usr/lib64/llvm[0-9]* /usr/lib/llvm/*)
+set(COVPATH_PLUGIN_VERSIONS "")
+foreach(prefix IN LISTS COVPATH_LLVM_PREFIXES CMAKE_PREFIX_PATH system_llvms ITEMS /usr/local /usr)
+  set(header ${prefix}/include/llvm/Config/llvm-config.h)
+  if(NOT EXISTS ${header} OR NOT EXISTS ${prefix}/include/llvm/IR/Module.h)
+    if(prefix IN_LIST COVPATH_LLVM_PREFIXES)
+      message(FATAL_ERROR "COVPATH_LLVM_PREFIXES: there is no ${header}")
+    endif()
+    continue()
+  endif()
+  file(STRINGS ${header} line REGEX "^#define LLVM_VERSION_MAJOR ")
+  string(REGEX MATCH "[0-9]+" version "${line}")
+  if(version GREATER_EQUAL COVPATH_OLDEST_LLVM AND version LESS_EQUAL COVPATH_NEWEST_LLVM
+      AND NOT version IN_LIST COVPATH_PLUGIN_VERSIONS
+      AND (NOT COVPATH_LLVM_VERSIONS OR version IN_LIST COVPATH_LLVM_VERSIONS))
+    list(APPEND COVPATH_PLUGIN_VERSIONS ${version})
+    set(COVPATH_LLVM_${version} ${prefix})
+  endif()
+endforeach()
+foreach(version IN LISTS COVPATH_LLVM_VERSIONS)
+  if(NOT version IN_LIST COVPATH_PLUGIN_VERSIONS)
+    message(FATAL_ERROR "Found no usable LLVM ${version}. Install llvm-${version}-dev, "
+      "or add its prefix to COVPATH_LLVM_PREFIXES")
+  endif()
+endforeach()
+list(SORT COVPATH_PLUGIN_VERSIONS COMPARE NATURAL)
+
+# An LLVM reads the bitcode of older ones, but not of newer ones.
+set(analyzer_version 0 ${COVPATH_PLUGIN_VERSIONS})
+list(GET analyzer_version -1 analyzer_version)
+if(analyzer_version LESS COVPATH_OLDEST_ANALYZER_LLVM)
+  message(FATAL_ERROR "covpath needs an LLVM from ${COVPATH_OLDEST_ANALYZER_LLVM} to "
+    "${COVPATH_NEWEST_LLVM}. Install llvm-${COVPATH_OLDEST_ANALYZER_LLVM}-dev, or add a "
+    "prefix to COVPATH_LLVM_PREFIXES")
+endif()
+set(prefix ${COVPATH_LLVM_${analyzer_version}})
+find_library(COVPATH_LIBLLVM_${analyzer_version} NAMES LLVM-${analyzer_version} LLVM
+  PATHS ${prefix}/lib ${prefix}/lib64 NO_DEFAULT_PATH)
+execute_process(COMMAND ${prefix}/bin/llvm-config --has-rtti OUTPUT_VARIABLE has_rtti)
+if(NOT COVPATH_LIBLLVM_${analyzer_version} OR has_rtti MATCHES NO)
+  message(FATAL_ERROR "The analyzer needs the LLVM in ${prefix} as a shared library with "
+    "RTTI. COVPATH_LLVM_VERSIONS can leave that version out")
+endif()
+add_library(covpath_llvm INTERFACE)
+target_include_directories(covpath_llvm SYSTEM INTERFACE ${prefix}/include)
+target_link_libraries(covpath_llvm INTERFACE ${COVPATH_LIBLLVM_${analyzer_version}})
+
+list(JOIN COVPATH_PLUGIN_VERSIONS ", " versions)
+message(STATUS "covpath: plugins for clang ${versions}; the analyzer uses LLVM ${analyzer_version}")
