@@ -1,11 +1,18 @@
 cmake_minimum_required(VERSION 3.22)
+
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(cmake/Subproject.cmake)
+  return()
+endif()
+
 project(covpath VERSION 0.1.0 LANGUAGES C CXX ASM
   DESCRIPTION "Path coverage for C and C++")
 
-option(COVPATH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(COVPATH_TESTS "Build the tests" OFF)
 option(COVPATH_WERROR "Treat compiler warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
 include(BuildSettings)
 include(Dependencies)
 
@@ -13,6 +20,8 @@ add_subdirectory(rt)
 add_subdirectory(pass)
 add_subdirectory(analyzer)
 add_subdirectory(tools)
+include(Install)
+include(DebianPackage)
 
 if(COVPATH_TESTS)
   enable_testing()

@@ -2,11 +2,14 @@
 #
 #   COVPATH_LLVM_<N>          the prefix of version N
 #   COVPATH_PLUGIN_VERSIONS   the versions that get a plugin, rising
+#   COVPATH_LLVM_RANGE        definitions for code that names the supported versions
 #   covpath_llvm              the target for the newest one's library
 
 set(COVPATH_OLDEST_LLVM 14)
 set(COVPATH_OLDEST_ANALYZER_LLVM 19)
 set(COVPATH_NEWEST_LLVM 22)
+set(COVPATH_LLVM_RANGE
+  COVPATH_OLDEST_LLVM=${COVPATH_OLDEST_LLVM} COVPATH_NEWEST_LLVM=${COVPATH_NEWEST_LLVM})
 set(COVPATH_LLVM_PREFIXES "" CACHE STRING "Where further LLVMs are installed")
 set(COVPATH_LLVM_VERSIONS "" CACHE STRING "Use only these versions of LLVM; empty for all")
 
@@ -55,7 +58,9 @@ if(NOT COVPATH_LIBLLVM_${analyzer_version} OR has_rtti MATCHES NO)
 endif()
 add_library(covpath_llvm INTERFACE)
 target_include_directories(covpath_llvm SYSTEM INTERFACE ${prefix}/include)
-target_link_libraries(covpath_llvm INTERFACE ${COVPATH_LIBLLVM_${analyzer_version}})
+# Through a link, the command would get a run path that hides the library's package.
+file(REAL_PATH ${COVPATH_LIBLLVM_${analyzer_version}} library)
+target_link_libraries(covpath_llvm INTERFACE ${library})
 
 list(JOIN COVPATH_PLUGIN_VERSIONS ", " versions)
 message(STATUS "covpath: plugins for clang ${versions}; the analyzer uses LLVM ${analyzer_version}")

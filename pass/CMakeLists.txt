@@ -7,8 +7,7 @@ set(sources
 
 add_library(covpath_plugin MODULE loader/Loader.cpp)
 target_link_libraries(covpath_plugin PRIVATE ${CMAKE_DL_LIBS})
-target_compile_definitions(covpath_plugin PRIVATE
-  COVPATH_OLDEST_LLVM=${COVPATH_OLDEST_LLVM} COVPATH_NEWEST_LLVM=${COVPATH_NEWEST_LLVM})
+target_compile_definitions(covpath_plugin PRIVATE ${COVPATH_LLVM_RANGE})
 set_target_properties(covpath_plugin PROPERTIES PREFIX "" OUTPUT_NAME covpath)
 add_dependencies(covpath_plugin covpath_rt covpath_rt_static)
 

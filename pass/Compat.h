@@ -126,9 +126,10 @@ inline const llvm::Instruction &firstStepOf(const llvm::BasicBlock &block) {
   return *step;
 }
 
+/// And after debug intrinsics.
 inline llvm::Instruction *firstAfterPhis(llvm::BasicBlock &block) {
   return &*llvm::find_if_not(block, [](const llvm::Instruction &instruction) {
-    return llvm::isa<llvm::PHINode>(instruction);
+    return llvm::isa<llvm::PHINode, llvm::DbgInfoIntrinsic>(instruction);
   });
 }
 

@@ -76,14 +76,17 @@ bool leadsStraightToValue(const BranchInst &branch) {
   });
 }
 
-/// An operand of `&&` or `||` in an assumption, which is never evaluated.
+/// An operand of `&&` or `||` in an assumption, which only UBSan evaluates.
 bool isAssumed(const BranchInst &branch) {
   return any_of(successors(&branch), [](const BasicBlock *target) {
     const Value *value = &target->front();
-    while (isa<PHINode>(value) && value->hasOneUse() &&
-           value->getType()->isIntegerTy(1))
+    if (!isa<PHINode>(value) || !value->getType()->isIntegerTy(1))
+      return false;
+    while (value->hasOneUse() && isa<PHINode>(value->user_back()))
       value = value->user_back();
-    return value != &target->front() && isIntrinsic(value, Intrinsic::assume);
+    return any_of(value->users(), [](const User *user) {
+      return isIntrinsic(user, Intrinsic::assume);
+    });
   });
 }
 
@@ -137,6 +140,8 @@ bool isExchangeTest(const BranchInst &branch) {
 bool isCoroutineTest(const BranchInst &branch) {
   return startsWith(calleeName(compared(branch.getCondition())),
                     "llvm.coro.") ||
+         isIntrinsic(&branch.getSuccessor(0)->front(),
+                     Intrinsic::coro_suspend) ||
          isIntrinsic(&branch.getSuccessor(1)->front(), Intrinsic::coro_save);
 }
 

@@ -15,6 +15,10 @@ using namespace llvm;
 namespace covpath::pass {
 namespace {
 
+bool isProfileCounter(const Value *value) {
+  return startsWith(calleeName(value), "llvm.instrprof.");
+}
+
 /// The condition of a branch, or of a select that stands for a `?:`.
 Value *twoWayCondition(const Instruction &instruction) {
   if (const auto *branch = dyn_cast<BranchInst>(&instruction))
@@ -24,22 +28,20 @@ Value *twoWayCondition(const Instruction &instruction) {
   // Clang widens the condition of a `?:` for a profile counter, even with no
   // profile. Its other selects lack that.
   Value *condition = instruction.getOperand(0);
-  bool isCounted = isa<Instruction>(condition) &&
-                   condition->getType()->isIntegerTy(1) &&
-                   any_of(condition->users(), [](const User *user) {
-                     return isa<ZExtInst>(user) &&
-                            all_of(user->users(), isA<InstrProfInstBase>);
-                   });
+  bool isCounted =
+      isa<Instruction>(condition) && condition->getType()->isIntegerTy(1) &&
+      any_of(condition->users(), [](const User *user) {
+        return isa<ZExtInst>(user) && all_of(user->users(), isProfileCounter);
+      });
   return isCounted ? condition : nullptr;
 }
 
 /// Intrinsics that compute nothing that the programmer asked for.
 bool isAnnotation(const Instruction &instruction) {
   const auto *call = dyn_cast<IntrinsicInst>(&instruction);
-  return call &&
-         (call->isAssumeLikeIntrinsic() || isa<InstrProfInstBase>(call) ||
-          call->getIntrinsicID() == Intrinsic::stacksave ||
-          call->getIntrinsicID() == Intrinsic::stackrestore);
+  return call && (call->isAssumeLikeIntrinsic() || isProfileCounter(call) ||
+                  call->getIntrinsicID() == Intrinsic::stacksave ||
+                  call->getIntrinsicID() == Intrinsic::stackrestore);
 }
 
 /// Saves the stack for a variable-length array, or clears a cleanup flag. A

@@ -23,7 +23,7 @@ gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 add_subdirectory(fuzz)
 
 set(COVPATH_CATCH2_V3 "" CACHE PATH "Where Catch2 v3 is installed, to test against it too")
-set(suites builds command criteria data formats graph pass prove prune report run runtime textbook)
+set(suites builds command criteria data formats graph install pass prove prune report run runtime textbook)
 if(COVPATH_CATCH2_V3)
   list(APPEND suites catch2v3)
 endif()

@@ -4,7 +4,6 @@
 
 #include "support/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
@@ -39,14 +38,6 @@ std::string suggestion(StringRef given, ArrayRef<std::string> known) {
   if (nearest == known.end() || distance(*nearest) > 2)
     return "";
   return fmt::format(" Did you mean {}?", *nearest);
-}
-
-Error checkChoice(StringRef option, StringRef given,
-                  ArrayRef<std::string> choices) {
-  if (is_contained(choices, given))
-    return Error::success();
-  return failure("{} cannot be '{}'. Use {} or {}", option, given,
-                 join(choices.drop_back(), ", "), choices.back());
 }
 
 Expected<double> parseSeconds(StringRef option, StringRef given) {

@@ -37,8 +37,14 @@ public:
 
 using Commands = std::vector<std::unique_ptr<Command>>;
 
+/// In the order of the help.
+Commands allCommands();
+/// The command's own, and those that every command has.
+po::options_description optionsOf(Command &command);
+
 std::unique_ptr<Command> makeClean();
 std::unique_ptr<Command> makeCompare();
+std::unique_ptr<Command> makeDoctor();
 std::unique_ptr<Command> makeFlags();
 std::unique_ptr<Command> makeGraph();
 std::unique_ptr<Command> makeProve();
@@ -52,6 +58,34 @@ template <typename T> po::typed_value<T> *value(T &target, const char *name) {
   return po::value(&target)->value_name(name);
 }
 
+/// The words that an option takes.
+struct Words {
+  std::vector<std::string> words;
+  bool isClosed; ///< No other value is allowed.
+};
+
+template <typename T> struct WordValue : po::typed_value<T>, Words {
+  WordValue(T &target, const char *name, Words words)
+      : po::typed_value<T>(&target), Words(std::move(words)) {
+    this->value_name(name);
+  }
+};
+
+/// One of `words`, which the parser checks.
+inline po::typed_value<std::string> *
+choice(std::string &target, const char *name, std::vector<std::string> words) {
+  return new WordValue(target, name, {std::move(words), true});
+}
+/// Any value, of which `words` are offered for completion.
+template <typename T>
+po::typed_value<T> *hinted(T &target, const char *name,
+                           std::vector<std::string> words) {
+  return new WordValue(target, name, {std::move(words), false});
+}
+inline const Words *wordsOf(const po::option_description &option) {
+  return dynamic_cast<const Words *>(option.semantic().get());
+}
+
 /// Prints to standard error.
 void note(llvm::StringRef text);
 /// Prints the notes and clears them.
@@ -60,9 +94,6 @@ void flush(Notes &notes);
 /// " Did you mean ...?" for the nearest of `known`, if one is near.
 std::string suggestion(llvm::StringRef given,
                        llvm::ArrayRef<std::string> known);
-
-llvm::Error checkChoice(llvm::StringRef option, llvm::StringRef given,
-                        llvm::ArrayRef<std::string> choices);
 
 llvm::Expected<double> parseSeconds(llvm::StringRef option,
                                     llvm::StringRef given);

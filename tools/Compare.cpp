@@ -24,7 +24,7 @@ public:
   void addOptions(po::options_description &options) override {
     criterionOptions.addTo(options,
                            "(default: the first three); can be repeated");
-    options.add_options()("format", value(format, "NAME"),
+    options.add_options()("format", choice(format, "NAME", {"text", "json"}),
                           "text (the default) or json")(
         "output,o", value(output, "PATH"), "write to this file")(
         "all", po::bool_switch(&showsAll), "show every list in full");
@@ -34,8 +34,6 @@ public:
   std::vector<std::string> *operands() override { return &input.folders; }
 
   Expected<ExitStatus> run() override {
-    if (Error error = checkChoice("--format", format, {"text", "json"}))
-      return error;
     if (input.folders.size() != 2)
       return failure("compare takes two data folders. See `covpath compare "
                      "--help`");

@@ -10,7 +10,10 @@ namespace covpath::tool {
 void CriterionOptions::addTo(po::options_description &options,
                              StringRef usage) {
   options.add_options()(
-      "criterion", value(names, "NAME"),
+      "criterion",
+      hinted(
+          names, "NAME",
+          {"node", "edge", "edge-pair", "length-3", "prime-path", "def-use"}),
       ("node, edge, edge-pair, length-N, prime-path or def-use " + usage)
           .str()
           .c_str())(

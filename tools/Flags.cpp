@@ -1,39 +1,24 @@
 // `covpath flags`.
 
 #include "Command.h"
+#include "Installation.h"
 #include "format/Abi.h"
 #include "support/Text.h"
-
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace covpath::tool {
 namespace {
 
-/// The libraries lie in the `lib` folder beside the command's own.
-Expected<std::string> findLibrary(StringRef name) {
-  std::string self = sys::fs::getMainExecutable("covpath", nullptr);
-  SmallString<256> path = sys::path::parent_path(sys::path::parent_path(self));
-  sys::path::append(path, "lib", name);
-  if (!sys::fs::exists(path))
-    return failure(
-        "{} is missing. Build covpath again, and keep its bin and lib "
-        "folders side by side",
-        path.str());
-  return std::string(path);
-}
-
 class FlagsCommand : public Command {
 public:
   Help help() const override {
     return {"flags", "Print the compiler flags that turn covpath on",
             "[--static]",
-            "  clang-19 $(covpath flags) prime.c -o prime\n"
-            "  cmake -B build -DCMAKE_C_COMPILER=clang-19 "
+            "  clang $(covpath flags) prime.c -o prime\n"
+            "  cmake -B build -DCMAKE_C_COMPILER=clang "
             "-DCMAKE_C_FLAGS=\"$(covpath flags)\"\n"
-            "  clang-19 -static prime.o $(covpath flags --static) -o prime\n"};
+            "  clang -static prime.o $(covpath flags --static) -o prime\n"};
   }
 
   void addOptions(po::options_description &options) override {

@@ -25,7 +25,7 @@ public:
 
   void addOptions(po::options_description &options) override {
     options.add_options()(
-        "format", value(format, "NAME"),
+        "format", choice(format, "NAME", {"dot", "svg"}),
         "dot or svg (default: svg if -o ends in .svg, else dot)")(
         "output,o", value(output, "PATH"), "write to this file");
     proofs.addTo(options);
@@ -42,8 +42,6 @@ public:
           suffix.substr(1));
     if (format.empty())
       format = suffix == ".svg" ? "svg" : "dot";
-    if (Error error = checkChoice("--format", format, {"dot", "svg"}))
-      return error;
     if (names.size() != 1)
       return failure("graph takes one function, by its name or its id. See "
                      "`covpath graph --help`");

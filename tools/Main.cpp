@@ -3,6 +3,7 @@
 #include "Config.h"
 #include "run/Processes.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 
 #include <boost/program_options/parsers.hpp>
@@ -14,14 +15,6 @@ using namespace llvm;
 namespace covpath::tool {
 namespace {
 
-Commands allCommands() {
-  Commands commands;
-  for (auto make : {makeRun, makeReport, makeTrace, makeGraph, makeProve,
-                    makePrune, makeCompare, makeFlags, makeClean})
-    commands.push_back(make());
-  return commands;
-}
-
 std::string overview(const Commands &commands) {
   std::string text =
       "covpath shows which paths through C and C++ code its tests run.\n\n"
@@ -31,11 +24,26 @@ std::string overview(const Commands &commands) {
                         command->help().summary);
   return text +
          "\nExample:\n"
-         "  clang-19 $(covpath flags) prime.c -o prime\n"
+         "  clang $(covpath flags) prime.c -o prime\n"
          "  COVPATH_TEST=seven ./prime 7\n"
          "  covpath report\n\n"
          "`covpath COMMAND --help` lists a command's options, and `covpath "
          "--version`\nprints the version.\n";
+}
+
+Error checkChoices(const po::options_description &options,
+                   const po::variables_map &values) {
+  for (const auto &option : options.options()) {
+    const Words *choices = wordsOf(*option);
+    if (!choices || !choices->isClosed || !values.contains(option->long_name()))
+      continue;
+    ArrayRef words = choices->words;
+    const auto &given = values[option->long_name()].as<std::string>();
+    if (!is_contained(words, given))
+      return failure("--{} cannot be '{}'. Use {} or {}", option->long_name(),
+                     given, join(words.drop_back(), ", "), words.back());
+  }
+  return Error::success();
 }
 
 /// Returns whether the user asked for help.
@@ -62,6 +70,8 @@ Expected<bool> parse(const std::vector<std::string> &arguments,
         if (Error error = applyConfig(allCommands(), command.help().name,
                                       options, values))
           return error;
+      if (Error error = checkChoices(options, values))
+        return error;
       po::notify(values);
       if (command.operands())
         append_range(*command.operands(), stray);
@@ -89,10 +99,7 @@ Expected<ExitStatus> print(StringRef text) {
 Expected<ExitStatus> runCommand(Command &command,
                                 const std::vector<std::string> &arguments) {
   Command::Help help = command.help();
-  po::options_description options("Options");
-  options.add_options()("help,h", "show this help");
-  addConfigOptions(options);
-  command.addOptions(options);
+  po::options_description options = optionsOf(command);
   Expected<bool> wantsHelp = parse(arguments, options, command);
   if (!wantsHelp)
     return wantsHelp.takeError();

@@ -24,7 +24,8 @@ public:
     options.add_options()(
         "audit", po::bool_switch(&settings.audits),
         "also try to prove the covered requirements infeasible, and exit with "
-        "1 if that ever succeeds")("format", value(format, "NAME"),
+        "1 if that ever succeeds")("format",
+                                   choice(format, "NAME", {"text", "json"}),
                                    "text (the default) or json")(
         "output,o", value(output, "PATH"), "write to this file")(
         "jobs,j", value(jobs, "N"),
@@ -36,8 +37,6 @@ public:
     Expected<criteria::Criterion> criterion = criterionOptions.one();
     if (!criterion)
       return criterion.takeError();
-    if (Error error = checkChoice("--format", format, {"text", "json"}))
-      return error;
     if (Error error = parseJobs(jobs).moveInto(settings.parallel))
       return error;
     Expected<Inputs> inputs = readInputs(input);

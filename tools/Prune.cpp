@@ -26,22 +26,24 @@ public:
   }
 
   void addOptions(po::options_description &options) override {
+    std::vector<std::string> formats{"text", "json", "kept", "dropped"};
+    append_range(formats, prune::runnerNames());
     criterionOptions.addTo(options);
     options.add_options()(
-        "cost", value(cost, "count|time|FILE"),
+        "cost", hinted(cost, "count|time|FILE", {"count", "time"}),
         "what to make least; a file is CSV, with a name and a cost on each "
         "line (default: count)")("keep", value(pinned, "GLOB"),
                                  "never drop these tests; can be repeated")(
         "prefer", value(preferred, "GLOB"),
         "where sets cost the same, keep these; can be repeated")(
-        "unit", value(unit, "case|program"),
+        "unit", choice(unit, "case|program", {"case", "program"}),
         "drop single tests (the default) or only whole programs")(
         "time-limit", value(timeLimit, "SECONDS"),
         "then settle for the best set found (default: 60)")(
         "verify", po::bool_switch(&verifies),
         "run the kept tests again, and compare their coverage")(
         "jobs,j", value(jobs, "N"), "how many tests --verify runs at once")(
-        "format", value(format, "NAME"),
+        "format", choice(format, "NAME", formats),
         "text (the default), json, kept or dropped; or the argument that "
         "skips the dropped tests in gtest, catch2, doctest, boost or ctest")(
         "output,o", value(output, "PATH"), "write to this file")(
@@ -97,12 +99,6 @@ public:
 
 private:
   Error readOptions() {
-    std::vector<std::string> formats{"text", "json", "kept", "dropped"};
-    append_range(formats, prune::runnerNames());
-    if (Error error = checkChoice("--format", format, formats))
-      return error;
-    if (Error error = checkChoice("--unit", unit, {"case", "program"}))
-      return error;
     if (cost != "count" && cost != "time" && !sys::fs::exists(cost))
       return failure("--cost cannot be '{}'. Use count, time or the name of a "
                      "file that exists",

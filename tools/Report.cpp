@@ -32,7 +32,9 @@ public:
   void addOptions(po::options_description &options) override {
     criterionOptions.addTo(options, "(default: edge-pair); html takes several");
     options.add_options()(
-        "format", value(format, "NAME"),
+        "format",
+        choice(format, "NAME",
+               {"text", "json", "markdown", "html", "lcov", "cobertura"}),
         "text (the default), json, markdown, html, lcov or cobertura")(
         "output,o", value(output, "PATH"),
         "write to this file; for html, a folder (default: covpath-report)")(
@@ -88,10 +90,6 @@ private:
   }
 
   Error readOptions() {
-    if (Error error = checkChoice(
-            "--format", format,
-            {"text", "json", "markdown", "html", "lcov", "cobertura"}))
-      return error;
     if (hasDiff && input.selection.revision.empty())
       return failure("--diff needs a revision, such as origin/main");
     if (Error error = gate.readOptions())

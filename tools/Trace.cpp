@@ -20,15 +20,13 @@ public:
   }
 
   void addOptions(po::options_description &options) override {
-    options.add_options()("format", value(format, "NAME"),
+    options.add_options()("format", choice(format, "NAME", {"text", "json"}),
                           "text (the default) or json")(
         "output,o", value(output, "PATH"), "write to this file");
     input.addTo(options);
   }
 
   Expected<ExitStatus> run() override {
-    if (Error error = checkChoice("--format", format, {"text", "json"}))
-      return error;
     input.selection.keepsTestCode = true;
     Expected<Inputs> inputs = readInputs(input);
     if (!inputs)

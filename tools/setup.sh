@@ -4,31 +4,49 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# install_packages PURPOSE...: installs what is missing of tools/packages.txt.
+is_installed() {
+  [[ $(dpkg-query -Wf '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+# Prints the package that the plugin for the `clang` on PATH needs, if it is missing.
+missing_headers() {
+  local version
+  version=$(clang -dumpversion 2>/dev/null) || return 0
+  is_installed "llvm-${version%%.*}-dev" || echo "llvm-${version%%.*}-dev"
+}
+
+# install_packages PURPOSE...: installs what is missing of tools/packages.txt, and the
+# headers for the `clang` on PATH if there is a package of them.
 install_packages() {
-  local purpose package missing=() as_root=()
+  local purpose package headers missing=() as_root=()
   if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian or Ubuntu. Install the equivalents of the packages in" \
       "tools/packages.txt, and build with CMake." >&2
     return 2
   fi
   while read -r purpose package; do
-    if [[ " $* " == *" $purpose "* &&
-      $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+    if [[ " $* " == *" $purpose "* ]] && ! is_installed "$package"; then
       missing+=("$package")
     fi
   done <tools/packages.txt
-  ((${#missing[@]})) || return 0
+  headers=$(missing_headers)
+  [[ -n ${missing[*]}$headers ]] || return 0
 
-  echo "Installing ${missing[*]}"
   if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
-      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
-      return 2
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]} $headers" >&2
+      return $((${#missing[@]} ? 2 : 0))
     fi
     as_root=(sudo)
   fi
   "${as_root[@]}" apt-get update -qq
+  if [[ -n $headers ]] && apt-cache show "$headers" &>/dev/null; then
+    missing+=("$headers")
+  elif [[ -n $headers ]]; then
+    echo "There is no package $headers, so the clang on PATH may get no plugin." >&2
+  fi
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }

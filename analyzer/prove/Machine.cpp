@@ -22,7 +22,7 @@ const Datum *Frame::find(const Value &value) const {
 }
 
 Frame Machine::enter(const Function &function) {
-  mayChangeThread = function.isPresplitCoroutine();
+  mayChangeThread = isCoroutine(function);
   Frame frame;
   for (const Argument &argument : function.args())
     frame.values[&argument] =
@@ -79,6 +79,9 @@ Datum Machine::constantOf(const Constant &constant) {
 
 Datum Machine::valueOf(const Value &value, const Frame &frame) {
   if (const auto *constant = dyn_cast<Constant>(&value)) {
+    // Before 16, clang takes a thread-local's address without a call.
+    if (mayChangeThread && constant->isThreadDependent())
+      return arbitrary(*value.getType());
     if (auto known = constants.find(constant); known != constants.end())
       return known->second;
     Datum datum = constantOf(*constant);

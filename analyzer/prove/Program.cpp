@@ -53,6 +53,23 @@ const Value *plainTarget(const Instruction &instruction) {
   return block && !block->isVolatile() ? block->getRawDest() : nullptr;
 }
 
+/// Reads the function, and drops the casts that clang 14's typed pointers left.
+bool load(Function &function) {
+  if (!function.isMaterializable())
+    return true;
+  if (errorToBool(function.materialize()))
+    return false;
+  for (Instruction &step : make_early_inc_range(instructions(function))) {
+    if (isa<BitCastInst>(step) &&
+        step.getType() == step.getOperand(0)->getType() &&
+        !step.hasMetadataOtherThanDebugLoc()) {
+      step.replaceAllUsesWith(step.getOperand(0));
+      step.eraseFromParent();
+    }
+  }
+  return true;
+}
+
 bool onlyAccesses(const Value &address) {
   return all_of(address.users(), [&](const User *user) {
     if (isa<GetElementPtrInst>(user))
@@ -75,6 +92,12 @@ bool isFinal(const GlobalValue &definition) {
          definition.hasWeakODRLinkage();
 }
 
+bool isCoroutine(const Function &function) {
+  // The second is clang 14's spelling.
+  return function.isPresplitCoroutine() ||
+         function.hasFnAttribute("coroutine.presplit");
+}
+
 bool neverEscapes(const AllocaInst &local) {
   return isa<ConstantInt>(local.getArraySize()) && onlyAccesses(local);
 }
@@ -95,8 +118,7 @@ const Shape *Program::shapeOf(StringRef symbol) {
   Function *function = module->getFunction(symbol);
   if (!function)
     function = module->getFunction(("\1" + symbol).str());
-  if (!function || function->isDeclaration() ||
-      errorToBool(function->materialize()))
+  if (!function || function->isDeclaration() || !load(*function))
     return nullptr;
   return shapeOf(*function);
 }
@@ -119,8 +141,7 @@ Function *Program::finalCallee(const CallBase &call) {
   if (!callee || call.hasFnAttr(Attribute::Builtin) ||
       callee->getFunctionType() != call.getFunctionType() ||
       !isFinal(*callee) || callee->hasFnAttribute(Attribute::Naked) ||
-      callee->isPresplitCoroutine() || returnsTwice(call) ||
-      errorToBool(callee->materialize()))
+      isCoroutine(*callee) || returnsTwice(call) || !load(*callee))
     return nullptr;
   return callee;
 }

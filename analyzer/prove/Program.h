@@ -14,6 +14,8 @@ namespace covpath::prove {
 /// A weak one, or one that a shared library exports, can be replaced.
 bool isFinal(const llvm::GlobalValue &definition);
 
+bool isCoroutine(const llvm::Function &function);
+
 /// Whether the local is only ever read and written where it stands.
 bool neverEscapes(const llvm::AllocaInst &local);
 

@@ -48,10 +48,9 @@ bool Routes::mayResumeOnTheWay(const DefUse &pair) const {
     // A `setjmp` may stand after its node's own definition.
     return nodes[id].resumes &&
            (leadsOn[id] != 0 ||
-            (!nodes[id].isEntry &&
-             any_of(nodes[id].edges, [&](const graph::Edge &edge) {
-               return leadsOn[edge.to] != 0;
-             })));
+            any_of(nodes[id].edges, [&](const graph::Edge &edge) {
+              return leadsOn[edge.to] != 0;
+            }));
   });
 }
 

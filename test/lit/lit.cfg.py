@@ -1,6 +1,7 @@
 """Configures lit. Each test starts in an empty folder of its own, %t."""
 
 import os
+import subprocess
 from typing import Any
 
 import lit.formats
@@ -25,16 +26,20 @@ config.environment["PATH"] = os.pathsep.join([
     os.path.join(here, "..", "tools"),
     config.llvm_tools_dir,
     config.environment["PATH"]])
-config.environment.update(CLANG=config.clang, PLUGIN=plugin, LC_ALL="C")
+# A release of clang skips the verifier, and before 17 cannot be told not to.
+version = subprocess.check_output([config.clang, "-dumpversion"], text=True)
+verify = "-fverify-intermediate-code" * (int(version.split(".")[0]) >= 17)
+config.environment.update(CLANG=config.clang, PLUGIN=plugin, VERIFY=verify,
+                          LC_ALL="C")
 
-instrumented = (f"{config.clang} -g -fverify-intermediate-code "
-                f"-fpass-plugin={plugin}")
+instrumented = f"{config.clang} -g {verify} -fpass-plugin={plugin}"
 inputs = os.path.join(here, "run", "Inputs")
 # Make %t a project of its own: sign.o, and then the program `signs` round it.
 sign = f"git init -q . && cp {inputs}/sign.c . && {instrumented} -c sign.c"
 signs = (f"{sign} && mkdir tests && cp {inputs}/signs.c tests && "
          f"{instrumented} sign.o tests/signs.c -o signs")
 config.substitutions += [
+    ("%build", config.build_dir),
     ("%catch2", config.catch2_v3),
     ("%make_program", signs),
     ("%make_object", sign),

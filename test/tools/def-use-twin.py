@@ -22,14 +22,14 @@ FUNCTIONS, TESTS, FUEL = 12, 6, 60
 DRIVER = f"""#include <stdlib.h>
 static unsigned state, fuel = {FUEL};
 int f0(int, int);
-void sink(int value) {{}}
-int pick(int value) {{
+void rest(void) {{}}
+int pick(void) {{
   if (fuel-- == 0) exit(0);
   state = state * 1103515245 + 12345;
   return state >> 16 & 1;
 }}
 int main(int count, char **words) {{
-  for (state = atoi(words[1]);; pick(0)) f0(1, 2);
+  for (state = atoi(words[1]);; pick()) f0(1, 2);
 }}
 """
 
@@ -58,7 +58,9 @@ class Loop:
 class Writer:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
-        self.lines = ["int pick(int); void sink(int);", " ".join(
+        # To pass an unset value to a call would let code vanish.
+        self.lines = ["volatile int out; int pick(void); void rest(void);"]
+        self.lines += [" ".join(
             f"int f{index}(int, int);" for index in range(FUNCTIONS))]
         self.functions: list[Function] = []
         self.locals = 0
@@ -80,13 +82,13 @@ class Writer:
         return len(self.functions[-1].steps)
 
     def test(self, start: str, name: str) -> Step:
-        self.lines.append(f"{start} (pick({name})) {{")
+        self.lines.append(f"{start} (out = {name}, pick()) {{")
         self.add("use", name)
         return self.add("pick")
 
     def call(self, callee: int, name: str) -> None:
         skip = self.test("if", name)
-        self.lines.append(f"f{callee}({name}, 0); }}")
+        self.lines.append(f"out = {name}; f{callee}(0, 0); }}")
         self.add("use", name)
         self.add("call", target=callee)
         skip.target = self.here()
@@ -121,7 +123,7 @@ class Writer:
             self.add("use", other)
             self.add("set", name)
         elif kind == "use":
-            self.lines.append(f"sink({name});")
+            self.lines.append(f"rest(); out = {name};")
             self.add("use", name)
         elif kind == "call":
             self.call(self.random.randrange(FUNCTIONS), name)
@@ -218,9 +220,7 @@ class Run:
 
 def measure(seed: int, level: str) -> dict[Pair, list[str]]:
     compiler, folder = os.environ["CLANG"], f"data{seed}{level}"
-    # The programs pass on unset values, which must not make code vanish.
     subprocess.run([compiler, "-w", "-g", level, "subject.c", "driver.o",
-                    "-Xclang", "-no-enable-noundef-analysis",
                     f"-fpass-plugin={os.environ['PLUGIN']}"], check=True)
     for test in range(TESTS):
         subprocess.run(["./a.out", str(test)], check=True,

@@ -5,7 +5,7 @@ import re
 import statistics
 from pathlib import Path
 
-from projects import COVPATH, FLAGS, HERE, PLUGIN, Project, Workshop
+from projects import COVPATH, FLAGS, HERE, PASSES, Project, Workshop
 from timing import Words, bytes_in, emptied, print_table, run
 
 
@@ -36,7 +36,7 @@ def real_suite(shop: Workshop, rounds: int) -> None:
     build = shop.folder / "yaml-cpp-tests"
     program = build / "test/yaml-cpp-tests"
     if (not program.exists()
-            or program.stat().st_mtime < PLUGIN.stat().st_mtime):
+            or program.stat().st_mtime < PASSES.stat().st_mtime):
         run(["cmake", "-S", shop.source("yaml-cpp") / "debian", "-B",
              emptied(build), "-GNinja", "-DYAML_CPP_BUILD_TESTS=ON",
              "-DYAML_CPP_BUILD_TOOLS=OFF", "-DCMAKE_C_COMPILER=clang-19",

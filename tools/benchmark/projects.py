@@ -14,6 +14,8 @@ from timing import emptied, run
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parent.parent / "build"
 PLUGIN = BUILD / "lib/covpath.so"
+# What PLUGIN loads for the clang that the benchmark uses.
+PASSES = BUILD / "lib/covpath/llvm-19.so"
 COVPATH = BUILD / "bin/covpath"
 COMPILE_LIMIT = 600  # Seconds for one project.
 FLAGS: dict[str, list[str]] = {
@@ -100,7 +102,7 @@ class Workshop:
 
     def stamp(self, project: Project, way: str) -> str:
         digest = hashlib.sha256(self.compiler(project, way).encode())
-        for file in project.sources + ([PLUGIN] if way == "covpath" else []):
+        for file in project.sources + ([PASSES] if way == "covpath" else []):
             digest.update(file.read_bytes())
         return digest.hexdigest()
 

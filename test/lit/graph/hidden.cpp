@@ -157,7 +157,7 @@ int main() {
 // CHECK-NEXT: member_pointer(Left&, int (Left::*)()): 0. | complete
 // CHECK-NEXT: range_for(std::vector<int, std::allocator<int>> const&): 0>1 1(int number : numbers)>2,3 2>1 3. | complete
 // CHECK-NEXT: lambda(int): 0. | complete
-// CHECK-NEXT: lambda(int)::$_0::operator()(int) const: 0(b)>1,2 1>2 2. | complete
+// CHECK-NEXT: lambda(int)::$_{{[01]}}::operator()(int) const: 0(b)>1,2 1>2 2. | complete
 // CHECK-NEXT: explicit_destructor(Guard*, int): 0(a)>1,2 1>2 2. | complete
 // CHECK-NEXT: condition_variable(int): 0(a--)>1,2 1>2 2(std::string *text = a-- ? &global : nullptr)>3,4 3>0 4(guard.ok(sink % 2))>5,6 5. 6. | complete
 // CHECK-NEXT: main: 0>1 1(i < 5)>2,3 2>1 3. | complete
