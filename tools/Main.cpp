@@ -35,13 +35,14 @@ Error checkChoices(const po::options_description &options,
                    const po::variables_map &values) {
   for (const auto &option : options.options()) {
     const Words *choices = wordsOf(*option);
-    if (!choices || !choices->isClosed || !values.contains(option->long_name()))
+    const auto *given =
+        boost::any_cast<std::string>(&values[option->long_name()].value());
+    if (!choices || !choices->isClosed || !given)
       continue;
     ArrayRef words = choices->words;
-    const auto &given = values[option->long_name()].as<std::string>();
-    if (!is_contained(words, given))
+    if (!is_contained(words, *given))
       return failure("--{} cannot be '{}'. Use {} or {}", option->long_name(),
-                     given, join(words.drop_back(), ", "), words.back());
+                     *given, join(words.drop_back(), ", "), words.back());
   }
   return Error::success();
 }

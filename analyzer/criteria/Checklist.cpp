@@ -44,7 +44,7 @@ public:
         list.project.copies[stretch.map][stretch.function].function;
     call.matcher = id ? list.matchers[*id].get() : nullptr;
     call.first = id ? list.coverage.functions[*id].firstRequirement : 0;
-    call.state = PathMatcher::State::Start;
+    call.state = PathMatcher::start;
     call.hasPairs = !list.pairs[stretch.map][stretch.function].empty();
     if (call.hasPairs)
       call.definitions.reset(
@@ -236,7 +236,7 @@ Checklist::inStep(CopyId copy, const format::Event &step) const {
   ArrayRef<Requirement> all = coverage.requirementsOf(id);
   SmallVector<RequirementId, 4> found;
   if (const PathMatcher *matcher = matchers[id].get()) {
-    auto state = PathMatcher::State::Start;
+    auto state = PathMatcher::start;
     for (uint32_t node : step.path)
       state = matcher->advance(state, NodeId{node}, [&](size_t index) {
         found.push_back(coverage.idOf(all[index]));

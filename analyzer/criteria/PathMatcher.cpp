@@ -12,7 +12,7 @@ namespace covpath::criteria {
 /// Breadth first, so that a prefix's suffixes are complete before it is.
 PathMatcher::PathMatcher(ArrayRef<ArrayRef<NodeId>> paths) : prefixes(1) {
   std::queue<std::tuple<State, size_t, ArrayRef<ArrayRef<NodeId>>>> work;
-  for (work.emplace(State::Start, 0, paths); !work.empty(); work.pop()) {
+  for (work.emplace(start, 0, paths); !work.empty(); work.pop()) {
     State parent = std::get<0>(work.front());
     size_t length = std::get<1>(work.front());
     prefixes[parent].firstChild = prefixes.size();
@@ -43,7 +43,7 @@ PathMatcher::State PathMatcher::follow(State state, NodeId node) const {
         std::ranges::lower_bound(children, node, {}, &Prefix::last);
     if (child != children.end() && child->last == node)
       return static_cast<State>(child - prefixes.data());
-    if (state == State::Start)
+    if (state == start)
       return state;
   }
 }

@@ -10,7 +10,8 @@ namespace covpath::criteria {
 /// The automaton of Aho and Corasick, with nodes for letters.
 class PathMatcher {
 public:
-  enum class State : uint32_t { Start };
+  enum class State : uint32_t {};
+  static constexpr State start{};
 
   /// The paths must be sorted and distinct.
   explicit PathMatcher(llvm::ArrayRef<llvm::ArrayRef<graph::NodeId>> paths);
@@ -18,7 +19,7 @@ public:
   /// Passes on the index of each path that ends with `node`.
   State advance(State state, graph::NodeId node, const auto &onMatch) const {
     state = follow(state, node);
-    for (State at = prefixes[state].match; at != State::Start;
+    for (State at = prefixes[state].match; at != start;
          at = prefixes[prefixes[at].suffix].match)
       onMatch(prefixes[at].path);
     return state;
@@ -30,7 +31,7 @@ private:
     /// Those that are one node longer, sorted by that node.
     uint32_t firstChild = 0, childCount = 0;
     State suffix{}; ///< The longest proper suffix that is a prefix too.
-    State match{};  ///< The longest suffix that is a whole path, or `Start`.
+    State match{};  ///< The longest suffix that is a whole path, or `start`.
     uint32_t path = 0;
   };
 

@@ -9,6 +9,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Parallel.h"
 
+#include <unistd.h>
+
 using namespace llvm;
 
 namespace covpath::store {
@@ -18,7 +20,7 @@ Expected<TraceEntry> readEntry(const std::string &path) {
   Expected<sys::fs::file_t> file = sys::fs::openNativeFileForRead(path);
   if (!file)
     return file.takeError();
-  auto closer = make_scope_exit([&] { sys::fs::closeFile(*file); });
+  auto closer = make_scope_exit([&] { close(*file); });
   sys::fs::file_status status;
   if (std::error_code error = sys::fs::status(*file, status))
     return errorCodeToError(error);

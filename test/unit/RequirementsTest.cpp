@@ -101,7 +101,7 @@ TEST(PathMatcher, FindsWhatASearchFinds) {
     std::vector<llvm::ArrayRef<NodeId>> paths(distinct.begin(), distinct.end());
     criteria::PathMatcher matcher(paths);
     Path walk;
-    auto state = criteria::PathMatcher::State::Start;
+    auto state = criteria::PathMatcher::start;
     for (NodeId node : randomWalk(nodes, random)) {
       walk.push_back(node);
       std::multiset<size_t> found, expected;
