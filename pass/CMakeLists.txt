@@ -1,5 +1,5 @@
 set(sources
-  Bitcode.cpp Bundler.cpp Checkpoints.cpp Expand.cpp Expression.cpp
+  Bitcode.cpp Bundler.cpp Checkpoints.cpp Constructors.cpp Expand.cpp Expression.cpp
   HiddenBranches.cpp Includes.cpp Instrument.cpp Linkage.cpp MapWriter.cpp
   Markers.cpp Outcomes.cpp Plan.cpp Plugin.cpp Probes.cpp Roles.cpp ScopeExits.cpp
   Selection.cpp ShortCircuits.cpp SourceFiles.cpp SourceGraph.cpp Symbols.cpp

@@ -98,12 +98,18 @@ public:
       return failure("it fails even without covpath: {}",
                      toString(std::move(error)));
     bool isFoundBare =
-        !errorToBool(buildWith({"-g", "-fpass-plugin=covpath.so"}));
+        !errorToBool(compile({"-fpass-plugin=covpath.so", "-c", source, "-o",
+                              scratch.path("sample.o")})
+                         .takeError());
     if (Error error = buildWith({"-g", "-fpass-plugin=" + plugin}))
       return error;
-    return isFoundBare ? "-g -fpass-plugin=covpath.so works"
-                       : "$(covpath flags) works; the bare name covpath.so is "
-                         "not on the library path";
+    if (isFoundBare)
+      return "-g -fpass-plugin=covpath.so works";
+    if (shellWord(plugin) != plugin)
+      return "it works, but its path needs quotes: use $(covpath flags) in "
+             "CMake or Make, or with eval";
+    return "$(covpath flags) works; the bare name covpath.so is not on the "
+           "library path";
   }
 
   Expected<std::string> record() {
@@ -111,8 +117,10 @@ public:
     launch.environment = {"COVPATH_DIR=" + scratch.path("data")};
     Expected<std::string> output = execute(launch);
     if (!output)
-      return failure("{}. If the folder forbids programs, set TMPDIR",
-                     toString(output.takeError()));
+      return failure("{}. {}", toString(output.takeError()),
+                     sys::fs::can_execute(launch.arguments.front())
+                         ? "Try with fewer flags"
+                         : "Set TMPDIR to a folder that allows programs");
     if (!sys::fs::exists(scratch.path("data")))
       return failure("the program recorded nothing. {}",
                      output->empty()

@@ -55,7 +55,12 @@ Expected<std::vector<IniEntry>> readIni(const std::string &path) {
   std::vector<IniEntry> entries;
   std::string section;
   for (const TextLine &line : *lines) {
-    StringRef text = withoutComment(line.text);
+    // Text that is pasted from a page can have no-break spaces.
+    std::string plain =
+        StringRef(line.text).find_first_of("\"'") == StringRef::npos
+            ? join(split(line.text, "\xc2\xa0"), " ")
+            : line.text;
+    StringRef text = withoutComment(StringRef(plain).trim());
     if (text.empty())
       continue;
     if (text.starts_with("[") && text.ends_with("]")) {

@@ -20,8 +20,8 @@ namespace {
 /// Linux takes no longer argument.
 constexpr size_t maxArgumentSize = 128 * 1024 - 1;
 /// CMake compiles a regular expression into less than 64 KB, in which each name
-/// takes this much beside its letters.
-constexpr size_t maxPatternSize = 65000, patternSizePerName = 8;
+/// and each escape takes this much beside its letters.
+constexpr size_t maxPatternSize = 65000, patternOverhead = 8;
 
 StringRef runnerOf(Framework framework) {
   return std::array{
@@ -83,15 +83,15 @@ Expected<std::string> ctestPattern(const suite::Tests &tests,
   for (auto [name, isDropped] : units) {
     if (!isDropped)
       continue;
-    size += name.size() + patternSizePerName;
-    if (size > maxPatternSize) {
-      ++surplus;
-      continue;
-    }
-    std::string &escaped = names.emplace_back();
+    std::string escaped;
     for (char letter : name)
       escaped += (StringRef("\\^$.[]|()*+?").contains(letter) ? "\\" : "") +
                  std::string(1, letter);
+    size += name.size() + patternOverhead * (1 + escaped.size() - name.size());
+    if (size > maxPatternSize)
+      ++surplus;
+    else
+      names.push_back(std::move(escaped));
   }
   std::set<TestId> stillRun;
   for (TestId id : tests.ids())

@@ -42,6 +42,8 @@ function(covpath_instrument)
     message(FATAL_ERROR "covpath_instrument needs a target")
   endif()
   _covpath_check_compilers()
+  get_property(plugin TARGET covpath::plugin PROPERTY IMPORTED_LOCATION)
+  get_property(headers TARGET covpath::headers PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
   set(is_clang "$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>")
   foreach(target IN LISTS ARGN)
     if(NOT TARGET ${target})
@@ -59,18 +61,16 @@ function(covpath_instrument)
     endif()
     target_compile_options(${target} ${scope}
       "$<BUILD_INTERFACE:$<${is_clang}:-g>>"
-      "$<BUILD_INTERFACE:$<${is_clang}:-fpass-plugin=$<TARGET_FILE:covpath::plugin>>>")
-    target_include_directories(${target} SYSTEM ${scope}
-      "$<BUILD_INTERFACE:$<TARGET_PROPERTY:covpath::headers,INTERFACE_INCLUDE_DIRECTORIES>>")
+      "$<BUILD_INTERFACE:$<${is_clang}:-fpass-plugin=${plugin}>>")
+    target_include_directories(${target} SYSTEM ${scope} "$<BUILD_INTERFACE:${headers}>")
     if(TARGET covpath-build)
       add_dependencies(${target} covpath-build)
     endif()
     set_property(GLOBAL APPEND PROPERTY _covpath_targets ${target})
   endforeach()
-  get_property(is_deferred GLOBAL PROPERTY _covpath_is_deferred)
-  if(NOT is_deferred)
-    set_property(GLOBAL PROPERTY _covpath_is_deferred ON)
-    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _covpath_add_targets)
+  if(NOT TARGET covpath-run)
+    _covpath_add_targets()
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _covpath_finish)
   endif()
 endfunction()
 
@@ -90,14 +90,14 @@ function(_covpath_warn_of_other_compilers targets)
   endforeach()
 endfunction()
 
-# The programs and libraries below a folder that a plain build makes.
+# The targets below a folder that a plain build makes.
 function(_covpath_built_by_default folder result)
   set(found "")
   get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_property(type TARGET ${target} PROPERTY TYPE)
     get_property(is_left_out TARGET ${target} PROPERTY EXCLUDE_FROM_ALL)
-    if(NOT is_left_out AND NOT type MATCHES "INTERFACE_LIBRARY|UTILITY")
+    if(NOT is_left_out AND NOT type STREQUAL "INTERFACE_LIBRARY")
       list(APPEND found ${target})
     endif()
   endforeach()
@@ -113,12 +113,18 @@ function(_covpath_built_by_default folder result)
 endfunction()
 
 # It runs last, when all targets are known.
-function(_covpath_add_targets)
+function(_covpath_finish)
   get_property(instrumented GLOBAL PROPERTY _covpath_targets)
   _covpath_warn_of_other_compilers("${instrumented}")
   _covpath_built_by_default("${CMAKE_SOURCE_DIR}" built)
-  set(command "$<TARGET_FILE:covpath::covpath>")
-  set(data --dir "${CMAKE_BINARY_DIR}/covpath-out")
+  add_dependencies(covpath-run ${built} ${instrumented})
+  add_dependencies(covpath-test-pruned ${built} ${instrumented})
+endfunction()
+
+function(_covpath_add_targets)
+  get_property(command TARGET covpath::covpath PROPERTY IMPORTED_LOCATION)
+  # Not covpath-out, where a run by hand or by a plain ctest would add to it.
+  set(data --dir "${CMAKE_BINARY_DIR}/covpath-data")
   set(skipped "${CMAKE_BINARY_DIR}/covpath-skipped.txt")
   # From the sources, so that the project's covpath.ini counts.
   set(manner WORKING_DIRECTORY "${CMAKE_SOURCE_DIR}" USES_TERMINAL VERBATIM COMMAND_EXPAND_LISTS)
@@ -126,16 +132,16 @@ function(_covpath_add_targets)
   add_custom_target(covpath-run ${manner}
     COMMAND "${command}" run ${data} --ctest "${CMAKE_BINARY_DIR}"
       "$<$<BOOL:${CMAKE_CONFIGURATION_TYPES}>:--;-C;$<CONFIG>>")
+  # A gate that fails stops only the second command, so that both reports appear.
   add_custom_target(covpath-report ${manner}
-    COMMAND "${command}" report ${data} --format html -o "${CMAKE_BINARY_DIR}/covpath-html"
+    COMMAND sh -c [["$@" || test $? = 1]] sh
+      "${command}" report ${data} --format html -o "${CMAKE_BINARY_DIR}/covpath-html"
     COMMAND "${command}" report ${data} --format text)
   add_custom_target(covpath-prune ${manner}
     COMMAND "${command}" prune ${data} --format ctest -o "${skipped}")
   add_custom_target(covpath-test-pruned ${manner}
     COMMAND "${CMAKE_COMMAND}" "-DBUILD=${CMAKE_BINARY_DIR}" "-DSKIPPED=${skipped}"
       "-DCONFIG=$<CONFIG>" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RunPruned.cmake")
-  add_dependencies(covpath-run ${built} ${instrumented})
-  add_dependencies(covpath-test-pruned ${built} ${instrumented})
   add_dependencies(covpath-report covpath-run)
   add_dependencies(covpath-prune covpath-run)
 endfunction()

@@ -5,5 +5,11 @@ if(NOT EXISTS "${SKIPPED}")
 endif()
 file(READ "${SKIPPED}" pattern)
 string(REGEX REPLACE "\n$" "" pattern "${pattern}")
+# What this run records is not wanted.
+set(ENV{COVPATH_DIR} "${BUILD}/covpath-scratch")
 execute_process(COMMAND "${CMAKE_CTEST_COMMAND}" -C "${CONFIG}" -E "${pattern}" --output-on-failure
-  WORKING_DIRECTORY "${BUILD}" COMMAND_ERROR_IS_FATAL ANY)
+  WORKING_DIRECTORY "${BUILD}" RESULT_VARIABLE status)
+file(REMOVE_RECURSE "$ENV{COVPATH_DIR}")
+if(NOT status EQUAL 0)
+  message(FATAL_ERROR "The pruned suite failed")
+endif()
