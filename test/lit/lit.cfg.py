@@ -26,9 +26,9 @@ config.environment["PATH"] = os.pathsep.join([
     os.path.join(here, "..", "tools"),
     config.llvm_tools_dir,
     config.environment["PATH"]])
-# A release of clang skips the verifier, and before 17 cannot be told not to.
+# A release of clang skips the verifier, and before 18 cannot be told not to.
 version = subprocess.check_output([config.clang, "-dumpversion"], text=True)
-verify = "-fverify-intermediate-code" * (int(version.split(".")[0]) >= 17)
+verify = "-fverify-intermediate-code" * (int(version.split(".")[0]) >= 18)
 config.environment.update(CLANG=config.clang, PLUGIN=plugin, VERIFY=verify,
                           LC_ALL="C")
 
