@@ -70,10 +70,10 @@ set_target_properties(covpath_assets PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(covpath_html PRIVATE covpath_assets)
 
-# Cached proofs hold only for the prover that found them.
+# Cached proofs hold only for the prover that found them, and its LLVM.
 file(GLOB prover_files CONFIGURE_DEPENDS logic/* prove/*)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prover_files})
-set(revision "")
+set(revision ${COVPATH_ANALYZER_VERSION})
 foreach(file IN LISTS prover_files)
   file(SHA256 ${file} hash)
   string(SHA256 revision "${revision}${hash}")

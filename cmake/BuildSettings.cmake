@@ -22,8 +22,9 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
-# Clang 19 blames callers for what libstdc++ 12 does inside std::stable_sort.
-add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+# Clang 19 blames callers for what libstdc++ 12 does inside std::stable_sort, and
+# a new LLVM deprecates functions whose successors the older ones lack.
+add_compile_options(-Wno-deprecated-declarations)
 if(COVPATH_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -2,8 +2,9 @@
 #
 #   COVPATH_LLVM_<N>          the prefix of version N
 #   COVPATH_PLUGIN_VERSIONS   the versions that get a plugin, rising
+#   COVPATH_ANALYZER_VERSION  the newest of them
 #   COVPATH_LLVM_RANGE        definitions for code that names the supported versions
-#   covpath_llvm              the target for the newest one's library
+#   covpath_llvm              the target for that version's library
 
 set(COVPATH_OLDEST_LLVM 14)
 set(COVPATH_OLDEST_ANALYZER_LLVM 19)
@@ -41,26 +42,26 @@ endforeach()
 list(SORT COVPATH_PLUGIN_VERSIONS COMPARE NATURAL)
 
 # An LLVM reads the bitcode of older ones, but not of newer ones.
-set(analyzer_version 0 ${COVPATH_PLUGIN_VERSIONS})
-list(GET analyzer_version -1 analyzer_version)
-if(analyzer_version LESS COVPATH_OLDEST_ANALYZER_LLVM)
+set(COVPATH_ANALYZER_VERSION 0 ${COVPATH_PLUGIN_VERSIONS})
+list(GET COVPATH_ANALYZER_VERSION -1 COVPATH_ANALYZER_VERSION)
+if(COVPATH_ANALYZER_VERSION LESS COVPATH_OLDEST_ANALYZER_LLVM)
   message(FATAL_ERROR "covpath needs an LLVM from ${COVPATH_OLDEST_ANALYZER_LLVM} to "
     "${COVPATH_NEWEST_LLVM}. Install llvm-${COVPATH_OLDEST_ANALYZER_LLVM}-dev, or add a "
     "prefix to COVPATH_LLVM_PREFIXES")
 endif()
-set(prefix ${COVPATH_LLVM_${analyzer_version}})
-find_library(COVPATH_LIBLLVM_${analyzer_version} NAMES LLVM-${analyzer_version} LLVM
+set(prefix ${COVPATH_LLVM_${COVPATH_ANALYZER_VERSION}})
+find_library(COVPATH_LIBLLVM_${COVPATH_ANALYZER_VERSION} NAMES LLVM-${COVPATH_ANALYZER_VERSION} LLVM
   PATHS ${prefix}/lib ${prefix}/lib64 NO_DEFAULT_PATH)
 execute_process(COMMAND ${prefix}/bin/llvm-config --has-rtti OUTPUT_VARIABLE has_rtti)
-if(NOT COVPATH_LIBLLVM_${analyzer_version} OR has_rtti MATCHES NO)
+if(NOT COVPATH_LIBLLVM_${COVPATH_ANALYZER_VERSION} OR has_rtti MATCHES NO)
   message(FATAL_ERROR "The analyzer needs the LLVM in ${prefix} as a shared library with "
     "RTTI. COVPATH_LLVM_VERSIONS can leave that version out")
 endif()
 add_library(covpath_llvm INTERFACE)
 target_include_directories(covpath_llvm SYSTEM INTERFACE ${prefix}/include)
 # Through a link, the command would get a run path that hides the library's package.
-file(REAL_PATH ${COVPATH_LIBLLVM_${analyzer_version}} library)
+file(REAL_PATH ${COVPATH_LIBLLVM_${COVPATH_ANALYZER_VERSION}} library)
 target_link_libraries(covpath_llvm INTERFACE ${library})
 
 list(JOIN COVPATH_PLUGIN_VERSIONS ", " versions)
-message(STATUS "covpath: plugins for clang ${versions}; the analyzer uses LLVM ${analyzer_version}")
+message(STATUS "covpath: plugins for clang ${versions}; the analyzer uses LLVM ${COVPATH_ANALYZER_VERSION}")

@@ -118,13 +118,14 @@ private:
     std::string chosen = criterionOptions.names.empty()
                              ? "edge-pair"
                              : criterionOptions.names.front();
+    if (isByLine() && !gate.isSet())
+      chosen = "edge";
     if (isByLine())
-      wanted.names = {"edge", gate.isSet() ? chosen : "edge"};
+      wanted.names = {"edge", chosen};
     if (Error error = wanted.all(chosen).moveInto(criteria))
       return error;
-    chosenIndex = (std::ranges::find(criteria, chosen, &Criterion::name) -
-                   criteria.begin()) %
-                  criteria.size();
+    chosenIndex = std::ranges::find(criteria, chosen, &Criterion::name) -
+                  criteria.begin();
     return Error::success();
   }
 
