@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Callable
 
 import analysis
+import generation
 from projects import BUILD, Workshop
 from recording import Recording
 
 PARTS = ["compile", "O2", "threads", "O0", "full", "start", "suite", "many",
-         "long", "huge", "gcc"]
+         "long", "huge", "generate", "gcc"]
 PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp"]
 
 
@@ -56,6 +57,7 @@ def main() -> None:
         "many": lambda: analysis.many_tests(shop),
         "long": lambda: analysis.long_criteria(shop, options.rounds),
         "huge": lambda: analysis.huge_functions(shop),
+        "generate": lambda: generation.real_functions(shop),
         "gcc": recording.gcc_paths}
     for part in options.parts or PARTS:
         if part != "gcc" or options.gcc:
