@@ -47,11 +47,31 @@ covpath_library(prove
     Machine.cpp Memory.cpp Paths.cpp Prepare.cpp Program.cpp Prover.cpp Reasons.cpp
     Routes.cpp Shape.cpp Verdicts.cpp Workers.cpp
   USES covpath_criteria covpath_logic)
+covpath_library(signature
+  SOURCES DataType.cpp DataValue.cpp DebugTypes.cpp Guesses.cpp Shapes.cpp Signature.cpp
+  USES covpath_format covpath_source)
+covpath_library(harness
+  SOURCES Checks.cpp Code.cpp Hooks.cpp Image.cpp Modules.cpp Runner.cpp Server.cpp
+    Tables.cpp Thunks.cpp Toolchain.cpp
+  USES covpath_prove covpath_run covpath_signature)
+covpath_library(symbolic
+  SOURCES Executor.cpp Library.cpp Shadow.cpp Trail.cpp Unknowns.cpp
+  USES covpath_harness)
+covpath_library(testfile
+  SOURCES Declarations.cpp Editor.cpp Expectations.cpp FileWriter.cpp Initializers.cpp
+    Literals.cpp Stamp.cpp Table.cpp TableWriter.cpp
+  USES covpath_logic covpath_signature)
+covpath_library(generate
+  SOURCES Bench.cpp Builder.cpp Choice.cpp Dictionary.cpp Explorer.cpp Fitting.cpp
+    Generator.cpp Goals.cpp Libraries.cpp Mutator.cpp Novelty.cpp Packaging.cpp
+    Plainness.cpp Prober.cpp Rehearsal.cpp Search.cpp Selection.cpp Shrinker.cpp
+    Sources.cpp Steering.cpp Tracker.cpp
+  USES covpath_prune covpath_symbolic covpath_testfile)
 covpath_library(report
-  SOURCES Cobertura.cpp Comparison.cpp JsonReport.cpp Lcov.cpp LineView.cpp
-    Markdown.cpp ProofReport.cpp PruneReport.cpp Sentences.cpp Summary.cpp Table.cpp
-    TextReport.cpp Trace.cpp
-  USES covpath_prove covpath_prune)
+  SOURCES Cobertura.cpp Comparison.cpp GenerationReport.cpp JsonReport.cpp Lcov.cpp
+    LineView.cpp Markdown.cpp ProofReport.cpp PruneReport.cpp Sentences.cpp Summary.cpp
+    Table.cpp TextReport.cpp Trace.cpp
+  USES covpath_generate)
 covpath_library(draw
   SOURCES Dot.cpp Graphviz.cpp
   USES covpath_criteria PkgConfig::GRAPHVIZ)

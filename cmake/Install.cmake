@@ -11,6 +11,7 @@ install(TARGETS covpath_plugin DESTINATION ${CMAKE_INSTALL_LIBDIR})
 foreach(version IN LISTS COVPATH_PLUGIN_VERSIONS)
   install(TARGETS covpath_llvm_${version} DESTINATION ${CMAKE_INSTALL_LIBDIR}/covpath)
 endforeach()
+install(TARGETS covpath_harness_main DESTINATION ${CMAKE_INSTALL_LIBDIR}/covpath)
 install(FILES rt/include/covpath.h TYPE INCLUDE)
 
 install(FILES ${PROJECT_BINARY_DIR}/tools/covpath.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -4,6 +4,7 @@
 
 #include "Compat.h"
 #include "Includes.h"
+#include "format/SystemPaths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
@@ -60,20 +61,6 @@ std::vector<std::string> unmappedPaths(StringRef path, StringRef mainFile) {
 }
 
 /// Debug information has no flag for this, so the path must tell.
-bool isSystemPath(StringRef path) {
-  for (StringRef folder : {"/usr/include/", "/usr/local/include/"})
-    if (startsWith(path, folder))
-      return true;
-  for (StringRef folder : {"/include/c++/", "/sysroot/usr/include/"})
-    if (path.contains(folder))
-      return true;
-  for (StringRef compiler :
-       {"/lib/gcc/", "/lib64/gcc/", "/lib/clang/", "/lib64/clang/"})
-    if (path.split(compiler).second.contains("/include"))
-      return true;
-  return false;
-}
-
 } // namespace
 
 SourceFiles::SourceFiles(const Module &module) {
@@ -120,7 +107,7 @@ std::optional<uint32_t> SourceFiles::indexOf(const DIFile *file) {
     return found->second;
   std::string path = writtenPath(*file);
   std::string normal = normalize(path);
-  if (isSystemPath(normal) && normal != table.front().path)
+  if (format::isSystemPath(normal) && normal != table.front().path)
     return std::nullopt;
   std::vector<std::string> candidates{path};
   if (!sys::fs::exists(path))
@@ -139,7 +126,8 @@ void SourceFiles::addIncludedHeaders() {
   while (!todo.empty()) {
     std::string path = normalize(todo.back());
     todo.pop_back();
-    if (isSystemPath(path) || !byPath.try_emplace(path, table.size()).second)
+    if (format::isSystemPath(path) ||
+        !byPath.try_emplace(path, table.size()).second)
       continue;
     if (auto text = MemoryBuffer::getFile(path)) {
       table.push_back({path, hashOf(**text), 0, 0, /*isOnlyIncluded=*/true});

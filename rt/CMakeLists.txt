@@ -21,3 +21,12 @@ target_link_options(covpath_rt PRIVATE
 add_library(covpath_rt_static STATIC $<TARGET_OBJECTS:covpath_rt_objects>)
 
 configure_file(include/covpath.h ${PROJECT_BINARY_DIR}/include/covpath.h COPYONLY)
+
+# The main program round the functions that `covpath generate` runs.
+add_library(covpath_harness_main STATIC harness/Hooks.cpp harness/Server.cpp)
+target_link_libraries(covpath_harness_main PRIVATE covpath_format)
+target_compile_options(covpath_harness_main PRIVATE -O2 -fno-exceptions -fno-rtti
+  -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE)
+set_target_properties(covpath_harness_main PROPERTIES
+  OUTPUT_NAME harness POSITION_INDEPENDENT_CODE ON
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/covpath)

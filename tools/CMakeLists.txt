@@ -1,7 +1,8 @@
 add_library(covpath_commands OBJECT
-  Clean.cpp Command.cpp Commands.cpp Compare.cpp Config.cpp Criteria.cpp Doctor.cpp
-  Flags.cpp Gate.cpp Graph.cpp IniFile.cpp Inputs.cpp Installation.cpp Progress.cpp
-  Prove.cpp Prune.cpp Report.cpp Run.cpp Running.cpp Trace.cpp Verify.cpp)
+  Clean.cpp Command.cpp Commands.cpp Compare.cpp Compiler.cpp Config.cpp Criteria.cpp
+  Doctor.cpp Flags.cpp Gate.cpp Generate.cpp Graph.cpp IniFile.cpp Inputs.cpp
+  Installation.cpp Progress.cpp Prove.cpp Prune.cpp Report.cpp Run.cpp Running.cpp
+  Trace.cpp Verify.cpp)
 target_include_directories(covpath_commands PUBLIC .)
 target_link_libraries(covpath_commands PUBLIC covpath_html Boost::program_options)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
@@ -11,6 +12,7 @@ target_compile_definitions(covpath_commands
 
 add_executable(covpath Main.cpp)
 target_link_libraries(covpath PRIVATE covpath_commands)
+add_dependencies(covpath covpath_harness_main)
 set_target_properties(covpath PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_executable(describe_commands describe/Describe.cpp)

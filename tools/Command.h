@@ -46,6 +46,7 @@ std::unique_ptr<Command> makeClean();
 std::unique_ptr<Command> makeCompare();
 std::unique_ptr<Command> makeDoctor();
 std::unique_ptr<Command> makeFlags();
+std::unique_ptr<Command> makeGenerate();
 std::unique_ptr<Command> makeGraph();
 std::unique_ptr<Command> makeProve();
 std::unique_ptr<Command> makePrune();

@@ -1,5 +1,6 @@
 // `covpath doctor`.
 
+#include "Compiler.h"
 #include "Inputs.h"
 #include "Installation.h"
 #include "draw/Graphviz.h"
@@ -12,7 +13,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -34,17 +34,8 @@ int main(int count, char **words) { return (void)words, sign(count) - 1; }
 constexpr uint64_t patienceMicroseconds = 120'000'000;
 
 std::string defaultCompiler() {
-  if (std::string given = sys::Process::GetEnv("CC").value_or("");
-      !given.empty())
-    return given;
-  if (sys::findProgramByName("clang"))
-    return "clang";
-  for (int version = COVPATH_NEWEST_LLVM; version >= COVPATH_OLDEST_LLVM;
-       --version)
-    if (std::string name = fmt::format("clang-{}", version);
-        sys::findProgramByName(name))
-      return name;
-  return "clang";
+  std::string given = sys::Process::GetEnv("CC").value_or("");
+  return given.empty() ? installedClang() : given;
 }
 
 /// Each step says what it found, or fails with the cause and the remedy.
@@ -53,13 +44,7 @@ public:
   Examination(StringRef command, ArrayRef<std::string> flags,
               ScratchFolder scratch)
       : flags(flags), scratch(std::move(scratch)) {
-    // As in CC="ccache clang".
-    if (sys::fs::exists(command))
-      compiler.push_back(command.str());
-    else
-      for (StringRef word : split(command, ' '))
-        if (!word.empty())
-          compiler.push_back(word.str());
+    compiler = commandWords(command);
     if (compiler.empty())
       compiler.emplace_back();
     source = this->scratch.path(

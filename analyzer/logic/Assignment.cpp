@@ -33,9 +33,13 @@ uint64_t Assignment::evaluate(Term term) {
              compute(node.op, terms.widthOf(node.slots[0]), node.width, a, b);
 }
 
-void Assignment::set(Term variable, uint64_t value) {
+void Assignment::setUnused(Term variable, uint64_t value) {
   slots.resize(terms.size());
   slots[variable].value = value & maskOf(terms.widthOf(variable));
+}
+
+void Assignment::set(Term variable, uint64_t value) {
+  setUnused(variable, value);
   ++version;
 }
 

@@ -19,6 +19,8 @@ public:
 
   uint64_t valueOf(Term term);
   void set(Term variable, uint64_t value);
+  /// For a variable that nothing has used yet, so that no value is forgotten.
+  void setUnused(Term variable, uint64_t value);
   /// Call it after `Terms::bind`.
   void forget() { ++version; }
   /// Whether `valueOf` has needed the term since the last change.

@@ -209,7 +209,7 @@ MemoryId Machine::write(const Instruction &instruction, const Frame &frame,
   if (isa<AllocaInst>(instruction))
     return memory.unset(version, placeOf(&instruction, 0));
   if (instruction.isLifetimeStartOrEnd())
-    if (Place place = placeOf(cast<CallBase>(instruction).getArgOperand(1), 0);
+    if (Place place = placeOf(cast<CallBase>(instruction).arg_end()[-1], 0);
         place.object)
       return memory.unset(version, place);
   return version;

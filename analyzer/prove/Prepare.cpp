@@ -66,21 +66,6 @@ void placeEmptyNodes(Instruction &decision, const MDNode &anchor,
         numberAt(anchor, index + 1);
 }
 
-NodeStarts placeNodes(Function &function) {
-  SmallVector<Instruction *> all(make_pointer_range(instructions(function)));
-  NodeStarts starts;
-  for (Instruction *instruction : all) {
-    if (!instruction->hasMetadataOtherThanDebugLoc())
-      continue;
-    if (const MDNode *anchor = instruction->getMetadata(format::nodeAnchor))
-      starts[instruction->getParent()->splitBasicBlock(instruction)] =
-          numberAt(*anchor, 0);
-    if (const MDNode *anchor = instruction->getMetadata(format::edgeAnchor))
-      placeEmptyNodes(*instruction, *anchor, starts);
-  }
-  return starts;
-}
-
 /// An unset value is a call and not `undef`, which promotion would fold away.
 /// Its argument says whether it may also differ from one use to the next.
 void storeArbitrary(AllocaInst &local, Instruction *before, bool isPoison) {
@@ -131,6 +116,21 @@ void promoteLocals(Function &function, ArrayRef<AllocaInst *> locals) {
 }
 
 } // namespace
+
+NodeStarts placeNodes(Function &function) {
+  SmallVector<Instruction *> all(make_pointer_range(instructions(function)));
+  NodeStarts starts;
+  for (Instruction *instruction : all) {
+    if (!instruction->hasMetadataOtherThanDebugLoc())
+      continue;
+    if (const MDNode *anchor = instruction->getMetadata(format::nodeAnchor))
+      starts[instruction->getParent()->splitBasicBlock(instruction)] =
+          numberAt(*anchor, 0);
+    if (const MDNode *anchor = instruction->getMetadata(format::edgeAnchor))
+      placeEmptyNodes(*instruction, *anchor, starts);
+  }
+  return starts;
+}
 
 NodeStarts prepare(Function &function) {
   for (Instruction &instruction : instructions(function))

@@ -14,7 +14,10 @@ namespace covpath::prove {
 /// The blocks at whose start a node of the graph begins.
 using NodeStarts = llvm::DenseMap<const llvm::BasicBlock *, uint32_t>;
 
-/// Gives each node a block of its own, and puts scalar locals into SSA form.
+/// Gives each node a block of its own, without changing what the function does.
+NodeStarts placeNodes(llvm::Function &function);
+
+/// Also puts scalar locals into SSA form.
 NodeStarts prepare(llvm::Function &function);
 
 /// Whether `prepare` added the call, to stand for an arbitrary value.

@@ -183,12 +183,18 @@ std::optional<Ending> Processes::reap() {
   return std::nullopt;
 }
 
+Error Processes::interruption() const {
+  if (stopSignal != 0)
+    return make_error<Interrupted>(stopSignal);
+  return Error::success();
+}
+
 Expected<std::optional<Ending>> Processes::wait() {
   for (Clock::time_point end = Clock::now() + 1s; Clock::now() < end;) {
     eventfd_t ignored = 0;
     eventfd_read(wakeUp, &ignored);
-    if (stopSignal != 0)
-      return make_error<Interrupted>(stopSignal);
+    if (Error error = interruption())
+      return error;
     if (std::optional<Ending> ending = reap())
       return ending;
     Clock::time_point next = end;

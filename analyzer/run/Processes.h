@@ -55,6 +55,9 @@ public:
                                 const std::string &output,
                                 uint64_t timeoutMicroseconds = 0);
 
+  /// Fails as `Interrupted`, if the user has stopped covpath.
+  llvm::Error interruption() const;
+
   size_t count() const { return children.size(); }
 
 private:

@@ -24,6 +24,7 @@ public:
   SourceText(const SourceText &) = delete;
   SourceText &operator=(const SourceText &) = delete;
 
+  llvm::StringRef contents() const { return text; }
   uint32_t lineCount() const { return lineStarts.size(); }
   /// Lines count from 1. One that does not exist is empty.
   llvm::StringRef line(uint32_t number) const;

@@ -1,0 +1,192 @@
+// Picks the few inputs that become tests, and the failures that become
+// findings.
+
+#include "generate/Choice.h"
+
+#include "generate/Shrinker.h"
+#include "prune/Cover.h"
+
+using namespace llvm;
+using covpath::harness::Outcome;
+using covpath::signature::DataValue;
+
+namespace covpath::generate {
+namespace {
+
+/// In the units of `Plainness`. So an input that is very hard to read may give
+/// way to two.
+constexpr uint64_t testCost = 400;
+constexpr double pruningSeconds = 20;
+constexpr size_t shrinkTries = 600, failureTries = 150, hangTries = 25;
+
+class Chooser {
+public:
+  Chooser(Prober &prober, Allowance allowance)
+      : prober(prober), goals(prober.goals), allowance(allowance),
+        end(prober.bench.work() + allowance.work), wanted(goals.wanted) {}
+
+  std::vector<Probe> choose(ArrayRef<DataValue> inputs) {
+    std::vector<Probe> tests;
+    for (const DataValue &input : inputs)
+      if (std::optional<Probe> probe = measure(input))
+        tests.push_back(std::move(*probe));
+    dropLesserGoals(tests);
+    std::vector<Probe> all = tests;
+    for (int round = 0; round < 2; ++round) {
+      tests = prune(all);
+      for (Probe &test : tests)
+        if (improve(test, tests, /*enlivens=*/false))
+          all.push_back(test);
+    }
+    tests = prune(tests);
+    for (Probe &test : tests)
+      improve(test, tests, /*enlivens=*/true);
+    tests = prune(tests);
+    std::ranges::stable_sort(tests, {}, [&](const Probe &test) {
+      return static_cast<unsigned>(dutiesOf(test, tests).find_first());
+    });
+    return tests;
+  }
+
+private:
+  std::optional<Probe> measure(const DataValue &input) {
+    Probe probe = prober.confirm(input);
+    if (!probe.hasAnswered())
+      return std::nullopt;
+    prober.flip(probe, wanted);
+    probe.met &= wanted;
+    return probe;
+  }
+
+  /// A wrong answer shows a changed comparison more surely than a crash does.
+  void dropLesserGoals(std::vector<Probe> &tests) {
+    for (const Probe &test : tests)
+      for (size_t goal : test.met.set_bits())
+        if (goal >= goals.requirementCount() &&
+            goals.aimOf(goal) == Goals::Aim::Decides)
+          wanted.reset(Goals::breaksOf(goal));
+    for (Probe &test : tests)
+      test.met &= wanted;
+  }
+
+  std::vector<Probe> prune(const std::vector<Probe> &tests) const {
+    prune::Problem problem;
+    std::vector<prune::Items> rows(goals.size());
+    for (auto [index, test] : enumerate(tests)) {
+      problem.costs.push_back(testCost + test.plainness.cost);
+      for (size_t goal : test.met.set_bits())
+        rows[goal].push_back(index);
+    }
+    problem.isPreferred.resize(tests.size());
+    copy_if(rows, std::back_inserter(problem.rows),
+            [](const prune::Items &row) { return !row.empty(); });
+    prune::Solution solution = prune::solve(std::move(problem), pruningSeconds);
+    std::vector<Probe> kept;
+    for (auto [index, test] : enumerate(tests))
+      if (solution.isKept[index])
+        kept.push_back(test);
+    return kept;
+  }
+
+  /// The goals that no other test meets.
+  static BitVector dutiesOf(const Probe &test,
+                            const std::vector<Probe> &tests) {
+    BitVector duties = test.met;
+    for (const Probe &other : tests)
+      if (&other != &test)
+        duties.reset(other.met);
+    return duties;
+  }
+
+  /// Returns whether the test has changed.
+  bool improve(Probe &test, const std::vector<Probe> &tests, bool enlivens) {
+    BitVector duties = dutiesOf(test, tests);
+    signature::Answer answer = test.outcome.answer;
+    bool isSure = false;
+    auto willDo = [&](const DataValue &input, bool mustMatter) {
+      if (prober.bench.work() > end || allowance.isLate())
+        return false;
+      Probe probe = isSure ? prober.confirm(input) : prober.probe(input);
+      BitVector possible = probe.met;
+      for (size_t goal : probe.flips.set_bits())
+        possible.set(goal).set(Goals::breaksOf(goal));
+      if (!probe.hasAnswered() || !covers(possible, duties) ||
+          (mustMatter && probe.outcome.answer == answer))
+        return false;
+      prober.flip(probe, duties);
+      if (!covers(probe.met, duties))
+        return false;
+      answer = probe.outcome.answer;
+      return true;
+    };
+    const signature::DataType &arguments = prober.signature.arguments;
+    // The quick way can lead to an input that UBSan rejects.
+    for (bool sure : {false, true}) {
+      isSure = sure;
+      DataValue input =
+          enlivens
+              ? enliven(arguments, test.input,
+                        [&](const DataValue &changed, size_t parameter) {
+                          // An output that is only written needs no value.
+                          return willDo(
+                              changed, arguments.parts[parameter].isWritable());
+                        })
+              : shrink(arguments, test.input, shrinkTries / (sure ? 10 : 1),
+                       [&](const DataValue &changed) {
+                         return willDo(changed, false);
+                       });
+      if (input == test.input)
+        return false;
+      if (std::optional<Probe> probe = measure(input);
+          probe && covers(probe->met, duties)) {
+        test = std::move(*probe);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  static bool covers(const BitVector &met, BitVector duties) {
+    return duties.reset(met).none();
+  }
+
+  Prober &prober;
+  const Goals &goals;
+  Allowance allowance;
+  uint64_t end;
+  BitVector wanted;
+};
+
+} // namespace
+
+std::vector<Probe> chooseTests(Prober &prober, ArrayRef<DataValue> inputs,
+                               Allowance allowance) {
+  return Chooser(prober, allowance).choose(inputs);
+}
+
+std::vector<Probe> confirmFailures(Prober &prober, ArrayRef<Probe> failures) {
+  std::vector<Probe> confirmed;
+  for (const Probe &failure : failures) {
+    bool isSlow = failure.outcome.kind == Outcome::TooLong;
+    // One that the clock has stopped would take as long at each try.
+    size_t tries = !isSlow                           ? failureTries
+                   : failure.steps > prober.maxSteps ? hangTries
+                                                     : 0;
+    DataValue input = shrink(
+        prober.signature.arguments, failure.input,
+        failure.outcome.kind == Outcome::Illegal ? 0 : tries,
+        [&](const DataValue &changed) {
+          return failAlike(prober.confirm(changed).outcome, failure.outcome);
+        });
+    uint64_t usual = std::exchange(prober.maxSteps, UINT64_MAX);
+    Probe probe = prober.confirm(input);
+    prober.maxSteps = usual;
+    if (!probe.hasAnswered() && none_of(confirmed, [&](const Probe &other) {
+          return failAlike(probe.outcome, other.outcome);
+        }))
+      confirmed.push_back(std::move(probe));
+  }
+  return confirmed;
+}
+
+} // namespace covpath::generate

@@ -1,0 +1,170 @@
+// Finds and checks the tests of some functions.
+
+#include "generate/Generator.h"
+
+#include "generate/Rehearsal.h"
+#include "testfile/Literals.h"
+
+using namespace llvm;
+using covpath::criteria::Status;
+using covpath::harness::Outcome;
+
+namespace covpath::generate {
+namespace {
+
+BitVector withStatus(const Tracker &tracker, Status status) {
+  BitVector bits;
+  for (const criteria::Requirement &requirement : tracker.requirements)
+    bits.push_back(requirement.status == status);
+  return bits;
+}
+
+/// What its old table covers; or everything, if that cannot be run.
+BitVector coveredByOld(Bench &bench, const Tracker &tracker,
+                       const Subject &subject,
+                       const testfile::Editor &replaced) {
+  BitVector covered(tracker.requirements.size());
+  const std::string &symbol = subject.entry.function.name;
+  if (!is_contained(replaced.symbols(), symbol))
+    return covered;
+  auto table = expectedToOptional(replaced.read(symbol, subject.signature()));
+  if (!table)
+    return covered.set();
+  for (const auto &row : table->rows) {
+    bench.runner.run(tracker.entry, table->signature, row.input,
+                     {.maxSteps = UINT64_MAX});
+    tracker.mark(bench.runner.visits(), covered);
+  }
+  return covered;
+}
+
+/// Leaves out each test that may be a run of the file that is being replaced.
+BitVector coveredWithout(const Tracker &tracker, const BitVector &old) {
+  std::set<suite::TestId> others;
+  for (auto [index, requirement] : enumerate(tracker.requirements))
+    if (!old[index])
+      others.insert(requirement.tests.begin(), requirement.tests.end());
+  BitVector covered;
+  for (const criteria::Requirement &requirement : tracker.requirements)
+    covered.push_back(any_of(requirement.tests, [&](suite::TestId test) {
+      return others.contains(test);
+    }));
+  return covered;
+}
+
+Failure failureOf(const Performance &one) {
+  return {one.outcome.kind, testfile::callText(*one.signature, one.input),
+          one.outcome.what, one.outcome.file, one.outcome.line};
+}
+
+void noteDifference(const Bench &bench, Notes &notes) {
+  if (bench.sourcesDiffer)
+    notes.emplace_back(
+        "warning: compiled again, the source gives other answers than the "
+        "binary, whose answers the tests expect. Give the flags that it was "
+        "compiled with, such as -D, with --cflags");
+}
+
+} // namespace
+
+Expected<std::vector<Yield>> generateTests(const Workshop &workshop,
+                                           const criteria::Coverage &coverage,
+                                           const Programs &programs,
+                                           MutableArrayRef<Subject> subjects,
+                                           const testfile::Editor *replaced,
+                                           const Effort &effort, Notes &notes) {
+  Expected<Bench> bench = Bench::start(programs);
+  if (!bench)
+    return bench.takeError();
+  std::vector<Tracker> trackers;
+  std::vector<BitVector> open;
+  std::vector<Yield> yields(subjects.size());
+  for (auto [index, subject, yield] : enumerate(subjects, yields)) {
+    const Tracker &tracker =
+        trackers.emplace_back(workshop.data, workshop.project, coverage,
+                              subject.function, subject.copy, index);
+    BitVector covered = withStatus(tracker, Status::Covered);
+    yield.before =
+        replaced && covered.any()
+            ? coveredWithout(tracker,
+                             coveredByOld(*bench, tracker, subject, *replaced))
+            : covered;
+    open.push_back(withStatus(tracker, Status::Open) |=
+                   covered.reset(yield.before));
+  }
+  Expected<std::vector<Discovery>> found =
+      explore(workshop.project, programs, subjects, trackers, open, effort);
+  if (!found)
+    return found.takeError();
+
+  std::vector<Performance> performances;
+  for (auto [index, subject, discovery] : enumerate(subjects, *found))
+    for (const Test &test : discovery.tests)
+      performances.push_back(
+          {static_cast<uint32_t>(index), &subject.signature(), test.input});
+  std::vector<BitVector> covered = rehearse(*bench, trackers, performances);
+  auto next = performances.begin();
+  for (auto [yield, discovery, bits] : zip(yields, *found, covered)) {
+    for (Test &test : std::exchange(discovery.tests, {})) {
+      Performance &one = *next++;
+      test.answer = one.outcome.answer;
+      test.covered = one.covered;
+      if (one.outcome.kind == Outcome::Answered)
+        discovery.tests.push_back(std::move(test));
+      else
+        discovery.failures.push_back(failureOf(one));
+    }
+    yield.discovery = std::move(discovery);
+    yield.after = bits |= yield.before;
+  }
+  noteDifference(*bench, notes);
+  return yields;
+}
+
+Expected<Renewal> renewAnswers(const Programs &programs,
+                               ArrayRef<Subject> subjects,
+                               testfile::Editor &editor, Notes &notes) {
+  std::vector<testfile::StoredTable> tables(subjects.size());
+  std::vector<Performance> performances;
+  std::vector<const testfile::StoredTable::StoredRow *> rows;
+  for (const std::string &symbol : editor.symbols()) {
+    for (auto [index, subject, table] : enumerate(subjects, tables)) {
+      if (subject.entry.function.name != symbol)
+        continue;
+      if (Error error =
+              editor.read(symbol, subject.signature()).moveInto(table))
+        return error;
+      for (const auto &row : table.rows) {
+        performances.push_back(
+            {static_cast<uint32_t>(index), &table.signature, row.input});
+        rows.push_back(&row);
+      }
+    }
+  }
+  Expected<Bench> bench = Bench::start(programs);
+  if (!bench)
+    return bench.takeError();
+  rehearse(*bench, {}, performances);
+  Renewal renewal{rows.size()};
+  for (auto [one, row] : zip(performances, rows)) {
+    const testfile::StoredTable &table = tables[one.entry];
+    if (!one.outcome.answer.thrown.empty() &&
+        std::ranges::count(table.columns, testfile::Column::Thrown,
+                           &testfile::Column::role) == 0)
+      one.outcome = {
+          Outcome::Fault,
+          fmt::format("it throws {}, for which the table has no column",
+                      one.outcome.answer.thrown)};
+    if (one.outcome.kind == Outcome::Answered) {
+      renewal.changed +=
+          editor.setAnswer(table, *row, one.outcome.answer) ? 1 : 0;
+    } else {
+      editor.setAside(*row, one.outcome.what);
+      renewal.setAside.push_back(failureOf(one));
+    }
+  }
+  noteDifference(*bench, notes);
+  return renewal;
+}
+
+} // namespace covpath::generate

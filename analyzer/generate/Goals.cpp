@@ -1,0 +1,148 @@
+// What the tests of one function should do.
+
+#include "generate/Goals.h"
+
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using covpath::format::harness::Relation;
+using covpath::graph::NodeId;
+
+namespace covpath::generate {
+namespace {
+
+constexpr size_t aimCount = static_cast<size_t>(Goals::Aim::Count);
+constexpr std::array relations{Relation::Less, Relation::Equal,
+                               Relation::Greater};
+
+std::optional<NodeId> nodeOf(const Instruction &instruction,
+                             const prove::NodeStarts &starts) {
+  for (const BasicBlock *block : inverse_depth_first(instruction.getParent()))
+    if (auto found = starts.find(block); found != starts.end())
+      return NodeId{found->second};
+  return std::nullopt;
+}
+
+bool isOrdered(const CmpInst &test) {
+  return !test.isEquality() && test.getPredicate() != CmpInst::FCMP_ORD &&
+         test.getPredicate() != CmpInst::FCMP_UNO;
+}
+
+/// Clang also compares with zero for a plain `if (x)`, and in checks of its
+/// own.
+bool isWritten(const CmpInst &test, const source::SourceText *text) {
+  const DebugLoc &place = test.getDebugLoc();
+  if (!place || test.hasMetadata(LLVMContext::MD_nosanitize))
+    return false;
+  if (isOrdered(test))
+    return true;
+  std::optional<ptrdiff_t> at =
+      text ? text->tokenAt(place.getLine(), place.getCol()) : std::nullopt;
+  return at && is_contained({"==", "!="}, (*text)[*at].text) &&
+         !test.getOperand(0)->getType()->isPointerTy();
+}
+
+} // namespace
+
+Relation Boundary::farSide() const {
+  bool holdsForLess = is_contained({CmpInst::ICMP_SLT, CmpInst::ICMP_SLE,
+                                    CmpInst::ICMP_ULT, CmpInst::ICMP_ULE},
+                                   test->getPredicate());
+  return holdsForLess != test->isTrueWhenEqual() ? Relation::Less
+                                                 : Relation::Greater;
+}
+
+Goals::Goals(const Tracker &tracker, const graph::Project &project,
+             const harness::Code &code, BitVector open, bool mayFlip)
+    : tracker(tracker), wanted(std::move(open)) {
+  const graph::Function &function = tracker.function;
+  const harness::Code::Target &target = code.targets[tracker.entry];
+  // Existing tests may have tried the boundaries of what they cover.
+  std::set<NodeId> deciders;
+  for (size_t index : wanted.set_bits())
+    for (NodeId node : tracker.requirements[index].path)
+      if (node != tracker.requirements[index].path.back() ||
+          tracker.requirements[index].path.size() == 1 ||
+          function.nodes[node].edges.empty())
+        deciders.insert(node);
+  for (auto [number, test] : enumerate(code.comparisons)) {
+    if (test->getFunction() != target.function ||
+        !isWritten(*test, project.files[function.location.file].text.get()))
+      continue;
+    std::optional<NodeId> id = nodeOf(*test, target.starts);
+    if (!id || !deciders.contains(*id))
+      continue;
+    const graph::Node &node = function.nodes[*id];
+    if (any_of(node.edges, [&](const graph::Edge &edge) {
+          return edge.isExcluded || function.nodes[edge.to].isExcluded;
+        }))
+      continue;
+    uint32_t line = test->getDebugLoc().getLine();
+    bool decides = !node.condition.empty() && node.decision.line == line &&
+                   any_of(test->users(), IsaPred<BranchInst>);
+    boundaries.push_back(
+        {static_cast<uint32_t>(number), test, *id, line,
+         decides ? "`" + node.condition + "`" : "the comparison"});
+  }
+  wanted.resize(requirementCount() + aimCount * boundaries.size());
+  for (auto [index, boundary] : enumerate(boundaries)) {
+    wanted.set(goalOf(index, Aim::Equal));
+    if (isOrdered(*boundary.test) &&
+        boundary.test->getOperand(0)->getType()->isIntegerTy())
+      wanted.set(goalOf(index, Aim::Beside));
+    if (mayFlip)
+      wanted.set(goalOf(index, Aim::Decides), goalOf(index, Aim::Count));
+  }
+}
+
+size_t Goals::goalOf(size_t boundary, Aim aim, Relation relation) const {
+  return requirementCount() + aimCount * boundary + static_cast<size_t>(aim) +
+         static_cast<size_t>(relation);
+}
+
+const Boundary &Goals::boundaryOf(size_t goal) const {
+  return boundaries[(goal - requirementCount()) / aimCount];
+}
+
+Goals::Aim Goals::aimOf(size_t goal) const {
+  auto aim = static_cast<Aim>((goal - requirementCount()) % aimCount);
+  return aim >= Aim::Breaks ? Aim::Breaks : std::min(aim, Aim::Decides);
+}
+
+Relation Goals::relationOf(size_t goal) const {
+  if (aimOf(goal) < Aim::Decides)
+    return aimOf(goal) == Aim::Equal ? Relation::Equal
+                                     : boundaryOf(goal).farSide();
+  return static_cast<Relation>((goal - requirementCount()) % aimCount -
+                               static_cast<size_t>(aimOf(goal)));
+}
+
+BitVector Goals::metBy(const harness::Runner &runner, Look look,
+                       BitVector &flips) const {
+  BitVector met(size());
+  flips = met;
+  tracker.mark(runner.visits(), met);
+  // Only a requirement is worth an input that may be unfair.
+  for (size_t index = 0; index < boundaries.size() && look != Look::Unusual;
+       ++index) {
+    const Boundary &boundary = boundaries[index];
+    const auto &seen = runner.shared().comparisons[boundary.comparison];
+    for (Relation relation : relations) {
+      auto side = static_cast<size_t>(relation);
+      if ((seen.relations >> side & 1) == 0)
+        continue;
+      bool isBeside = relation == boundary.farSide() && seen.gaps[side] == 1 &&
+                      isOrdered(*boundary.test);
+      if (relation == Relation::Equal || isBeside)
+        met.set(goalOf(index, isBeside ? Aim::Beside : Aim::Equal));
+      if (look == Look::Plain || relation == Relation::Equal || isBeside)
+        flips.set(goalOf(index, Aim::Decides, relation));
+    }
+  }
+  flips &= wanted;
+  return met &= wanted;
+}
+
+} // namespace covpath::generate

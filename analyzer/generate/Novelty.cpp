@@ -1,0 +1,39 @@
+// Tells whether a run did anything that no earlier one did.
+
+#include "generate/Novelty.h"
+
+#include <bit>
+
+using namespace llvm;
+
+namespace covpath::generate {
+
+Novelty::Level Novelty::note(const harness::Runner &runner) {
+  Level level = None;
+  size_t used = std::min<size_t>(runner.code().blockCount, counts.size());
+  for (size_t index = 0; index < used; ++index) {
+    uint8_t count = runner.shared().reply.counters[index];
+    unsigned bit = 1U << (count <= 4 ? count : std::bit_width(count) + 2);
+    if (count == 0 || (counts[index] & bit) != 0)
+      continue;
+    level = std::max(level, counts[index] == 0 ? New : Nearer);
+    counts[index] |= bit;
+  }
+  for (uint32_t id : runner.compared()) {
+    const auto &seen = runner.shared().comparisons[id];
+    Compared &best = comparisons[id];
+    if ((seen.relations & ~best.relations) != 0)
+      level = New;
+    best.relations |= seen.relations;
+    for (auto [side, gap] : enumerate(seen.gaps)) {
+      // A large gap must shrink by a good share, or the steps never end.
+      if ((seen.relations >> side & 1) == 0 || gap >= best.gap - best.gap / 32)
+        continue;
+      best.gap = gap;
+      level = std::max(level, Nearer);
+    }
+  }
+  return level;
+}
+
+} // namespace covpath::generate

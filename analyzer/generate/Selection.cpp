@@ -1,0 +1,312 @@
+// Decides which of the named functions can get tests, and how each is called.
+
+#include "generate/Selection.h"
+
+#include "graph/Names.h"
+#include "signature/Shapes.h"
+#include "support/Paths.h"
+#include "support/Text.h"
+#include "testfile/Stamp.h"
+
+#include <deque>
+
+using namespace llvm;
+using covpath::signature::Basis;
+using covpath::signature::DataType;
+using covpath::signature::Signature;
+using covpath::store::MapId;
+
+namespace covpath::generate {
+namespace {
+
+/// One use of --param or --assume.
+struct Setting {
+  std::string option, given, function, parameter, value;
+  bool isUsed = false;
+
+  bool appliesTo(const std::string &symbol) {
+    bool applies = Filter(function).matches(graph::Name(symbol).spellings());
+    isUsed |= applies;
+    return applies;
+  }
+  Error fault(const Twine &what) const {
+    return failure("{} {}: {}", option, shellWord(given), what.str());
+  }
+};
+
+Expected<std::vector<Setting>> parseSettings(StringRef option,
+                                             ArrayRef<std::string> texts) {
+  bool hasParameter = option == "--param";
+  std::vector<Setting> settings;
+  for (const std::string &text : texts) {
+    auto [target, value] = StringRef(text).rsplit('=');
+    auto [function, parameter] =
+        hasParameter ? target.rsplit(':') : std::pair(target, StringRef());
+    Setting setting{option.str(), text, function.trim().str(),
+                    parameter.trim().str(), value.trim().str()};
+    if (setting.function.empty() || setting.value.empty() ||
+        (hasParameter && setting.parameter.empty()))
+      return setting.fault(
+          hasParameter
+              ? "give FUNCTION:NAME=SHAPE, such as 'sum:values=[count]'"
+              : "give FUNCTION=PREDICATE");
+    settings.push_back(std::move(setting));
+  }
+  return settings;
+}
+
+bool isOurTest(const store::Map &map) {
+  const format::File &file = map.module.files.front();
+  std::string texts =
+      expectedToOptional(store::unpack(map.sources)).value_or("");
+  return testfile::originOf(StringRef(texts).substr(
+             file.textOffset, file.textSize)) != testfile::Origin::Foreign;
+}
+
+/// Binaries say what is to be tested, so data folders count only without them.
+/// A library comes before a program, which may hold mocks.
+std::vector<MapId> usableMaps(const store::Data &data,
+                              const graph::Project &project) {
+  bool hasBinary =
+      any_of(data.builtAt, [](uint64_t time) { return time != 0; });
+  std::vector<MapId> maps = data.maps.ids();
+  std::erase_if(maps, [&](MapId map) {
+    return (hasBinary && data.builtAt[map] == 0) ||
+           project.files.isOutdated(map, 0) ||
+           project.files.outdatedHeader(map) || isOurTest(data.maps[map]);
+  });
+  std::ranges::stable_sort(maps, {}, [&](MapId map) {
+    return std::tuple(
+        is_contained(project.testFiles, project.files.find(map, 0)),
+        hasMain(data.maps[map]),
+        StringRef(data.maps[map].module.files.front().path));
+  });
+  return maps;
+}
+
+class Selector {
+public:
+  Selector(const store::Data &data, const graph::Project &project,
+           const Request &request)
+      : data(data), project(project), request(request),
+        selection{.maps = usableMaps(data, project)},
+        modules(data, selection.maps) {}
+
+  Expected<Selection> run() {
+    if (Error error = parseSettings("--param", request.shapes).moveInto(shapes))
+      return error;
+    if (Error error = parseSettings("--assume", request.assumptions)
+                          .moveInto(assumptions))
+      return error;
+    for (graph::FunctionId id : project.functions.ids())
+      if (Error error = consider(id))
+        return error;
+    for (const graph::SkippedFunction &skipped : project.skipped)
+      selection.refusals.push_back(
+          {skipped.name, "it is not measured: " + skipped.reason});
+    for (const Setting &setting : concat<Setting>(shapes, assumptions))
+      if (!setting.isUsed)
+        return setting.fault(
+            "it names none of the functions that are to get tests");
+    std::set<MapId> included;
+    for (const Subject &subject : selection.subjects)
+      if (subject.needsSource)
+        included.insert(subject.copy.map);
+    for (Subject &subject : selection.subjects)
+      subject.needsSource = included.contains(subject.copy.map);
+    return std::move(selection);
+  }
+
+private:
+  const std::string &symbolOf(graph::CopyId copy) const {
+    return data.maps[copy.map].module.functions[copy.index].symbol;
+  }
+
+  /// A pattern passes over `main` and the predicates.
+  bool isPassedOver(const graph::Function &function) const {
+    std::vector<std::string> names = graph::Name(function.symbol).spellings();
+    auto isName = [&](const std::string &text) {
+      return is_contained(names, text);
+    };
+    return none_of(request.patterns, isName) &&
+           (function.symbol == "main" ||
+            any_of(assumptions,
+                   [&](const Setting &one) { return isName(one.value); }));
+  }
+
+  /// That in the function's own file, if it has one.
+  std::optional<graph::CopyId> copyOf(const graph::Function &function) const {
+    for (bool wantsOwnFile : {true, false})
+      for (MapId map : selection.maps)
+        for (graph::CopyId copy : function.copies)
+          if (copy.map == map && (!wantsOwnFile || project.files.find(map, 0) ==
+                                                       function.location.file))
+            return copy;
+    return std::nullopt;
+  }
+
+  std::vector<const source::SourceText *> textsOf(const Subject &subject) {
+    std::vector<const source::SourceText *> all{
+        project.files[project.functions[subject.function].location.file]
+            .text.get()};
+    auto [known, isNew] = texts.try_emplace(subject.copy.map);
+    if (isNew)
+      for (const format::File &file : data.maps[subject.copy.map].module.files)
+        known->second.emplace_back(contentsOf(file.path));
+    append_range(all, make_pointer_range(known->second));
+    return all;
+  }
+
+  Error assume(Subject &subject, const Setting &setting) {
+    std::string problem =
+        fmt::format("no binary has a function `{}`. Compile it with covpath's "
+                    "flags, not as static, and name it with --binary",
+                    setting.value);
+    for (MapId map : selection.maps) {
+      for (const format::Function &stored : data.maps[map].module.functions) {
+        if (!is_contained(graph::Name(stored.symbol).spellings(),
+                          setting.value))
+          continue;
+        Expected<Function &> code = modules.function({map, stored.symbol});
+        Expected<Signature> found =
+            code ? signature::readSignature(*code) : code.takeError();
+        if (!found) {
+          problem = toString(found.takeError());
+        } else if (!takeTheSame(*found, subject.signature()) ||
+                   !is_contained({DataType::Bool, DataType::Integer},
+                                 found->result.kind)) {
+          problem = fmt::format(
+              "`{}` must take the same parameters as `{}`, and return a "
+              "bool or an int",
+              setting.value, subject.signature().name);
+        } else {
+          subject.entry.predicate = {{map, stored.symbol}, std::move(*found)};
+          return Error::success();
+        }
+      }
+    }
+    return setting.fault(problem);
+  }
+
+  Error applySettings(Subject &subject, Function &code) {
+    const std::string &symbol = subject.entry.function.name;
+    for (Setting &setting : assumptions) {
+      if (!setting.appliesTo(symbol))
+        continue;
+      if (subject.entry.predicate)
+        return setting.fault("a function can have only one predicate");
+      if (Error error = assume(subject, setting))
+        return error;
+    }
+    subject.bases = guessShapes(code, textsOf(subject), subject.signature());
+    for (Setting &setting : shapes) {
+      std::optional<unsigned> index =
+          subject.signature().indexOf(setting.parameter);
+      bool isGlob = StringRef(setting.function).contains('*');
+      if ((!index && isGlob) || !setting.appliesTo(symbol))
+        continue;
+      if (Error error =
+              applyShape(subject.signature(), setting.parameter, setting.value))
+        return setting.fault(toString(std::move(error)));
+      subject.bases[*index] = Basis::Given;
+    }
+    return Error::success();
+  }
+
+  std::string objectionTo(const Subject &subject) const {
+    const Signature &signature = subject.signature();
+    if (signature.isCxx && request.isForC)
+      return "it is C++, so its tests cannot be a .c file";
+    for (const DataType &type : signature.parameters())
+      if (type.kind == DataType::Pointer &&
+          type.element().kind == DataType::Void)
+        return fmt::format(
+            "parameter `{}` is {}, of no known size. If it points to "
+            "bytes, give their number with --param",
+            type.member, declare(type, "", signature.isCxx));
+    if (any_of(selection.subjects, [&](const Subject &other) {
+          return other.entry.function.name == subject.entry.function.name;
+        }))
+      return "another function of this name gets tests. Choose one with "
+             "--include";
+    StringRef path = data.maps[subject.copy.map].module.files.front().path;
+    if (subject.needsSource &&
+        path.find_first_of("\"\\\n\r") != StringRef::npos)
+      return "its tests must include its source, whose path no #include can "
+             "spell";
+    return "";
+  }
+
+  Error consider(graph::FunctionId id) {
+    const graph::Function &function = project.functions[id];
+    const source::SourceText &text =
+        *project.files[function.location.file].text;
+    if (isPassedOver(function) ||
+        testfile::originOf(text.contents()) != testfile::Origin::Foreign)
+      return Error::success();
+    auto refuse = [&](std::string reason) {
+      for (Setting &setting : concat<Setting>(shapes, assumptions))
+        setting.appliesTo(function.symbol);
+      selection.refusals.push_back({function.name, std::move(reason)});
+      return Error::success();
+    };
+    std::optional<graph::CopyId> copy = copyOf(function);
+    if (!copy && !is_contained(request.patterns, function.name))
+      return Error::success();
+    if (!copy || function.symbol == "main")
+      return refuse(copy ? "a test has a main of its own"
+                         : "no --binary holds it. Name its object or program");
+    Subject subject{id, *copy, {{copy->map, symbolOf(*copy)}}};
+    Expected<Function &> code = modules.function(subject.entry.function);
+    if (!code)
+      return refuse(toString(code.takeError()));
+    if (Error error =
+            signature::readSignature(*code).moveInto(subject.signature()))
+      return refuse(toString(std::move(error)));
+    if (Error error = applySettings(subject, *code))
+      return error;
+    auto isHidden = [](const DataType &type) { return type.needsSource; };
+    subject.needsSource = subject.signature().isLocal ||
+                          hasMain(data.maps[copy->map]) ||
+                          subject.signature().arguments.holds(isHidden) ||
+                          subject.signature().result.holds(isHidden);
+    if (std::string objection = objectionTo(subject); !objection.empty())
+      return refuse(objection);
+    selection.subjects.push_back(std::move(subject));
+    return Error::success();
+  }
+
+  const store::Data &data;
+  const graph::Project &project;
+  const Request &request;
+  Selection selection;
+  harness::Modules modules;
+  std::vector<Setting> shapes, assumptions;
+  std::map<MapId, std::deque<source::SourceText>> texts;
+};
+
+} // namespace
+
+bool hasMain(const store::Map &map) {
+  return any_of(map.module.functions, [](const format::Function &function) {
+    return function.symbol == "main";
+  });
+}
+
+void Selection::refuse(const graph::Project &project,
+                       function_ref<std::string(const Subject &)> reasonFor) {
+  std::erase_if(subjects, [&](const Subject &subject) {
+    std::string reason = reasonFor(subject);
+    if (!reason.empty())
+      refusals.push_back({project.functions[subject.function].name, reason});
+    return !reason.empty();
+  });
+}
+
+Expected<Selection> select(const store::Data &data,
+                           const graph::Project &project,
+                           const Request &request) {
+  return Selector(data, project, request).run();
+}
+
+} // namespace covpath::generate

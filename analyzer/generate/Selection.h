@@ -1,0 +1,38 @@
+// Decides which of the named functions can get tests, and how each is called.
+
+#ifndef COVPATH_GENERATE_SELECTION_H
+#define COVPATH_GENERATE_SELECTION_H
+
+#include "generate/Subject.h"
+#include "graph/Project.h"
+
+namespace covpath::generate {
+
+struct Request {
+  std::vector<std::string> patterns;    ///< Of the functions.
+  std::vector<std::string> shapes;      ///< FUNCTION:NAME=SHAPE
+  std::vector<std::string> assumptions; ///< FUNCTION=PREDICATE
+  bool isForC = false;                  ///< The tests are to be C, not C++.
+};
+
+struct Selection {
+  std::vector<Subject> subjects;
+  std::vector<Refusal> refusals;
+  /// Those that code may be taken from, the likeliest first.
+  std::vector<store::MapId> maps;
+
+  /// Moves the subjects that get a reason to the refusals.
+  void refuse(const graph::Project &project,
+              llvm::function_ref<std::string(const Subject &)> reasonFor);
+};
+
+/// Fails if a shape or an assumption is wrong, or fits no function.
+llvm::Expected<Selection> select(const store::Data &data,
+                                 const graph::Project &project,
+                                 const Request &request);
+
+bool hasMain(const store::Map &map);
+
+} // namespace covpath::generate
+
+#endif

@@ -1,0 +1,276 @@
+// Makes an input as plain as it can be while it still does its job.
+
+#include "generate/Shrinker.h"
+
+#include "generate/Plainness.h"
+#include "logic/Operations.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
+#include <set>
+
+using namespace llvm;
+using covpath::signature::DataType;
+using covpath::signature::DataValue;
+using covpath::signature::integerOf;
+using covpath::signature::ValuePath;
+
+namespace covpath::generate {
+namespace {
+
+struct Part {
+  const DataType *type;
+  ValuePath path;
+};
+
+std::vector<Part> partsOf(const DataType &arguments, const DataValue &input) {
+  std::vector<Part> parts;
+  forEachPart(
+      arguments, input,
+      [&](const DataType &type, const DataValue &, const ValuePath &path) {
+        if (!path.empty() && !type.isOutput)
+          parts.push_back({&type, path});
+      });
+  return parts;
+}
+
+std::vector<uint64_t> plainerFloats(const DataType &type, double old) {
+  std::vector<double> numbers{
+      0, 1, 2, -1, 0.5, std::abs(old), std::ceil(old), std::floor(old)};
+  for (int digits = 1; digits <= 12; ++digits)
+    for (double nudge : {0.0, 0.5, -0.5})
+      numbers.push_back(std::strtod(
+          fmt::format("{:.{}g}", old * (1 + nudge * std::pow(10, 1 - digits)),
+                      digits)
+              .c_str(),
+          nullptr));
+  for (double power = 10; power < std::abs(old) && power < 1e20; power *= 10)
+    numbers.push_back(std::copysign(power, old));
+  numbers.push_back(std::trunc(old / 2));
+  std::vector<uint64_t> candidates;
+  candidates.reserve(numbers.size());
+  for (double number : numbers)
+    candidates.push_back(logic::bitsOf(number, type.width));
+  return candidates;
+}
+
+/// The plainest first.
+std::vector<uint64_t> plainerScalars(const DataType &type, uint64_t old) {
+  if (type.kind == DataType::Float)
+    return plainerFloats(type, logic::floatOf(old, type.width));
+  std::vector<uint64_t> candidates;
+  if (type.kind == DataType::Char) {
+    candidates = {0, 'a', 'b', '1', 'A', '0', ' '};
+    for (char letter = '~'; letter > ' ' && !isPrint(static_cast<char>(old));
+         --letter)
+      candidates.push_back(letter);
+    return candidates;
+  }
+  append_range(candidates, make_second_range(type.enumerators));
+  append_range(candidates, std::array<uint64_t, 5>{0, 1, 2, 3, UINT64_MAX});
+  int64_t number = integerOf(type, old);
+  bool isNegative = type.isSigned && number < 0;
+  uint64_t size = isNegative ? 0 - static_cast<uint64_t>(number) : old;
+  candidates.push_back(size);
+  for (uint64_t smaller : {size >> 16, size >> 4})
+    candidates.push_back(isNegative ? 0 - smaller : smaller);
+  for (uint64_t cut = size / 2; cut != 0; cut /= 2)
+    candidates.push_back(isNegative ? old + cut : old - cut);
+  // Often only the low bits matter.
+  for (unsigned bits : {4, 8, 16})
+    candidates.push_back(old & logic::maskOf(bits));
+  return candidates;
+}
+
+class Shrinker {
+public:
+  Shrinker(const DataType &arguments, DataValue input, size_t tries,
+           InputTest willDo)
+      : arguments(arguments), best(std::move(input)),
+        cost(plainnessOf(arguments, best).cost), tries(tries), willDo(willDo) {}
+
+  DataValue run() {
+    for (uint64_t before = cost + 1; cost < before && tries > 0;) {
+      before = cost;
+      for (const Part &part : partsOf(arguments, best))
+        if (!part.type->isScalar())
+          shorten(part);
+      moveTogether();
+      for (const Part &part : partsOf(arguments, best))
+        while (part.type->isScalar() && simplify(part))
+          ;
+    }
+    return std::move(best);
+  }
+
+private:
+  bool attempt(function_ref<void(DataValue &)> change) {
+    if (tries == 0)
+      return false;
+    DataValue input = best;
+    change(input);
+    tidyArguments(arguments, input);
+    uint64_t newCost = plainnessOf(arguments, input).cost;
+    if (newCost >= cost || !failed.insert(hashOf(input)).second)
+      return false;
+    --tries;
+    if (!willDo(input))
+      return false;
+    best = std::move(input);
+    cost = newCost;
+    return true;
+  }
+
+  /// Arrays that share a length lose the same elements.
+  void erase(DataValue &input, const Part &part, size_t at,
+             size_t count) const {
+    auto eraseFrom = [&](std::vector<DataValue> &list) {
+      list.erase(list.begin() + std::min(at, list.size()),
+                 list.begin() + std::min(at + count, list.size()));
+    };
+    if (!part.type->isPointer(DataType::Counted))
+      return eraseFrom(input.editAt(part.path).parts);
+    for (auto [type, value] : zip(arguments.parts, input.parts))
+      if (type.isPointer(DataType::Counted) &&
+          type.counter == part.type->counter)
+        eraseFrom(value.parts);
+    input.edit(part.type->counter).bits = input.at(part.path).parts.size();
+  }
+
+  void shorten(const Part &part) {
+    attempt([&](DataValue &input) { input.editAt(part.path) = {}; });
+    auto size = [&] { return best.at(part.path).parts.size(); };
+    if (part.type->kind == DataType::Struct)
+      return;
+    for (size_t count = size(); count != 0; count /= 2) {
+      for (size_t end = size(); end >= count;
+           end = std::min(end - count, size())) {
+        auto zero = [&](DataValue &input) {
+          std::fill_n(input.editAt(part.path).parts.begin() + (end - count),
+                      count, DataValue());
+        };
+        if (!attempt([&](DataValue &input) {
+              erase(input, part, end - count, count);
+            }) &&
+            !part.type->hasLength() && count > 1)
+          attempt(zero);
+      }
+    }
+  }
+
+  /// Numbers that are compared with each other cannot shrink one at a time.
+  void moveTogether() {
+    std::vector<Part> numbers = partsOf(arguments, best);
+    std::erase_if(numbers, [&](const Part &part) {
+      return part.type->kind != DataType::Integer ||
+             isCounter(arguments, part.path.front());
+    });
+    auto mapAll = [&](function_ref<int64_t(int64_t)> map) {
+      return attempt([&](DataValue &input) {
+        for (const Part &part : numbers)
+          input.editAt(part.path).bits =
+              map(integerOf(*part.type, best.at(part.path).bits));
+      });
+    };
+    std::set<int64_t> values;
+    for (const Part &part : numbers)
+      values.insert(integerOf(*part.type, best.at(part.path).bits));
+    for (int64_t first : {0, 1})
+      if (mapAll([&](int64_t old) {
+            return first + std::distance(values.begin(), values.find(old));
+          }))
+        return;
+    while (mapAll([](int64_t old) { return old / 2; }))
+      ;
+  }
+
+  /// It also tries to change all that have the same value.
+  bool simplify(const Part &part) {
+    uint64_t old = best.at(part.path).bits;
+    std::vector<Part> twins = partsOf(arguments, best);
+    std::erase_if(twins, [&](const Part &other) {
+      return other.type->kind != part.type->kind ||
+             best.at(other.path).bits != old ||
+             isCounter(arguments, other.path.front());
+    });
+    for (uint64_t bits : plainerScalars(*part.type, old)) {
+      auto setAll = [&](DataValue &input) {
+        for (const Part &twin : twins)
+          input.editAt(twin.path).bits = bits;
+      };
+      if (isCounter(arguments, part.path.front()) &&
+          bits > signature::maxLength)
+        continue;
+      if ((twins.size() > 1 && attempt(setAll)) ||
+          attempt(
+              [&](DataValue &input) { input.editAt(part.path).bits = bits; }))
+        return true;
+    }
+    return false;
+  }
+
+  const DataType &arguments;
+  DataValue best;
+  uint64_t cost;
+  size_t tries;
+  InputTest willDo;
+  std::set<uint64_t> failed;
+};
+
+uint64_t livelyValue(const DataType &type, unsigned rank) {
+  if (type.kind == DataType::Float)
+    return logic::bitsOf(rank + 1.5, type.width);
+  return type.kind == DataType::Char ? 'b' + rank : 2 + rank;
+}
+
+} // namespace
+
+DataValue shrink(const DataType &arguments, DataValue input, size_t tries,
+                 InputTest willDo) {
+  return Shrinker(arguments, std::move(input), tries, willDo).run();
+}
+
+DataValue enliven(const DataType &arguments, DataValue input,
+                  function_ref<bool(const DataValue &, size_t)> willDo) {
+  constexpr unsigned ranks = 8, maxParts = 24;
+  for (auto [index, type] : enumerate(arguments.parts)) {
+    // Those that are zero need not be listed.
+    bool isOne = type.isPointer(DataType::One) && !input[index].isNull;
+    const DataType &whole = isOne ? type.element() : type;
+    DataValue &value = isOne ? input.edit(index).edit(0) : input.edit(index);
+    if (whole.kind == DataType::Struct)
+      value.edit(whole.parts.size() - 1);
+  }
+  std::vector<Part> parts = partsOf(arguments, input);
+  tidyArguments(arguments, input);
+  std::set<std::pair<DataType::Kind, uint64_t>> used;
+  for (const Part &part : ArrayRef(parts).take_front(maxParts)) {
+    const DataType &type = *part.type;
+    uint64_t old = input.at(part.path).bits;
+    const DataType &parameter = arguments.parts[part.path.front()];
+    if (!is_contained({DataType::Char, DataType::Integer, DataType::Float},
+                      type.kind) ||
+        isCounter(arguments, part.path.front()) ||
+        parameter.isPointer(DataType::Fixed) ||
+        (used.emplace(type.kind, old).second && old != 0))
+      continue;
+    for (unsigned rank = 0, tries = 0; rank < ranks && tries < 2; ++rank) {
+      DataValue changed = input;
+      uint64_t bits = changed.editAt(part.path).bits = livelyValue(type, rank);
+      if (used.contains({type.kind, bits}))
+        continue;
+      ++tries;
+      tidyArguments(arguments, changed);
+      if (!willDo(changed, part.path.front()))
+        continue;
+      input = std::move(changed);
+      used.emplace(type.kind, bits);
+      break;
+    }
+  }
+  return input;
+}
+
+} // namespace covpath::generate

@@ -1,0 +1,32 @@
+// A function that gets tests.
+
+#ifndef COVPATH_GENERATE_SUBJECT_H
+#define COVPATH_GENERATE_SUBJECT_H
+
+#include "graph/Function.h"
+#include "harness/Code.h"
+#include "signature/Guesses.h"
+
+namespace covpath::generate {
+
+struct Subject {
+  graph::FunctionId function;
+  graph::CopyId copy; ///< The one that runs.
+  harness::Entry entry;
+  std::vector<signature::Basis> bases; ///< One for each parameter.
+  /// Its test must include its source, and cannot just link with it.
+  bool needsSource = false;
+  /// The library functions that it can come to call.
+  std::set<std::string> externals;
+
+  signature::Signature &signature() { return entry.signature; }
+  const signature::Signature &signature() const { return entry.signature; }
+};
+
+struct Refusal {
+  std::string function, reason;
+};
+
+} // namespace covpath::generate
+
+#endif

@@ -1,0 +1,211 @@
+// The bitcode of some maps, as a linker would see it.
+
+#include "harness/Modules.h"
+
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DiagnosticHandler.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Linker/Linker.h"
+
+using namespace llvm;
+using covpath::store::MapId;
+
+namespace covpath::harness {
+namespace {
+
+/// LLVM's own handler would end the process.
+struct QuietHandler : DiagnosticHandler {
+  bool handleDiagnostics(const DiagnosticInfo &) override { return true; }
+};
+
+/// A function's inline definition is as good as the library's.
+bool isDefinedHere(const GlobalValue &value) {
+  return isa<Function>(value) ? !value.isDeclaration()
+                              : !value.isDeclarationForLinker();
+}
+
+void addGlobalsIn(User &user, SmallPtrSetImpl<Constant *> &seen,
+                  SetVector<GlobalValue *> &found) {
+  for (llvm::Value *operand : user.operands()) {
+    auto *constant = dyn_cast_or_null<Constant>(operand);
+    if (auto *global = dyn_cast_or_null<GlobalValue>(constant))
+      found.insert(global);
+    else if (constant && !isa<ConstantData>(constant) &&
+             seen.insert(constant).second)
+      addGlobalsIn(*constant, seen, found);
+  }
+}
+
+/// Where modules define one name twice, a root wins, and otherwise the first.
+Error cutDownTo(const Closure &closure, Module &module) {
+  std::vector<GlobalValue *> unused;
+  for (GlobalValue &value : module.global_values())
+    if (!closure.values.contains(&value))
+      unused.push_back(&value);
+  for (GlobalValue *value : unused)
+    if (auto *function = dyn_cast<Function>(value))
+      function->deleteBody();
+  if (Error error = module.materializeAll())
+    return error;
+  for (GlobalValue &value : make_early_inc_range(module.global_values())) {
+    if (auto *object = dyn_cast<GlobalObject>(&value))
+      object->setComdat(nullptr);
+    // Reading may have replaced an old intrinsic by one that is not listed.
+    if (!closure.values.contains(&value) &&
+        !(isa<Function>(value) && cast<Function>(value).isIntrinsic())) {
+      value.replaceAllUsesWith(PoisonValue::get(value.getType()));
+      value.eraseFromParent();
+    } else if (isDefinedHere(value) && !value.hasAppendingLinkage()) {
+      bool isOwn = value.hasLocalLinkage() || value.getName() == "main" ||
+                   value.hasAvailableExternallyLinkage();
+      value.setLinkage(isOwn ? GlobalValue::InternalLinkage
+                             : GlobalValue::WeakODRLinkage);
+    }
+  }
+  if (NamedMDNode *flags = module.getModuleFlagsMetadata())
+    flags->clearOperands();
+  return Error::success();
+}
+
+} // namespace
+
+Modules::Modules(const store::Data &data, std::vector<MapId> maps,
+                 std::map<MapId, std::string> replacements)
+    : data(data), maps(std::move(maps)), bitcodes(std::move(replacements)),
+      context(std::make_unique<LLVMContext>()) {
+  context->setDiagnosticHandler(std::make_unique<QuietHandler>());
+}
+
+Expected<Module &> Modules::moduleOf(MapId map) {
+  std::unique_ptr<Module> &module = modules[map];
+  if (module)
+    return *module;
+  auto unreadable = [&](Error error) {
+    return failure("cannot read the bitcode of {}: {}",
+                   data.maps[map].module.files.front().path,
+                   toString(std::move(error)));
+  };
+  std::string &bitcode = bitcodes[map];
+  if (bitcode.empty())
+    if (Error error = store::unpack(data.maps[map].bitcode).moveInto(bitcode))
+      return unreadable(std::move(error));
+  if (Error error = getLazyBitcodeModule({bitcode, "map"}, *context,
+                                         /*ShouldLazyLoadMetadata=*/true)
+                        .moveInto(module))
+    return unreadable(std::move(error));
+  owners[module.get()] = map;
+  return *module;
+}
+
+bool Modules::defines(MapId map, StringRef name) {
+  Expected<Module &> module = moduleOf(map);
+  if (!module)
+    return !errorToBool(module.takeError());
+  const GlobalValue *value = module->getNamedValue(name);
+  return value && !value->isDeclarationForLinker() && !value->hasLocalLinkage();
+}
+
+GlobalValue *Modules::definitionOf(StringRef name) {
+  for (MapId map : maps)
+    if (defines(map, name))
+      return modules[map]->getNamedValue(name);
+  return nullptr;
+}
+
+Expected<Function &> Modules::function(const Symbol &symbol) {
+  Expected<Module &> module = moduleOf(symbol.map);
+  if (!module)
+    return module.takeError();
+  Function *function = module->getFunction(symbol.name);
+  if (!function)
+    function = module->getFunction("\1" + symbol.name);
+  if (!function || function->isDeclaration())
+    return failure("the bitcode lacks {}", symbol.name);
+  if (Error error = function->materialize())
+    return error;
+  return *function;
+}
+
+Expected<Closure> Modules::closureOf(ArrayRef<Symbol> roots) {
+  Closure closure;
+  for (const Symbol &root : roots) {
+    Expected<Function &> found = function(root);
+    if (!found)
+      return found.takeError();
+    closure.values.insert(&*found);
+  }
+  SmallPtrSet<Constant *, 32> seen;
+  for (size_t next = 0; next < closure.values.size(); ++next) {
+    GlobalValue &value = *closure.values[next];
+    Module &module = *value.getParent();
+    if (closure.maps.insert(owners[&module]))
+      if (GlobalValue *starters = module.getNamedValue("llvm.global_ctors"))
+        closure.values.insert(starters);
+    if (Error error =
+            joinErrors(module.materializeMetadata(), value.materialize()))
+      return error;
+    addGlobalsIn(value, seen, closure.values);
+    if (auto *body = dyn_cast<Function>(&value))
+      for (Instruction &instruction : instructions(*body))
+        addGlobalsIn(instruction, seen, closure.values);
+    if (isDefinedHere(value) || value.getName().starts_with("llvm."))
+      continue;
+    if (GlobalValue *definition = definitionOf(value.getName()))
+      closure.values.insert(definition);
+    else
+      closure.externals.insert(value.getName().str());
+  }
+  return closure;
+}
+
+Expected<Closure> Modules::wholeClosureOf(ArrayRef<MapId> roots) {
+  Closure closure;
+  closure.maps.insert(roots.begin(), roots.end());
+  for (size_t next = 0; next < closure.maps.size(); ++next) {
+    Expected<Module &> module = moduleOf(closure.maps[next]);
+    if (!module)
+      return module.takeError();
+    for (const GlobalValue &value : module->global_values()) {
+      auto defining = [&](MapId map) { return defines(map, value.getName()); };
+      if (!value.isDeclarationForLinker() || any_of(closure.maps, defining))
+        continue;
+      if (auto found = find_if(maps, defining); found != maps.end())
+        closure.maps.insert(*found);
+      else
+        closure.externals.insert(value.getName().str());
+    }
+  }
+  return closure;
+}
+
+Expected<Modules::Linked> Modules::link(ArrayRef<Symbol> roots) && {
+  Expected<Closure> closure = closureOf(roots);
+  if (!closure)
+    return closure.takeError();
+  std::vector<Function *> functions;
+  for (const Symbol &root : roots)
+    functions.push_back(&cantFail(function(root)));
+  for (MapId map : closure->maps)
+    if (Error error = cutDownTo(*closure, *modules[map]))
+      return error;
+  std::vector<std::string> names;
+  for (Function *root : functions) {
+    if (root->hasLocalLinkage())
+      root->setName(fmt::format("covpath.root.{}", names.size()));
+    root->setLinkage(GlobalValue::ExternalLinkage);
+    names.push_back(root->getName().str());
+  }
+  std::unique_ptr<Module> whole = std::move(modules[closure->maps.front()]);
+  for (MapId map : drop_begin(closure->maps))
+    if (Linker::linkModules(*whole, std::move(modules[map])))
+      return failure("cannot link {} with the other files",
+                     data.maps[map].module.files.front().path);
+  modules.clear();
+  Linked linked{std::move(context), std::move(whole)};
+  for (const std::string &name : names)
+    linked.roots.push_back(linked.module->getFunction(name));
+  return linked;
+}
+
+} // namespace covpath::harness

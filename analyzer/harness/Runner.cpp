@@ -1,0 +1,223 @@
+// Calls the real code with an input, and says what came of it.
+
+#include "harness/Runner.h"
+
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+
+#include <cstring>
+#include <sys/wait.h>
+
+using namespace llvm;
+using covpath::signature::Signature;
+namespace wire = covpath::format::harness;
+
+namespace covpath::harness {
+namespace {
+
+/// In about microseconds.
+constexpr uint64_t commandWork = 40, workerWork = 1200, stepsPerWork = 20;
+
+/// The function may have overwritten anything that is shared.
+std::string textIn(const char (&field)[256]) {
+  return {field, strnlen(field, sizeof(field))};
+}
+
+std::string endingText(int status) {
+  if (WIFEXITED(status))
+    return fmt::format("it ends the program, with exit code {}",
+                       WEXITSTATUS(status));
+  return fmt::format("it crashes with signal {} ({})", WTERMSIG(status),
+                     strsignal(WTERMSIG(status)));
+}
+
+std::string typeNamed(const std::string &mangled) {
+  std::string name = demangle("_ZTS" + StringRef(mangled).ltrim('*').str());
+  StringRef rest = name;
+  return rest.consume_front("typeinfo name for ") ? rest.str() : "unknown";
+}
+
+} // namespace
+
+Expected<Runner> Runner::start(const Program &program, const Settings &settings,
+                               bool isSecond) {
+  Runner runner(program, settings, isSecond);
+  if (Error error = Server::start(program.path, settings.folder, isSecond)
+                        .moveInto(runner.server))
+    return error;
+  return runner;
+}
+
+ArrayRef<wire::Visit> Runner::visits() const {
+  return ArrayRef(shared().visits).take_front(shared().reply.visitCount);
+}
+
+ArrayRef<wire::Event> Runner::events() const {
+  return ArrayRef(shared().events).take_front(shared().reply.eventCount);
+}
+
+ArrayRef<uint32_t> Runner::compared() const {
+  return ArrayRef(shared().compared)
+      .take_front(shared().reply.comparedCount)
+      .take_while([&](uint32_t id) { return id < code().comparisons.size(); });
+}
+
+uint64_t Runner::work() const {
+  return spent + workerWork * server->workersUsed();
+}
+
+void Runner::clearReply() {
+  for (uint32_t id : compared())
+    server->shared().comparisons[id].relations = 0;
+  server->shared().reply = {};
+  server->shared().place = 0;
+}
+
+Outcome Runner::run(uint32_t entry, const Signature &signature,
+                    const signature::DataValue &input, const Call &call) {
+  if (call.isFresh)
+    server->refresh();
+  wire::Shared &memory = server->shared();
+  clearReply();
+  memory.request = {entry, call.isTracing, call.maxSteps, call.flipped,
+                    call.flippedAt};
+  std::optional<std::vector<Contents>> laid = layOut(signature, input, memory);
+  if (!laid)
+    return {Outcome::Unusable, "the input is too large"};
+  blocks = std::move(*laid);
+  Server::Result result =
+      server->command(wire::Message::Call, settings.seconds);
+  spent +=
+      commandWork + std::min(memory.reply.steps, call.maxSteps) / stepsPerWork;
+  Outcome outcome = judge(entry, signature, result);
+  if (result == Server::Result::Lost)
+    if (auto again = expectedToOptional(
+            Server::start(program->path, settings.folder, isSecond))) {
+      spent += workerWork * (server->workersUsed() + 10);
+      server = std::move(*again);
+    }
+  if (outcome.kind != Outcome::Answered || !outcome.answer.thrown.empty())
+    return outcome;
+  return answer(signature, input);
+}
+
+std::string Runner::memoryFault(const Signature &signature) const {
+  constexpr uint64_t near = 1 << 15;
+  std::string kind = textIn(shared().reply.detail);
+  if (is_contained({"out-of-memory", "allocation-size-too-big"}, kind))
+    return fmt::format("it takes more than {} MB of memory",
+                       wire::maxHeapBytes >> 20);
+  if (shared().reply.faultAddress == 0)
+    return kind;
+  std::string text = "ASan reports " + kind;
+  uint64_t least = near;
+  for (auto [block, held] : zip(shared().blocks, blocks)) {
+    uint64_t after = shared().reply.faultAddress - (block.address + block.size),
+             before = block.address - shared().reply.faultAddress;
+    if (held.path.empty() || std::min(after, before) >= least ||
+        (block.isOwned && std::min(after, before) > 64))
+      continue;
+    least = std::min(after, before);
+    std::string name = signature.parameters()[held.path.front()].member;
+    if (kind.ends_with("free"))
+      text = fmt::format("it frees `{}`, which a test cannot give away", name);
+    else
+      text = fmt::format("it reaches {} of `{}`",
+                         after <= before ? "past the end" : "before the start",
+                         name);
+  }
+  return text;
+}
+
+Outcome Runner::judge(uint32_t entry, const Signature &signature,
+                      Server::Result result) {
+  const wire::Reply &reply = shared().reply;
+  const Instruction *place = shared().place < code().places.size()
+                                 ? code().places[shared().place]
+                                 : nullptr;
+  Outcome outcome{Outcome::Fault};
+  if (place) {
+    outcome.file = place->getDebugLoc()->getFilename();
+    outcome.line = place->getDebugLoc().getLine();
+  }
+  if (reply.line != 0) {
+    outcome.file = textIn(reply.file);
+    outcome.line = reply.line;
+  }
+  bool isOver =
+      result == Server::Result::Done &&
+      (reply.stop == wire::Stop::Threw || reply.phase == wire::Phase::Over);
+  if (result == Server::Result::TimedOut)
+    spent += static_cast<uint64_t>(settings.seconds * 1e6);
+  if (reply.phase == wire::Phase::Predicate) {
+    outcome = {Outcome::Illegal, "the predicate does not accept it"};
+  } else if (isOver) {
+    outcome = {};
+    if (reply.stop == wire::Stop::Threw)
+      outcome.answer.thrown = typeNamed(textIn(reply.detail));
+  } else if (reply.stop == wire::Stop::Assertion) {
+    if (!place || place->getFunction() == code().targets[entry].function)
+      outcome.kind = Outcome::Illegal;
+    outcome.what =
+        fmt::format("the assertion `{}` fails", textIn(reply.detail));
+  } else if (reply.stop == wire::Stop::Fault) {
+    outcome.what = memoryFault(signature);
+  } else if (reply.stop == wire::Stop::TooLong ||
+             result == Server::Result::TimedOut) {
+    outcome.kind = Outcome::TooLong;
+    outcome.what =
+        fmt::format("it does not return within {} s", settings.seconds);
+  } else {
+    outcome.what = result == Server::Result::Ended
+                       ? endingText(shared().status)
+                       : "it ends the process that runs it";
+  }
+  return outcome;
+}
+
+std::string Runner::peek(uint64_t address, uint64_t length, bool isText) {
+  wire::Shared &memory = server->shared();
+  for (const wire::Block &block : ArrayRef(memory.blocks, blocks.size())) {
+    uint64_t offset = address - block.address;
+    if (block.isOwned || offset > block.size)
+      continue;
+    StringRef bytes = StringRef(memory.arena, wire::arenaSize)
+                          .substr(block.offset, block.size)
+                          .substr(offset, length);
+    return (isText && bytes.contains('\0')
+                ? bytes.take_front(bytes.find('\0') + 1)
+                : bytes)
+        .str();
+  }
+  memory.peekAddress = address;
+  memory.peekLength = length;
+  memory.peeksText = isText;
+  spent += commandWork;
+  if (length == 0 || length > wire::peekSize ||
+      server->command(wire::Message::Peek, settings.seconds) !=
+          Server::Result::Done)
+    return "";
+  return {memory.peeked, std::min(memory.peekLength, length)};
+}
+
+Outcome Runner::answer(const Signature &signature,
+                       const signature::DataValue &input) {
+  for (auto [block, held] : zip(shared().blocks, blocks))
+    if (!held.bytes.empty() &&
+        peek(block.address, held.bytes.size(), false) != held.bytes)
+      return {Outcome::Fault,
+              fmt::format("it writes to `{}`, which is constant in a test",
+                          signature.parameters()[held.path.front()].member)};
+  std::optional<signature::Answer> read =
+      readAnswer(signature, input, blocks, shared(),
+                 [&](uint64_t address, uint64_t length, bool isText) {
+                   return peek(address, length, isText);
+                 });
+  if (!read)
+    return {Outcome::Unusable,
+            "a pointer in its answer leads nowhere, or to a string without an "
+            "end, or to more than a test should hold"};
+  return {.answer = std::move(*read)};
+}
+
+} // namespace covpath::harness

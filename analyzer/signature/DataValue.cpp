@@ -1,0 +1,142 @@
+// The values of a function's inputs and answers.
+
+#include "signature/DataValue.h"
+
+#include "format/Files.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+
+namespace covpath::signature {
+namespace {
+
+/// Whether bytes of zero are not the type's plain zero, so that no part of this
+/// type can be left out.
+bool mustBeListed(const DataType &type) {
+  return type.holds([](const DataType &part) {
+    return part.isIndirect() ||
+           (part.kind == DataType::Enum &&
+            !is_contained(make_second_range(part.enumerators), 0));
+  });
+}
+
+void walk(
+    const DataType &type, const DataValue &value, ValuePath &path,
+    function_ref<void(const DataType &, const DataValue &, const ValuePath &)>
+        visit) {
+  visit(type, value, path);
+  if (type.isOutput)
+    return;
+  for (auto [index, part] : enumerate(value.parts)) {
+    path.push_back(index);
+    walk(type.part(index), part, path, visit);
+    path.pop_back();
+  }
+}
+
+} // namespace
+
+const DataValue &DataValue::operator[](size_t index) const {
+  static const DataValue zero;
+  return index < parts.size() ? parts[index] : zero;
+}
+
+DataValue &DataValue::edit(size_t index) {
+  if (index >= parts.size())
+    parts.resize(index + 1);
+  return parts[index];
+}
+
+const DataValue &DataValue::at(ArrayRef<uint32_t> path) const {
+  return path.empty() ? *this : (*this)[path.front()].at(path.drop_front());
+}
+
+DataValue &DataValue::editAt(ArrayRef<uint32_t> path) {
+  return path.empty() ? *this : edit(path.front()).editAt(path.drop_front());
+}
+
+DataValue textValue(StringRef text) {
+  DataValue value;
+  for (unsigned char letter : text)
+    value.parts.push_back({letter});
+  return value;
+}
+
+std::string textOf(const DataValue &value) {
+  std::string text;
+  for (const DataValue &letter : value.parts)
+    text += static_cast<char>(letter.bits);
+  return text;
+}
+
+int64_t integerOf(const DataType &type, uint64_t bits) {
+  return type.isSigned ? SignExtend64(bits, type.width)
+                       : static_cast<int64_t>(bits);
+}
+
+uint64_t hashOf(const DataValue &value) {
+  uint64_t hash = format::mix(value.bits, value.isNull ? 2 : 1);
+  for (const DataValue &part : value.parts)
+    hash = format::mix(hash, hashOf(part));
+  return hash;
+}
+
+void tidy(const DataType &type, DataValue &value) {
+  std::vector<DataValue> &parts = value.parts;
+  if (type.isScalar()) {
+    value.bits &= maxUIntN(type.width);
+    if (type.isClosed &&
+        !is_contained(make_second_range(type.enumerators), value.bits))
+      value.bits = type.enumerators.front().second;
+    return;
+  }
+  if (value.isNull || type.kind == DataType::Void) {
+    parts.clear();
+    return;
+  }
+  bool isSparse = !type.hasLength() && none_of(type.parts, mustBeListed);
+  if (!type.hasLength() && (!isSparse || parts.size() > type.partCount()))
+    parts.resize(type.partCount());
+  for (auto [index, part] : enumerate(parts))
+    tidy(type.part(index), part);
+  if (type.isPointer(DataType::Terminated))
+    parts.erase(find(parts, DataValue()), parts.end());
+  if (type.isPointer(DataType::Terminated) && type.count != 0)
+    parts.resize(std::min(parts.size(), type.count - 1));
+  while (isSparse && !parts.empty() && parts.back().isZero())
+    parts.pop_back();
+}
+
+void tidyArguments(const DataType &arguments, DataValue &input) {
+  input.parts.resize(arguments.parts.size());
+  for (auto [type, value] : zip(arguments.parts, input.parts)) {
+    if (type.isOutput)
+      value.parts.clear();
+    if (!type.isPointer(DataType::Counted))
+      continue;
+    const DataType &counter = arguments.parts[type.counter];
+    uint64_t bits = input[type.counter].bits & maxUIntN(counter.width);
+    value.parts.resize(counter.isSigned && integerOf(counter, bits) < 0 ? 0
+                                                                        : bits);
+  }
+  for (auto [type, value] : zip(arguments.parts, input.parts))
+    tidy(type, value);
+}
+
+void forEachPart(
+    const DataType &type, const DataValue &value,
+    function_ref<void(const DataType &, const DataValue &, const ValuePath &)>
+        visit) {
+  ValuePath path;
+  walk(type, value, path, visit);
+}
+
+bool isCounter(const DataType &arguments, size_t index) {
+  return any_of(arguments.parts, [&](const DataType &type) {
+    return type.isPointer(DataType::Counted) && type.counter == index;
+  });
+}
+
+} // namespace covpath::signature

@@ -1,0 +1,74 @@
+// The values of a function's inputs and answers.
+
+#ifndef COVPATH_SIGNATURE_DATAVALUE_H
+#define COVPATH_SIGNATURE_DATAVALUE_H
+
+#include "signature/DataType.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace covpath::signature {
+
+/// The longest string, vector or counted array that the search makes.
+inline constexpr size_t maxLength = 255;
+
+/// The index of a part at each level.
+using ValuePath = llvm::SmallVector<uint32_t, 4>;
+
+/// It means something only with its type. The parts that it does not list are
+/// zero.
+struct DataValue {
+  /// Of a scalar. A `long double` is held as a `double`.
+  uint64_t bits = 0;
+  std::vector<DataValue> parts;
+  bool isNull = false;
+
+  bool operator==(const DataValue &other) const {
+    return bits == other.bits && isNull == other.isNull && parts == other.parts;
+  }
+  bool isZero() const { return *this == DataValue(); }
+  const DataValue &operator[](size_t index) const;
+  /// Lists the part, if it was not listed.
+  DataValue &edit(size_t index);
+  const DataValue &at(llvm::ArrayRef<uint32_t> path) const;
+  DataValue &editAt(llvm::ArrayRef<uint32_t> path);
+
+  static void fields(auto &self, auto &io) {
+    io(self.bits, self.parts, self.isNull);
+  }
+};
+
+/// What a caller sees of one call.
+struct Answer {
+  DataValue result;
+  DataValue after;    ///< The arguments, of which only the writable are set.
+  std::string thrown; ///< The exception's type; or empty.
+
+  bool operator==(const Answer &) const = default;
+};
+
+DataValue textValue(llvm::StringRef text);
+std::string textOf(const DataValue &value);
+/// Sign-extended, if the type has a sign.
+int64_t integerOf(const DataType &type, uint64_t bits);
+uint64_t hashOf(const DataValue &value);
+
+/// Gives equal values one form. It cuts a C string at its first zero.
+void tidy(const DataType &type, DataValue &value);
+
+/// Also clears the outputs, and gives each counted array its length.
+void tidyArguments(const DataType &arguments, DataValue &input);
+
+/// Visits a value and then its listed parts, at any depth, but no output.
+void forEachPart(const DataType &type, const DataValue &value,
+                 llvm::function_ref<void(const DataType &, const DataValue &,
+                                         const ValuePath &)>
+                     visit);
+
+/// Whether the parameter says how many elements another has.
+bool isCounter(const DataType &arguments, size_t index);
+
+} // namespace covpath::signature
+
+#endif

@@ -1,0 +1,250 @@
+// Guesses the shapes of a function's pointers: from the declaration's text,
+// from what the function does with them, and from the names beside them.
+
+#include "signature/Guesses.h"
+
+#include "signature/Shapes.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+using covpath::source::SourceText;
+
+namespace covpath::signature {
+namespace {
+
+/// What stands in the brackets after the parameter's name; or nothing.
+StringRef declaredSize(const SourceText &text, const DISubprogram &function,
+                       StringRef parameter) {
+  ptrdiff_t at = text.tokenFrom(function.getLine(), 1);
+  while (text[at].line == function.getLine() &&
+         text[at].text != function.getName().split('<').first)
+    ++at;
+  for (ptrdiff_t end = text.partner(at + 1).value_or(0); at < end; ++at) {
+    if (text[at].text != parameter || text[at + 1].text != "[")
+      continue;
+    for (at += 2; is_contained({"static", "const", "restrict"}, text[at].text);)
+      ++at;
+    return text[at + 1].text == "]" ? text[at].text : "";
+  }
+  return "";
+}
+
+/// The number that a macro or a constant stands for, if one line plainly says
+/// so and none says otherwise. Else the name.
+std::string resolve(StringRef name, ArrayRef<const SourceText *> texts) {
+  Regex definition(
+      fmt::format("(define[ \t]+{0}[ \t(]+|[^[:alnum:]_]{0} *= *)([0-9]+)[uU]?"
+                  "[ \t)]*([,;}}]|/[/*]|$)",
+                  Regex::escape(name)));
+  SmallSetVector<StringRef, 2> numbers;
+  SmallVector<StringRef> groups;
+  for (const SourceText *text : texts)
+    for (uint32_t number = 1; number <= text->lineCount(); ++number)
+      if (StringRef line = text->line(number);
+          line.contains(name) && definition.match(line.rtrim(), &groups))
+        numbers.insert(groups[2]);
+  return (numbers.size() == 1 ? numbers.front() : name).str();
+}
+
+void promote(Function &function) {
+  SmallVector<AllocaInst *> locals;
+  for (Instruction &instruction : function.getEntryBlock())
+    if (auto *local = dyn_cast<AllocaInst>(&instruction))
+      if (isAllocaPromotable(local))
+        locals.push_back(local);
+  DominatorTree dominators(function);
+  PromoteMemToReg(locals, dominators);
+}
+
+/// What the code does with a pointer.
+struct Uses {
+  bool isIndexed = false; ///< It may reach beyond the first element.
+  bool seeksZero = false; ///< As in a C string.
+  bool isPassedOn = false;
+
+  Uses(const Argument &pointer, uint64_t elementSize)
+      : elementSize(elementSize) {
+    follow(pointer, /*isInside=*/false);
+  }
+
+private:
+  static bool meetsZero(const llvm::Value &value) {
+    return any_of(value.users(), [](const User *user) {
+      if (const auto *test = dyn_cast<ICmpInst>(user))
+        return test->isEquality() && isa<Constant>(test->getOperand(1)) &&
+               cast<Constant>(test->getOperand(1))->isNullValue();
+      return isa<CastInst>(user) && meetsZero(*user);
+    });
+  }
+
+  void followCall(const CallBase &call) {
+    StringRef name = call.getCalledOperand()->getName();
+    if (const auto *copy = dyn_cast<MemIntrinsic>(&call)) {
+      const auto *size = dyn_cast<ConstantInt>(copy->getLength());
+      isIndexed |= !size || size->getZExtValue() > elementSize;
+      return;
+    }
+    isPassedOn = true;
+    seeksZero |= (name.starts_with("str") && !name.starts_with("strn")) ||
+                 name.starts_with("ato");
+  }
+
+  /// `isInside` holds once the pointer has been narrowed to a member or a row.
+  void follow(const llvm::Value &pointer, bool isInside) {
+    if (!seen.insert(&pointer).second)
+      return;
+    for (const User *user : pointer.users()) {
+      if (const auto *step = dyn_cast<GetElementPtrInst>(user)) {
+        const auto *first = dyn_cast<Constant>(step->getOperand(1));
+        isIndexed |= !isInside && !(first && first->isNullValue());
+        follow(*step, isInside || step->getNumIndices() > 1);
+      } else if (isa<PHINode, SelectInst, BitCastInst>(user)) {
+        follow(*user, isInside);
+      } else if (isa<LoadInst>(user)) {
+        seeksZero |= meetsZero(*user);
+      } else if (const auto *store = dyn_cast<StoreInst>(user)) {
+        isPassedOn |= !isInside && store->getValueOperand() == &pointer;
+      } else if (const auto *call = dyn_cast<CallBase>(user);
+                 call && !isInside) {
+        followCall(*call);
+      }
+    }
+  }
+
+  uint64_t elementSize;
+  SmallPtrSet<const llvm::Value *, 16> seen;
+};
+
+/// Whether a loop counts up to the number.
+bool boundsLoop(const llvm::Value &number) {
+  return any_of(number.users(), [&](const User *user) {
+    if (const auto *test = dyn_cast<ICmpInst>(user)) {
+      const llvm::Value *other =
+          test->getOperand(test->getOperand(0) == &number);
+      if (const auto *cast = dyn_cast<CastInst>(other))
+        other = cast->getOperand(0);
+      return test->isRelational() && isa<PHINode>(other);
+    }
+    bool isShifted = isa<BinaryOperator>(user) &&
+                     is_contained({Instruction::Add, Instruction::Sub},
+                                  cast<Instruction>(user)->getOpcode()) &&
+                     isa<ConstantInt>(user->getOperand(1));
+    return (isa<CastInst>(user) || isShifted) && boundsLoop(*user);
+  });
+}
+
+bool soundsLikeLength(StringRef name) {
+  static const Regex pattern(
+      "^(n|m|sz|cnt|num|n[A-Z_].*|n[a-z][0-9]?|n[0-9]|"
+      "(num|Num)[A-Z_].*|n(bytes|items|elems|memb)|"
+      ".*([lL]en|[lL]ength|[sS]ize|[cC]ount)(_.*|[A-Z0-9].*)?|"
+      "rows|cap|capacity)$");
+  return pattern.match(name);
+}
+
+class Guesser {
+public:
+  Guesser(Function &function, ArrayRef<const SourceText *> texts,
+          Signature &signature)
+      : function(function), texts(texts), signature(signature) {}
+
+  Basis guess(unsigned index) {
+    DataType &pointer = signature.arguments.parts[index];
+    if (pointer.kind != DataType::Pointer || !pointer.reference.empty())
+      return Basis::None;
+    Uses uses(argumentOf(index), pointer.element().size);
+    bool isChar = pointer.element().name == "char";
+    if (takeDeclaredSize(pointer, isChar && uses.seeksZero))
+      return Basis::Declaration;
+    bool mayBeArray = uses.isIndexed || uses.isPassedOn;
+    bool isText = isChar && (!pointer.isWritable() || mayBeArray);
+    std::optional<unsigned> counter =
+        counterOf(index, !isText && uses.isIndexed);
+    if (counter && mayBeArray && !(isText && uses.seeksZero)) {
+      setExtent(pointer, DataType::Counted);
+      pointer.counter = *counter;
+    } else if (isText) {
+      setExtent(pointer, DataType::Terminated,
+                pointer.isWritable() ? ampleCount(pointer) : 0);
+      return pointer.isWritable() ? Basis::Trial : Basis::Use;
+    } else if (pointer.element().kind == DataType::Void) {
+      return Basis::None;
+    } else if (mayBeArray) {
+      setExtent(pointer, DataType::Fixed, ampleCount(pointer));
+      return Basis::Trial;
+    } else {
+      setExtent(pointer, DataType::One);
+    }
+    return Basis::Use;
+  }
+
+private:
+  const Argument &argumentOf(unsigned index) const {
+    auto found = find_if(signature.passing, [&](const Passing &passing) {
+      return passing.kind != Passing::Result && passing.parameter == index;
+    });
+    return *function.getArg(found - signature.passing.begin());
+  }
+
+  bool takeDeclaredSize(const DataType &pointer, bool isString) {
+    StringRef size =
+        declaredSize(*texts.front(), *function.getSubprogram(), pointer.member);
+    if (size.empty())
+      return false;
+    std::string shape =
+        signature.indexOf(size) ? size.str() : resolve(size, texts);
+    return !errorToBool(applyShape(
+        signature, pointer.member,
+        fmt::format("{}[{}]",
+                    isString && !signature.indexOf(size) ? "string" : "",
+                    shape)));
+  }
+
+  /// The next integer, past any other pointers; or else the one before.
+  std::optional<unsigned> counterOf(unsigned index, bool trustsLoops) const {
+    const std::vector<DataType> &all = signature.parameters();
+    auto counts = [&](size_t other) {
+      return other < all.size() && all[other].kind == DataType::Integer &&
+             (soundsLikeLength(all[other].member) ||
+              (trustsLoops && boundsLoop(argumentOf(other))));
+    };
+    size_t after = index, before = index;
+    while (after < all.size() && all[after].kind == DataType::Pointer)
+      ++after;
+    while (before < all.size() && all[before].kind == DataType::Pointer)
+      --before;
+    bool isText = all[index].element().name == "char";
+    if (counts(after) && (!isText || after == index + 1))
+      return after;
+    // One that follows another pointer belongs to that.
+    if (before == 0 && counts(before) && !isText)
+      return before;
+    return std::nullopt;
+  }
+
+  Function &function;
+  ArrayRef<const SourceText *> texts;
+  Signature &signature;
+};
+
+} // namespace
+
+std::vector<Basis> guessShapes(Function &function,
+                               ArrayRef<const SourceText *> texts,
+                               Signature &signature) {
+  promote(function);
+  Guesser guesser(function, texts, signature);
+  std::vector<Basis> bases(signature.parameters().size());
+  for (auto [index, basis] : enumerate(bases))
+    basis = guesser.guess(index);
+  return bases;
+}
+
+} // namespace covpath::signature

@@ -1,0 +1,162 @@
+// What a function takes and returns, and how to call it.
+
+#include "signature/Signature.h"
+
+#include "signature/DebugTypes.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace covpath::signature {
+namespace {
+
+/// The type of the unit's language differs between versions of LLVM.
+bool isInCxx(const DICompileUnit &unit) {
+  auto codeOf = [](auto language) -> unsigned {
+    if constexpr (std::is_integral_v<decltype(language)>)
+      return language;
+    else
+      return language.getUnversionedName();
+  };
+  return dwarf::isCPlusPlus(
+      static_cast<dwarf::SourceLanguage>(codeOf(unit.getSourceLanguage())));
+}
+
+/// By position, from 1.
+std::map<unsigned, StringRef> parameterNames(const Function &function) {
+  std::map<unsigned, StringRef> names;
+  auto add = [&](const DILocalVariable *variable) {
+    if (variable->getScope() == function.getSubprogram())
+      names[variable->getArg()] = variable->getName();
+  };
+  for (const Instruction &instruction : instructions(function)) {
+    for (DbgVariableRecord &record :
+         filterDbgVars(instruction.getDbgRecordRange()))
+      add(record.getVariable());
+    if (const auto *call = dyn_cast<DbgVariableIntrinsic>(&instruction))
+      add(call->getVariable());
+  }
+  return names;
+}
+
+Error checkKind(const Function &function) {
+  const DISubprogram *info = function.getSubprogram();
+  if (!info || !info->getType() ||
+      info->getUnit()->getEmissionKind() != DICompileUnit::FullDebug)
+    return failure("its parameters are not known. Compile it with full -g");
+  if (isa_and_nonnull<DIType>(info->getScope()))
+    return failure("it is a member function or a lambda, whose parameter "
+                   "`this` covpath cannot make");
+  if (function.isVarArg())
+    return failure("it takes a variable number of arguments");
+  if (StringRef rest = info->getName(); rest.consume_front("operator") &&
+                                        !rest.empty() && !isAlnum(rest[0]) &&
+                                        rest[0] != '_')
+    return failure("it is an operator");
+  return Error::success();
+}
+
+/// Follows the System V ABI, as far as the IR has not already done so. Returns
+/// whether the IR's arguments are as expected.
+bool findPassing(const Function &function, Signature &signature) {
+  const DataLayout &layout = function.getParent()->getDataLayout();
+  std::vector<Passing> &passing = signature.passing;
+  if (function.hasStructRetAttr())
+    passing.push_back({Passing::Result});
+  for (auto [index, type] : enumerate(signature.parameters())) {
+    if (passing.size() >= function.arg_size())
+      return false;
+    const Argument &argument = *function.getArg(passing.size());
+    Passing next{Passing::Loaded, type.bitOffset / 8,
+                 static_cast<unsigned>(index)};
+    if (type.isScalar() || type.kind == DataType::Pointer) {
+      if (layout.getTypeAllocSize(argument.getType()) != type.size)
+        return false;
+      passing.push_back(next);
+    } else if (argument.hasByValAttr() || type.size > 16) {
+      next.kind = Passing::Address;
+      passing.push_back(next);
+    } else {
+      for (uint64_t at = 0; at < type.size; at += 8, next.offset += 8)
+        passing.push_back(next);
+    }
+  }
+  return passing.size() == function.arg_size();
+}
+
+bool isSameData(const DataType &a, const DataType &b) {
+  return a.size == b.size && a.isSigned == b.isSigned &&
+         (a.kind == b.kind || (a.size == 1 && a.width == b.width)) &&
+         std::ranges::equal(a.parts, b.parts, isSameData);
+}
+
+} // namespace
+
+std::optional<unsigned> Signature::indexOf(StringRef parameter) const {
+  auto found = std::ranges::find(parameters(), parameter, &DataType::member);
+  if (found == parameters().end())
+    return std::nullopt;
+  return found - parameters().begin();
+}
+
+Expected<Signature> readSignature(const Function &function) {
+  if (Error error = checkKind(function))
+    return error;
+  const DISubprogram &info = *function.getSubprogram();
+  Signature signature{qualifiedName(info), {DataType::Struct}};
+  signature.hasCLinkage = !function.getName().starts_with("_Z");
+  signature.isCxx = isInCxx(*info.getUnit());
+  signature.isLocal =
+      !function.hasExternalLinkage() && !function.hasWeakAnyLinkage();
+  signature.isLocal |= info.getName().contains('<');
+  DebugTypes types(*function.getParent(), signature.isCxx);
+  std::map<unsigned, StringRef> names = parameterNames(function);
+  auto sources = info.getType()->getTypeArray();
+  for (unsigned index = 1; index < sources.size(); ++index) {
+    std::string name = names[index].str();
+    while (name.empty() || signature.indexOf(name))
+      name += fmt::format("{}{}", name.empty() ? "unnamed" : "_", index);
+    Expected<DataType> type = types.read(sources[index]);
+    if (!type)
+      return failure("parameter `{}` is {}, and {}", name,
+                     typeText(sources[index]), toString(type.takeError()));
+    type->member = name;
+    type->isConst = false;
+    type->bitOffset = 8 * signature.arguments.size;
+    signature.arguments.size += alignTo(type->size, 16);
+    signature.arguments.parts.push_back(std::move(*type));
+  }
+  const DIType *result = sources.size() == 0 ? nullptr : sources[0];
+  if (Error error = types.read(result).moveInto(signature.result))
+    return failure("it returns {}, and {}", typeText(result),
+                   toString(std::move(error)));
+  if (signature.result.kind == DataType::Pointer &&
+      signature.result.element().kind == DataType::Void)
+    return failure("it returns {}, which a test cannot compare",
+                   typeText(result));
+  if (!findPassing(function, signature))
+    return failure("it does not take its arguments as a prototype would pass "
+                   "them");
+  return signature;
+}
+
+bool isCxx(const Module &module) {
+  if (!module.debug_compile_units().empty())
+    return isInCxx(**module.debug_compile_units_begin());
+  return any_of(module, [](const Function &function) {
+    return function.getName().starts_with("_Z");
+  });
+}
+
+bool takeTheSame(const Signature &a, const Signature &b) {
+  return std::ranges::equal(a.parameters(), b.parameters(), isSameData);
+}
+
+} // namespace covpath::signature

@@ -1,0 +1,109 @@
+// Declares the types and functions that a test needs.
+
+#include "testfile/Declarations.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+using covpath::signature::Signature;
+
+namespace covpath::testfile {
+namespace {
+
+class Declarer {
+public:
+  Declarer(const std::set<std::string> &includedFiles, bool isCxx)
+      : includedFiles(includedFiles), isCxx(isCxx) {}
+
+  std::string types, prototypes;
+
+  void addTypesOf(const DataType &type, bool isFromCxx) {
+    for (const DataType &part : type.parts)
+      addTypesOf(part, isFromCxx);
+    if (type.file.empty() || type.name.empty() ||
+        type.kind == DataType::Integer || includedFiles.contains(type.file) ||
+        !done.insert(type.name).second)
+      return;
+    bool isEnum = type.kind == DataType::Enum;
+    std::string base = isEnum && isCxx ? " : " + type.underlying : "";
+    std::string body = isEnum ? enumerators(type) : members(type, isFromCxx);
+    types += inScopeOf(type.name,
+                       [&](StringRef name) {
+                         if (type.keyword.empty())
+                           return fmt::format("typedef {}{} {{\n{}}} {};\n",
+                                              isEnum ? "enum" : "struct", base,
+                                              body, name);
+                         return fmt::format("{} {}{} {{\n{}}};\n", type.keyword,
+                                            name, base, body);
+                       }) +
+             "\n";
+  }
+
+  void addPrototype(const Signature &signature) {
+    std::vector<std::string> parameters;
+    for (const DataType &type : signature.parameters())
+      parameters.push_back(
+          declare(type, identifier(type.member), signature.isCxx));
+    prototypes += inScopeOf(signature.name, [&](StringRef name) {
+      std::string head = fmt::format(
+          "{}({})", name,
+          parameters.empty() && !isCxx ? "void" : join(parameters, ", "));
+      return fmt::format("{}{};\n",
+                         isCxx && signature.hasCLinkage ? "extern \"C\" " : "",
+                         declare(signature.result, head, signature.isCxx));
+    });
+  }
+
+private:
+  static std::string inScopeOf(StringRef qualified,
+                               function_ref<std::string(StringRef)> write) {
+    auto [outer, rest] = qualified.split("::");
+    if (rest.empty())
+      return write(qualified);
+    return fmt::format("namespace {0} {{\n{1}}} // namespace {0}\n", outer,
+                       inScopeOf(rest, write));
+  }
+
+  static std::string enumerators(const DataType &type) {
+    std::string text;
+    uint64_t next = 0;
+    for (const auto &[name, bits] : type.enumerators) {
+      std::string number =
+          type.isSigned ? std::to_string(signature::integerOf(type, bits))
+                        : std::to_string(bits) + (bits > INT64_MAX ? "u" : "");
+      text +=
+          fmt::format("  {}{},\n", name, bits == next ? "" : " = " + number);
+      next = bits + 1;
+    }
+    return text;
+  }
+
+  static std::string members(const DataType &type, bool isFromCxx) {
+    std::string text = type.keyword == "class" ? "public:\n" : "";
+    for (const DataType &part : type.parts)
+      text += fmt::format("  {};\n", declare(part, part.member, isFromCxx));
+    return text;
+  }
+
+  const std::set<std::string> &includedFiles;
+  bool isCxx;
+  std::set<std::string> done;
+};
+
+} // namespace
+
+std::string declarationsFor(ArrayRef<Table> tables,
+                            const std::set<std::string> &includedFiles,
+                            bool isCxx) {
+  Declarer declarer(includedFiles, isCxx);
+  for (const Table &table : tables) {
+    if (!table.needsPrototype)
+      continue;
+    declarer.addTypesOf(table.signature.arguments, table.signature.isCxx);
+    declarer.addTypesOf(table.signature.result, table.signature.isCxx);
+    declarer.addPrototype(table.signature);
+  }
+  return declarer.types + declarer.prototypes;
+}
+
+} // namespace covpath::testfile

@@ -1,0 +1,140 @@
+// Writes a whole file of tests.
+
+#include "testfile/FileWriter.h"
+
+#include "testfile/Declarations.h"
+#include "testfile/Stamp.h"
+#include "testfile/TableWriter.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace covpath::testfile {
+namespace {
+
+constexpr const char *introduction = R"(
+// Build and run it, in this file's folder:
+//
+{}
+//
+// Each answer is what the code gave, so check that it is right. You can edit and
+// add rows; `covpath generate --update-answers` then renews the answers.
+//
+// The tests do not count towards coverage: LCOV_EXCL_START
+)";
+
+/// The source's `main` becomes a function that nothing uses, which the compiler
+/// then drops.
+constexpr const char *beforeMain = R"(#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wreturn-type"
+#define main(...) unused_main(void); static int __attribute__((unused)) source_main_{0}(__VA_ARGS__)
+)";
+
+std::string inclusion(const IncludedSource &source, size_t number, bool isCxx) {
+  std::string macro =
+      number == 1 ? "COVPATH_SOURCE" : fmt::format("COVPATH_SOURCE_{}", number);
+  std::string text = fmt::format("#include {}\n", macro);
+  if (source.hasMain)
+    text = fmt::format(beforeMain, number) + text +
+           "#undef main\n#pragma GCC diagnostic pop\n";
+  if (source.isC && isCxx)
+    text = "extern \"C\" {\n" + text + "}\n";
+  return fmt::format(
+      "\n// To test another file, compile with -D{0}='\"other.c\"'.\n"
+      "#ifndef {0}\n#define {0} \"{1}\"\n#endif\n{2}",
+      macro, source.path, text);
+}
+
+std::string headers(const TestFile &file, const Expectations &expectations) {
+  auto uses = [&](function_ref<bool(const DataType &)> isSuch) {
+    return any_of(file.tables, [&](const Table &table) {
+      return table.signature.arguments.holds(isSuch) ||
+             table.signature.result.holds(isSuch);
+    });
+  };
+  auto usesKind = [&](DataType::Kind kind) {
+    return uses([&](const DataType &type) { return type.kind == kind; });
+  };
+  bool isPlain = file.style.framework == Framework::Plain;
+  std::string text = "\n";
+  for (auto [name, isNeeded] :
+       std::initializer_list<std::pair<StringRef, bool>>{
+           {"gtest/gtest.h", !isPlain},
+           {"cstdlib", expectations.needsDemangler()},
+           {"cxxabi.h", expectations.needsDemangler()},
+           {"limits.h", true},
+           {"math.h", usesKind(DataType::Float)},
+           {"stdbool.h", !file.style.isCxx},
+           {"stddef.h", true},
+           {"stdint.h", true},
+           {"stdio.h", isPlain},
+           {"string", file.style.isCxx},
+           {"string.h", isPlain},
+           {"string_view", usesKind(DataType::View)},
+           {"typeinfo", expectations.needsDemangler()},
+           {"utility",
+            uses([](const DataType &type) { return type.reference == "&&"; })},
+           {"vector", usesKind(DataType::Vector)}})
+    if (isNeeded)
+      text += fmt::format("#include <{}>\n", name);
+  return text;
+}
+
+/// C allows members that C++ takes for keywords.
+void renameMembers(DataType &type, bool isOutermost) {
+  for (DataType &part : type.parts) {
+    if (type.kind == DataType::Struct && !isOutermost)
+      part.member = identifier(part.member);
+    renameMembers(part, false);
+  }
+}
+
+std::string mainFunction(ArrayRef<std::string> stems) {
+  Lines body;
+  for (const std::string &stem : stems)
+    body.push_back(fmt::format("run_{}_cases();", stem));
+  body.emplace_back(
+      R"(printf("%d tests, %d wrong answers\n", test_rows, test_failures);)");
+  body.emplace_back("return test_failures != 0;");
+  return "\n" + join(block("int main(void)", body), "\n") + "\n";
+}
+
+} // namespace
+
+std::string writeTestFile(TestFile file) {
+  Expectations expectations(file.style);
+  std::vector<std::string> stems;
+  std::string tables, sources;
+  for (Table &table : file.tables) {
+    if (file.style.isCxx && table.needsPrototype) {
+      renameMembers(table.signature.arguments, true);
+      renameMembers(table.signature.result, false);
+    }
+    std::string base =
+                    StringRef(identifier(table.signature.name)).trim('_').str(),
+                stem = base;
+    for (int number = 2; is_contained(stems, stem) || stem.empty(); ++number)
+      stem = fmt::format("{}_{}", base, number);
+    tables += writeTable(table, stems.emplace_back(stem), file.suite,
+                         file.style, expectations);
+  }
+  for (auto [index, source] : enumerate(file.sources))
+    sources += inclusion(source, index + 1, file.style.isCxx);
+  std::string declarations =
+      declarationsFor(file.tables, file.includedFiles, file.style.isCxx);
+  // A source of C may have to choose features before any header. The macros of
+  // one could break the headers of C++.
+  std::string text =
+      stampLine() +
+      fmt::format(introduction, commentLine("  " + file.command)) +
+      (file.style.isCxx ? headers(file, expectations) + sources
+                        : sources + headers(file, expectations)) +
+      (declarations.empty() ? "" : "\n") + declarations +
+      expectations.helpers() + tables;
+  if (file.style.framework == Framework::Plain)
+    text += mainFunction(stems);
+  return stamped(text + "\n// LCOV_EXCL_STOP\n");
+}
+
+} // namespace covpath::testfile

@@ -1,0 +1,367 @@
+// `covpath generate`.
+
+#include "Compiler.h"
+#include "Criteria.h"
+#include "Inputs.h"
+#include "Installation.h"
+#include "Progress.h"
+#include "generate/Packaging.h"
+#include "report/GenerationReport.h"
+#include "support/Text.h"
+#include "testfile/Stamp.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+using covpath::generate::Subject;
+using covpath::generate::Workshop;
+using covpath::testfile::Origin;
+
+namespace covpath::tool {
+namespace {
+
+/// Split as a shell would.
+std::vector<std::string> flagWords(ArrayRef<std::string> texts) {
+  BumpPtrAllocator memory;
+  StringSaver saver(memory);
+  SmallVector<const char *> words;
+  for (const std::string &text : texts)
+    cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
+class GenerateCommand : public Command {
+public:
+  Help help() const override {
+    return {"generate",
+            "Write tests for what is still open, by running the functions",
+            "FUNCTION... -o FILE [OPTIONS]",
+            "  covpath generate --binary exercises.o '*' -o exercises_test.c\n"
+            "  covpath generate --binary build parse_date -o date_test.cpp\n"
+            "  covpath generate --binary find.o find --assume find=is_sorted "
+            "-o find_test.c\n"
+            "  covpath generate --binary exercises.o '*' -o exercises_test.c "
+            "--update-answers\n"};
+  }
+
+  void addOptions(po::options_description &options) override {
+    criterionOptions.addTo(options);
+    options.add_options()("output,o", value(output, "FILE"),
+                          "the file of tests")(
+        "framework", choice(framework, "NAME", {"gtest", "c"}),
+        "gtest, or c for none (default: c for a .c file, else gtest)")(
+        "update-answers", po::bool_switch(&updates),
+        "keep the file's inputs, and renew their answers")(
+        "param", value(request.shapes, "FUNCTION:NAME=SHAPE"),
+        "what a pointer leads to: one, string, string[N], [N] or [PARAMETER], "
+        "with out in front if it is no input")(
+        "assume", value(request.assumptions, "FUNCTION=PREDICATE"),
+        "a function of the same parameters that says which inputs are legal")(
+        "budget", value(budget, "SECONDS"),
+        "how long to work on each function, at most (default: 10)")(
+        "seed", value(seed, "N"), "for the random choices (default: 1)")(
+        "timeout", value(timeout, "SECONDS"),
+        "a call that takes longer counts as hanging (default: 1)")(
+        "jobs,j", value(jobs, "N"),
+        "how many functions to work on at once (default: one for each core)")(
+        "cc", value(compiler, "COMMAND"),
+        "the clang to link with (default: the one that compiled the code)")(
+        "cflags", value(compileFlags, "FLAGS"),
+        "what the sources need, as in --cflags='-Iinclude -DFAST'")(
+        "link", value(linkFlags, "FLAGS"),
+        "code that is not instrumented, as in --link=-lz");
+    proofOptions.addTo(options);
+    input.addTo(options);
+  }
+
+  std::vector<std::string> *operands() override { return &request.patterns; }
+
+  Expected<ExitStatus> run() override {
+    if (Error error = checkOptions())
+      return error;
+    if (Error error = readOldFile())
+      return error;
+    append_range(input.selection.functions, request.patterns);
+    request.patterns = input.selection.functions;
+    Expected<Inputs> inputs = readInputs(input);
+    if (!inputs)
+      return inputs.takeError();
+    if (Error error = generate::select(*inputs->data, inputs->project, request)
+                          .moveInto(selection))
+      return error;
+    Expected<harness::Toolchain> toolchain = findToolchain(*inputs->data);
+    if (!toolchain)
+      return toolchain.takeError();
+    Expected<ScratchFolder> scratch = ScratchFolder::create();
+    if (!scratch)
+      return scratch.takeError();
+    generate::Sources sources(*inputs->data, inputs->project, *toolchain,
+                              input.binaries);
+    Workshop workshop{*inputs->data, inputs->project, *toolchain,
+                      sources,       input.binaries,  *scratch};
+    return updates ? update(workshop) : create(workshop, *inputs);
+  }
+
+private:
+  Error checkOptions() {
+    if (request.patterns.empty() && input.selection.functions.empty())
+      return failure("name the functions that get tests, or '*' for all. They "
+                     "will be run");
+    if (output.empty())
+      return failure("name the file of tests with -o");
+    request.isForC = sys::path::extension(output) == ".c";
+    if (request.isForC && framework == "gtest")
+      return failure(
+          "GoogleTest is C++, but {} is a file of C. End its name in .cpp",
+          output);
+    if (StringRef(seed).getAsInteger(10, effort.seed))
+      return failure("--seed cannot be '{}'. Give a whole number", seed);
+    if (Error error = parseSeconds("--budget", budget).moveInto(effort.seconds))
+      return error;
+    if (Error error = parseSeconds("--timeout", timeout).moveInto(callSeconds))
+      return error;
+    if (effort.seconds == 0 || callSeconds == 0)
+      return failure("--{} must be more than 0",
+                     callSeconds == 0 ? "timeout" : "budget");
+    if (Error error = criterionOptions.one().moveInto(criterion))
+      return error;
+    if (Error error = proofOptions.settings().moveInto(proofSettings))
+      return error;
+    return parseJobs(jobs).moveInto(effort.parallel);
+  }
+
+  /// Nothing that a person wrote may be lost.
+  Error readOldFile() {
+    StringRef folder = sys::path::parent_path(output);
+    if (!folder.empty() && !sys::fs::is_directory(folder))
+      return failure("cannot write {}: there is no folder {}", output, folder);
+    if (output == "-" || !sys::fs::exists(output))
+      return updates ? failure("there is no file {} to update", output)
+                     : Error::success();
+    if (!sys::fs::is_regular_file(output))
+      return failure("cannot write {}: it is no plain file", output);
+    oldText = contentsOf(output);
+    Origin origin = testfile::originOf(oldText);
+    if (origin == Origin::Foreign)
+      return failure("covpath did not write {}, so it will not change it. Name "
+                     "another file",
+                     output);
+    if (origin == Origin::Newer)
+      return failure("a newer covpath wrote {}. Use that, or name another file",
+                     output);
+    if (origin == Origin::Edited && !updates)
+      return failure("{} has been edited by hand, so it will not be replaced. "
+                     "Name another "
+                     "file, or renew its answers with --update-answers",
+                     output);
+    old.emplace(output, oldText);
+    return Error::success();
+  }
+
+  Expected<harness::Toolchain> findToolchain(const store::Data &data) const {
+    std::string command = compiler;
+    if (command.empty() && !selection.subjects.empty()) {
+      harness::Modules modules(data, {});
+      if (auto code = expectedToStdOptional(
+              modules.closureOf(selection.subjects.front().entry.function)))
+        command = generate::compilerOf(*code->values.front()->getParent());
+    }
+    harness::Toolchain toolchain{commandWords(command), flagWords(compileFlags),
+                                 flagWords(linkFlags)};
+    if (toolchain.compiler.empty())
+      toolchain.compiler = {installedClang()};
+    if (Error error =
+            findLibrary("covpath/libharness.a").moveInto(toolchain.library))
+      return error;
+    return toolchain;
+  }
+
+  Expected<generate::Programs> build(const Workshop &workshop) {
+    Expected<generate::Programs> programs =
+        buildPrograms(workshop, selection, notes);
+    flush(notes);
+    if (programs)
+      programs->settings = {workshop.scratch.path(""), callSeconds};
+    if (!programs || !selection.subjects.empty())
+      return programs;
+    noteRefusals();
+    return failure("none of the functions can get tests");
+  }
+
+  void noteRefusals() const {
+    for (const generate::Refusal &refusal : selection.refusals)
+      note(fmt::format("refusing {}: {}", refusal.function, refusal.reason));
+  }
+
+  /// The summary must not mix with the tests.
+  Error summarize(function_ref<void(raw_ostream &)> write) const {
+    if (output != "-")
+      return writeOutput("", write);
+    write(errs());
+    return Error::success();
+  }
+
+  /// The search can take long enough for someone to edit the file.
+  Error save(const std::string &text) const {
+    if (output != "-" && contentsOf(output) != oldText)
+      return failure("{} has changed in the meantime, so it is left as it is",
+                     output);
+    return writeOutput(output, [&](raw_ostream &out) { out << text; });
+  }
+
+  Expected<ExitStatus> update(const Workshop &workshop) {
+    std::vector<std::string> others = old->symbols();
+    std::erase_if(selection.subjects, [&](const Subject &subject) {
+      return !is_contained(others, subject.entry.function.name);
+    });
+    if (selection.subjects.empty()) {
+      noteRefusals();
+      return failure("{} has a table for none of these functions", output);
+    }
+    Expected<generate::Programs> programs = build(workshop);
+    if (!programs)
+      return programs.takeError();
+    Expected<generate::Renewal> renewal =
+        renewAnswers(*programs, selection.subjects, *old, notes);
+    if (!renewal)
+      return renewal.takeError();
+    for (const Subject &subject : selection.subjects)
+      std::erase(others, subject.entry.function.name);
+    if (!others.empty()) {
+      noteRefusals();
+      notes.push_back(fmt::format("the answers of {} are left as they are",
+                                  shortList(others, 10)));
+    }
+    flush(notes);
+    if (std::string text = old->result(); text != oldText)
+      if (Error error = save(text))
+        return error;
+    if (Error error = summarize([&](raw_ostream &out) {
+          report::writeRenewal(out, workshop.project, *renewal);
+        }))
+      return error;
+    return ExitStatus::Done;
+  }
+
+  testfile::Style style() const {
+    bool isPlain = framework == "c" || request.isForC;
+    bool namesCxx = is_contained({".cc", ".cpp", ".cxx", ".C", ".c++"},
+                                 sys::path::extension(output));
+    return {isPlain ? testfile::Framework::Plain
+                    : testfile::Framework::GoogleTest,
+            !isPlain || namesCxx ||
+                any_of(selection.subjects, [](const Subject &subject) {
+                  return subject.signature().isCxx;
+                })};
+  }
+
+  Expected<ExitStatus> create(const Workshop &workshop, Inputs &inputs) {
+    criteria::Coverage coverage;
+    if (Error error = measureAndNote(inputs, criterion).moveInto(coverage))
+      return error;
+    selection.refuse(inputs.project, [&](const Subject &subject) {
+      return coverage.functions[subject.function].isSkipped
+                 ? fmt::format("it has more {} requirements than --max-paths",
+                               criterion.name)
+                 : "";
+    });
+    if (style().isCxx)
+      if (Error error = refuseUnfitForCxx(workshop, selection))
+        return error;
+    Expected<generate::Programs> programs = build(workshop);
+    if (!programs)
+      return programs.takeError();
+    if (!proofOptions.isOff)
+      proveAndNote(inputs, proofSettings, coverage);
+    Progress progress;
+    auto show = [&](size_t done) {
+      progress.show(
+          fmt::format("searching: {} of {}", done,
+                      counted(selection.subjects.size(), "function")));
+    };
+    effort.onProgress = show;
+    auto yields =
+        generateTests(workshop, coverage, *programs, selection.subjects,
+                      old ? &*old : nullptr, effort, notes);
+    progress.clear();
+    flush(notes);
+    if (!yields)
+      return yields.takeError();
+    return deliver(workshop, {inputs.project, coverage, selection, *yields});
+  }
+
+  Expected<ExitStatus> deliver(const Workshop &workshop,
+                               const report::Generation &generation) {
+    std::vector<const Subject *> tested;
+    std::vector<testfile::Table> tables;
+    size_t rows = 0;
+    for (auto [index, subject, yield] :
+         enumerate(selection.subjects, generation.yields)) {
+      if (yield.discovery.tests.empty())
+        continue;
+      tested.push_back(&subject);
+      rows += tables.emplace_back(tableOf(generation, index)).rows.size();
+    }
+    std::string complaint;
+    if (rows != 0) {
+      Expected<testfile::TestFile> file =
+          packageFor(workshop, selection.maps, tested, style(), output);
+      if (!file)
+        return file.takeError();
+      file->tables = std::move(tables);
+      if (Error error = save(writeTestFile(std::move(*file))))
+        return error;
+      // GoogleTest may not be installed here, and takes long to read.
+      if (style().framework == testfile::Framework::Plain && output != "-")
+        if (Error error =
+                checkSyntax(workshop, style(), output).moveInto(complaint))
+          return error;
+    }
+    if (Error error = summarize([&](raw_ostream &out) {
+          writeGeneration(out, generation);
+          out << printable(rows == 0
+                               ? fmt::format("There is no test to add, so {} "
+                                             "was not written.",
+                                             output)
+                               : fmt::format("Wrote {} to {}.",
+                                             counted(rows, "test"), output))
+              << "\n";
+        }))
+      return error;
+    if (!complaint.empty())
+      note(fmt::format("warning: {} does not compile as it is: {}. It may need "
+                       "--cflags, or a "
+                       "file for each source that it includes",
+                       output, complaint));
+    return ExitStatus::Done;
+  }
+
+  InputOptions input;
+  CriterionOptions criterionOptions;
+  ProofOptions proofOptions;
+  generate::Request request;
+  std::string output, framework, budget = "10", seed = "1", timeout = "1", jobs,
+                                 compiler;
+  std::vector<std::string> compileFlags, linkFlags;
+  bool updates = false;
+
+  criteria::Criterion criterion;
+  prove::Settings proofSettings;
+  generate::Effort effort{};
+  double callSeconds = 0;
+  std::string oldText;
+  std::optional<testfile::Editor> old;
+  generate::Selection selection;
+  Notes notes;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeGenerate() {
+  return std::make_unique<GenerateCommand>();
+}
+
+} // namespace covpath::tool
