@@ -62,10 +62,10 @@ covpath_library(testfile
     Literals.cpp Stamp.cpp Table.cpp TableWriter.cpp
   USES covpath_logic covpath_signature)
 covpath_library(generate
-  SOURCES Bench.cpp Builder.cpp Choice.cpp Dictionary.cpp Explorer.cpp Fitting.cpp
-    Generator.cpp Goals.cpp Libraries.cpp Mutator.cpp Novelty.cpp Packaging.cpp
-    Plainness.cpp Prober.cpp Rehearsal.cpp Search.cpp Selection.cpp Shrinker.cpp
-    Sources.cpp Steering.cpp Tracker.cpp
+  SOURCES Bench.cpp Builder.cpp Choice.cpp Dictionary.cpp Enliven.cpp Explorer.cpp
+    Fitting.cpp Generator.cpp Goals.cpp Libraries.cpp Mutator.cpp Novelty.cpp
+    Packaging.cpp Plainness.cpp Prober.cpp Rehearsal.cpp Search.cpp Selection.cpp
+    Shrinker.cpp Sources.cpp Steering.cpp Tracker.cpp
   USES covpath_prune covpath_symbolic covpath_testfile)
 covpath_library(report
   SOURCES Cobertura.cpp Comparison.cpp GenerationReport.cpp JsonReport.cpp Lcov.cpp

@@ -3,11 +3,13 @@
 
 #include "generate/Choice.h"
 
+#include "generate/Enliven.h"
 #include "generate/Shrinker.h"
 #include "prune/Cover.h"
 
 using namespace llvm;
 using covpath::harness::Outcome;
+using covpath::signature::Answer;
 using covpath::signature::DataValue;
 
 namespace covpath::generate {
@@ -98,42 +100,37 @@ private:
     return duties;
   }
 
+  /// Nothing unless the input does the duties.
+  std::optional<Answer> answerTo(const DataValue &input,
+                                 const BitVector &duties, bool isSure) {
+    if (prober.bench.work() > end || allowance.isLate())
+      return std::nullopt;
+    Probe probe = isSure ? prober.confirm(input) : prober.probe(input);
+    BitVector possible = probe.met;
+    for (size_t goal : probe.flips.set_bits())
+      possible.set(goal).set(Goals::breaksOf(goal));
+    if (!probe.hasAnswered() || !covers(possible, duties))
+      return std::nullopt;
+    prober.flip(probe, duties);
+    return covers(probe.met, duties) ? std::optional(probe.outcome.answer)
+                                     : std::nullopt;
+  }
+
   /// Returns whether the test has changed.
   bool improve(Probe &test, const std::vector<Probe> &tests, bool enlivens) {
     BitVector duties = dutiesOf(test, tests);
-    signature::Answer answer = test.outcome.answer;
-    bool isSure = false;
-    auto willDo = [&](const DataValue &input, bool mustMatter) {
-      if (prober.bench.work() > end || allowance.isLate())
-        return false;
-      Probe probe = isSure ? prober.confirm(input) : prober.probe(input);
-      BitVector possible = probe.met;
-      for (size_t goal : probe.flips.set_bits())
-        possible.set(goal).set(Goals::breaksOf(goal));
-      if (!probe.hasAnswered() || !covers(possible, duties) ||
-          (mustMatter && probe.outcome.answer == answer))
-        return false;
-      prober.flip(probe, duties);
-      if (!covers(probe.met, duties))
-        return false;
-      answer = probe.outcome.answer;
-      return true;
-    };
     const signature::DataType &arguments = prober.signature.arguments;
     // The quick way can lead to an input that UBSan rejects.
-    for (bool sure : {false, true}) {
-      isSure = sure;
+    for (bool isSure : {false, true}) {
+      auto answer = [&](const DataValue &input) {
+        return answerTo(input, duties, isSure);
+      };
       DataValue input =
           enlivens
-              ? enliven(arguments, test.input,
-                        [&](const DataValue &changed, size_t parameter) {
-                          // An output that is only written needs no value.
-                          return willDo(
-                              changed, arguments.parts[parameter].isWritable());
-                        })
-              : shrink(arguments, test.input, shrinkTries / (sure ? 10 : 1),
+              ? enliven(arguments, test.input, test.outcome.answer, answer)
+              : shrink(arguments, test.input, shrinkTries / (isSure ? 10 : 1),
                        [&](const DataValue &changed) {
-                         return willDo(changed, false);
+                         return answer(changed).has_value();
                        });
       if (input == test.input)
         return false;

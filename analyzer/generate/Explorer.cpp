@@ -57,16 +57,18 @@ Discovery discover(Bench &bench, const Goals &goals, const Subject &subject,
   Harvest harvest = search(
       prober, format::mix(effort.seed, 1),
       allowanceOf(effort.seconds * searchShare, effort.seconds * clockShare));
-  double choiceSeconds =
-      std::max(effort.seconds * choiceShare, leastChoiceSeconds);
-  Allowance forChoice = allowanceOf(choiceSeconds, 3 * choiceSeconds);
-  std::vector<Probe> tests = chooseTests(prober, harvest.inputs, forChoice);
-  Discovery discovery{.ending =
-                          forChoice.isLate() ? Ending::Late : harvest.ending};
+  Discovery discovery{.ending = harvest.ending};
   for (const Probe &probe : confirmFailures(prober, harvest.failures))
     discovery.failures.push_back(
         {probe.outcome.kind, testfile::callText(prober.signature, probe.input),
          probe.outcome.what, probe.outcome.file, probe.outcome.line});
+  trimArrays(prober, subject.bases, harvest.inputs);
+  double choiceSeconds =
+      std::max(effort.seconds * choiceShare, leastChoiceSeconds);
+  Allowance forChoice = allowanceOf(choiceSeconds, 3 * choiceSeconds);
+  std::vector<Probe> tests = chooseTests(prober, harvest.inputs, forChoice);
+  if (forChoice.isLate())
+    discovery.ending = Ending::Late;
   fitShapes(prober, subject.bases, tests);
   for (const signature::DataType &type : prober.signature.parameters())
     discovery.shapes.push_back({type.count, type.isOutput});

@@ -9,28 +9,20 @@
 using namespace llvm;
 using covpath::signature::DataType;
 using covpath::signature::DataValue;
-using covpath::signature::ValuePath;
+using covpath::signature::Part;
 
 namespace covpath::generate {
 namespace {
 
 constexpr size_t maxCompared = 256;
 
-struct Leaf {
-  const DataType *type;
-  ValuePath path;
-};
-
-/// The scalars that are no lengths.
-std::vector<Leaf> leavesOf(const DataType &arguments, const DataValue &input) {
-  std::vector<Leaf> leaves;
-  forEachPart(
-      arguments, input,
-      [&](const DataType &type, const DataValue &, const ValuePath &path) {
-        if (type.isScalar() && type.kind != DataType::Enum &&
-            !isCounter(arguments, path.front()))
-          leaves.push_back({&type, path});
-      });
+/// The scalars that can take any value.
+std::vector<Part> leavesOf(const DataType &arguments, const DataValue &input) {
+  std::vector<Part> leaves = partsOf(arguments, input);
+  std::erase_if(leaves, [&](const Part &part) {
+    return !part.type->isScalar() || part.type->kind == DataType::Enum ||
+           isCounter(arguments, part.path.front());
+  });
   return leaves;
 }
 
@@ -226,10 +218,10 @@ void Mutator::change(const DataType &type, DataValue &value,
 }
 
 void Mutator::copyScalar(DataValue &input) {
-  std::vector<Leaf> leaves = leavesOf(arguments, input);
+  std::vector<Part> leaves = leavesOf(arguments, input);
   if (leaves.empty())
     return;
-  const Leaf &from = oneOf(leaves), &to = oneOf(leaves);
+  const Part &from = oneOf(leaves), &to = oneOf(leaves);
   if (from.type->kind == to.type->kind && from.type->width == to.type->width)
     input.editAt(to.path).bits =
         input.at(from.path).bits +
@@ -243,7 +235,7 @@ void Mutator::replaceCompared(DataValue &input) {
   auto [from, to] = oneOf(compared);
   if (chance(2))
     std::swap(from, to);
-  for (const Leaf &leaf : leavesOf(arguments, input))
+  for (const Part &leaf : leavesOf(arguments, input))
     if (DataValue &value = input.editAt(leaf.path);
         leaf.type->kind != DataType::Float &&
         value.bits == (from & logic::maskOf(leaf.type->width)) && !chance(3))

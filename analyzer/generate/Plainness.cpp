@@ -16,7 +16,8 @@ using covpath::signature::DataValue;
 namespace covpath::generate {
 namespace {
 
-constexpr uint64_t oddCost = 150, unusualCost = 600, partCost = 6;
+constexpr uint64_t oddCost = 150, unusualCost = 600, negativeCost = 40,
+                   partCost = 6;
 constexpr uint64_t hugeNumber = 1'000'000;
 
 Plainness ofInteger(const DataType &type, uint64_t bits) {
@@ -25,7 +26,8 @@ Plainness ofInteger(const DataType &type, uint64_t bits) {
       isNegative ? 0 - static_cast<uint64_t>(signature::integerOf(type, bits))
                  : bits;
   uint64_t cost = std::min<uint64_t>(size, 16) +
-                  uint64_t{4} * std::bit_width(size) + (isNegative ? 6 : 0);
+                  uint64_t{4} * std::bit_width(size) +
+                  (isNegative ? negativeCost : 0);
   return {cost, size > hugeNumber ? Look::Odd : Look::Plain};
 }
 
@@ -46,8 +48,8 @@ Plainness ofFloat(const DataType &type, uint64_t bits) {
   std::string text = type.width == 32
                          ? fmt::format("{}", static_cast<float>(number))
                          : fmt::format("{}", number);
-  uint64_t cost =
-      8 * text.size() + static_cast<uint64_t>(std::min(std::abs(number), 16.0));
+  uint64_t cost = 8 * text.size() + (number < 0 ? negativeCost : 0) +
+                  static_cast<uint64_t>(std::min(std::abs(number), 16.0));
   return {bits == 0 ? 0 : cost, text.size() > 9 || StringRef(text).contains('e')
                                     ? Look::Odd
                                     : Look::Plain};
@@ -71,7 +73,7 @@ Plainness ofPart(const DataType &type, const DataValue &value) {
   if (value.isNull)
     return {0, Look::Unusual};
   size_t parts = type.kind == DataType::Struct ? 0 : value.parts.size();
-  bool hasZeroInside = type.hasLength() &&
+  bool hasZeroInside = type.hasLength() && !type.isWritable() &&
                        type.element().kind == DataType::Char &&
                        is_contained(value.parts, DataValue());
   return {type.hasLength() ? partCost * parts : parts,
@@ -82,19 +84,19 @@ Plainness ofPart(const DataType &type, const DataValue &value) {
 
 Plainness plainnessOf(const DataType &arguments, const DataValue &input) {
   Plainness whole;
-  forEachPart(arguments, input,
-              [&](const DataType &type, const DataValue &value,
-                  const signature::ValuePath &path) {
-                Plainness part = ofPart(type, value);
-                if (path.size() == 1 && type.isSigned &&
-                    signature::integerOf(type, value.bits) < 0 &&
-                    isCounter(arguments, path.front()))
-                  part.look = Look::Unusual;
-                whole.look = std::max(whole.look, part.look);
-                whole.cost += part.cost;
-                if (part.look != Look::Plain)
-                  whole.cost += part.look == Look::Odd ? oddCost : unusualCost;
-              });
+  for (const auto &[type, path] : partsOf(arguments, input)) {
+    const DataValue &value = input.at(path);
+    Plainness part = ofPart(*type, value);
+    if (path.size() == 1 && type->kind == DataType::Char && value.bits == 0)
+      part.look = Look::Odd;
+    if (isCounter(arguments, path.front()) && type->isSigned &&
+        signature::integerOf(*type, value.bits) < 0)
+      part.look = Look::Unusual;
+    whole.look = std::max(whole.look, part.look);
+    whole.cost += part.cost;
+    if (part.look != Look::Plain)
+      whole.cost += part.look == Look::Odd ? oddCost : unusualCost;
+  }
   return whole;
 }
 

@@ -34,7 +34,7 @@ void Prober::flip(Probe &probe, const BitVector &asked) {
       continue;
     Outcome outcome = bench.runner.run(
         goals.tracker.entry, signature, probe.input,
-        {hasMemory, false, 10 * probe.steps + 5000,
+        {hasMemory, false, 4 * probe.steps + 500,
          goals.boundaryOf(goal).comparison, goals.relationOf(goal)});
     if (outcome.kind != Outcome::Answered)
       probe.met.set(Goals::breaksOf(goal));

@@ -26,7 +26,7 @@ namespace {
 constexpr uint64_t boundaryPatience = 120'000, failurePatience = 400'000;
 constexpr uint64_t workPerRound = 100'000, workPerZ3Call = 1500,
                    resourcesPerWork = 3;
-constexpr unsigned maxRepairs = 40, maxFlips = 600, flipsOnceBroken = 30;
+constexpr unsigned maxRepairs = 40, maxFlips = 600, flipsOnceBroken = 12;
 constexpr size_t maxInputs = 300, maxFailures = 12, mutationsPerRound = 40;
 
 struct Lead {

@@ -15,26 +15,10 @@ using namespace llvm;
 using covpath::signature::DataType;
 using covpath::signature::DataValue;
 using covpath::signature::integerOf;
-using covpath::signature::ValuePath;
+using covpath::signature::Part;
 
 namespace covpath::generate {
 namespace {
-
-struct Part {
-  const DataType *type;
-  ValuePath path;
-};
-
-std::vector<Part> partsOf(const DataType &arguments, const DataValue &input) {
-  std::vector<Part> parts;
-  forEachPart(
-      arguments, input,
-      [&](const DataType &type, const DataValue &, const ValuePath &path) {
-        if (!path.empty() && !type.isOutput)
-          parts.push_back({&type, path});
-      });
-  return parts;
-}
 
 std::vector<uint64_t> plainerFloats(const DataType &type, double old) {
   std::vector<double> numbers{
@@ -167,6 +151,8 @@ private:
       return part.type->kind != DataType::Integer ||
              isCounter(arguments, part.path.front());
     });
+    if (numbers.size() < 2)
+      return;
     auto mapAll = [&](function_ref<int64_t(int64_t)> map) {
       return attempt([&](DataValue &input) {
         for (const Part &part : numbers)
@@ -182,6 +168,15 @@ private:
             return first + std::distance(values.begin(), values.find(old));
           }))
         return;
+    // Each gap between two of them closes, from the top down.
+    for (auto [high, low] : zip(reverse(values), drop_begin(reverse(values))))
+      for (uint64_t gap : {1, 2})
+        if (mapAll([&, high = high, low = low](int64_t old) {
+              return old < high
+                         ? old
+                         : old - (static_cast<uint64_t>(high) - low) + gap;
+            }))
+          break;
     while (mapAll([](int64_t old) { return old / 2; }))
       ;
   }
@@ -219,58 +214,11 @@ private:
   std::set<uint64_t> failed;
 };
 
-uint64_t livelyValue(const DataType &type, unsigned rank) {
-  if (type.kind == DataType::Float)
-    return logic::bitsOf(rank + 1.5, type.width);
-  return type.kind == DataType::Char ? 'b' + rank : 2 + rank;
-}
-
 } // namespace
 
 DataValue shrink(const DataType &arguments, DataValue input, size_t tries,
                  InputTest willDo) {
   return Shrinker(arguments, std::move(input), tries, willDo).run();
-}
-
-DataValue enliven(const DataType &arguments, DataValue input,
-                  function_ref<bool(const DataValue &, size_t)> willDo) {
-  constexpr unsigned ranks = 8, maxParts = 24;
-  for (auto [index, type] : enumerate(arguments.parts)) {
-    // Those that are zero need not be listed.
-    bool isOne = type.isPointer(DataType::One) && !input[index].isNull;
-    const DataType &whole = isOne ? type.element() : type;
-    DataValue &value = isOne ? input.edit(index).edit(0) : input.edit(index);
-    if (whole.kind == DataType::Struct)
-      value.edit(whole.parts.size() - 1);
-  }
-  std::vector<Part> parts = partsOf(arguments, input);
-  tidyArguments(arguments, input);
-  std::set<std::pair<DataType::Kind, uint64_t>> used;
-  for (const Part &part : ArrayRef(parts).take_front(maxParts)) {
-    const DataType &type = *part.type;
-    uint64_t old = input.at(part.path).bits;
-    const DataType &parameter = arguments.parts[part.path.front()];
-    if (!is_contained({DataType::Char, DataType::Integer, DataType::Float},
-                      type.kind) ||
-        isCounter(arguments, part.path.front()) ||
-        parameter.isPointer(DataType::Fixed) ||
-        (used.emplace(type.kind, old).second && old != 0))
-      continue;
-    for (unsigned rank = 0, tries = 0; rank < ranks && tries < 2; ++rank) {
-      DataValue changed = input;
-      uint64_t bits = changed.editAt(part.path).bits = livelyValue(type, rank);
-      if (used.contains({type.kind, bits}))
-        continue;
-      ++tries;
-      tidyArguments(arguments, changed);
-      if (!willDo(changed, part.path.front()))
-        continue;
-      input = std::move(changed);
-      used.emplace(type.kind, bits);
-      break;
-    }
-  }
-  return input;
 }
 
 } // namespace covpath::generate

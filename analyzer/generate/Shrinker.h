@@ -15,13 +15,6 @@ signature::DataValue shrink(const signature::DataType &arguments,
                             signature::DataValue input, size_t tries,
                             InputTest willDo);
 
-/// The plainest inputs are full of zeros and repeats, for which many wrong
-/// answers are right. This makes them small and distinct where it can. `willDo`
-/// also takes the parameter that was changed.
-signature::DataValue
-enliven(const signature::DataType &arguments, signature::DataValue input,
-        llvm::function_ref<bool(const signature::DataValue &, size_t)> willDo);
-
 } // namespace covpath::generate
 
 #endif

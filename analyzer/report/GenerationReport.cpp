@@ -35,6 +35,24 @@ void writeSection(raw_ostream &out, const std::string &heading,
     out << printable(line) << "\n";
 }
 
+/// With its parameters only if another subject has the same name.
+std::string nameOf(const Generation &generation, const Subject &subject) {
+  bool isShared =
+      count_if(generation.selection.subjects, [&](const Subject &other) {
+        return other.signature().name == subject.signature().name;
+      }) > 1;
+  return isShared ? generation.project.functions[subject.function].name
+                  : subject.signature().name;
+}
+
+/// With the short name, for a narrator.
+graph::Function functionOf(const Generation &generation,
+                           const Subject &subject) {
+  graph::Function function = generation.project.functions[subject.function];
+  function.name = subject.signature().name;
+  return function;
+}
+
 /// A requirement that is no longer covered is open again.
 Status statusGiven(const criteria::Requirement &requirement, bool isCovered) {
   if (isCovered)
@@ -83,7 +101,8 @@ void addGuesses(Section &lines, const Subject &subject) {
 
 Section openIn(const Generation &generation, const Subject &subject,
                const Yield &yield) {
-  Narrator narrator(generation.project.functions[subject.function]);
+  graph::Function function = functionOf(generation, subject);
+  Narrator narrator(function);
   std::vector<Sentence> sentences;
   for (auto [index, requirement] :
        enumerate(generation.coverage.requirementsOf(subject.function)))
@@ -131,10 +150,12 @@ testfile::Table tableOf(const Generation &generation, size_t index) {
                         subject.signature(),
                         {},
                         !subject.needsSource};
-  Narrator narrator(generation.project.functions[subject.function]);
+  graph::Function function = functionOf(generation, subject);
+  Narrator narrator(function);
   ArrayRef<criteria::Requirement> requirements =
       generation.coverage.requirementsOf(subject.function);
   BitVector told = yield.before;
+  std::set<std::string> said;
   for (const generate::Test &test : yield.discovery.tests) {
     // What only this test covers comes first.
     std::vector<size_t> news;
@@ -154,9 +175,10 @@ testfile::Table tableOf(const Generation &generation, size_t index) {
     if (news.size() > row.comment.size())
       row.comment.back() +=
           fmt::format("; and {} more", news.size() - row.comment.size());
-    append_range(row.comment,
-                 ArrayRef(test.boundaries)
-                     .take_front(maxCommentLines - row.comment.size()));
+    for (const std::string &line : test.boundaries)
+      if (row.comment.size() < maxCommentLines &&
+          (said.insert(line).second || row.comment.empty()))
+        row.comment.push_back(line);
     if (row.comment.empty())
       row.comment.emplace_back("what the rows above cover, with other values");
     table.rows.push_back(std::move(row));
@@ -171,8 +193,7 @@ void writeGeneration(raw_ostream &out, const Generation &generation) {
   criteria::Totals allBefore, allAfter;
   auto subjects = zip(generation.selection.subjects, generation.yields);
   for (auto [subject, yield] : subjects) {
-    const std::string &name =
-        generation.project.functions[subject.function].name;
+    std::string name = nameOf(generation, subject);
     ArrayRef<criteria::Requirement> requirements =
         generation.coverage.requirementsOf(subject.function);
     criteria::Totals before = totalsOf(requirements, yield.before),
@@ -198,9 +219,8 @@ void writeGeneration(raw_ostream &out, const Generation &generation) {
   writeSection(out, "Findings", findings);
   writeSection(out, "Inputs that make no test", unusable);
   for (auto [subject, yield] : subjects)
-    writeSection(
-        out, "Open in " + generation.project.functions[subject.function].name,
-        openIn(generation, subject, yield));
+    writeSection(out, "Open in " + nameOf(generation, subject),
+                 openIn(generation, subject, yield));
   writeSection(out, "Limits", caveats);
   out << fmt::format("\n{} coverage of {}: {} before, {} after ({} covered, {} "
                      "open, {} infeasible)\n",

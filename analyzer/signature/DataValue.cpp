@@ -22,16 +22,14 @@ bool mustBeListed(const DataType &type) {
   });
 }
 
-void walk(
-    const DataType &type, const DataValue &value, ValuePath &path,
-    function_ref<void(const DataType &, const DataValue &, const ValuePath &)>
-        visit) {
-  visit(type, value, path);
-  if (type.isOutput)
-    return;
+void addParts(const DataType &type, const DataValue &value, ValuePath &path,
+              std::vector<Part> &parts) {
   for (auto [index, part] : enumerate(value.parts)) {
+    if (type.part(index).isOutput)
+      continue;
     path.push_back(index);
-    walk(type.part(index), part, path, visit);
+    parts.push_back({&type.part(index), path});
+    addParts(type.part(index), part, path, parts);
     path.pop_back();
   }
 }
@@ -125,12 +123,11 @@ void tidyArguments(const DataType &arguments, DataValue &input) {
     tidy(type, value);
 }
 
-void forEachPart(
-    const DataType &type, const DataValue &value,
-    function_ref<void(const DataType &, const DataValue &, const ValuePath &)>
-        visit) {
+std::vector<Part> partsOf(const DataType &arguments, const DataValue &input) {
+  std::vector<Part> parts;
   ValuePath path;
-  walk(type, value, path, visit);
+  addParts(arguments, input, path, parts);
+  return parts;
 }
 
 bool isCounter(const DataType &arguments, size_t index) {

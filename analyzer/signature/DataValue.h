@@ -57,14 +57,17 @@ uint64_t hashOf(const DataValue &value);
 /// Gives equal values one form. It cuts a C string at its first zero.
 void tidy(const DataType &type, DataValue &value);
 
-/// Also clears the outputs, and gives each counted array its length.
+/// Also lists each argument, clears the outputs, and gives each counted array
+/// its length.
 void tidyArguments(const DataType &arguments, DataValue &input);
 
-/// Visits a value and then its listed parts, at any depth, but no output.
-void forEachPart(const DataType &type, const DataValue &value,
-                 llvm::function_ref<void(const DataType &, const DataValue &,
-                                         const ValuePath &)>
-                     visit);
+struct Part {
+  const DataType *type;
+  ValuePath path;
+};
+
+/// What an input lists, at any depth, without the outputs.
+std::vector<Part> partsOf(const DataType &arguments, const DataValue &input);
 
 /// Whether the parameter says how many elements another has.
 bool isCounter(const DataType &arguments, size_t index);

@@ -65,14 +65,20 @@ bool hasNaturalLayout(const DataType &type) {
   return alignTo(at, 8 * alignmentOf(type)) == 8 * type.size;
 }
 
-DataType namedType(DataType::Kind kind, const DICompositeType &source) {
+/// C has no scopes within a struct.
+void giveName(DataType &type, const DIType &source, bool isCxx) {
+  type.name = isCxx ? qualifiedName(source) : source.getName().str();
+  type.needsSource |= isCxx && (source.getName().contains('<') ||
+                                isa_and_nonnull<DIType>(source.getScope()));
+}
+
+DataType namedType(DataType::Kind kind, const DICompositeType &source,
+                   bool isCxx) {
   DataType type{kind};
   if (!source.getName().empty())
-    type.name = qualifiedName(source);
+    giveName(type, source, isCxx);
   type.file = fileOf(source);
   type.size = source.getSizeInBits() / 8;
-  type.needsSource = source.getName().contains('<') ||
-                     isa_and_nonnull<DIType>(source.getScope());
   return type;
 }
 
@@ -191,7 +197,7 @@ Expected<DataType> DebugTypes::readAlias(const DIDerivedType &alias,
     type->name = alias.getName();
   const auto *tag = dyn_cast_or_null<DICompositeType>(alias.getBaseType());
   if (tag && tag->getName().empty() && type->kind != DataType::Array) {
-    type->name = qualifiedName(alias);
+    giveName(*type, alias, isCxx);
     type->keyword.clear();
     type->kind = tag->getTag() == dwarf::DW_TAG_enumeration_type
                      ? DataType::Enum
@@ -238,6 +244,7 @@ Expected<DataType> DebugTypes::readArray(const DICompositeType &array) {
       return failure("it holds an array whose size is not fixed");
     *type = wrap(DataType::Array, *type, type->size * count->getZExtValue());
     type->count = count->getZExtValue();
+    type->isConst = type->element().isConst;
   }
   return type;
 }
@@ -250,7 +257,7 @@ Expected<DataType> DebugTypes::readEnum(const DICompositeType &source) {
     return failure("{} has no enumerators here", typeText(&source));
   bool isScoped = (source.getFlags() & DINode::FlagEnumClass) != 0;
   // Without a typedef to name it, it is just a number.
-  DataType type = namedType(DataType::Enum, source);
+  DataType type = namedType(DataType::Enum, source, isCxx);
   if (source.getName().empty()) {
     type.kind = DataType::Integer;
     type.name = base->name;
@@ -276,7 +283,7 @@ Expected<DataType> DebugTypes::readStruct(const DICompositeType &source) {
   std::string name = typeText(&source);
   if (source.isForwardDecl())
     return failure("the debug information lacks the members of {}", name);
-  DataType type = namedType(DataType::Struct, source);
+  DataType type = namedType(DataType::Struct, source, isCxx);
   type.keyword =
       source.getTag() == dwarf::DW_TAG_class_type ? "class" : "struct";
   if (format::isSystemPath(type.file))

@@ -84,7 +84,7 @@ private:
     });
   }
 
-  void followCall(const CallBase &call) {
+  void followCall(const CallBase &call, const llvm::Value &pointer) {
     StringRef name = call.getCalledOperand()->getName();
     if (const auto *copy = dyn_cast<MemIntrinsic>(&call)) {
       const auto *size = dyn_cast<ConstantInt>(copy->getLength());
@@ -92,8 +92,10 @@ private:
       return;
     }
     isPassedOn = true;
-    seeksZero |= (name.starts_with("str") && !name.starts_with("strn")) ||
-                 name.starts_with("ato");
+    bool isCopiedTo = name == "strcpy" && call.getArgOperand(0) == &pointer;
+    seeksZero |=
+        (name.starts_with("str") && !name.starts_with("strn") && !isCopiedTo) ||
+        name.starts_with("ato");
   }
 
   /// `isInside` holds once the pointer has been narrowed to a member or a row.
@@ -113,7 +115,7 @@ private:
         isPassedOn |= !isInside && store->getValueOperand() == &pointer;
       } else if (const auto *call = dyn_cast<CallBase>(user);
                  call && !isInside) {
-        followCall(*call);
+        followCall(*call, pointer);
       }
     }
   }
