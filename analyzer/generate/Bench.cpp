@@ -36,6 +36,11 @@ Outcome Bench::confirm(uint32_t entry, const signature::Signature &signature,
   if (checked.kind != Outcome::Answered)
     return checked;
   Outcome again = second.run(entry, signature, input, call);
+  if (again.kind == Outcome::Fault) {
+    again.what =
+        "it writes to a constant argument, or uses memory that was never set";
+    return again;
+  }
   if (again.kind != Outcome::Answered || again.answer != outcome.answer)
     return {
         Outcome::Unusable,

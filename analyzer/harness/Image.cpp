@@ -41,6 +41,12 @@ bool getsTerminator(const DataType &type) {
           type.element().name == "char");
 }
 
+/// Whether a test may have its elements in read-only memory.
+bool isConstant(const DataType &type) {
+  return type.kind == DataType::View ||
+         (type.kind == DataType::Pointer && !type.isWritable());
+}
+
 uint64_t bytesFor(const DataType &type, const DataValue &value) {
   uint64_t count = type.hasLength() ? value.parts.size() : type.partCount();
   if (isPacked(type))
@@ -75,7 +81,9 @@ private:
 
   uint32_t addBlock(const DataType *owner, uint64_t size, int fill) {
     uint64_t gap = contents.size() < 32 ? 1 << 16 : 512;
-    uint64_t offset = alignTo(end + gap, 64);
+    // The second program also sees a write that changes nothing.
+    bool protects = shared.fill == wire::secondFill;
+    uint64_t offset = alignTo(end + gap, protects ? wire::pageSize : 64);
     fits &= contents.size() < wire::maxBlocks &&
             offset + size + gap < wire::arenaSize;
     if (!fits)
@@ -83,7 +91,8 @@ private:
     end = offset + size;
     bool isOwned = owner && (owner->kind == DataType::String ||
                              owner->kind == DataType::Vector);
-    shared.blocks[contents.size()] = {offset, size, isOwned};
+    shared.blocks[contents.size()] = {offset, size, isOwned,
+                                      protects && owner && isConstant(*owner)};
     std::memset(shared.arena + offset, fill, size);
     contents.push_back({owner, path});
     return contents.size() - 1;
@@ -126,11 +135,8 @@ private:
     if (type.kind == DataType::String)
       std::memset(bytesOf(elements) + length + 1, shared.fill,
                   size - length - 1);
-    // A C string within something else is a literal in the test.
-    if ((type.kind == DataType::Pointer &&
-         (!type.isWritable() || path.size() > 1) &&
-         !type.element().holds(std::mem_fn(&DataType::isIndirect))) ||
-        type.kind == DataType::View)
+    if (isConstant(type) &&
+        !type.element().holds(std::mem_fn(&DataType::isIndirect)))
       contents[elements].bytes.assign(bytesOf(elements), size);
     auto number = [&](uint64_t word) {
       std::memcpy(bytesOf(block) + offset, &word, sizeof(word));

@@ -206,7 +206,7 @@ Outcome Runner::answer(const Signature &signature,
     if (!held.bytes.empty() &&
         peek(block.address, held.bytes.size(), false) != held.bytes)
       return {Outcome::Fault,
-              fmt::format("it writes to `{}`, which is constant in a test",
+              fmt::format("it writes to `{}`, which is constant",
                           signature.parameters()[held.path.front()].member)};
   std::optional<signature::Answer> read =
       readAnswer(signature, input, blocks, shared(),

@@ -166,7 +166,11 @@ public:
     if (takeDeclaredSize(pointer, isChar && uses.seeksZero))
       return Basis::Declaration;
     bool mayBeArray = uses.isIndexed || uses.isPassedOn;
-    bool isText = isChar && (!pointer.isWritable() || mayBeArray);
+    bool isText = isChar ? !pointer.isWritable() || mayBeArray
+                         : pointer.element().kind == DataType::Char &&
+                               uses.seeksZero && mayBeArray &&
+                               !pointer.isWritable() &&
+                               !counterOf(index, uses.isIndexed);
     std::optional<unsigned> counter =
         counterOf(index, !isText && uses.isIndexed);
     if (counter && mayBeArray && !(isText && uses.seeksZero)) {

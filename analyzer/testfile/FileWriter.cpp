@@ -70,7 +70,7 @@ std::string headers(const TestFile &file, const Expectations &expectations) {
            {"stdint.h", true},
            {"stdio.h", isPlain},
            {"string", file.style.isCxx},
-           {"string.h", isPlain},
+           {"string.h", true},
            {"string_view", usesKind(DataType::View)},
            {"typeinfo", expectations.needsDemangler()},
            {"utility",

@@ -90,6 +90,10 @@ public:
     if (type.kind == DataType::Pointer &&
         (take("NULL") || take("nullptr") || take("0")))
       return {.isNull = true};
+    if (type.kind == DataType::Pointer && take("strdup") && take("("))
+      return closed(read(type), ")");
+    if (type.kind == DataType::Pointer && take("{"))
+      return closed(read(type), "}");
     if (peek().starts_with("\"")) {
       DataValue value = string(type);
       // A constructor that gets no length stops at a zero.
@@ -105,7 +109,7 @@ public:
     size_t size = take(",") ? scalar(*signature::builtinType("unsigned long"))
                             : signature::textOf(value).find('\0');
     value.parts.resize(std::min(size, value.parts.size()));
-    return take("}") ? value : refuse("`}`");
+    return closed(value, "}");
   }
 
 private:
@@ -124,12 +128,16 @@ private:
     return {};
   }
 
-  /// Only to a pointer or an enum, which leaves the value as it is.
+  DataValue closed(const DataValue &value, StringRef bracket) {
+    return take(bracket) ? value : refuse(fmt::format("`{}`", bracket));
+  }
+
+  /// Only to a pointer, an array or an enum, which leaves the value as it is.
   bool skipCast() {
     std::optional<ptrdiff_t> end =
         peek() == "(" ? text.partner(at) : std::nullopt;
     StringRef last = end ? text[*end - 1].text : "";
-    if (last != "*" && (last.empty() || last != enumName))
+    if (last != "*" && last != "]" && (last.empty() || last != enumName))
       return false;
     at = *end + 1;
     return true;

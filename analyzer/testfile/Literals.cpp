@@ -83,7 +83,8 @@ bool readsAsText(const DataType &array, const DataValue &value) {
       element.name == "char8_t" || value.parts.size() >= array.count)
     return false;
   return element.name == "char" ||
-         (!value.parts.empty() && all_of(signature::textOf(value), isPrint));
+         ((!value.parts.empty() || element.kind == DataType::Char) &&
+          all_of(signature::textOf(value), isPrint));
 }
 
 std::string listLiteral(const DataType &type, const DataValue &value,
@@ -124,8 +125,9 @@ std::string literal(const DataType &type, const DataValue &value, bool isCxx) {
   if (type.kind == DataType::Pointer && value.isNull)
     return isCxx ? "nullptr" : "NULL";
   std::string text = signature::textOf(value);
-  if (type.isPointer(DataType::Terminated))
-    return (type.isWritable() ? "(char *)" : "") + testfile::quoted(text);
+  if (type.isWritable())
+    return isCxx ? "strdup(" + testfile::quoted(text) + ")"
+                 : "(char[]){" + testfile::quoted(text) + "}";
   if (type.isText() && StringRef(text).contains('\0'))
     return fmt::format("{{{}, {}}}", testfile::quoted(text), text.size());
   if (type.isText() ||

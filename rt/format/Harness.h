@@ -19,13 +19,15 @@ enum class Message : char { Ready, Call, Peek, Quit, Done, Ended };
 inline constexpr uint32_t maxBlocks = 4096, maxVisits = 1 << 20,
                           maxEvents = 1 << 16, maxComparisons = 1 << 14,
                           maxGlobals = 1 << 14, counterCount = 1 << 12;
-inline constexpr uint64_t arenaSize = 8 << 20, peekSize = 1 << 16;
+inline constexpr uint64_t pageSize = 4096, arenaSize = 8 << 20,
+                          peekSize = 1 << 16;
 inline constexpr uint64_t maxHeapBytes = uint64_t{256} << 20;
 
 /// Memory that the arguments lie in.
 struct Block {
   uint64_t offset, size; ///< Within the arena.
   bool isOwned;     ///< The function may free it, so it is moved to the heap.
+  bool isProtected; ///< It has pages of its own, which cannot be written.
   uint64_t address; ///< Set by the worker.
 };
 
@@ -94,7 +96,7 @@ struct Reply {
   uint8_t counters[counterCount]; ///< How often blocks ran, by a hash.
 };
 
-struct alignas(4096) Shared {
+struct alignas(pageSize) Shared {
   /// The code writes the first before each step that can fault, and fills what
   /// it has not yet set with the second.
   uint32_t place, fill;
@@ -111,7 +113,7 @@ struct alignas(4096) Shared {
   Visit visits[maxVisits];
   Event events[maxEvents];
   char peeked[peekSize];
-  alignas(4096) char arena[arenaSize];
+  alignas(pageSize) char arena[arenaSize];
 };
 
 /// Two programs differ in whatever no answer should depend on.

@@ -68,8 +68,15 @@ void placeBlocks() {
   }
 }
 
+void protectBlocks(int protection) {
+  for (uint32_t index = 0; index < shared.request.blockCount; ++index)
+    if (const Block &block = shared.blocks[index]; block.isProtected)
+      mprotect(shared.arena + block.offset, block.size, protection);
+}
+
 void call() {
   placeBlocks();
+  protectBlocks(PROT_READ);
   if (sigsetjmp(afterCall, 0) == 0) {
     isWatched = true;
     covpath_thunks[shared.request.function](
@@ -77,6 +84,7 @@ void call() {
         pointerTo(shared.blocks[resultBlock].address));
   }
   isWatched = false;
+  protectBlocks(PROT_READ | PROT_WRITE);
   if (getpid() != shared.worker)
     _exit(0); // The function has forked.
 }
