@@ -19,7 +19,7 @@ namespace covpath::generate {
 namespace {
 
 /// Of the budget. The rest is for choosing the tests, and for a slower machine.
-constexpr double searchShare = 0.55, choiceShare = 0.2, clockShare = 0.85;
+constexpr double searchShare = 0.45, choiceShare = 0.1, clockShare = 0.9;
 /// Choosing may always take this long, since it makes the tests readable.
 constexpr double leastChoiceSeconds = 1;
 constexpr unsigned stackBytes = 1U << 28;
@@ -71,7 +71,7 @@ Discovery discover(Bench &bench, const Goals &goals, const Subject &subject,
     discovery.ending = Ending::Late;
   fitShapes(prober, subject.bases, tests);
   for (const signature::DataType &type : prober.signature.parameters())
-    discovery.shapes.push_back({type.count, type.isOutput});
+    discovery.shapes.push_back({type.extent, type.count, type.isOutput});
   BitVector told(goals.size());
   for (const Probe &test : tests)
     discovery.tests.push_back({test.input, boundariesOf(goals, test, told)});
@@ -118,6 +118,7 @@ explore(const graph::Project &project, const Programs &programs,
   for (auto [subject, discovery] : zip(subjects, discoveries))
     for (auto [shape, type] :
          zip(discovery.shapes, subject.signature().arguments.parts)) {
+      type.extent = shape.extent;
       type.count = shape.count;
       type.isOutput = shape.isOutput;
     }

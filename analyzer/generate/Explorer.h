@@ -32,10 +32,13 @@ struct Failure {
 
 struct Discovery {
   struct Shape {
+    signature::DataType::Extent extent;
     uint64_t count;
     bool isOutput;
 
-    static void fields(auto &self, auto &io) { io(self.count, self.isOutput); }
+    static void fields(auto &self, auto &io) {
+      io(self.extent, self.count, self.isOutput);
+    }
   };
 
   std::vector<Test> tests;

@@ -43,6 +43,8 @@ void fitSize(Prober &prober, size_t index, ArrayRef<Probe> tests) {
     });
   });
   pointer.count = pointer.isText() ? alignTo(count, textRoomStep) : count;
+  if (pointer.count == 1)
+    setExtent(pointer, DataType::One);
 }
 
 } // namespace
@@ -72,11 +74,16 @@ void fitShapes(Prober &prober, ArrayRef<Basis> bases, ArrayRef<Probe> tests) {
     DataType &type = prober.signature.arguments.parts[index];
     if (bases[index] == Basis::Given || !canBeOutput(type))
       continue;
-    type.isOutput = all_of(tests, [&](const Probe &test) {
-      const signature::DataValue &value = test.input[index];
-      return all_of(value.parts,
-                    [](const auto &part) { return part.isZero(); });
+    bool isWritten = any_of(tests, [&](const Probe &test) {
+      return test.outcome.answer.after[index] != test.input[index];
     });
+    type.isOutput = (isWritten || type.extent == DataType::One) &&
+                    all_of(tests, [&](const Probe &test) {
+                      const signature::DataValue &value = test.input[index];
+                      return all_of(value.parts, [](const auto &part) {
+                        return part.isZero();
+                      });
+                    });
   }
 }
 

@@ -145,6 +145,9 @@ uint64_t Mutator::scalar(const DataType &type, uint64_t old) {
     return integer(type, old);
   uint64_t bits =
       logic::bitsOf(floating(logic::floatOf(old, type.width)), type.width);
+  if (!isTame && chance(64))
+    return logic::bitsOf(
+        std::array<double, 3>{NAN, INFINITY, -INFINITY}[below(3)], type.width);
   return std::isfinite(logic::floatOf(bits, type.width)) ? bits : old;
 }
 

@@ -10,7 +10,8 @@
 
 namespace covpath::generate {
 
-/// It makes no input unusual; see `Look`.
+/// It makes no pointer null and no length negative, for which most functions
+/// are not meant. The solver does, where the code tests for them.
 class Mutator {
 public:
   Mutator(const signature::DataType &arguments, Dictionary dictionary,
@@ -29,7 +30,8 @@ public:
   size_t below(size_t count) { return random() % count; }
   bool chance(size_t outOf) { return below(outOf) == 0; }
 
-  bool isTame = false; ///< It makes no huge number and no odd character.
+  bool isTame =
+      false; ///< It makes no huge number, no NaN and no odd character.
 
 private:
   template <typename T> const T &oneOf(const std::vector<T> &list) {

@@ -9,10 +9,15 @@ using namespace llvm;
 namespace covpath::generate {
 
 Novelty::Level Novelty::note(const harness::Runner &runner) {
+  constexpr uint8_t maxClimb = 48;
   Level level = None;
   size_t used = std::min<size_t>(runner.code().blockCount, counts.size());
   for (size_t index = 0; index < used; ++index) {
     uint8_t count = runner.shared().reply.counters[index];
+    // A loop that matches text gains one turn at a time.
+    if (count > highest[index] && highest[index] < maxClimb)
+      level = std::max(level, Nearer);
+    highest[index] = std::max(highest[index], count);
     unsigned bit = 1U << (count <= 4 ? count : std::bit_width(count) + 2);
     if (count == 0 || (counts[index] & bit) != 0)
       continue;

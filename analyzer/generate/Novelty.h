@@ -26,6 +26,7 @@ private:
 
   /// A bit for each order of magnitude that the counter has had.
   std::array<uint16_t, format::harness::counterCount> counts{};
+  std::array<uint8_t, format::harness::counterCount> highest{};
   llvm::DenseMap<uint32_t, Compared> comparisons;
 };
 

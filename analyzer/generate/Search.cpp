@@ -24,10 +24,11 @@ namespace {
 /// The work after which a search without progress ends: if only boundaries are
 /// left, and if the rest has been reached by inputs that fail.
 constexpr uint64_t boundaryPatience = 120'000, failurePatience = 400'000;
-constexpr uint64_t workPerRound = 100'000, workPerZ3Call = 1500,
-                   resourcesPerWork = 3;
+constexpr uint64_t workPerRound = 100'000, workPerZ3Call = 2500,
+                   resourcesPerWork = 2;
 constexpr unsigned maxRepairs = 40, maxFlips = 600, flipsOnceBroken = 12;
-constexpr size_t maxInputs = 300, maxFailures = 12, mutationsPerRound = 40;
+constexpr size_t maxInputs = 300, maxFailures = 12, maxOfOneKind = 3,
+                 mutationsPerRound = 40;
 
 struct Lead {
   DataValue input;
@@ -65,6 +66,7 @@ public:
         mutate();
       }
     }
+
     return std::move(harvest);
   }
 
@@ -96,13 +98,15 @@ private:
   }
 
   void noteFailure(Probe probe) {
-    if (probe.outcome.kind == Outcome::Fault ||
-        probe.outcome.kind == Outcome::TooLong)
+    if (probe.outcome.kind != Outcome::Illegal)
       reachedByFailure |= probe.met;
     auto known = find_if(harvest.failures, [&](const Probe &other) {
       return failAlike(probe.outcome, other.outcome);
     });
-    if (known == harvest.failures.end() &&
+    size_t same = count_if(harvest.failures, [&](const Probe &other) {
+      return other.outcome.what == probe.outcome.what;
+    });
+    if (known == harvest.failures.end() && same < maxOfOneKind &&
         harvest.failures.size() < maxFailures)
       harvest.failures.push_back(std::move(probe));
     else if (known != harvest.failures.end() &&

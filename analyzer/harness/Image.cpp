@@ -70,6 +70,10 @@ public:
     addBlock(nullptr, alignTo(signature.result.size, 16), shared.fill);
     if (fits)
       writeParts(signature.arguments, input, wire::argumentBlock, 0);
+    for (auto [index, block] : enumerate(contents))
+      if (block.path.size() == 1 && block.owner->isPointer(DataType::Counted))
+        linkEnd(signature.parameters()[block.owner->counter], *block.owner,
+                index, input.at(block.path));
     shared.request.blockCount = contents.size();
     return fits ? std::optional(std::move(contents)) : std::nullopt;
   }
@@ -79,20 +83,34 @@ private:
     return shared.arena + shared.blocks[block].offset;
   }
 
+  void linkEnd(const DataType &counter, const DataType &array, uint32_t block,
+               const DataValue &value) {
+    if (!counter.isEnd)
+      return;
+    uint64_t size = value.parts.size() * array.element().size;
+    std::memcpy(bytesOf(wire::argumentBlock) + counter.bitOffset / 8, &size,
+                sizeof(size));
+    shared.links[shared.request.linkCount++] = {wire::argumentBlock, block,
+                                                counter.bitOffset / 8};
+  }
+
   uint32_t addBlock(const DataType *owner, uint64_t size, int fill) {
     uint64_t gap = contents.size() < 32 ? 1 << 16 : 512;
-    // The second program also sees a write that changes nothing.
-    bool protects = shared.fill == wire::secondFill;
-    uint64_t offset = alignTo(end + gap, protects ? wire::pageSize : 64);
-    fits &= contents.size() < wire::maxBlocks &&
-            offset + size + gap < wire::arenaSize;
+    // The second program also sees a write that changes nothing, and has the
+    // blocks in the opposite order.
+    bool isSecond = shared.fill == wire::secondFill;
+    uint64_t unit = isSecond ? wire::pageSize : 64,
+             offset = alignTo(end + gap, unit);
+    end = offset + alignTo(size, unit);
+    fits &= contents.size() < wire::maxBlocks && end + gap < wire::arenaSize;
     if (!fits)
       return 0;
-    end = offset + size;
+    if (isSecond)
+      offset = wire::arenaSize - end;
     bool isOwned = owner && (owner->kind == DataType::String ||
                              owner->kind == DataType::Vector);
     shared.blocks[contents.size()] = {offset, size, isOwned,
-                                      protects && owner && isConstant(*owner)};
+                                      isSecond && owner && isConstant(*owner)};
     std::memset(shared.arena + offset, fill, size);
     contents.push_back({owner, path});
     return contents.size() - 1;
@@ -116,7 +134,7 @@ private:
       uint64_t at = offset + offsetOf(type, index);
       path.push_back(index);
       if (kind.isScalar())
-        writeScalar(kind, part.bits, bytesOf(block), at);
+        writeScalar(kind, kind.isEnd ? 0 : part.bits, bytesOf(block), at);
       else if (!kind.isIndirect())
         writeParts(kind, part, block, at);
       else if (!part.isNull)

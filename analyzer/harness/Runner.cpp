@@ -16,7 +16,7 @@ namespace covpath::harness {
 namespace {
 
 /// In about microseconds.
-constexpr uint64_t commandWork = 40, workerWork = 1200, stepsPerWork = 20;
+constexpr uint64_t commandWork = 50, workerWork = 1200, stepsPerWork = 20;
 
 /// The function may have overwritten anything that is shared.
 std::string textIn(const char (&field)[256]) {

@@ -78,6 +78,8 @@ DataType wrap(DataType::Kind kind, DataType element, uint64_t size) {
 }
 
 std::string declare(const DataType &type, const std::string &name, bool isCxx) {
+  if (type.isEnd)
+    return declare(type.element(), name, isCxx);
   if (type.kind == DataType::Array)
     return declare(type.element(), fmt::format("{}[{}]", name, type.count),
                    isCxx);

@@ -26,7 +26,7 @@ struct DataType {
     Vector   ///< `std::vector`.
   };
   /// How many elements a pointer leads to.
-  enum Extent : uint8_t { One, Fixed, Counted, Terminated };
+  enum Extent : uint8_t { One, Fixed, Counted, Terminated, Last = Terminated };
 
   Kind kind = Void;
   /// As C++ spells it, with its namespaces. Empty for a struct without a name.
@@ -52,6 +52,9 @@ struct DataType {
   Extent extent = One;
   unsigned counter = 0;  ///< The parameter that counts the elements.
   std::string reference; ///< "&" or "&&"; empty for a pointer.
+  /// An integer that is passed as the end of the array `counter`, which it
+  /// counts. Its one part is the pointer's type.
+  bool isEnd = false;
   bool isOutput = false; ///< What it leads to starts as zeros.
 
   std::string member;

@@ -8,8 +8,10 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -63,18 +65,42 @@ void promote(Function &function) {
   PromoteMemToReg(locals, dominators);
 }
 
+/// Without conversions, and constants that are added.
+const llvm::Value *coreOf(const llvm::Value *number) {
+  const auto *step = dyn_cast<Instruction>(number);
+  bool isShifted =
+      step &&
+      is_contained({Instruction::Add, Instruction::Sub}, step->getOpcode()) &&
+      isa<ConstantInt>(step->getOperand(1));
+  return isShifted || isa<CastInst>(number) ? coreOf(step->getOperand(0))
+                                            : number;
+}
+
 /// What the code does with a pointer.
 struct Uses {
   bool isIndexed = false; ///< It may reach beyond the first element.
   bool seeksZero = false; ///< As in a C string.
   bool isPassedOn = false;
+  SmallPtrSet<const llvm::Value *, 4> indexes;
 
   Uses(const Argument &pointer, uint64_t elementSize)
       : elementSize(elementSize) {
     follow(pointer, /*isInside=*/false);
   }
 
+  /// Whether the code takes the two to point into one array, with this one
+  /// moving.
+  bool meets(const Uses &other) const {
+    return any_of(partners, [&](const llvm::Value *one) {
+      return other.seen.contains(one);
+    });
+  }
+
 private:
+  void addPartner(const User &user, const llvm::Value &own) {
+    partners.insert(user.getOperand(user.getOperand(0) == &own ? 1 : 0));
+  }
+
   static bool meetsZero(const llvm::Value &value) {
     return any_of(value.users(), [](const User *user) {
       if (const auto *test = dyn_cast<ICmpInst>(user))
@@ -93,9 +119,9 @@ private:
     }
     isPassedOn = true;
     bool isCopiedTo = name == "strcpy" && call.getArgOperand(0) == &pointer;
-    seeksZero |=
-        (name.starts_with("str") && !name.starts_with("strn") && !isCopiedTo) ||
-        name.starts_with("ato");
+    seeksZero |= (name.starts_with("str") && !name.starts_with("strn") &&
+                  !isCopiedTo && !name.ends_with("chr")) ||
+                 name.starts_with("ato");
   }
 
   /// `isInside` holds once the pointer has been narrowed to a member or a row.
@@ -106,8 +132,15 @@ private:
       if (const auto *step = dyn_cast<GetElementPtrInst>(user)) {
         const auto *first = dyn_cast<Constant>(step->getOperand(1));
         isIndexed |= !isInside && !(first && first->isNullValue());
+        if (!isInside)
+          indexes.insert(coreOf(step->getOperand(1)));
         follow(*step, isInside || step->getNumIndices() > 1);
-      } else if (isa<PHINode, SelectInst, BitCastInst>(user)) {
+      } else if (const auto *test = dyn_cast<ICmpInst>(user)) {
+        if (test->isRelational() || isa<PHINode>(pointer))
+          addPartner(*test, pointer);
+      } else if (Operator::getOpcode(user) == Instruction::Sub) {
+        addPartner(*user, pointer);
+      } else if (isa<PHINode, SelectInst, BitCastInst, PtrToIntInst>(user)) {
         follow(*user, isInside);
       } else if (isa<LoadInst>(user)) {
         seeksZero |= meetsZero(*user);
@@ -121,30 +154,26 @@ private:
   }
 
   uint64_t elementSize;
-  SmallPtrSet<const llvm::Value *, 16> seen;
+  SmallPtrSet<const llvm::Value *, 16> seen, partners;
 };
 
-/// Whether a loop counts up to the number.
-bool boundsLoop(const llvm::Value &number) {
-  return any_of(number.users(), [&](const User *user) {
-    if (const auto *test = dyn_cast<ICmpInst>(user)) {
-      const llvm::Value *other =
-          test->getOperand(test->getOperand(0) == &number);
-      if (const auto *cast = dyn_cast<CastInst>(other))
-        other = cast->getOperand(0);
-      return test->isRelational() && isa<PHINode>(other);
-    }
-    bool isShifted = isa<BinaryOperator>(user) &&
-                     is_contained({Instruction::Add, Instruction::Sub},
-                                  cast<Instruction>(user)->getOpcode()) &&
-                     isa<ConstantInt>(user->getOperand(1));
-    return (isa<CastInst>(user) || isShifted) && boundsLoop(*user);
-  });
+/// Whether one of the indexes is tested to be below the number.
+bool limitsOneOf(const Argument &number,
+                 const SmallPtrSetImpl<const llvm::Value *> &indexes) {
+  return any_of(
+      instructions(*number.getParent()), [&](const Instruction &step) {
+        const auto *test = dyn_cast<ICmpInst>(&step);
+        if (!test || !test->isRelational() || !test->isStrictPredicate())
+          return false;
+        unsigned low = ICmpInst::isLT(test->getPredicate()) ? 0 : 1;
+        return coreOf(test->getOperand(1 - low)) == &number &&
+               indexes.contains(coreOf(test->getOperand(low)));
+      });
 }
 
 bool soundsLikeLength(StringRef name) {
   static const Regex pattern(
-      "^(n|m|sz|cnt|num|n[A-Z_].*|n[a-z][0-9]?|n[0-9]|"
+      "^(n|m|l[0-9]?|sz|cnt|num|n[A-Z_].*|n[a-z][0-9]?|n[0-9]|"
       "(num|Num)[A-Z_].*|n(bytes|items|elems|memb)|"
       ".*([lL]en|[lL]ength|[sS]ize|[cC]ount)(_.*|[A-Z0-9].*)?|"
       "rows|cap|capacity)$");
@@ -165,14 +194,14 @@ public:
     bool isChar = pointer.element().name == "char";
     if (takeDeclaredSize(pointer, isChar && uses.seeksZero))
       return Basis::Declaration;
+    if (takeEnd(index, uses))
+      return Basis::Use;
     bool mayBeArray = uses.isIndexed || uses.isPassedOn;
     bool isText = isChar ? !pointer.isWritable() || mayBeArray
                          : pointer.element().kind == DataType::Char &&
                                uses.seeksZero && mayBeArray &&
-                               !pointer.isWritable() &&
-                               !counterOf(index, uses.isIndexed);
-    std::optional<unsigned> counter =
-        counterOf(index, !isText && uses.isIndexed);
+                               !pointer.isWritable() && !counterOf(index, uses);
+    std::optional<unsigned> counter = counterOf(index, uses);
     if (counter && mayBeArray && !(isText && uses.seeksZero)) {
       setExtent(pointer, DataType::Counted);
       pointer.counter = *counter;
@@ -213,26 +242,53 @@ private:
                     shape)));
   }
 
-  /// The next integer, past any other pointers; or else the one before.
-  std::optional<unsigned> counterOf(unsigned index, bool trustsLoops) const {
+  /// One that limits its indexes; or else one beside it that is named like a
+  /// length.
+  std::optional<unsigned> counterOf(unsigned index, const Uses &uses) const {
     const std::vector<DataType> &all = signature.parameters();
-    auto counts = [&](size_t other) {
+    bool isText = all[index].element().name == "char";
+    auto isInteger = [&](size_t other) {
       return other < all.size() && all[other].kind == DataType::Integer &&
-             (soundsLikeLength(all[other].member) ||
-              (trustsLoops && boundsLoop(argumentOf(other))));
+             !all[other].isEnd;
     };
     size_t after = index, before = index;
     while (after < all.size() && all[after].kind == DataType::Pointer)
       ++after;
     while (before < all.size() && all[before].kind == DataType::Pointer)
       --before;
-    bool isText = all[index].element().name == "char";
-    if (counts(after) && (!isText || after == index + 1))
+    auto limits = [&](size_t other) {
+      return isInteger(other) && limitsOneOf(argumentOf(other), uses.indexes);
+    };
+    for (size_t other = 0; other < all.size(); ++other)
+      if (limits((after + other) % all.size()))
+        return (after + other) % all.size();
+    auto isLength = [&](size_t other) {
+      if (!isInteger(other) || !soundsLikeLength(all[other].member))
+        return false;
+      // The most that may be written is the room.
+      StringRef name = all[other].member;
+      return !name.starts_with("min") &&
+             (!name.starts_with("max") ||
+              (other == index + 1 && all[index].isWritable()));
+    };
+    if (isLength(after) && (!isText || after == index + 1))
       return after;
     // One that follows another pointer belongs to that.
-    if (before == 0 && counts(before) && !isText)
+    if (before == 0 && isLength(before) && !isText)
       return before;
     return std::nullopt;
+  }
+
+  /// A later pointer that it is ordered against, or subtracted from.
+  bool takeEnd(unsigned index, const Uses &uses) {
+    const std::vector<DataType> &all = signature.parameters();
+    for (unsigned other = index + 1; other < all.size(); ++other)
+      if (all[other].kind == DataType::Pointer &&
+          uses.meets(Uses(argumentOf(other), all[other].element().size)) &&
+          !errorToBool(applyShape(signature, all[index].member,
+                                  "[" + all[other].member + "]")))
+        return true;
+    return false;
   }
 
   Function &function;

@@ -11,6 +11,23 @@ namespace {
 
 constexpr uint64_t maxArrayBytes = 1 << 20;
 
+/// Its value becomes the number of elements before it.
+void makeEnd(DataType &end, const DataType &start, unsigned startIndex) {
+  if (end.kind != DataType::Pointer || !end.reference.empty() ||
+      &end == &start || start.element().size == 0 ||
+      end.element().name != start.element().name ||
+      end.element().size != start.element().size)
+    return;
+  DataType count = *builtinType("unsigned long");
+  count.name = "size_t";
+  count.member = end.member;
+  count.bitOffset = end.bitOffset;
+  count.isEnd = true;
+  count.counter = startIndex;
+  count.parts = {end};
+  end = count;
+}
+
 Error applySize(Signature &signature, DataType &pointer, StringRef size,
                 bool isString) {
   uint64_t count = 0;
@@ -25,10 +42,15 @@ Error applySize(Signature &signature, DataType &pointer, StringRef size,
     return Error::success();
   }
   std::optional<unsigned> counter = signature.indexOf(size);
+  unsigned own = *signature.indexOf(pointer.member);
+  if (counter && !isString)
+    makeEnd(signature.arguments.parts[*counter], pointer, own);
   if (isString || !counter ||
       signature.parameters()[*counter].kind != DataType::Integer)
-    return failure("`{}` is no number{}", size,
-                   isString ? "" : ", nor an integer parameter");
+    return failure(
+        "`{}` is no number{}", size,
+        isString ? ""
+                 : ", nor a parameter that is an integer or a like pointer");
   setExtent(pointer, DataType::Counted);
   pointer.counter = *counter;
   return Error::success();
@@ -65,6 +87,14 @@ Error applyShape(Signature &signature, StringRef parameter, StringRef text) {
   std::optional<unsigned> index = signature.indexOf(parameter);
   if (!index)
     return failure("{} has no parameter `{}`", signature.name, parameter);
+  // It and its end, if it has one, start as plain pointers again.
+  for (auto [position, type] : enumerate(signature.arguments.parts)) {
+    if (!type.isEnd || (position != *index && type.counter != *index))
+      continue;
+    DataType &start = signature.arguments.parts[type.counter];
+    type = DataType(type.element());
+    setExtent(start, DataType::One);
+  }
   DataType &pointer = signature.arguments.parts[*index];
   if (pointer.kind != DataType::Pointer ||
       (!pointer.reference.empty() && text != "out" && text != "one"))

@@ -12,7 +12,8 @@ namespace covpath::signature {
 inline constexpr uint64_t maxElements = 1 << 14;
 
 /// `text` is `one`, `string`, `string[N]`, `[N]` or `[PARAMETER]`, perhaps with
-/// `out` in front, which alone means `out one`.
+/// `out` in front, which alone means `out one`. The parameter may be a pointer
+/// to the end.
 llvm::Error applyShape(Signature &signature, llvm::StringRef parameter,
                        llvm::StringRef text);
 

@@ -106,6 +106,12 @@ Shadow::valueByte(const DataType &type, ValuePath &path, uint64_t offset) {
   }
   if (!type.isScalar())
     return partByte(type, path, offset);
+  if (type.isEnd) {
+    Term size = terms.apply(Op::Mul, trail.unknowns.scalar(path),
+                            type.element().element().size);
+    return Byte{terms.apply(Op::Add, size, inputAddresses[{type.counter}]),
+                static_cast<uint8_t>(offset)};
+  }
   if (type.size > 8)
     return std::nullopt;
   return Byte{terms.resize(trail.unknowns.scalar(path), 8 * type.size),

@@ -8,7 +8,7 @@ using covpath::logic::Truth;
 namespace covpath::symbolic {
 namespace {
 
-constexpr logic::Z3::Limits solverLimits{6000, 600'000};
+constexpr logic::Z3::Limits solverLimits{4000, 400'000};
 /// After this many conflicts, all wishes of a rank are given up at once.
 constexpr unsigned patientTries = 3;
 

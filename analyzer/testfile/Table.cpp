@@ -36,6 +36,11 @@ bool isLiteral(const DataType &type) {
 DataType storageOf(const DataType &type) {
   if (isLiteral(type))
     return constantText();
+  if (type.isEnd) {
+    DataType count = type;
+    count.isEnd = false;
+    return count;
+  }
   DataType held = type.kind == DataType::Pointer ? type.element() : type;
   dropConst(held);
   if (held.name == "void")

@@ -105,7 +105,10 @@ private:
       return "std::move(" + text + ")";
     if (isUnwrapped(type) && type.reference.empty())
       text = "&" + text;
-    if (const Column *isNull = find(Column::IsNull, index))
+    if (type.isEnd)
+      text = objectOf(type.counter) + " + " + text;
+    if (const Column *isNull =
+            find(Column::IsNull, type.isEnd ? type.counter : index))
       text = fmt::format("{} ? {} : {}", cell(*isNull),
                          style.isCxx ? "nullptr" : "NULL", text);
     return text;

@@ -44,12 +44,15 @@ char *pointerTo(uint64_t address) {
 
 /// All else of the arena is poisoned, so that ASan sees far overruns too.
 void placeBlocks() {
-  static char *end = shared.arena;
-  __asan_poison_memory_region(shared.arena, end - shared.arena);
+  static char *low = shared.arena, *high = shared.arena;
+  __asan_poison_memory_region(low, high - low);
+  low = high = shared.arena + shared.blocks[argumentBlock].offset;
   for (uint32_t index = 0; index < shared.request.blockCount; ++index) {
     Block &block = shared.blocks[index];
     char *start = shared.arena + block.offset;
-    end = start + ((block.size + 15) & ~uint64_t{15});
+    char *end = start + ((block.size + 15) & ~uint64_t{15});
+    low = start < low ? start : low;
+    high = end > high ? end : high;
     __asan_unpoison_memory_region(start, block.size);
     if (block.isOwned)
       start =

@@ -56,3 +56,11 @@ int guarded(int n) {
   assert(n > 500 && n % 7 == 0);
   return n > 600 ? 1 : 0;
 }
+
+int scribbles(const char *text) {
+  if (text[0] == 'x')
+    *(char *)text = 'x';
+  return 0;
+}
+
+int orders(const char *text) { return strcmp(text, "m"); }

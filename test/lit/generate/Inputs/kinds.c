@@ -114,3 +114,16 @@ int extremes(int64_t low, uint64_t high, double ratio) {
 }
 
 int answer(void) { return 42; }
+
+int count_stars(const char *from, const char *to) {
+  int stars = 0;
+  for (; from < to; ++from)
+    if (*from == '*')
+      ++stars;
+  return stars;
+}
+
+void put_dot(char **cursor) {
+  if (**cursor != 0)
+    *(*cursor)++ = '.';
+}
