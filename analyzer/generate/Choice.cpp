@@ -64,8 +64,7 @@ private:
   void dropLesserGoals(std::vector<Probe> &tests) {
     for (const Probe &test : tests)
       for (size_t goal : test.met.set_bits())
-        if (goal >= goals.requirementCount() &&
-            goals.aimOf(goal) == Goals::Aim::Decides)
+        if (goals.decides(goal))
           wanted.reset(Goals::breaksOf(goal));
     for (Probe &test : tests)
       test.met &= wanted;

@@ -30,13 +30,26 @@ Allowance allowanceOf(double workSeconds, double clockSeconds) {
                              std::chrono::duration<double>(clockSeconds))};
 }
 
-std::vector<std::string> boundariesOf(const Goals &goals, const Probe &test,
-                                      BitVector &told) {
-  std::vector<std::string> lines;
+std::string outputText(const signature::Signature &signature,
+                       size_t parameter) {
+  if (parameter == signature.parameters().size())
+    return "a result that is not zero or empty";
+  return fmt::format("a change to `{}`",
+                     signature.parameters()[parameter].member);
+}
+
+std::vector<std::string> aimsOf(const Goals &goals,
+                                const signature::Signature &signature,
+                                const Probe &test, BitVector &told) {
+  std::vector<std::string> lines, outputs;
   for (size_t goal : test.met.set_bits()) {
     if (goal < goals.requirementCount() || told[goal])
       continue;
     told.set(goal);
+    if (!goals.isOfBoundary(goal)) {
+      outputs.push_back(outputText(signature, goal - goals.outputGoal(0)));
+      continue;
+    }
     const Boundary &boundary = goals.boundaryOf(goal);
     std::string start =
         fmt::format("line {}: {} with ", boundary.line, boundary.text);
@@ -48,7 +61,7 @@ std::vector<std::string> boundariesOf(const Goals &goals, const Probe &test,
                                    ? "sides that differ by 1"
                                    : how.str()));
   }
-  return lines;
+  return lines.empty() ? outputs : lines;
 }
 
 Discovery discover(Bench &bench, const Goals &goals, const Subject &subject,
@@ -74,7 +87,8 @@ Discovery discover(Bench &bench, const Goals &goals, const Subject &subject,
     discovery.shapes.push_back({type.extent, type.count, type.isOutput});
   BitVector told(goals.size());
   for (const Probe &test : tests)
-    discovery.tests.push_back({test.input, boundariesOf(goals, test, told)});
+    discovery.tests.push_back(
+        {test.input, aimsOf(goals, prober.signature, test, told)});
   return discovery;
 }
 
@@ -92,7 +106,8 @@ explore(const graph::Project &project, const Programs &programs,
     Discovery discovery;
     if (open[index].any())
       llvm::thread(std::optional(stackBytes), [&] {
-        Goals goals(trackers[index], project, programs.main.code, open[index],
+        Goals goals(trackers[index], project, programs.main.code,
+                    subjects[index].signature(), open[index],
                     hasNoEffects(subjects[index].externals));
         std::optional<Bench> bench = expectedToOptional(Bench::start(programs));
         discovery = bench ? discover(*bench, goals, subjects[index], effort)

@@ -11,12 +11,12 @@ namespace covpath::generate {
 
 struct Test {
   signature::DataValue input;
-  std::vector<std::string> boundaries; ///< That it lies on, in words.
+  std::vector<std::string> aims; ///< Other than requirements, in words.
 
   signature::Answer answer;
   llvm::BitVector covered; ///< Of its function's requirements.
 
-  static void fields(auto &self, auto &io) { io(self.input, self.boundaries); }
+  static void fields(auto &self, auto &io) { io(self.input, self.aims); }
 };
 
 /// An input that is no test, and why.

@@ -77,8 +77,7 @@ void fitShapes(Prober &prober, ArrayRef<Basis> bases, ArrayRef<Probe> tests) {
     bool isWritten = any_of(tests, [&](const Probe &test) {
       return test.outcome.answer.after[index] != test.input[index];
     });
-    type.isOutput = (isWritten || type.extent == DataType::One) &&
-                    all_of(tests, [&](const Probe &test) {
+    type.isOutput = isWritten && all_of(tests, [&](const Probe &test) {
                       const signature::DataValue &value = test.input[index];
                       return all_of(value.parts, [](const auto &part) {
                         return part.isZero();

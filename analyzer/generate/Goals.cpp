@@ -55,24 +55,17 @@ Relation Boundary::farSide() const {
 }
 
 Goals::Goals(const Tracker &tracker, const graph::Project &project,
-             const harness::Code &code, BitVector open, bool mayFlip)
+             const harness::Code &code, const signature::Signature &signature,
+             BitVector open, bool mayFlip)
     : tracker(tracker), wanted(std::move(open)) {
   const graph::Function &function = tracker.function;
   const harness::Code::Target &target = code.targets[tracker.entry];
-  // Existing tests may have tried the boundaries of what they cover.
-  std::set<NodeId> deciders;
-  for (size_t index : wanted.set_bits())
-    for (NodeId node : tracker.requirements[index].path)
-      if (node != tracker.requirements[index].path.back() ||
-          tracker.requirements[index].path.size() == 1 ||
-          function.nodes[node].edges.empty())
-        deciders.insert(node);
   for (auto [number, test] : enumerate(code.comparisons)) {
     if (test->getFunction() != target.function ||
         !isWritten(*test, project.files[function.location.file].text.get()))
       continue;
     std::optional<NodeId> id = nodeOf(*test, target.starts);
-    if (!id || !deciders.contains(*id))
+    if (!id)
       continue;
     const graph::Node &node = function.nodes[*id];
     if (any_of(node.edges, [&](const graph::Edge &edge) {
@@ -86,7 +79,16 @@ Goals::Goals(const Tracker &tracker, const graph::Project &project,
         {static_cast<uint32_t>(number), test, *id, line,
          decides ? "`" + node.condition + "`" : "the comparison"});
   }
-  wanted.resize(requirementCount() + aimCount * boundaries.size());
+  isUntested =
+      none_of(tracker.requirements, [&](const criteria::Requirement &one) {
+        return one.status == criteria::Status::Covered &&
+               !wanted[&one - tracker.requirements.data()];
+      });
+  wanted.resize(outputGoal(0));
+  for (const signature::DataType &type : signature.parameters())
+    wanted.push_back(isUntested && type.isWritable() && type.reference != "&&");
+  wanted.push_back(isUntested &&
+                   signature.result.kind != signature::DataType::Void);
   for (auto [index, boundary] : enumerate(boundaries)) {
     wanted.set(goalOf(index, Aim::Equal));
     if (isOrdered(*boundary.test) &&
@@ -124,9 +126,12 @@ BitVector Goals::metBy(const harness::Runner &runner, Look look,
   BitVector met(size());
   flips = met;
   tracker.mark(runner.visits(), met);
-  // Only a requirement is worth an input that may be unfair.
-  for (size_t index = 0; index < boundaries.size() && look != Look::Unusual;
-       ++index) {
+  met &= wanted;
+  // Only a requirement is worth an input that may be unfair. And existing tests
+  // may well have tried the boundaries of what they cover.
+  if (look == Look::Unusual || (!isUntested && met.none()))
+    return met;
+  for (size_t index = 0; index < boundaries.size(); ++index) {
     const Boundary &boundary = boundaries[index];
     const auto &seen = runner.shared().comparisons[boundary.comparison];
     for (Relation relation : relations) {

@@ -1,5 +1,5 @@
-// What the tests of one function should do: cover its open requirements, and
-// tell each of its comparisons from a slightly different one.
+// What the tests of one function should do: cover its open requirements, tell
+// each of its comparisons from a slightly different one, and show each output.
 
 #ifndef COVPATH_GENERATE_GOALS_H
 #define COVPATH_GENERATE_GOALS_H
@@ -22,7 +22,8 @@ struct Boundary {
   format::harness::Relation farSide() const;
 };
 
-/// The requirements come first, by their index within the function.
+/// The requirements come first, by their index within the function. Then come
+/// the boundaries' aims, and last the outputs.
 class Goals {
 public:
   /// What a test can do for a boundary.
@@ -38,7 +39,8 @@ public:
 
   /// `open` has a bit for each requirement.
   Goals(const Tracker &tracker, const graph::Project &project,
-        const harness::Code &code, llvm::BitVector open, bool mayFlip);
+        const harness::Code &code, const signature::Signature &signature,
+        llvm::BitVector open, bool mayFlip);
 
   size_t size() const { return wanted.size(); }
   size_t requirementCount() const { return tracker.requirements.size(); }
@@ -49,7 +51,18 @@ public:
     return goal + static_cast<size_t>(Aim::Breaks) -
            static_cast<size_t>(Aim::Decides);
   }
-  /// Of a goal that is no requirement.
+  /// That a test changes what a parameter points to. One past the last
+  /// parameter stands for a result other than zero.
+  size_t outputGoal(size_t parameter) const {
+    return goalOf(boundaries.size(), Aim::Equal) + parameter;
+  }
+  bool isOfBoundary(size_t goal) const {
+    return goal >= requirementCount() && goal < outputGoal(0);
+  }
+  bool decides(size_t goal) const {
+    return isOfBoundary(goal) && aimOf(goal) == Aim::Decides;
+  }
+  /// These three take a boundary's goal.
   const Boundary &boundaryOf(size_t goal) const;
   Aim aimOf(size_t goal) const;
   format::harness::Relation relationOf(size_t goal) const;
@@ -62,6 +75,9 @@ public:
   const Tracker &tracker;
   std::vector<Boundary> boundaries;
   llvm::BitVector wanted;
+
+private:
+  bool isUntested; ///< No existing test covers any of the function.
 };
 
 } // namespace covpath::generate

@@ -13,6 +13,17 @@ Probe Prober::measure(DataValue input, Outcome outcome) const {
   Probe probe{std::move(input), plainness, std::move(outcome),
               bench.runner.shared().reply.steps};
   probe.met = goals.metBy(bench.runner, plainness.look, probe.flips);
+  if (!probe.hasAnswered() || plainness.look != Look::Plain ||
+      !probe.outcome.answer.thrown.empty())
+    return probe;
+  size_t count = signature.parameters().size();
+  for (size_t index = 0; index < count; ++index)
+    if (const DataValue &after = probe.outcome.answer.after[index];
+        !after.isZero() && after != probe.input[index])
+      probe.met.set(goals.outputGoal(index));
+  if (!probe.outcome.answer.result.isZero())
+    probe.met.set(goals.outputGoal(count));
+  probe.met &= goals.wanted;
   return probe;
 }
 

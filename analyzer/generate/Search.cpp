@@ -142,8 +142,7 @@ private:
   void close(size_t goal) {
     open.reset(goal);
     witnesses.erase(goal);
-    if (goal >= goals.requirementCount() &&
-        goals.aimOf(goal) == Goals::Aim::Decides)
+    if (goals.decides(goal))
       open.reset(goals.breaksOf(goal));
   }
 

@@ -96,10 +96,12 @@ Steering::Nodes Steering::nodesAfter(const BasicBlock &block) const {
 /// Those from which an open goal can be reached.
 BitVector Steering::promisingNodes(const BitVector &open) const {
   std::vector<NodeId> work;
-  for (size_t goal : open.set_bits())
-    work.push_back(goal < goals.requirementCount()
-                       ? goals.tracker.requirements[goal].path.back()
-                       : goals.boundaryOf(goal).node);
+  for (size_t goal : open.set_bits()) {
+    if (goal < goals.requirementCount())
+      work.push_back(goals.tracker.requirements[goal].path.back());
+    else if (goals.isOfBoundary(goal))
+      work.push_back(goals.boundaryOf(goal).node);
+  }
   BitVector promising(holders.size());
   while (!work.empty()) {
     NodeId node = work.back();

@@ -11,6 +11,8 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
@@ -138,9 +140,22 @@ Toolchain::build(Module &module, bool checksMemory, bool isCxx,
                                      path,
                                      path + ".o",
                                      library};
+  std::vector<std::string> runPaths;
   if (isCxx)
     arguments.insert(arguments.begin(), "--driver-mode=g++");
-  append_range(arguments, linkFlags);
+  // The program runs in another folder, and must find shared libraries from
+  // there.
+  for (StringRef flag : linkFlags) {
+    bool isShared = flag.contains(".so") && sys::fs::exists(flag);
+    arguments.push_back(isShared ? absolutePath(flag) : flag.str());
+    if (isShared || flag.consume_front("-L"))
+      append_range(runPaths,
+                   std::array<std::string, 4>{
+                       "-Xlinker", "-rpath", "-Xlinker",
+                       isShared ? sys::path::parent_path(arguments.back()).str()
+                                : absolutePath(flag)});
+  }
+  append_range(arguments, runPaths);
   arguments.emplace_back("-lm");
   std::string printed;
   Expected<std::string> complaint = run(arguments, &printed);

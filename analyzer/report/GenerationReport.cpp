@@ -175,7 +175,7 @@ testfile::Table tableOf(const Generation &generation, size_t index) {
     if (news.size() > row.comment.size())
       row.comment.back() +=
           fmt::format("; and {} more", news.size() - row.comment.size());
-    for (const std::string &line : test.boundaries)
+    for (const std::string &line : test.aims)
       if (row.comment.size() < maxCommentLines &&
           (said.insert(line).second || row.comment.empty()))
         row.comment.push_back(line);

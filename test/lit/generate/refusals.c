@@ -19,15 +19,15 @@
 // RUN: covpath generate --binary all lacking -o tests.c | FileCheck %s --check-prefix=ONE
 // ONE: of 1 function: 0.0% before, 100.0% after
 // RUN: sed -n 's|^//   cc |%clang |p' tests.c | sh
-// RUN: %clang -c other.c table.c
-// RUN: covpath generate --binary code.o lacking --link 'other.o table.o' -o tests.c \
+// RUN: %clang -c table.c && %clang -shared other.c -o libother.so
+// RUN: covpath generate --binary code.o lacking --link '-L. -lother table.o' -o tests.c \
 // RUN:   | FileCheck %s --check-prefix=ONE
 //
 // --param overrules a guess.
 // RUN: covpath generate --binary code.o peek --param 'peek:data=[2]' -o tests.c | FileCheck %s --check-prefix=ONE
 // RUN: grep -F 'char data[2];' tests.c && %clang tests.c all/*.o -o tests && ./tests
 //
-// DEFINE: %{bad} = exits 2 covpath generate --binary code.o 2>> errors
+// DEFINE: %{bad} = exits 2 covpath generate --binary code.o >> errors
 // RUN: %{bad} -o t.c
 // RUN: %{bad} first
 // RUN: %{bad} nothing -o t.c
