@@ -86,6 +86,7 @@ public:
       return error;
     append_range(input.selection.functions, request.patterns);
     request.patterns = input.selection.functions;
+    input.selection.functionOption = "the pattern";
     Expected<Inputs> inputs = readInputs(input);
     if (!inputs)
       return inputs.takeError();
@@ -293,6 +294,16 @@ private:
     return deliver(workshop, {inputs.project, coverage, selection, *yields});
   }
 
+  void noteDropped(ArrayRef<const Subject *> tested) const {
+    std::vector<std::string> dropped =
+        old ? old->symbols() : std::vector<std::string>();
+    for (const Subject *subject : tested)
+      std::erase(dropped, subject->entry.function.name);
+    if (!dropped.empty())
+      note(fmt::format("{} no longer has tests of {}", output,
+                       shortList(dropped, 10)));
+  }
+
   Expected<ExitStatus> deliver(const Workshop &workshop,
                                const report::Generation &generation) {
     std::vector<const Subject *> tested;
@@ -314,6 +325,7 @@ private:
       file->tables = std::move(tables);
       if (Error error = save(writeTestFile(std::move(*file))))
         return error;
+      noteDropped(tested);
       // GoogleTest may not be installed here, and takes long to read.
       if (style().framework == testfile::Framework::Plain && output != "-")
         if (Error error =
@@ -331,12 +343,13 @@ private:
               << "\n";
         }))
       return error;
-    if (!complaint.empty())
-      note(fmt::format("warning: {} does not compile as it is: {}. It may need "
-                       "--cflags, or a "
-                       "file for each source that it includes",
-                       output, complaint));
-    return ExitStatus::Done;
+    if (complaint.empty())
+      return ExitStatus::Done;
+    note(fmt::format(
+        "{} does not compile as it is: {}. The source may need --cflags, or a "
+        "name of it may clash with another source or a standard header",
+        output, complaint));
+    return ExitStatus::Failed;
   }
 
   InputOptions input;

@@ -6,8 +6,10 @@
 #include "run/Processes.h"
 #include "support/Text.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
-#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using covpath::harness::Modules;
@@ -18,6 +20,16 @@ namespace covpath::generate {
 namespace {
 
 using Names = std::set<std::string>;
+
+bool setsGlobal(const GlobalValue *value) {
+  const auto *function = dyn_cast<Function>(value);
+  return function &&
+         any_of(instructions(*function), [](const Instruction &step) {
+           const auto *store = dyn_cast<StoreInst>(&step);
+           return store && isa<GlobalVariable>(
+                               getUnderlyingObject(store->getPointerOperand()));
+         });
+}
 
 class Builder {
 public:
@@ -68,6 +80,7 @@ private:
   Error survey() {
     Modules modules(workshop.data, selection.maps);
     Names data;
+    std::set<graph::FunctionId> setters;
     isCxx.clear();
     for (Subject &subject : selection.subjects) {
       Expected<harness::Closure> closure =
@@ -75,6 +88,8 @@ private:
       if (!closure)
         return closure.takeError();
       subject.externals = closure->externals;
+      if (any_of(closure->values, setsGlobal))
+        setters.insert(subject.function);
       for (const GlobalValue *value : closure->values) {
         if (isa<GlobalVariable>(value) &&
             closure->externals.contains(value->getName().str()))
@@ -82,6 +97,11 @@ private:
         isCxx[modules.mapOf(*value)] = signature::isCxx(*value->getParent());
       }
     }
+    // Their tests come last, where they cannot change the others' answers.
+    std::ranges::stable_sort(selection.subjects, {},
+                             [&](const Subject &subject) {
+                               return setters.contains(subject.function);
+                             });
     if (!data.empty())
       tables = harness::findTables(workshop.binaries, data);
     return Error::success();

@@ -168,12 +168,11 @@ std::vector<Probe> confirmFailures(Prober &prober, ArrayRef<Probe> failures) {
     size_t tries = !isSlow                           ? failureTries
                    : failure.steps > prober.maxSteps ? hangTries
                                                      : 0;
-    DataValue input = shrink(
-        prober.signature.arguments, failure.input,
-        failure.outcome.kind == Outcome::Illegal ? 0 : tries,
-        [&](const DataValue &changed) {
-          return failAlike(prober.confirm(changed).outcome, failure.outcome);
-        });
+    DataValue input = shrink(prober.signature.arguments, failure.input, tries,
+                             [&](const DataValue &changed) {
+                               return failAlike(prober.confirm(changed).outcome,
+                                                failure.outcome);
+                             });
     uint64_t usual = std::exchange(prober.maxSteps, UINT64_MAX);
     Probe probe = prober.confirm(input);
     prober.maxSteps = usual;

@@ -7,6 +7,7 @@
 #include "generate/Fitting.h"
 #include "generate/Libraries.h"
 #include "run/Processes.h"
+#include "signature/Shapes.h"
 #include "support/Isolate.h"
 #include "testfile/Literals.h"
 
@@ -64,6 +65,18 @@ std::vector<std::string> aimsOf(const Goals &goals,
   return lines.empty() ? outputs : lines;
 }
 
+std::string doubtAbout(const harness::Outcome &outcome,
+                       const Subject &subject) {
+  if (!outcome.overrun ||
+      !is_contained({signature::Basis::Use, signature::Basis::Trial},
+                    subject.bases[*outcome.overrun]))
+    return "";
+  return fmt::format(
+      ", if the guess {} at its shape is right",
+      shapeText(subject.signature(),
+                subject.signature().parameters()[*outcome.overrun]));
+}
+
 Discovery discover(Bench &bench, const Goals &goals, const Subject &subject,
                    const Effort &effort) {
   Prober prober(bench, goals, subject.signature());
@@ -74,7 +87,8 @@ Discovery discover(Bench &bench, const Goals &goals, const Subject &subject,
   for (const Probe &probe : confirmFailures(prober, harvest.failures))
     discovery.failures.push_back(
         {probe.outcome.kind, testfile::callText(prober.signature, probe.input),
-         probe.outcome.what, probe.outcome.file, probe.outcome.line});
+         probe.outcome.what + doubtAbout(probe.outcome, subject),
+         probe.outcome.file, probe.outcome.line});
   trimArrays(prober, subject.bases, harvest.inputs);
   double choiceSeconds =
       std::max(effort.seconds * choiceShare, leastChoiceSeconds);

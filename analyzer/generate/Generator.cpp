@@ -3,6 +3,7 @@
 #include "generate/Generator.h"
 
 #include "generate/Rehearsal.h"
+#include "support/Text.h"
 #include "testfile/Literals.h"
 
 using namespace llvm;
@@ -19,36 +20,51 @@ BitVector withStatus(const Tracker &tracker, Status status) {
   return bits;
 }
 
-/// What its old table covers; or everything, if that cannot be run.
-BitVector coveredByOld(Bench &bench, const Tracker &tracker,
-                       const Subject &subject,
-                       const testfile::Editor &replaced) {
-  BitVector covered(tracker.requirements.size());
-  const std::string &symbol = subject.entry.function.name;
-  if (!is_contained(replaced.symbols(), symbol))
-    return covered;
-  auto table = expectedToOptional(replaced.read(symbol, subject.signature()));
-  if (!table)
-    return covered.set();
-  for (const auto &row : table->rows) {
-    bench.runner.run(tracker.entry, table->signature, row.input,
-                     {.maxSteps = UINT64_MAX});
-    tracker.mark(bench.runner.visits(), covered);
+/// What the file that is being replaced covers of one function.
+struct OldCoverage {
+  BitVector byTable, byFile;
+};
+
+/// A table that cannot be read may cover anything.
+std::vector<OldCoverage> coverageOfOld(Bench &bench, ArrayRef<Tracker> trackers,
+                                       ArrayRef<Subject> subjects,
+                                       const testfile::Editor &replaced) {
+  std::vector<OldCoverage> old;
+  for (const Tracker &tracker : trackers)
+    old.push_back({BitVector(tracker.requirements.size()),
+                   BitVector(tracker.requirements.size())});
+  for (auto [tracker, subject, own] : zip(trackers, subjects, old)) {
+    const std::string &symbol = subject.entry.function.name;
+    if (!is_contained(replaced.symbols(), symbol))
+      continue;
+    auto table = expectedToOptional(replaced.read(symbol, subject.signature()));
+    if (!table) {
+      own.byFile.set();
+      continue;
+    }
+    for (const auto &row : table->rows) {
+      bench.runner.run(tracker.entry, table->signature, row.input,
+                       {.maxSteps = UINT64_MAX});
+      tracker.mark(bench.runner.visits(), own.byTable);
+      for (auto [other, its] : zip(trackers, old))
+        other.mark(bench.runner.visits(), its.byFile);
+    }
   }
-  return covered;
+  return old;
 }
 
-/// Leaves out each test that may be a run of the file that is being replaced.
-BitVector coveredWithout(const Tracker &tracker, const BitVector &old) {
-  std::set<suite::TestId> others;
+/// Leaves out each test that covers just what a run of the old file would.
+BitVector coveredWithout(const Tracker &tracker, const OldCoverage &old) {
+  std::map<suite::TestId, BitVector> byTest;
   for (auto [index, requirement] : enumerate(tracker.requirements))
-    if (!old[index])
-      others.insert(requirement.tests.begin(), requirement.tests.end());
-  BitVector covered;
-  for (const criteria::Requirement &requirement : tracker.requirements)
-    covered.push_back(any_of(requirement.tests, [&](suite::TestId test) {
-      return others.contains(test);
-    }));
+    for (suite::TestId test : requirement.tests)
+      byTest.try_emplace(test, tracker.requirements.size())
+          .first->second.set(index);
+  BitVector covered(tracker.requirements.size());
+  for (const BitVector &own : make_second_range(byTest))
+    if (BitVector(own).reset(old.byFile).any() ||
+        BitVector(old.byTable).reset(own).any())
+      covered |= own;
   return covered;
 }
 
@@ -79,19 +95,26 @@ Expected<std::vector<Yield>> generateTests(const Workshop &workshop,
   std::vector<Tracker> trackers;
   std::vector<BitVector> open;
   std::vector<Yield> yields(subjects.size());
-  for (auto [index, subject, yield] : enumerate(subjects, yields)) {
-    const Tracker &tracker =
-        trackers.emplace_back(workshop.data, workshop.project, coverage,
-                              subject.function, subject.copy, index);
+  trackers.reserve(subjects.size());
+  for (auto [index, subject] : enumerate(subjects))
+    trackers.emplace_back(workshop.data, workshop.project, coverage,
+                          subject.function, subject.copy, index);
+  std::vector<OldCoverage> old;
+  if (replaced && coverage.totals.covered != 0)
+    old = coverageOfOld(*bench, trackers, subjects, *replaced);
+  size_t reopened = 0;
+  for (auto [tracker, yield] : zip(trackers, yields)) {
     BitVector covered = withStatus(tracker, Status::Covered);
     yield.before =
-        replaced && covered.any()
-            ? coveredWithout(tracker,
-                             coveredByOld(*bench, tracker, subject, *replaced))
-            : covered;
-    open.push_back(withStatus(tracker, Status::Open) |=
-                   covered.reset(yield.before));
+        old.empty() ? covered : coveredWithout(tracker, old[tracker.entry]);
+    reopened += covered.reset(yield.before).count();
+    open.push_back(withStatus(tracker, Status::Open) |= covered);
   }
+  if (reopened != 0)
+    notes.push_back(fmt::format(
+        "the file that is being replaced seems to be all that covers {}, "
+        "so those count as open",
+        counted(reopened, "requirement")));
   Expected<std::vector<Discovery>> found =
       explore(workshop.project, programs, subjects, trackers, open, effort);
   if (!found)

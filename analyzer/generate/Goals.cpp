@@ -75,9 +75,10 @@ Goals::Goals(const Tracker &tracker, const graph::Project &project,
     uint32_t line = test->getDebugLoc().getLine();
     bool decides = !node.condition.empty() && node.decision.line == line &&
                    any_of(test->users(), IsaPred<BranchInst>);
-    boundaries.push_back(
-        {static_cast<uint32_t>(number), test, *id, line,
-         decides ? "`" + node.condition + "`" : "the comparison"});
+    boundaries.push_back({static_cast<uint32_t>(number), test, *id, line,
+                          decides ? "`" + node.condition + "`"
+                                  : fmt::format("the comparison at column {}",
+                                                test->getDebugLoc().getCol())});
   }
   isUntested =
       none_of(tracker.requirements, [&](const criteria::Requirement &one) {

@@ -16,7 +16,7 @@ struct Boundary {
   const llvm::CmpInst *test;
   graph::NodeId node;
   uint32_t line;
-  std::string text; ///< "`a < b`", or "the comparison".
+  std::string text; ///< "`a < b`", or where it stands.
 
   /// The side on which the result is not the one for equal operands.
   format::harness::Relation farSide() const;

@@ -27,6 +27,23 @@ std::string pathFrom(const std::filesystem::path &folder,
   return path.starts_with('-') ? "./" + path : path;
 }
 
+/// With each path in them as seen from the folder.
+Flags flagsFrom(const std::filesystem::path &folder,
+                ArrayRef<std::string> flags) {
+  Flags moved;
+  for (StringRef flag : flags) {
+    StringRef option;
+    for (StringRef known : {"-I", "-L", "-isystem", "-iquote", "-include"})
+      if (flag.starts_with(known))
+        option = known;
+    std::string path = flag.drop_front(option.size()).str();
+    moved.push_back(sys::fs::exists(path)
+                        ? option.str() + pathFrom(folder, path)
+                        : flag.str());
+  }
+  return moved;
+}
+
 Flags flagsFor(const Workshop &workshop, testfile::Style style) {
   Flags flags = workshop.sources.allFlags();
   std::erase_if(flags, [&](StringRef flag) {
@@ -65,14 +82,15 @@ Expected<testfile::TestFile> packageFor(const Workshop &workshop,
   for (const Subject *subject : subjects) {
     const store::Map &map = workshop.data.maps[subject->copy.map];
     roots.push_back(subject->copy.map);
-    if (!subject->needsSource)
+    if (!subject->needsSource())
       continue;
     addFilesOf(subject->signature().arguments, file.includedFiles);
     addFilesOf(subject->signature().result, file.includedFiles);
     if (!included.insert(subject->copy.map).second)
       continue;
     file.sources.push_back({pathFrom(folder, map.module.files.front().path),
-                            hasMain(map), !subject->signature().isCxx});
+                            hasMain(map), !subject->signature().isCxx,
+                            subject->whyIncluded});
     for (const format::File &header : map.module.files)
       file.includedFiles.insert(header.path);
   }
@@ -83,10 +101,7 @@ Expected<testfile::TestFile> packageFor(const Workshop &workshop,
     return closure.takeError();
   std::string program = pathFrom(folder, folder / stem);
   Flags words{style.isCxx ? "c++" : "cc"};
-  for (StringRef flag : flagsFor(workshop, style))
-    words.push_back(flag.starts_with("-I/")
-                        ? "-I" + pathFrom(folder, flag.drop_front(2).str())
-                        : flag.str());
+  append_range(words, flagsFrom(folder, flagsFor(workshop, style)));
   append_range(words,
                Flags{"-o", program, pathFrom(folder, folder / own.filename())});
   for (MapId map : closure->maps) {
@@ -104,8 +119,7 @@ Expected<testfile::TestFile> packageFor(const Workshop &workshop,
       homeless.push_back(name);
     else if (!is_contained(words, pathFrom(folder, table.origin)))
       words.push_back(pathFrom(folder, table.origin));
-  for (const std::string &flag : workshop.toolchain.linkFlags)
-    words.push_back(sys::fs::exists(flag) ? pathFrom(folder, flag) : flag);
+  append_range(words, flagsFrom(folder, workshop.toolchain.linkFlags));
   if (style.framework == testfile::Framework::GoogleTest)
     append_range(words, Flags{"-lgtest_main", "-lgtest", "-pthread"});
   if (!style.isCxx)
@@ -121,7 +135,7 @@ Expected<testfile::TestFile> packageFor(const Workshop &workshop,
 Error refuseUnfitForCxx(const Workshop &workshop, Selection &selection) {
   std::map<MapId, std::string> complaints;
   for (const Subject &subject : selection.subjects)
-    if (subject.needsSource && !subject.signature().isCxx &&
+    if (subject.needsSource() && !subject.signature().isCxx &&
         !complaints.contains(subject.copy.map))
       if (Error error = workshop.sources.checkAsCxx(subject.copy.map)
                             .moveInto(complaints[subject.copy.map]))

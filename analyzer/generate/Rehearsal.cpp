@@ -27,7 +27,8 @@ bool runInTurn(Bench &bench, ArrayRef<Tracker> trackers,
     if (outcome.kind != Outcome::Answered ||
         outcome.answer != one.outcome.answer) {
       one.outcome = {Outcome::Unusable,
-                     "its answer depends on the calls before it"};
+                     "its answer depends on the calls before it, through a "
+                     "global or static variable"};
       return false;
     }
     for (auto [tracker, bits] : zip(trackers, covered)) {

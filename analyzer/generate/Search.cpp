@@ -309,8 +309,7 @@ private:
 bool failAlike(const Outcome &a, const Outcome &b) {
   // A loop can be stopped at any of its lines.
   return a.kind == b.kind &&
-         (a.kind == Outcome::TooLong || a.kind == Outcome::Illegal ||
-          (a.file == b.file && a.line == b.line));
+         (a.kind == Outcome::TooLong || (a.file == b.file && a.line == b.line));
 }
 
 Harvest search(Prober &prober, uint64_t randomSeed, Allowance allowance) {

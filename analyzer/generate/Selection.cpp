@@ -84,6 +84,17 @@ std::vector<MapId> usableMaps(const store::Data &data,
   return maps;
 }
 
+std::string whyIncluded(const Signature &signature, const store::Map &map) {
+  auto isHidden = [](const DataType &type) { return type.needsSource; };
+  if (hasMain(map))
+    return "it has a main of its own";
+  if (signature.isLocal)
+    return fmt::format("no prototype reaches `{}`", signature.name);
+  if (signature.arguments.holds(isHidden) || signature.result.holds(isHidden))
+    return fmt::format("only it can declare the types of `{}`", signature.name);
+  return "";
+}
+
 class Selector {
 public:
   Selector(const store::Data &data, const graph::Project &project,
@@ -108,12 +119,10 @@ public:
       if (!setting.isUsed)
         return setting.fault(
             "it names none of the functions that are to get tests");
-    std::set<MapId> included;
-    for (const Subject &subject : selection.subjects)
-      if (subject.needsSource)
-        included.insert(subject.copy.map);
     for (Subject &subject : selection.subjects)
-      subject.needsSource = included.contains(subject.copy.map);
+      for (const Subject &other : selection.subjects)
+        if (other.copy.map == subject.copy.map && !subject.needsSource())
+          subject.whyIncluded = other.whyIncluded;
     return std::move(selection);
   }
 
@@ -230,7 +239,7 @@ private:
       return "another function of this name gets tests. Choose one with "
              "--include";
     StringRef path = data.maps[subject.copy.map].module.files.front().path;
-    if (subject.needsSource &&
+    if (subject.needsSource() &&
         path.find_first_of("\"\\\n\r") != StringRef::npos)
       return "its tests must include its source, whose path no #include can "
              "spell";
@@ -265,11 +274,8 @@ private:
       return refuse(toString(std::move(error)));
     if (Error error = applySettings(subject, *code))
       return error;
-    auto isHidden = [](const DataType &type) { return type.needsSource; };
-    subject.needsSource = subject.signature().isLocal ||
-                          hasMain(data.maps[copy->map]) ||
-                          subject.signature().arguments.holds(isHidden) ||
-                          subject.signature().result.holds(isHidden);
+    subject.whyIncluded =
+        whyIncluded(subject.signature(), data.maps[copy->map]);
     if (std::string objection = objectionTo(subject); !objection.empty())
       return refuse(objection);
     selection.subjects.push_back(std::move(subject));

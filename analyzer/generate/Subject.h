@@ -14,11 +14,12 @@ struct Subject {
   graph::CopyId copy; ///< The one that runs.
   harness::Entry entry;
   std::vector<signature::Basis> bases; ///< One for each parameter.
-  /// Its test must include its source, and cannot just link with it.
-  bool needsSource = false;
+  /// Why its test must include its source; or empty, if it can link with it.
+  std::string whyIncluded;
   /// The library functions that it can come to call.
   std::set<std::string> externals;
 
+  bool needsSource() const { return !whyIncluded.empty(); }
   signature::Signature &signature() { return entry.signature; }
   const signature::Signature &signature() const { return entry.signature; }
 };

@@ -115,11 +115,10 @@ Error Selector::check(bool foundAny, Notes &notes) const {
     notes.emplace_back("every file is test code, so only the tests' own "
                        "functions are left out");
   if (const std::string *pattern = functions.unused())
-    return failure(
-        "--function {} matches no function in the selected files. Try "
-        "{}, or list them with `covpath report --all`",
-        shellWord(*pattern),
-        shellWord("*" + StringRef(*pattern).trim('*').str() + "*"));
+    return failure("{} {} matches no function in the selected files. Try "
+                   "{}, or list them with `covpath report --all`",
+                   selection.functionOption, shellWord(*pattern),
+                   shellWord("*" + StringRef(*pattern).trim('*').str() + "*"));
   if (!foundAny && !selection.exclude.empty())
     return failure("--exclude leaves no function. Narrow it; the files are {}",
                    someFiles());

@@ -14,7 +14,8 @@ struct Selection {
   std::vector<std::string> functions, include, exclude;
   std::string root;
   bool keepsTestCode = false;
-  std::string revision; ///< Of `--diff`; or empty.
+  std::string revision;                      ///< Of `--diff`; or empty.
+  std::string functionOption = "--function"; ///< For messages.
 
   bool isNarrowed() const {
     return functions.size() + include.size() + exclude.size() +

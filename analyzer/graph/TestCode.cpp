@@ -20,13 +20,14 @@ bool liesIn(StringRef file, std::initializer_list<StringRef> folders) {
 }
 
 /// The names that the macros of GoogleTest, Boost.Test, Catch2 and doctest give
-/// a test's body.
+/// a test's body, and one that `covpath generate` writes.
 bool isFrameworkTest(StringRef symbol) {
   return symbol.ends_with("8TestBodyEv") ||
          symbol.ends_with("11test_methodEv") ||
          any_of(std::array{"C_A_T_C_H_T_E", "C_A_T_C_H____T_E",
                            "CATCH2_INTERNAL_TE", "DOCTEST_ANON_FUNC_",
-                           "DOCTEST_ANON_TMP_", "DOCTEST_ANON_CLASS_"},
+                           "DOCTEST_ANON_TMP_", "DOCTEST_ANON_CLASS_",
+                           "covpath_start_row"},
                 [&](StringRef part) { return symbol.contains(part); });
 }
 

@@ -97,6 +97,12 @@ private:
       builder.SetInsertPoint(twinOf(instruction).getNextNode());
   }
 
+  /// The new value is made from the old one.
+  static void replace(Instruction &old, Value *value) {
+    old.replaceUsesWithIf(value,
+                          [&](Use &use) { return use.getUser() != value; });
+  }
+
   Value *bitsOf(Value *value, bool isSigned = false) {
     Type *type = value->getType();
     if (prove::widthOf(*type) == 0)
@@ -139,8 +145,7 @@ private:
     Value *flips = builder.CreateIsNotNull(
         callHook(builder, "covpath_compare", arguments, builder.getInt32Ty()));
     Value *result = builder.CreateXor(&test, flips);
-    test.replaceUsesWithIf(result,
-                           [&](Use &use) { return use.getUser() != result; });
+    replace(test, result);
     return result;
   }
 
@@ -212,6 +217,14 @@ private:
     StringRef name = original.getCalledOperand()->getName();
     if (name == "__assert_fail" && call.arg_size() != 0)
       callHook(builder, "covpath_assertion", call.getArgOperand(0));
+    if (is_contained({"clock", "getpid", "time"}, name) &&
+        call.getType()->isIntegerTy()) {
+      Value *drift = builder.CreateTrunc(
+          callHook(builder, "covpath_drift", {}, builder.getInt64Ty()),
+          call.getType());
+      moveAfter(original);
+      return replace(call, builder.CreateAdd(&call, drift));
+    }
     if (!is_contained(
             {"memcmp", "strcasecmp", "strcmp", "strncasecmp", "strncmp"},
             name) ||
@@ -224,8 +237,7 @@ private:
                  {&call, call.getArgOperand(0), call.getArgOperand(1),
                   builder.getInt32(name.contains("case") ? 1 : 0)},
                  call.getType());
-    call.replaceUsesWithIf(order,
-                           [&](Use &use) { return use.getUser() != order; });
+    replace(call, order);
   }
 
   /// Code that was compiled for UBSan has its checks.

@@ -6,6 +6,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Linker/Linker.h"
 
 using namespace llvm;
@@ -39,18 +40,19 @@ void addGlobalsIn(User &user, SmallPtrSetImpl<Constant *> &seen,
 
 /// Where modules define one name twice, a root wins, and otherwise the first.
 Error cutDownTo(const Closure &closure, Module &module) {
-  std::vector<GlobalValue *> unused;
-  for (GlobalValue &value : module.global_values())
-    if (!closure.values.contains(&value))
-      unused.push_back(&value);
-  for (GlobalValue *value : unused)
-    if (auto *function = dyn_cast<Function>(value))
-      function->deleteBody();
+  for (GlobalObject &object : module.global_objects())
+    object.setComdat(nullptr);
+  // Reading verifies the module, so what is not used stays valid until it goes.
+  for (Function &function : module) {
+    if (closure.values.contains(&function) || !function.isMaterializable())
+      continue;
+    function.deleteBody();
+    new UnreachableInst(module.getContext(),
+                        BasicBlock::Create(module.getContext(), "", &function));
+  }
   if (Error error = module.materializeAll())
     return error;
   for (GlobalValue &value : make_early_inc_range(module.global_values())) {
-    if (auto *object = dyn_cast<GlobalObject>(&value))
-      object->setComdat(nullptr);
     // Reading may have replaced an old intrinsic by one that is not listed.
     if (!closure.values.contains(&value) &&
         !(isa<Function>(value) && cast<Function>(value).isIntrinsic())) {

@@ -16,7 +16,8 @@ namespace covpath::harness {
 namespace {
 
 /// In about microseconds.
-constexpr uint64_t commandWork = 50, workerWork = 1200, stepsPerWork = 20;
+constexpr uint64_t commandWork = 50, workerWork = 1200, crashWork = 3000,
+                   stepsPerWork = 20;
 
 /// The function may have overwritten anything that is shared.
 std::string textIn(const char (&field)[256]) {
@@ -101,32 +102,32 @@ Outcome Runner::run(uint32_t entry, const Signature &signature,
   return answer(signature, input);
 }
 
-std::string Runner::memoryFault(const Signature &signature) const {
+void Runner::describeFault(const Signature &signature, Outcome &outcome) const {
   constexpr uint64_t near = 1 << 15;
+  uint64_t address = shared().reply.faultAddress, least = near;
   std::string kind = textIn(shared().reply.detail);
+  outcome.what = address == 0 ? kind : "ASan reports " + kind;
   if (is_contained({"out-of-memory", "allocation-size-too-big"}, kind))
-    return fmt::format("it takes more than {} MB of memory",
-                       wire::maxHeapBytes >> 20);
-  if (shared().reply.faultAddress == 0)
-    return kind;
-  std::string text = "ASan reports " + kind;
-  uint64_t least = near;
+    outcome.what = fmt::format("it takes more than {} MB of memory",
+                               wire::maxHeapBytes >> 20);
   for (auto [block, held] : zip(shared().blocks, blocks)) {
-    uint64_t after = shared().reply.faultAddress - (block.address + block.size),
-             before = block.address - shared().reply.faultAddress;
+    uint64_t after = address - (block.address + block.size),
+             before = block.address - address;
     if (held.path.empty() || std::min(after, before) >= least ||
         (block.isOwned && std::min(after, before) > 64))
       continue;
     least = std::min(after, before);
     std::string name = signature.parameters()[held.path.front()].member;
-    if (kind.ends_with("free"))
-      text = fmt::format("it frees `{}`, which a test cannot give away", name);
-    else
-      text = fmt::format("it reaches {} of `{}`",
-                         after <= before ? "past the end" : "before the start",
-                         name);
+    if (kind.ends_with("free")) {
+      outcome.what =
+          fmt::format("it frees `{}`, which a test cannot give away", name);
+    } else {
+      outcome.what = fmt::format(
+          "it reaches {} of `{}`",
+          after <= before ? "past the end" : "before the start", name);
+      outcome.overrun = held.path.front();
+    }
   }
-  return text;
 }
 
 Outcome Runner::judge(uint32_t entry, const Signature &signature,
@@ -147,6 +148,8 @@ Outcome Runner::judge(uint32_t entry, const Signature &signature,
   bool isOver =
       result == Server::Result::Done &&
       (reply.stop == wire::Stop::Threw || reply.phase == wire::Phase::Over);
+  if (result == Server::Result::Ended && WIFSIGNALED(shared().status))
+    spent += crashWork;
   if (result == Server::Result::TimedOut)
     spent += static_cast<uint64_t>(settings.seconds * 1e6);
   if (reply.phase == wire::Phase::Predicate) {
@@ -161,7 +164,7 @@ Outcome Runner::judge(uint32_t entry, const Signature &signature,
     outcome.what =
         fmt::format("the assertion `{}` fails", textIn(reply.detail));
   } else if (reply.stop == wire::Stop::Fault) {
-    outcome.what = memoryFault(signature);
+    describeFault(signature, outcome);
   } else if (reply.stop == wire::Stop::TooLong ||
              result == Server::Result::TimedOut) {
     outcome.kind = Outcome::TooLong;

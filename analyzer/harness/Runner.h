@@ -29,6 +29,7 @@ struct Outcome {
   std::string file;
   uint32_t line = 0;
   signature::Answer answer;
+  std::optional<unsigned> overrun; ///< The parameter whose bounds it has left.
 };
 
 struct Call {
@@ -78,7 +79,8 @@ private:
                 Server::Result result);
   Outcome answer(const signature::Signature &signature,
                  const signature::DataValue &input);
-  std::string memoryFault(const signature::Signature &signature) const;
+  void describeFault(const signature::Signature &signature,
+                     Outcome &outcome) const;
   std::string peek(uint64_t address, uint64_t length, bool isText);
 
   const Program *program;

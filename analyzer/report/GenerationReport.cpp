@@ -129,9 +129,23 @@ void addCaveats(Section &lines, const std::string &name, const Subject &subject,
   if (discovery.ending == generate::Ending::Crashed)
     lines.push_back(name + ": the search crashed, so it has no tests");
   for (const generate::Failure &failure : discovery.failures)
-    if (failure.kind == Outcome::Illegal && discovery.tests.empty())
+    if (failure.kind == Outcome::Illegal && failure.line == 0 &&
+        discovery.tests.empty())
       lines.push_back(fmt::format("{}: no legal input was found. For {}, {}",
                                   name, failure.call, failure.what));
+  const signature::Signature &signature = subject.signature();
+  if (!discovery.tests.empty() &&
+      signature.result.kind == signature::DataType::Void &&
+      none_of(signature.parameters(),
+              [](const auto &type) { return type.isWritable(); }))
+    lines.push_back(
+        name + ": it has no result and no output, so its tests only run it");
+  if (!discovery.tests.empty() &&
+      signature.result.isPointer(signature::DataType::One) &&
+      signature.result.reference.empty())
+    lines.push_back(
+        name +
+        ": its tests check only the first element that the result points to");
   std::vector<std::string> unsteady =
       generate::unsteadyAmong(subject.externals);
   for (std::string &callee : unsteady)
@@ -149,7 +163,7 @@ testfile::Table tableOf(const Generation &generation, size_t index) {
   testfile::Table table{subject.entry.function.name,
                         subject.signature(),
                         {},
-                        !subject.needsSource};
+                        !subject.needsSource()};
   graph::Function function = functionOf(generation, subject);
   Narrator narrator(function);
   ArrayRef<criteria::Requirement> requirements =
@@ -207,9 +221,14 @@ void writeGeneration(raw_ostream &out, const Generation &generation) {
       addGuesses(guesses, subject);
     addCaveats(caveats, name, subject, yield);
     for (const generate::Failure &failure : yield.discovery.failures)
-      if (failure.kind != Outcome::Illegal)
-        addFailure(failure.kind == Outcome::Unusable ? unusable : findings,
-                   generation.project, failure);
+      // An assertion may be what keeps a requirement open.
+      if (failure.kind != Outcome::Illegal ||
+          (failure.line != 0 && after.open != 0))
+        addFailure(
+            is_contained({Outcome::Fault, Outcome::TooLong}, failure.kind)
+                ? findings
+                : unusable,
+            generation.project, failure);
   }
   for (const generate::Refusal &refusal : generation.selection.refusals)
     refusals.push_back(refusal.function + ": " + refusal.reason);

@@ -282,7 +282,9 @@ Expected<DataType> DebugTypes::readEnum(const DICompositeType &source) {
 Expected<DataType> DebugTypes::readStruct(const DICompositeType &source) {
   std::string name = typeText(&source);
   if (source.isForwardDecl())
-    return failure("the debug information lacks the members of {}", name);
+    return failure(
+        "{} is opaque here, or has a constructor and so is no plain struct",
+        name);
   DataType type = namedType(DataType::Struct, source, isCxx);
   type.keyword =
       source.getTag() == dwarf::DW_TAG_class_type ? "class" : "struct";

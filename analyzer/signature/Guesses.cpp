@@ -76,6 +76,14 @@ const llvm::Value *coreOf(const llvm::Value *number) {
                                             : number;
 }
 
+bool hasProduct(const llvm::Value *index) {
+  const auto *step = dyn_cast<BinaryOperator>(coreOf(index));
+  return step && (step->getOpcode() == Instruction::Mul ||
+                  (step->getOpcode() == Instruction::Add &&
+                   (hasProduct(step->getOperand(0)) ||
+                    hasProduct(step->getOperand(1)))));
+}
+
 /// What the code does with a pointer.
 struct Uses {
   bool isIndexed = false; ///< It may reach beyond the first element.
@@ -262,6 +270,10 @@ private:
     for (size_t other = 0; other < all.size(); ++other)
       if (limits((after + other) % all.size()))
         return (after + other) % all.size();
+    // As in `cells[row * columns + column]`, where no one parameter is the
+    // length.
+    if (any_of(uses.indexes, hasProduct))
+      return std::nullopt;
     auto isLength = [&](size_t other) {
       if (!isInteger(other) || !soundsLikeLength(all[other].member))
         return false;

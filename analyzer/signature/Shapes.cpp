@@ -101,7 +101,7 @@ Error applyShape(Signature &signature, StringRef parameter, StringRef text) {
     return failure("`{}` is no pointer, so it has no shape", parameter);
   auto take = [&](StringRef word) {
     bool isThere = text.consume_front(word);
-    text = text.ltrim();
+    text = text.ltrim(" \t:");
     return isThere;
   };
   text = text.trim();

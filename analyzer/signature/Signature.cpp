@@ -51,9 +51,15 @@ Error checkKind(const Function &function) {
   if (!info || !info->getType() ||
       info->getUnit()->getEmissionKind() != DICompileUnit::FullDebug)
     return failure("its parameters are not known. Compile it with full -g");
-  if (isa_and_nonnull<DIType>(info->getScope()))
-    return failure("it is a member function or a lambda, whose parameter "
-                   "`this` covpath cannot make");
+  if (const auto *owner = dyn_cast_or_null<DICompositeType>(info->getScope())) {
+    const DISubprogram *declared = info->getDeclaration();
+    if (!declared || (declared->getFlags() & DINode::FlagStaticMember) == 0)
+      return failure("it is a member function or a lambda, whose parameter "
+                     "`this` covpath cannot make");
+    if (declared->isPrivate() || declared->isProtected() ||
+        (owner->getTag() == dwarf::DW_TAG_class_type && !declared->isPublic()))
+      return failure("it is not public");
+  }
   if (function.isVarArg())
     return failure("it takes a variable number of arguments");
   if (StringRef rest = info->getName(); rest.consume_front("operator") &&
@@ -115,7 +121,8 @@ Expected<Signature> readSignature(const Function &function) {
   signature.isCxx = isInCxx(*info.getUnit());
   signature.isLocal =
       !function.hasExternalLinkage() && !function.hasWeakAnyLinkage();
-  signature.isLocal |= info.getName().contains('<');
+  signature.isLocal |=
+      info.getName().contains('<') || isa_and_nonnull<DIType>(info.getScope());
   DebugTypes types(*function.getParent(), signature.isCxx);
   std::map<unsigned, StringRef> names = parameterNames(function);
   auto sources = info.getType()->getTypeArray();

@@ -25,7 +25,8 @@ struct Signature {
   DataType arguments; ///< A struct, whose members are the parameters.
   DataType result;
   bool isCxx = false, hasCLinkage = true;
-  /// Another file cannot call it: it is static or inline, or a template.
+  /// A prototype does not reach it: it is static or inline, a template or a
+  /// member.
   bool isLocal = false;
   std::vector<Passing> passing;
 

@@ -35,7 +35,8 @@ std::string lengthFault(const StoredTable &table, const DataValue &input) {
         counter.isSigned && signature::integerOf(counter, length) < 0;
     if (type.isPointer(DataType::Counted) && !isNegative &&
         length > column.type.count)
-      return fmt::format("`{}` is {}, but `{}` has room for only {}",
+      return fmt::format("`{}` is {}, but `{}` has room for only {}. Enlarge "
+                         "it in the table's struct",
                          counter.member, length, column.name(),
                          column.type.count);
     size_t listed = input[column.parameter].parts.size();
@@ -146,6 +147,14 @@ Error Editor::readRow(ptrdiff_t &at, StoredTable &table) const {
   for (const Column &column : table.columns) {
     if (column.isAnswer())
       break;
+    if (text[at].text == "." && !isDigit(text[at + 1].text.front())) {
+      if (text[at + 1].text != column.name() || text[at + 2].text != "=")
+        return faultAt(
+            at,
+            fmt::format("name each input, in order: `.{} =` should stand here",
+                        column.name()));
+      at += 3;
+    }
     if (at >= *close)
       return faultAt(row.open, fmt::format("the row has no value for `{}`",
                                            column.name()));
@@ -198,10 +207,42 @@ Expected<StoredTable> Editor::read(StringRef symbol,
     return faultAt(
         at,
         "the table's rows should start here, and their braces must pair up");
-  for (++at; at < *end;)
-    if (Error error = readRow(at, table))
+  for (++at; at < *end;) {
+    if (std::optional<ptrdiff_t> close = text.partner(at);
+        close && isDisabled(marker.line, text[at].line))
+      at = *close + (text[*close + 1].text == "," ? 2 : 1);
+    else if (Error error = readRow(at, table))
       return error;
+  }
   return table;
+}
+
+/// By an `#if 0` of the user's own.
+bool Editor::isDisabled(uint32_t firstLine, uint32_t line) const {
+  std::vector<bool> levels;
+  for (; firstLine < line; ++firstLine) {
+    StringRef directive = text.line(firstLine).trim();
+    if (directive.starts_with("#if"))
+      levels.push_back(directive.starts_with("#if 0") &&
+                       !directive.starts_with(asideOpening));
+    else if (directive.starts_with("#else") && !levels.empty())
+      levels.back() = false;
+    else if (directive.starts_with("#endif") && !levels.empty())
+      levels.pop_back();
+  }
+  return is_contained(levels, true);
+}
+
+/// Those between two tokens, with the space round them.
+std::string Editor::commentsBetween(ptrdiff_t first, ptrdiff_t last) const {
+  std::string comments;
+  for (; first < last; ++first)
+    if (StringRef gap =
+            text.contents().slice(offsetOf(text[first].text.end()),
+                                  offsetOf(text[first + 1].text.data()));
+        !gap.trim().empty())
+      comments += gap;
+  return comments;
 }
 
 bool Editor::isSetAside(const StoredTable::StoredRow &row) const {
@@ -221,6 +262,8 @@ bool Editor::setAnswer(const StoredTable &table,
   bool isCxx =
       table.signature.isCxx || text.contents().contains("#include <string>");
   bool hasInputs = row.afterInputs != row.open + 1, isSame = true;
+  bool namesColumns =
+      text[row.open + 1].text == "." && text[row.open + 3].text == "=";
   std::string cells;
   ptrdiff_t at = row.afterInputs + (hasInputs ? 1 : 0);
   for (const Column &column : table.columns) {
@@ -229,7 +272,10 @@ bool Editor::setAnswer(const StoredTable &table,
     std::string cell =
         literal(column.type,
                 cellOf(column, table.signature, {row.input, answer}), isCxx);
-    cells += (cells.empty() && !hasInputs ? "" : ", ") + cell;
+    cells += cells.empty() && !hasInputs ? "" : ", ";
+    cells += namesColumns ? fmt::format(".{} = {}", column.name(), cell) : cell;
+    if (text[at].text == "." && text[at + 1].text == column.name())
+      at += 3;
     // An answer that is right keeps its spelling.
     std::optional<DataValue> old;
     if (isSame && at < row.close)
@@ -240,7 +286,7 @@ bool Editor::setAnswer(const StoredTable &table,
   if (!isSame)
     edits.emplace(std::pair(offsetOf(text[row.afterInputs - 1].text.end()),
                             offsetOf(text[row.close].text.data())),
-                  cells);
+                  cells + commentsBetween(row.afterInputs - 1, row.close));
   if (isSetAside(row)) {
     replaceLine(row.line - 1, "");
     replaceLine(text[row.close].line + 1, "");

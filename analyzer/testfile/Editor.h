@@ -56,6 +56,8 @@ private:
   size_t offsetOf(const char *place) const {
     return place - text.contents().data();
   }
+  bool isDisabled(uint32_t firstLine, uint32_t line) const;
+  std::string commentsBetween(ptrdiff_t first, ptrdiff_t last) const;
   bool isSetAside(const StoredTable::StoredRow &row) const;
   void replaceLine(uint32_t line, const std::string &replacement);
 

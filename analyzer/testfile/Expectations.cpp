@@ -15,7 +15,7 @@ constexpr StringLiteral plainState = R"(static const char *test_name;
 static size_t test_row;
 static int test_rows, test_failures;
 
-static void start_row(const char *name, size_t index) {
+static void covpath_start_row(const char *name, size_t index) {
   test_name = name;
   test_row = index + 1;
   ++test_rows;
@@ -40,7 +40,7 @@ static void expect_{0}(const char *what, {1} actual, {1} expected) {{
 
 constexpr StringLiteral nearness = R"(
 // Another compiler, or another order of operations, rounds in another way.
-static bool is_near(double actual, double expected, double tolerance) {
+static int is_near(double actual, double expected, double tolerance) {
   double size = expected < 0 ? -expected : expected;
   if (isnan(expected))
     return isnan(actual);
@@ -64,7 +64,10 @@ static void expect_near(const char *what, double actual, double expected,
 constexpr StringLiteral plainText = R"(
 static void expect_text(const char *what, const char *actual,
                         const char *expected) {
-  if (actual && expected ? strcmp(actual, expected) != 0 : actual != expected) {
+  size_t at = 0;
+  while (actual && expected && actual[at] && actual[at] == expected[at])
+    ++at;
+  if (actual && expected ? actual[at] != expected[at] : actual != expected) {
     start_failure(what);
     fprintf(stderr, "\"%s\", not \"%s\"\n", actual ? actual : "NULL",
             expected ? expected : "NULL");

@@ -18,10 +18,8 @@ constexpr const char *introduction = R"(
 //
 {}
 //
-// Each answer is what the code gave, so check that it is right. You can edit and
-// add rows; `covpath generate --update-answers` then renews the answers.
-//
-// The tests do not count towards coverage: LCOV_EXCL_START
+// Each answer is what the code gave, so check that it is right. You can edit
+// and add rows; `covpath generate --update-answers` then renews the answers.
 )";
 
 /// The source's `main` becomes a function that nothing uses, which the compiler
@@ -41,9 +39,11 @@ std::string inclusion(const IncludedSource &source, size_t number, bool isCxx) {
   if (source.isC && isCxx)
     text = "extern \"C\" {\n" + text + "}\n";
   return fmt::format(
-      "\n// To test another file, compile with -D{0}='\"other.c\"'.\n"
+      "\n{3}\n// To test another file, compile with -D{0}='\"other.c\"'.\n"
       "#ifndef {0}\n#define {0} \"{1}\"\n#endif\n{2}",
-      macro, source.path, text);
+      macro, source.path, text,
+      commentLine("The source is included, so do not link it too: " +
+                  source.reason + "."));
 }
 
 std::string headers(const TestFile &file, const Expectations &expectations) {
@@ -65,12 +65,12 @@ std::string headers(const TestFile &file, const Expectations &expectations) {
            {"cxxabi.h", expectations.needsDemangler()},
            {"limits.h", true},
            {"math.h", usesKind(DataType::Float)},
-           {"stdbool.h", !file.style.isCxx},
+           {"stdbool.h", !file.style.isCxx && usesKind(DataType::Bool)},
            {"stddef.h", true},
            {"stdint.h", true},
            {"stdio.h", isPlain},
            {"string", file.style.isCxx},
-           {"string.h", true},
+           {"string.h", file.style.isCxx},
            {"string_view", usesKind(DataType::View)},
            {"typeinfo", expectations.needsDemangler()},
            {"utility",
@@ -134,7 +134,7 @@ std::string writeTestFile(TestFile file) {
       expectations.helpers() + tables;
   if (file.style.framework == Framework::Plain)
     text += mainFunction(stems);
-  return stamped(text + "\n// LCOV_EXCL_STOP\n");
+  return stamped(text);
 }
 
 } // namespace covpath::testfile

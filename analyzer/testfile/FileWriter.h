@@ -10,6 +10,7 @@ namespace covpath::testfile {
 struct IncludedSource {
   std::string path; ///< As `#include` finds it from the test.
   bool hasMain, isC;
+  std::string reason; ///< Why it cannot just be linked.
 };
 
 struct TestFile {

@@ -177,7 +177,8 @@ private:
       }
       if (index >= most) {
         fail(fmt::format(
-            "the list has more than the {} elements that there is room for",
+            "the list has more than the {} elements that there is room for. A "
+            "column can be enlarged in the table's struct",
             most));
         break;
       }

@@ -14,6 +14,9 @@ using covpath::signature::Signature;
 namespace covpath::testfile {
 namespace {
 
+/// The least that a column of arrays with a length holds.
+constexpr uint64_t roomForEdits = 8;
+
 void dropConst(DataType &type) {
   type.isConst = false;
   if (type.kind == DataType::Array)
@@ -80,7 +83,8 @@ std::vector<Column> possibleColumns(const Signature &signature) {
       type.member += "_";
     columns.push_back({role, parameter, std::move(type)});
   };
-  DataType flag = *builtinType("bool");
+  // A source of C may have a `bool` of its own.
+  DataType flag = *builtinType(signature.isCxx ? "bool" : "int");
   for (auto [index, type] : enumerate(signature.parameters())) {
     if (!type.isOutput)
       add(Column::Input, index, storageOf(type), type.member);
@@ -115,6 +119,8 @@ std::vector<Column> columnsOf(const Table &table) {
     if (column.type.kind != DataType::Array || column.role == Column::Result)
       continue;
     const DataType &type = table.signature.parameters()[column.parameter];
+    if (type.isPointer(DataType::Counted))
+      column.type.count = roomForEdits;
     // Text has room for the zero of its literal.
     for (const Row &row : table.rows)
       if (type.hasLength())

@@ -55,7 +55,7 @@ private:
           (!type.reference.empty() && !type.isOutput))
         continue;
       std::string shape = shapeText(signature, type);
-      std::erase(shape, ' ');
+      std::ranges::replace(shape, ' ', ':');
       text += fmt::format(" {}={}", type.member, shape);
     }
     return text;
@@ -192,7 +192,7 @@ private:
         lines.push_back(outputDeclaration(index));
     lines.push_back(
         style.framework == Framework::Plain
-            ? fmt::format("start_row({}, {});",
+            ? fmt::format("covpath_start_row({}, {});",
                           testfile::quoted(signature.name), local("i"))
             : fmt::format("SCOPED_TRACE(\"row \" + std::to_string({} + 1));",
                           local("i")));

@@ -134,6 +134,9 @@ uint32_t covpath_compare(uint32_t id, uint32_t kind, uint64_t left,
          static_cast<Relation>(relation) == shared.request.flippedAt;
 }
 
+/// What to add to the time, or to a process's id: in one program, over a year.
+uint64_t covpath_drift() { return shared.fill == firstFill ? 0 : 40'000'001; }
+
 /// Takes the result of `strcmp` or its kin, of which only the sign is
 /// specified. One program gives glibc's result, and the other ASan's.
 int covpath_order(int result, const unsigned char *a, const unsigned char *b,

@@ -49,7 +49,7 @@
 // RUN: test ! -e t.c
 // BAD: name the functions that get tests
 // BAD: name the file of tests with -o
-// BAD: nothing matches no function
+// BAD: the pattern nothing matches no function
 // BAD: refusing length: parameter `list`
 // BAD-NEXT: none of the functions can get tests
 // BAD: GoogleTest is C++, but t.c is a file of C

@@ -64,3 +64,10 @@ int scribbles(const char *text) {
 }
 
 int orders(const char *text) { return strcmp(text, "m"); }
+
+long time(long *);
+int dates(int n) { return n == 6 ? (int)(time(0) / 86400) : 0; }
+
+int level;
+void raises(void) { level = 9; }
+int reads(int n) { return n > level ? 1 : 0; }

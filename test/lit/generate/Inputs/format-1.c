@@ -1,12 +1,10 @@
-// Written by `covpath generate` (format 1, checksum b7a9eb07).
+// Written by `covpath generate` (format 1, checksum b5553d96).
 // Build and run it, in this file's folder:
 //
 //   cc -o k_test k_test.c kinds.c -lm && ./k_test
 //
-// Each answer is what the code gave, so check that it is right. You can edit and
-// add rows; `covpath generate --update-answers` then renews the answers.
-//
-// The tests do not count towards coverage: LCOV_EXCL_START
+// Each answer is what the code gave, so check that it is right. You can edit
+// and add rows; `covpath generate --update-answers` then renews the answers.
 
 #include <limits.h>
 #include <math.h>
@@ -14,7 +12,6 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <string.h>
 
 typedef enum {
   RED = 1,
@@ -65,7 +62,7 @@ static const char *test_name;
 static size_t test_row;
 static int test_rows, test_failures;
 
-static void start_row(const char *name, size_t index) {
+static void covpath_start_row(const char *name, size_t index) {
   test_name = name;
   test_row = index + 1;
   ++test_rows;
@@ -84,7 +81,7 @@ static void expect_number(const char *what, long long actual, long long expected
 }
 
 // Another compiler, or another order of operations, rounds in another way.
-static bool is_near(double actual, double expected, double tolerance) {
+static int is_near(double actual, double expected, double tolerance) {
   double size = expected < 0 ? -expected : expected;
   if (isnan(expected))
     return isnan(actual);
@@ -104,7 +101,10 @@ static void expect_near(const char *what, double actual, double expected,
 
 static void expect_text(const char *what, const char *actual,
                         const char *expected) {
-  if (actual && expected ? strcmp(actual, expected) != 0 : actual != expected) {
+  size_t at = 0;
+  while (actual && expected && actual[at] && actual[at] == expected[at])
+    ++at;
+  if (actual && expected ? actual[at] != expected[at] : actual != expected) {
     start_failure(what);
     fprintf(stderr, "\"%s\", not \"%s\"\n", actual ? actual : "NULL",
             expected ? expected : "NULL");
@@ -119,6 +119,7 @@ struct warmth_case {
 
 static const struct warmth_case warmth_cases[] = {
   // line 22: `c` is RED
+  // a result that is not zero or empty
   {RED, 2},
   // line 22: `c` is BLUE
   {BLUE, 0},
@@ -129,7 +130,7 @@ static const struct warmth_case warmth_cases[] = {
 static void run_warmth_cases(void) {
   for (size_t i = 0; i < sizeof warmth_cases / sizeof warmth_cases[0]; ++i) {
     const struct warmth_case *row = &warmth_cases[i];
-    start_row("warmth", i);
+    covpath_start_row("warmth", i);
     int result = warmth(row->c);
     expect_number("result", result, row->expected);
   }
@@ -143,6 +144,7 @@ struct raise_level_case {
 
 static const struct raise_level_case raise_level_cases[] = {
   // line 30: `f.read` is false
+  // a result that is not zero or empty
   {{0, 3, 4}, {0, 3, 4}},
   // line 30: `f.mode == 5` is true, then `f.level < -2` is true
   // line 30: `f.level < -2` is true, then line 32 runs; and 1 more
@@ -163,7 +165,7 @@ static const struct raise_level_case raise_level_cases[] = {
 static void run_raise_level_cases(void) {
   for (size_t i = 0; i < sizeof raise_level_cases / sizeof raise_level_cases[0]; ++i) {
     const struct raise_level_case *row = &raise_level_cases[i];
-    start_row("raise_level", i);
+    covpath_start_row("raise_level", i);
     flags result = raise_level(row->f);
     expect_number("result.read", result.read, row->expected.read);
     expect_number("result.mode", result.mode, row->expected.mode);
@@ -192,7 +194,7 @@ static const struct middle_case middle_cases[] = {
 static void run_middle_cases(void) {
   for (size_t i = 0; i < sizeof middle_cases / sizeof middle_cases[0]; ++i) {
     const struct middle_case *row = &middle_cases[i];
-    start_row("middle", i);
+    covpath_start_row("middle", i);
     struct point result = middle(row->a, row->b);
     expect_near("result.x", (double)result.x, (double)row->expected.x, 1e-5);
     expect_near("result.y", (double)result.y, (double)row->expected.y, 1e-5);
@@ -232,7 +234,7 @@ static const struct older_case older_cases[] = {
 static void run_older_cases(void) {
   for (size_t i = 0; i < sizeof older_cases / sizeof older_cases[0]; ++i) {
     const struct older_case *row = &older_cases[i];
-    start_row("older", i);
+    covpath_start_row("older", i);
     struct person result = older(row->who);
     expect_text("result.name", result.name, row->expected.name);
     for (size_t j = 0; j < sizeof row->expected.initials / sizeof row->expected.initials[0]; ++j) {
@@ -255,7 +257,7 @@ struct trace_case {
 static const struct trace_case trace_cases[] = {
   // line 48: `grid[2][2] > 40` is true, then line 48 runs
   // line 48: `grid[2][2] > 40` with sides that differ by 1
-  {{{0}, {0}, {0, 1, 41}}, 0, {{1}, {0}, {0, 1, 41}}},
+  {{{1}, {0}, {0, 0, 41}}, 1, {{2}, {0}, {0, 0, 41}}},
   // line 48: `grid[2][2] > 40` is false
   // line 48: `grid[2][2] > 40` with a smaller left side
   {{{0}}, 0, {{0}}},
@@ -267,7 +269,7 @@ static void run_trace_cases(void) {
   for (size_t i = 0; i < sizeof trace_cases / sizeof trace_cases[0]; ++i) {
     const struct trace_case *row = &trace_cases[i];
     struct trace_case copy = *row;
-    start_row("trace", i);
+    covpath_start_row("trace", i);
     int result = trace(copy.grid);
     expect_number("result", result, row->expected);
     for (size_t j = 0; j < sizeof row->grid_after / sizeof row->grid_after[0]; ++j) {
@@ -298,7 +300,7 @@ static const struct corner_case corner_cases[] = {
 static void run_corner_cases(void) {
   for (size_t i = 0; i < sizeof corner_cases / sizeof corner_cases[0]; ++i) {
     const struct corner_case *row = &corner_cases[i];
-    start_row("corner", i);
+    covpath_start_row("corner", i);
     int result = corner(row->rows);
     expect_number("result", result, row->expected);
   }
@@ -307,8 +309,8 @@ static void run_corner_cases(void) {
 // covpath:dot a=[n] b=[n]
 struct dot_case {
   size_t n;
-  short a[3];
-  short b[3];
+  short a[8];
+  short b[8];
   long expected;
 };
 
@@ -324,7 +326,7 @@ static const struct dot_case dot_cases[] = {
 static void run_dot_cases(void) {
   for (size_t i = 0; i < sizeof dot_cases / sizeof dot_cases[0]; ++i) {
     const struct dot_case *row = &dot_cases[i];
-    start_row("dot", i);
+    covpath_start_row("dot", i);
     long result = dot(row->n, row->a, row->b);
     expect_number("result", result, row->expected);
   }
@@ -332,31 +334,31 @@ static void run_dot_cases(void) {
 
 // covpath:reverse items=[length]
 struct reverse_case {
-  int items[4];
-  bool items_is_null;
+  int items[8];
+  int items_is_null;
   int length;
-  int items_after[4];
+  int items_after[8];
 };
 
 static const struct reverse_case reverse_cases[] = {
   // line 66: `!items` is false, then `length < 0` is true
-  {{0}, false, -1, {0}},
+  {{0}, 0, -1, {0}},
   // line 66: `!items` is true
-  {{0}, true, 0, {0}},
+  {{0}, 1, 0, {0}},
   // line 66: `length < 0` is false, then `i < length / 2` is true (line 68)
   // line 68: `i < length / 2` is true, then line 68 runs; and 4 more
   // line 66: `length < 0` with a larger left side
-  {{2, 3, 4, 5}, false, 4, {5, 4, 3, 2}},
+  {{2, 3, 4, 5}, 0, 4, {5, 4, 3, 2}},
   // line 66: `length < 0` is false, then `i < length / 2` is false (line 68)
   // line 66: `length < 0` with equal sides
-  {{0}, false, 0, {0}},
+  {{0}, 0, 0, {0}},
 };
 
 static void run_reverse_cases(void) {
   for (size_t i = 0; i < sizeof reverse_cases / sizeof reverse_cases[0]; ++i) {
     const struct reverse_case *row = &reverse_cases[i];
     struct reverse_case copy = *row;
-    start_row("reverse", i);
+    covpath_start_row("reverse", i);
     reverse(row->items_is_null ? NULL : copy.items, row->length);
     for (size_t j = 0; j < sizeof row->items_after / sizeof row->items_after[0]; ++j) {
       expect_number("items[j]", copy.items[j], row->items_after[j]);
@@ -389,7 +391,7 @@ static void run_shout_cases(void) {
   for (size_t i = 0; i < sizeof shout_cases / sizeof shout_cases[0]; ++i) {
     const struct shout_case *row = &shout_cases[i];
     struct shout_case copy = *row;
-    start_row("shout", i);
+    covpath_start_row("shout", i);
     shout(copy.text);
     expect_text("text", copy.text, row->text_after);
   }
@@ -424,7 +426,7 @@ static void run_spell_cases(void) {
   for (size_t i = 0; i < sizeof spell_cases / sizeof spell_cases[0]; ++i) {
     const struct spell_case *row = &spell_cases[i];
     char word_out[sizeof row->word_after / sizeof row->word_after[0]] = {0};
-    start_row("spell", i);
+    covpath_start_row("spell", i);
     bool result = spell(row->digit, word_out, row->size);
     expect_number("result", result, row->expected);
     for (size_t j = 0; j < sizeof row->word_after / sizeof row->word_after[0]; ++j) {
@@ -435,7 +437,7 @@ static void run_spell_cases(void) {
 
 // covpath:zeros data=[size]
 struct zeros_case {
-  char data[5];
+  char data[8];
   size_t size;
   int expected;
 };
@@ -461,7 +463,7 @@ static const struct zeros_case zeros_cases[] = {
 static void run_zeros_cases(void) {
   for (size_t i = 0; i < sizeof zeros_cases / sizeof zeros_cases[0]; ++i) {
     const struct zeros_case *row = &zeros_cases[i];
-    start_row("zeros", i);
+    covpath_start_row("zeros", i);
     int result = zeros(row->data, row->size);
     expect_number("result", result, row->expected);
   }
@@ -490,7 +492,7 @@ static void run_copy_of_cases(void) {
   (void)kept;
   for (size_t i = 0; i < sizeof copy_of_cases / sizeof copy_of_cases[0]; ++i) {
     const struct copy_of_case *row = &copy_of_cases[i];
-    start_row("copy_of", i);
+    covpath_start_row("copy_of", i);
     char *result = copy_of(row->text);
     kept[i] = result;
     expect_text("result", result, row->expected);
@@ -502,27 +504,27 @@ struct larger_case {
   int a;
   int b;
   int expected;
-  bool expects_null;
+  int expects_null;
 };
 
 static const struct larger_case larger_cases[] = {
   // line 95: `*a == *b` is true
   // line 95: `*a == *b` with equal sides
-  {2, 2, 0, true},
+  {2, 2, 0, 1},
   // line 95: `*a == *b` is false, then `*a > *b` is true (line 97)
   // line 97: `*a > *b` is true, then line 97 runs
   // line 95: `*a == *b` with a larger left side
-  {3, 2, 3, false},
+  {3, 2, 3, 0},
   // line 95: `*a == *b` is false, then `*a > *b` is false (line 97)
   // line 97: `*a > *b` is false, then line 97 runs
   // line 95: `*a == *b` with a smaller left side
-  {2, 3, 3, false},
+  {2, 3, 3, 0},
 };
 
 static void run_larger_cases(void) {
   for (size_t i = 0; i < sizeof larger_cases / sizeof larger_cases[0]; ++i) {
     const struct larger_case *row = &larger_cases[i];
-    start_row("larger", i);
+    covpath_start_row("larger", i);
     const int *result = larger(&row->a, &row->b);
     expect_number("!result", !result, row->expects_null);
     if (result && !row->expects_null) {
@@ -553,7 +555,7 @@ static void run_skip_blanks_cases(void) {
   for (size_t i = 0; i < sizeof skip_blanks_cases / sizeof skip_blanks_cases[0]; ++i) {
     const struct skip_blanks_case *row = &skip_blanks_cases[i];
     struct skip_blanks_case copy = *row;
-    start_row("skip_blanks", i);
+    covpath_start_row("skip_blanks", i);
     int result = skip_blanks(row->text, &copy.end);
     expect_number("result", result, row->expected);
     expect_text("end", copy.end, row->end_after);
@@ -580,7 +582,7 @@ static const struct halve_case halve_cases[] = {
 static void run_halve_cases(void) {
   for (size_t i = 0; i < sizeof halve_cases / sizeof halve_cases[0]; ++i) {
     const struct halve_case *row = &halve_cases[i];
-    start_row("halve", i);
+    covpath_start_row("halve", i);
     long double result = halve(row->x);
     expect_near("result", (double)result, (double)row->expected, 1e-9);
   }
@@ -613,7 +615,7 @@ static const struct extremes_case extremes_cases[] = {
 static void run_extremes_cases(void) {
   for (size_t i = 0; i < sizeof extremes_cases / sizeof extremes_cases[0]; ++i) {
     const struct extremes_case *row = &extremes_cases[i];
-    start_row("extremes", i);
+    covpath_start_row("extremes", i);
     int result = extremes(row->low, row->high, row->ratio);
     expect_number("result", result, row->expected);
   }
@@ -626,13 +628,14 @@ struct answer_case {
 
 static const struct answer_case answer_cases[] = {
   // line 116: `answer` is entered
+  // a result that is not zero or empty
   {42},
 };
 
 static void run_answer_cases(void) {
   for (size_t i = 0; i < sizeof answer_cases / sizeof answer_cases[0]; ++i) {
     const struct answer_case *row = &answer_cases[i];
-    start_row("answer", i);
+    covpath_start_row("answer", i);
     int result = answer();
     expect_number("result", result, row->expected);
   }
@@ -640,7 +643,7 @@ static void run_answer_cases(void) {
 
 // covpath:count_stars from=[to]
 struct count_stars_case {
-  char from[3];
+  char from[8];
   size_t to;
   int expected;
 };
@@ -662,7 +665,7 @@ static const struct count_stars_case count_stars_cases[] = {
 static void run_count_stars_cases(void) {
   for (size_t i = 0; i < sizeof count_stars_cases / sizeof count_stars_cases[0]; ++i) {
     const struct count_stars_case *row = &count_stars_cases[i];
-    start_row("count_stars", i);
+    covpath_start_row("count_stars", i);
     int result = count_stars(row->from, row->from + row->to);
     expect_number("result", result, row->expected);
   }
@@ -687,7 +690,7 @@ static void run_put_dot_cases(void) {
   for (size_t i = 0; i < sizeof put_dot_cases / sizeof put_dot_cases[0]; ++i) {
     const struct put_dot_case *row = &put_dot_cases[i];
     struct put_dot_case copy = *row;
-    start_row("put_dot", i);
+    covpath_start_row("put_dot", i);
     put_dot(&copy.cursor);
     expect_text("cursor", copy.cursor, row->cursor_after);
   }
@@ -716,5 +719,3 @@ int main(void) {
   printf("%d tests, %d wrong answers\n", test_rows, test_failures);
   return test_failures != 0;
 }
-
-// LCOV_EXCL_STOP
