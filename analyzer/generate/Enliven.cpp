@@ -112,6 +112,14 @@ enliven(const DataType &arguments, DataValue input, Answer answer,
       }
     }
   }
+  // An output may have had a value only so that it was seen to change.
+  for (auto [index, type] : enumerate(arguments.parts)) {
+    DataValue cleared = input;
+    cleared.edit(index).parts.clear();
+    tidyArguments(arguments, cleared);
+    if (type.isWritable() && cleared != input && answerTo(cleared) == answer)
+      input = std::move(cleared);
+  }
   return input;
 }
 

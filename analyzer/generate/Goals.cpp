@@ -2,8 +2,6 @@
 
 #include "generate/Goals.h"
 
-#include "llvm/ADT/DepthFirstIterator.h"
-#include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
 
 using namespace llvm;
@@ -16,14 +14,6 @@ namespace {
 constexpr size_t aimCount = static_cast<size_t>(Goals::Aim::Count);
 constexpr std::array relations{Relation::Less, Relation::Equal,
                                Relation::Greater};
-
-std::optional<NodeId> nodeOf(const Instruction &instruction,
-                             const prove::NodeStarts &starts) {
-  for (const BasicBlock *block : inverse_depth_first(instruction.getParent()))
-    if (auto found = starts.find(block); found != starts.end())
-      return NodeId{found->second};
-  return std::nullopt;
-}
 
 bool isOrdered(const CmpInst &test) {
   return !test.isEquality() && test.getPredicate() != CmpInst::FCMP_ORD &&
@@ -64,10 +54,10 @@ Goals::Goals(const Tracker &tracker, const graph::Project &project,
     if (test->getFunction() != target.function ||
         !isWritten(*test, project.files[function.location.file].text.get()))
       continue;
-    std::optional<NodeId> id = nodeOf(*test, target.starts);
+    std::optional<uint32_t> id = target.nodeOf(*test);
     if (!id)
       continue;
-    const graph::Node &node = function.nodes[*id];
+    const graph::Node &node = function.nodes[NodeId{*id}];
     if (any_of(node.edges, [&](const graph::Edge &edge) {
           return edge.isExcluded || function.nodes[edge.to].isExcluded;
         }))
@@ -75,7 +65,8 @@ Goals::Goals(const Tracker &tracker, const graph::Project &project,
     uint32_t line = test->getDebugLoc().getLine();
     bool decides = !node.condition.empty() && node.decision.line == line &&
                    any_of(test->users(), IsaPred<BranchInst>);
-    boundaries.push_back({static_cast<uint32_t>(number), test, *id, line,
+    boundaries.push_back({static_cast<uint32_t>(number), test, NodeId{*id},
+                          line,
                           decides ? "`" + node.condition + "`"
                                   : fmt::format("the comparison at column {}",
                                                 test->getDebugLoc().getCol())});

@@ -254,11 +254,12 @@ DataValue Mutator::mutate(DataValue input, const DataValue &other) {
       chance(2) ? copyScalar(input) : replaceCompared(input);
     } else if (isCounter(arguments, index)) {
       input.edit(index).bits =
-          below(chance(16) && !isTame ? signature::maxLength : 6);
+          below(chance(16) && !isTame ? mostCounted(arguments, index) : 6);
     } else {
       change(type, input.edit(index), other[index]);
-      if (type.isPointer(DataType::Counted))
-        input.edit(type.counter).bits = input[index].parts.size();
+      if (type.isPointer(DataType::Counted) && !type.factor)
+        input.edit(type.counter).bits = std::min(
+            input[index].parts.size(), mostCounted(arguments, type.counter));
     }
     tidyArguments(arguments, input);
   }

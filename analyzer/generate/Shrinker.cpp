@@ -126,7 +126,7 @@ private:
   void shorten(const Part &part) {
     attempt([&](DataValue &input) { input.editAt(part.path) = {}; });
     auto size = [&] { return best.at(part.path).parts.size(); };
-    if (part.type->kind == DataType::Struct)
+    if (part.type->kind == DataType::Struct || part.type->factor)
       return;
     for (size_t count = size(); count != 0; count /= 2) {
       for (size_t end = size(); end >= count;
@@ -196,7 +196,7 @@ private:
           input.editAt(twin.path).bits = bits;
       };
       if (isCounter(arguments, part.path.front()) &&
-          bits > signature::maxLength)
+          bits > mostCounted(arguments, part.path.front()))
         continue;
       if ((twins.size() > 1 && attempt(setAll)) ||
           attempt(

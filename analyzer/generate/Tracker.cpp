@@ -16,6 +16,8 @@ struct Tracker::Call {
   std::optional<uint32_t> node;
   PathMatcher::State state = PathMatcher::start;
   criteria::Definitions definitions;
+  /// Within the latest node. If it is resumed, only a part of that has run.
+  bool isPastSetjmp = false, isResumed = false;
 };
 
 Tracker::Tracker(const store::Data &data, const graph::Project &project,
@@ -40,7 +42,7 @@ Tracker::Tracker(const store::Data &data, const graph::Project &project,
 /// Runs the accesses of the call's latest node.
 void Tracker::leave(Call &call, uint32_t lastStage, BitVector &covered) const {
   std::optional<uint32_t> node = std::exchange(call.node, std::nullopt);
-  if (matcher || !node)
+  if (matcher || !node || call.isResumed)
     return;
   call.definitions.run(stored.nodes[*node], *node, 0, lastStage,
                        [&](const criteria::Reach &reach) {
@@ -50,6 +52,33 @@ void Tracker::leave(Call &call, uint32_t lastStage, BitVector &covered) const {
                          if (found != pairs.end() && found->first == reach)
                            covered.set(found->second);
                        });
+}
+
+void Tracker::advance(Call &call, uint32_t node, BitVector &covered) const {
+  if (node == Visit::returns)
+    return leave(call, UINT32_MAX, covered);
+  bool isAfterSetjmp = node >= Visit::afterSetjmp;
+  node %= Visit::afterSetjmp;
+  if (node >= stored.nodes.size())
+    return;
+  // The first return from `setjmp` changes nothing.
+  if (isAfterSetjmp && call.node == node &&
+      !std::exchange(call.isPastSetjmp, true))
+    return;
+  bool follows =
+      !isAfterSetjmp && call.node &&
+      is_contained(map_range(stored.nodes[*call.node].edges,
+                             [](const format::Edge &edge) { return edge.to; }),
+                   node);
+  leave(call, follows ? UINT32_MAX : 0, covered);
+  call.node = node;
+  call.isResumed = call.isPastSetjmp = isAfterSetjmp;
+  if (!follows)
+    call.definitions.reset(stored, node == 0 && !isAfterSetjmp);
+  if (matcher)
+    call.state = matcher->advance(follows ? call.state : PathMatcher::start,
+                                  NodeId{node},
+                                  [&](size_t index) { covered.set(index); });
 }
 
 void Tracker::mark(ArrayRef<Visit> visits, BitVector &covered) const {
@@ -65,23 +94,7 @@ void Tracker::mark(ArrayRef<Visit> visits, BitVector &covered) const {
     abandonAfter(visit.call);
     if (calls.empty() || calls.back().number != visit.call)
       calls.push_back({visit.call});
-    Call &call = calls.back();
-    bool isNode = visit.node < stored.nodes.size();
-    bool follows =
-        isNode && call.node &&
-        any_of(stored.nodes[*call.node].edges,
-               [&](const format::Edge &edge) { return edge.to == visit.node; });
-    leave(call, follows || visit.node == Visit::returns ? UINT32_MAX : 0,
-          covered);
-    if (!isNode)
-      continue;
-    call.node = visit.node;
-    if (!follows)
-      call.definitions.reset(stored, visit.node == 0);
-    if (matcher)
-      call.state = matcher->advance(follows ? call.state : PathMatcher::start,
-                                    NodeId{visit.node},
-                                    [&](size_t index) { covered.set(index); });
+    advance(calls.back(), visit.node, covered);
   }
   abandonAfter(-1);
 }

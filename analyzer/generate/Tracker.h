@@ -29,6 +29,7 @@ public:
 private:
   struct Call;
 
+  void advance(Call &call, uint32_t node, llvm::BitVector &covered) const;
   void leave(Call &call, uint32_t lastStage, llvm::BitVector &covered) const;
 
   const format::Function &stored;

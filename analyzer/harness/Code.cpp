@@ -6,6 +6,8 @@
 #include "format/Harness.h"
 #include "harness/Thunks.h"
 
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -120,6 +122,14 @@ std::vector<Symbol> Entry::symbols() const {
   if (!predicate)
     return {function};
   return {function, predicate->first};
+}
+
+std::optional<uint32_t>
+Code::Target::nodeOf(const Instruction &instruction) const {
+  for (const BasicBlock *block : inverse_depth_first(instruction.getParent()))
+    if (auto found = starts.find(block); found != starts.end())
+      return found->second;
+  return std::nullopt;
 }
 
 CallInst *callHook(IRBuilderBase &builder, StringRef name,

@@ -36,6 +36,8 @@ struct Code {
   struct Target {
     llvm::Function *function, *thunk;
     prove::NodeStarts starts;
+
+    std::optional<uint32_t> nodeOf(const llvm::Instruction &instruction) const;
   };
 
   std::unique_ptr<llvm::LLVMContext> context;

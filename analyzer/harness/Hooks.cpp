@@ -192,7 +192,8 @@ private:
           visit(wire::Visit::returns);
         } else if (prove::returnsTwice(instruction)) {
           moveAfter(instruction);
-          visit(wire::Visit::cuts);
+          visit(wire::Visit::afterSetjmp +
+                target.nodeOf(instruction).value_or(0));
         }
       }
     }

@@ -33,7 +33,8 @@ struct DataType {
   std::string name;
   /// "struct", "enum class" and so on; empty where a typedef gives the name.
   std::string keyword;
-  std::string file; ///< Where a struct or an enum is defined.
+  std::string file;   ///< Where a struct or an enum is defined.
+  std::string header; ///< The standard one that declares it, if any.
   uint64_t size = 0;
   unsigned width = 0; ///< The bits of a scalar's value.
   bool isSigned = false, isConst = false;
@@ -50,7 +51,11 @@ struct DataType {
   /// that may be written, the room.
   uint64_t count = 0;
   Extent extent = One;
-  unsigned counter = 0;  ///< The parameter that counts the elements.
+  unsigned counter = 0;           ///< The parameter that counts the elements.
+  std::optional<unsigned> factor; ///< A second one, which multiplies it.
+  /// It points to rows of a length that only a parameter gives, and stands for
+  /// a pointer to their elements.
+  bool hasVariableRows = false;
   std::string reference; ///< "&" or "&&"; empty for a pointer.
   /// An integer that is passed as the end of the array `counter`, which it
   /// counts. Its one part is the pointer's type.

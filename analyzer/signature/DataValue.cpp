@@ -107,17 +107,24 @@ void tidy(const DataType &type, DataValue &value) {
     parts.pop_back();
 }
 
+uint64_t countedLength(const DataType &arguments, const DataValue &input,
+                       const DataType &array) {
+  auto valueOf = [&](unsigned index) -> uint64_t {
+    const DataType &counter = arguments.parts[index];
+    uint64_t bits = input[index].bits & maxUIntN(counter.width);
+    return counter.isSigned && integerOf(counter, bits) < 0 ? 0 : bits;
+  };
+  return SaturatingMultiply(valueOf(array.counter),
+                            array.factor ? valueOf(*array.factor) : 1);
+}
+
 void tidyArguments(const DataType &arguments, DataValue &input) {
   input.parts.resize(arguments.parts.size());
   for (auto [type, value] : zip(arguments.parts, input.parts)) {
     if (type.isOutput)
       value.parts.clear();
-    if (!type.isPointer(DataType::Counted))
-      continue;
-    const DataType &counter = arguments.parts[type.counter];
-    uint64_t bits = input[type.counter].bits & maxUIntN(counter.width);
-    value.parts.resize(counter.isSigned && integerOf(counter, bits) < 0 ? 0
-                                                                        : bits);
+    if (type.isPointer(DataType::Counted))
+      value.parts.resize(countedLength(arguments, input, type));
   }
   for (auto [type, value] : zip(arguments.parts, input.parts))
     tidy(type, value);
@@ -130,10 +137,17 @@ std::vector<Part> partsOf(const DataType &arguments, const DataValue &input) {
   return parts;
 }
 
-bool isCounter(const DataType &arguments, size_t index) {
-  return any_of(arguments.parts, [&](const DataType &type) {
-    return type.isPointer(DataType::Counted) && type.counter == index;
-  });
+uint64_t mostCounted(const DataType &arguments, size_t index) {
+  uint64_t most = 0;
+  for (const DataType &type : arguments.parts) {
+    if (!type.isPointer(DataType::Counted) ||
+        (type.counter != index && type.factor != index))
+      continue;
+    if (type.factor)
+      return maxSide;
+    most = maxLength;
+  }
+  return most;
 }
 
 } // namespace covpath::signature

@@ -10,8 +10,9 @@
 
 namespace covpath::signature {
 
-/// The longest string, vector or counted array that the search makes.
-inline constexpr size_t maxLength = 255;
+/// The longest string, vector or counted array that the search makes, and the
+/// longest side of a matrix.
+inline constexpr size_t maxLength = 255, maxSide = 15;
 
 /// The index of a part at each level.
 using ValuePath = llvm::SmallVector<uint32_t, 4>;
@@ -57,6 +58,10 @@ uint64_t hashOf(const DataValue &value);
 /// Gives equal values one form. It cuts a C string at its first zero.
 void tidy(const DataType &type, DataValue &value);
 
+/// What the counters say, or 0 if one is negative.
+uint64_t countedLength(const DataType &arguments, const DataValue &input,
+                       const DataType &array);
+
 /// Also lists each argument, clears the outputs, and gives each counted array
 /// its length.
 void tidyArguments(const DataType &arguments, DataValue &input);
@@ -69,8 +74,12 @@ struct Part {
 /// What an input lists, at any depth, without the outputs.
 std::vector<Part> partsOf(const DataType &arguments, const DataValue &input);
 
-/// Whether the parameter says how many elements another has.
-bool isCounter(const DataType &arguments, size_t index);
+/// The most that the search gives a parameter that says how many elements
+/// another has. 0 for any other.
+uint64_t mostCounted(const DataType &arguments, size_t index);
+inline bool isCounter(const DataType &arguments, size_t index) {
+  return mostCounted(arguments, index) != 0;
+}
 
 } // namespace covpath::signature
 

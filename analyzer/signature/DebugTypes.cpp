@@ -82,6 +82,19 @@ DataType namedType(DataType::Kind kind, const DICompositeType &source,
   return type;
 }
 
+const ConstantInt *countOf(const DINode *dimension) {
+  const auto *range = dyn_cast<DISubrange>(dimension);
+  const auto *count =
+      range ? dyn_cast_if_present<ConstantInt *>(range->getCount()) : nullptr;
+  return count && count->getSExtValue() > 0 ? count : nullptr;
+}
+
+bool isVariableRow(const DIType *type) {
+  const auto *array = dyn_cast_or_null<DICompositeType>(type);
+  return array && array->getTag() == dwarf::DW_TAG_array_type &&
+         array->getElements().size() == 1 && !countOf(array->getElements()[0]);
+}
+
 /// The text before the first comma that no bracket encloses.
 StringRef firstArgument(StringRef arguments) {
   int depth = 0;
@@ -209,6 +222,9 @@ Expected<DataType> DebugTypes::readAlias(const DIDerivedType &alias,
 Expected<DataType> DebugTypes::readPointer(const DIDerivedType &pointer,
                                            unsigned depth) {
   const DIType *target = pointer.getBaseType();
+  bool hasVariableRows = depth == 0 && isVariableRow(target);
+  if (hasVariableRows)
+    target = cast<DICompositeType>(target)->getBaseType();
   // A struct that points to its own kind would never end.
   const DIType *bare = target;
   while (isa_and_nonnull<DIDerivedType>(bare))
@@ -224,6 +240,7 @@ Expected<DataType> DebugTypes::readPointer(const DIDerivedType &pointer,
     return failure("it holds a pointer that is no C string");
   DataType type = wrap(DataType::Pointer, std::move(*element), 8);
   type.extent = isText ? DataType::Terminated : DataType::One;
+  type.hasVariableRows = hasVariableRows;
   if (!isPointer)
     type.reference =
         pointer.getTag() == dwarf::DW_TAG_reference_type ? "&" : "&&";
@@ -237,10 +254,8 @@ Expected<DataType> DebugTypes::readArray(const DICompositeType &array) {
   if (array.isVector())
     return failure("covpath makes no SIMD vectors");
   for (size_t index = array.getElements().size(); index-- > 0;) {
-    const auto *range = dyn_cast<DISubrange>(array.getElements()[index]);
-    const auto *count =
-        range ? dyn_cast_if_present<ConstantInt *>(range->getCount()) : nullptr;
-    if (!count || count->getSExtValue() <= 0)
+    const ConstantInt *count = countOf(array.getElements()[index]);
+    if (!count)
       return failure("it holds an array whose size is not fixed");
     *type = wrap(DataType::Array, *type, type->size * count->getZExtValue());
     type->count = count->getZExtValue();
@@ -288,8 +303,10 @@ Expected<DataType> DebugTypes::readStruct(const DICompositeType &source) {
   DataType type = namedType(DataType::Struct, source, isCxx);
   type.keyword =
       source.getTag() == dwarf::DW_TAG_class_type ? "class" : "struct";
-  if (format::isSystemPath(type.file))
+  if (format::isSystemPath(type.file) &&
+      !is_contained({"timespec", "tm"}, name))
     return failure("{} belongs to a system header", name);
+  type.header = format::isSystemPath(type.file) ? "time.h" : "";
   for (const DINode *node : source.getElements()) {
     const auto *method = dyn_cast<DISubprogram>(node);
     const auto *member = dyn_cast<DIDerivedType>(node);

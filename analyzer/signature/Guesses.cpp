@@ -21,9 +21,10 @@ using covpath::source::SourceText;
 namespace covpath::signature {
 namespace {
 
-/// What stands in the brackets after the parameter's name; or nothing.
-StringRef declaredSize(const SourceText &text, const DISubprogram &function,
-                       StringRef parameter) {
+/// What stands in the brackets after the parameter's name; or nothing. With
+/// `hasVariableRows`, it is multiplied by what stands in the next.
+std::string declaredSize(const SourceText &text, const DISubprogram &function,
+                         StringRef parameter, bool hasVariableRows) {
   ptrdiff_t at = text.tokenFrom(function.getLine(), 1);
   while (text[at].line == function.getLine() &&
          text[at].text != function.getName().split('<').first)
@@ -33,7 +34,12 @@ StringRef declaredSize(const SourceText &text, const DISubprogram &function,
       continue;
     for (at += 2; is_contained({"static", "const", "restrict"}, text[at].text);)
       ++at;
-    return text[at + 1].text == "]" ? text[at].text : "";
+    if (text[at + 1].text != "]" ||
+        (hasVariableRows && text[at + 4].text != "]"))
+      break;
+    return (text[at].text +
+            (hasVariableRows ? "*" + text[at + 3].text.str() : ""))
+        .str();
   }
   return "";
 }
@@ -76,12 +82,13 @@ const llvm::Value *coreOf(const llvm::Value *number) {
                                             : number;
 }
 
-bool hasProduct(const llvm::Value *index) {
+/// The product that an index is, or that it adds something to.
+const BinaryOperator *productIn(const llvm::Value *index) {
   const auto *step = dyn_cast<BinaryOperator>(coreOf(index));
-  return step && (step->getOpcode() == Instruction::Mul ||
-                  (step->getOpcode() == Instruction::Add &&
-                   (hasProduct(step->getOperand(0)) ||
-                    hasProduct(step->getOperand(1)))));
+  if (!step || step->getOpcode() != Instruction::Add)
+    return step && step->getOpcode() == Instruction::Mul ? step : nullptr;
+  const BinaryOperator *left = productIn(step->getOperand(0));
+  return left ? left : productIn(step->getOperand(1));
 }
 
 /// What the code does with a pointer.
@@ -89,7 +96,7 @@ struct Uses {
   bool isIndexed = false; ///< It may reach beyond the first element.
   bool seeksZero = false; ///< As in a C string.
   bool isPassedOn = false;
-  SmallPtrSet<const llvm::Value *, 4> indexes;
+  SmallSetVector<const llvm::Value *, 4> indexes;
 
   Uses(const Argument &pointer, uint64_t elementSize)
       : elementSize(elementSize) {
@@ -167,7 +174,7 @@ private:
 
 /// Whether one of the indexes is tested to be below the number.
 bool limitsOneOf(const Argument &number,
-                 const SmallPtrSetImpl<const llvm::Value *> &indexes) {
+                 ArrayRef<const llvm::Value *> indexes) {
   return any_of(
       instructions(*number.getParent()), [&](const Instruction &step) {
         const auto *test = dyn_cast<ICmpInst>(&step);
@@ -175,7 +182,7 @@ bool limitsOneOf(const Argument &number,
           return false;
         unsigned low = ICmpInst::isLT(test->getPredicate()) ? 0 : 1;
         return coreOf(test->getOperand(1 - low)) == &number &&
-               indexes.contains(coreOf(test->getOperand(low)));
+               is_contained(indexes, coreOf(test->getOperand(low)));
       });
 }
 
@@ -202,13 +209,14 @@ public:
     bool isChar = pointer.element().name == "char";
     if (takeDeclaredSize(pointer, isChar && uses.seeksZero))
       return Basis::Declaration;
-    if (takeEnd(index, uses))
+    if (takeEnd(index, uses) || takeMatrix(pointer, uses))
       return Basis::Use;
     bool mayBeArray = uses.isIndexed || uses.isPassedOn;
-    bool isText = isChar ? !pointer.isWritable() || mayBeArray
-                         : pointer.element().kind == DataType::Char &&
-                               uses.seeksZero && mayBeArray &&
-                               !pointer.isWritable() && !counterOf(index, uses);
+    bool isText = isChar && !pointer.hasVariableRows
+                      ? !pointer.isWritable() || mayBeArray
+                      : pointer.element().kind == DataType::Char &&
+                            uses.seeksZero && mayBeArray &&
+                            !pointer.isWritable() && !counterOf(index, uses);
     std::optional<unsigned> counter = counterOf(index, uses);
     if (counter && mayBeArray && !(isText && uses.seeksZero)) {
       setExtent(pointer, DataType::Counted);
@@ -236,18 +244,34 @@ private:
     return *function.getArg(found - signature.passing.begin());
   }
 
+  bool takeShape(const DataType &pointer, const std::string &shape) {
+    return !errorToBool(applyShape(signature, pointer.member, shape));
+  }
+
+  /// As in `cells[row * columns + column]`, where `row` is below `rows`.
+  bool takeMatrix(const DataType &pointer, const Uses &uses) {
+    const std::vector<DataType> &all = signature.parameters();
+    for (const BinaryOperator *product : map_range(uses.indexes, productIn))
+      for (unsigned side = 0; product && side < 2; ++side)
+        for (unsigned rows = 0; rows < all.size(); ++rows)
+          for (unsigned columns = 0; columns < all.size(); ++columns)
+            if (coreOf(product->getOperand(side)) == &argumentOf(columns) &&
+                limitsOneOf(argumentOf(rows),
+                            coreOf(product->getOperand(1 - side))))
+              return takeShape(pointer, fmt::format("[{}*{}]", all[rows].member,
+                                                    all[columns].member));
+    return false;
+  }
+
   bool takeDeclaredSize(const DataType &pointer, bool isString) {
-    StringRef size =
-        declaredSize(*texts.front(), *function.getSubprogram(), pointer.member);
+    std::string size = declaredSize(*texts.front(), *function.getSubprogram(),
+                                    pointer.member, pointer.hasVariableRows);
     if (size.empty())
       return false;
-    std::string shape =
-        signature.indexOf(size) ? size.str() : resolve(size, texts);
-    return !errorToBool(applyShape(
-        signature, pointer.member,
-        fmt::format("{}[{}]",
-                    isString && !signature.indexOf(size) ? "string" : "",
-                    shape)));
+    if (signature.indexOf(size) || pointer.hasVariableRows)
+      return takeShape(pointer, "[" + size + "]");
+    return takeShape(pointer, fmt::format("{}[{}]", isString ? "string" : "",
+                                          resolve(size, texts)));
   }
 
   /// One that limits its indexes; or else one beside it that is named like a
@@ -265,14 +289,14 @@ private:
     while (before < all.size() && all[before].kind == DataType::Pointer)
       --before;
     auto limits = [&](size_t other) {
-      return isInteger(other) && limitsOneOf(argumentOf(other), uses.indexes);
+      return isInteger(other) &&
+             limitsOneOf(argumentOf(other), uses.indexes.getArrayRef());
     };
     for (size_t other = 0; other < all.size(); ++other)
       if (limits((after + other) % all.size()))
         return (after + other) % all.size();
-    // As in `cells[row * columns + column]`, where no one parameter is the
-    // length.
-    if (any_of(uses.indexes, hasProduct))
+    // Then no one parameter is the length.
+    if (any_of(uses.indexes, productIn))
       return std::nullopt;
     auto isLength = [&](size_t other) {
       if (!isInteger(other) || !soundsLikeLength(all[other].member))
@@ -297,8 +321,7 @@ private:
     for (unsigned other = index + 1; other < all.size(); ++other)
       if (all[other].kind == DataType::Pointer &&
           uses.meets(Uses(argumentOf(other), all[other].element().size)) &&
-          !errorToBool(applyShape(signature, all[index].member,
-                                  "[" + all[other].member + "]")))
+          takeShape(all[index], "[" + all[other].member + "]"))
         return true;
     return false;
   }

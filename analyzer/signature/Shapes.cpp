@@ -41,18 +41,25 @@ Error applySize(Signature &signature, DataType &pointer, StringRef size,
               count);
     return Error::success();
   }
-  std::optional<unsigned> counter = signature.indexOf(size);
-  unsigned own = *signature.indexOf(pointer.member);
-  if (counter && !isString)
-    makeEnd(signature.arguments.parts[*counter], pointer, own);
-  if (isString || !counter ||
-      signature.parameters()[*counter].kind != DataType::Integer)
+  if (isString)
+    return failure("`{}` is no number", size);
+  auto [first, second] = size.split('*');
+  std::optional<unsigned> counter = signature.indexOf(first.trim()),
+                          factor = signature.indexOf(second.trim());
+  if (counter && first == size)
+    makeEnd(signature.arguments.parts[*counter], pointer,
+            *signature.indexOf(pointer.member));
+  auto isInteger = [&](std::optional<unsigned> index) {
+    return index && signature.parameters()[*index].kind == DataType::Integer;
+  };
+  if (!isInteger(counter) || (first != size && !isInteger(factor)))
     return failure(
-        "`{}` is no number{}", size,
-        isString ? ""
-                 : ", nor a parameter that is an integer or a like pointer");
+        "`{}` is no number, nor a parameter that is an integer or a like "
+        "pointer, nor a product of two integer parameters",
+        size);
   setExtent(pointer, DataType::Counted);
   pointer.counter = *counter;
+  pointer.factor = factor;
   return Error::success();
 }
 
@@ -74,6 +81,7 @@ bool canBeOutput(const DataType &parameter) {
 
 void setExtent(DataType &pointer, DataType::Extent extent, uint64_t count) {
   pointer.extent = extent;
+  pointer.factor.reset();
   pointer.count = count;
   DataType &element = pointer.parts.front();
   if (element.kind == DataType::Void) {
@@ -126,12 +134,19 @@ Error applyShape(Signature &signature, StringRef parameter, StringRef text) {
   return Error::success();
 }
 
+std::string counterText(const Signature &signature, const DataType &parameter) {
+  std::string text = signature.parameters()[parameter.counter].member;
+  return parameter.factor
+             ? text + "*" + signature.parameters()[*parameter.factor].member
+             : text;
+}
+
 std::string shapeText(const Signature &signature, const DataType &parameter) {
   std::string size = fmt::format("[{}]", parameter.count);
   if (parameter.extent == DataType::One)
     return parameter.isOutput ? "out" : "one";
   if (parameter.extent == DataType::Counted)
-    size = "[" + signature.parameters()[parameter.counter].member + "]";
+    size = "[" + counterText(signature, parameter) + "]";
   if (parameter.extent == DataType::Terminated)
     size = parameter.count == 0 ? "string" : "string" + size;
   if (!parameter.isOutput)

@@ -13,12 +13,15 @@ inline constexpr uint64_t maxElements = 1 << 14;
 
 /// `text` is `one`, `string`, `string[N]`, `[N]` or `[PARAMETER]`, perhaps with
 /// `out` in front, which alone means `out one`. The parameter may be a pointer
-/// to the end.
+/// to the end, or the product of two.
 llvm::Error applyShape(Signature &signature, llvm::StringRef parameter,
                        llvm::StringRef text);
 
 /// Whether the parameter can be written, and can start as bytes of zero.
 bool canBeOutput(const DataType &parameter);
+
+/// "count", or "rows*columns".
+std::string counterText(const Signature &signature, const DataType &parameter);
 
 /// In the form that `applyShape` reads.
 std::string shapeText(const Signature &signature, const DataType &parameter);

@@ -75,8 +75,8 @@ Term Unknowns::scalar(const ValuePath &path) {
   Term term = add(path, Role::Scalar, type.width, input.at(path).bits);
   addWishes(type, term);
   if (path.size() == 1 && signature::isCounter(arguments, path.front())) {
-    limits.push_back(
-        isWithin(term, type.isSigned ? -tiny : 0, signature::maxLength));
+    limits.push_back(isWithin(term, type.isSigned ? -tiny : 0,
+                              mostCounted(arguments, path.front())));
     if (type.isSigned)
       wish(terms.negate(terms.apply(Op::SLess, term, 0)), Wish::Usual);
   }
@@ -84,9 +84,13 @@ Term Unknowns::scalar(const ValuePath &path) {
 }
 
 Term Unknowns::length(const ValuePath &path) {
+  auto counter = [&](unsigned index) {
+    return terms.resize(scalar({index}), 64, arguments.parts[index].isSigned);
+  };
   if (const DataType &type = typeAt(path); type.isPointer(DataType::Counted))
-    return terms.resize(scalar({type.counter}), 64,
-                        arguments.parts[type.counter].isSigned);
+    return type.factor ? terms.apply(Op::Mul, counter(type.counter),
+                                     counter(*type.factor))
+                       : counter(type.counter);
   auto known = unknowns.find({path, Role::Length});
   if (known != unknowns.end())
     return terms.resize(known->second.term, 64);

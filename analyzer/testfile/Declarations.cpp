@@ -20,7 +20,7 @@ public:
   void addTypesOf(const DataType &type, bool isFromCxx) {
     for (const DataType &part : type.parts)
       addTypesOf(part, isFromCxx);
-    if (type.file.empty() || type.name.empty() ||
+    if (type.file.empty() || !type.header.empty() || type.name.empty() ||
         type.kind == DataType::Integer || includedFiles.contains(type.file) ||
         !done.insert(type.name).second)
       return;

@@ -29,27 +29,24 @@ std::string lengthFault(const StoredTable &table, const DataValue &input) {
     if (column.role != Column::Input && column.role != Column::After)
       continue;
     const DataType &type = table.signature.parameters()[column.parameter];
-    const DataType &counter = table.signature.parameters()[type.counter];
-    uint64_t length = input[type.counter].bits;
-    bool isNegative =
-        counter.isSigned && signature::integerOf(counter, length) < 0;
-    if (type.isPointer(DataType::Counted) && !isNegative &&
-        length > column.type.count)
-      return fmt::format("`{}` is {}, but `{}` has room for only {}. Enlarge "
-                         "it in the table's struct",
-                         counter.member, length, column.name(),
-                         column.type.count);
-    size_t listed = input[column.parameter].parts.size();
+    ArrayRef<DataValue> listed = input[column.parameter].parts;
     if (type.isPointer(DataType::Terminated) &&
-        column.type.kind == DataType::Array && listed >= column.type.count)
+        column.type.kind == DataType::Array &&
+        listed.size() >= column.type.count)
       return fmt::format("`{}` has no room for the zero that ends the string",
                          column.name());
-    if (type.isPointer(DataType::Counted) &&
-        any_of(drop_begin(input[column.parameter].parts,
-                          std::min(listed, isNegative ? 0 : length)),
+    if (!type.isPointer(DataType::Counted))
+      continue;
+    uint64_t length = countedLength(table.signature.arguments, input, type);
+    std::string counter = counterText(table.signature, type);
+    if (length > column.type.count)
+      return fmt::format("`{}` is {}, but `{}` has room for only {}. Enlarge "
+                         "it in the table's struct",
+                         counter, length, column.name(), column.type.count);
+    if (any_of(listed.drop_front(std::min(listed.size(), length)),
                [](const DataValue &part) { return !part.isZero(); }))
       return fmt::format("`{}` has more elements than `{}` says", type.member,
-                         counter.member);
+                         counter);
   }
   return "";
 }

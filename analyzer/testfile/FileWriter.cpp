@@ -20,6 +20,8 @@ constexpr const char *introduction = R"(
 //
 // Each answer is what the code gave, so check that it is right. You can edit
 // and add rows; `covpath generate --update-answers` then renews the answers.
+//
+// The tests do not count towards coverage: LCOV_EXCL_START
 )";
 
 /// The source's `main` becomes a function that nothing uses, which the compiler
@@ -72,6 +74,8 @@ std::string headers(const TestFile &file, const Expectations &expectations) {
            {"string", file.style.isCxx},
            {"string.h", file.style.isCxx},
            {"string_view", usesKind(DataType::View)},
+           {"time.h",
+            uses([](const DataType &type) { return type.header == "time.h"; })},
            {"typeinfo", expectations.needsDemangler()},
            {"utility",
             uses([](const DataType &type) { return type.reference == "&&"; })},
@@ -134,7 +138,7 @@ std::string writeTestFile(TestFile file) {
       expectations.helpers() + tables;
   if (file.style.framework == Framework::Plain)
     text += mainFunction(stems);
-  return stamped(text);
+  return stamped(text + "\n// LCOV_EXCL_STOP\n");
 }
 
 } // namespace covpath::testfile

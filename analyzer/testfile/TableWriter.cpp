@@ -105,6 +105,9 @@ private:
       return "std::move(" + text + ")";
     if (isUnwrapped(type) && type.reference.empty())
       text = "&" + text;
+    // A prototype takes the elements, but the source itself takes rows.
+    if (type.hasVariableRows && !table.needsPrototype)
+      text.insert(0, type.isWritable() ? "(void *)" : "(const void *)");
     if (type.isEnd)
       text = objectOf(type.counter) + " + " + text;
     if (const Column *isNull =

@@ -53,8 +53,10 @@ enum class Stop : uint8_t {
 
 /// One call of a named function reaches a node.
 struct Visit {
-  /// Stand for a node: the call returns, or `setjmp` has returned within it.
-  static constexpr uint32_t returns = UINT32_MAX, cuts = UINT32_MAX - 1;
+  /// Stands for a node where the call returns.
+  static constexpr uint32_t returns = UINT32_MAX;
+  /// Is added to a node within which `setjmp` has returned.
+  static constexpr uint32_t afterSetjmp = 1U << 31;
   uint32_t call, function, node;
 };
 

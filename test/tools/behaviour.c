@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct box { int left, top, right, bottom; };
+struct box {
+  int left, top, right, bottom;
+};
 int sign(long);
 const char *league_leader(int, int, int, int, int, int);
 unsigned classify(uint16_t, uint16_t, uint16_t);
@@ -32,7 +34,8 @@ static void try_numbers(void) {
   add(classify(n[0] + 2, n[1] + 2, n[2] + 2));
   add(days_in_month(pick(-8, 8) * 100 + n[0], pick(-1, 14)));
   add((long)(1000 * shipping_cost(pick(-4, 280) / 4.0, n[0] & 1)));
-  add(collide((struct box){n[0], n[1], n[2], n[3]}, &(struct box){n[4], n[5], n[6], n[7]}));
+  add(collide((struct box){n[0], n[1], n[2], n[3]},
+              &(struct box){n[4], n[5], n[6], n[7]}));
   add(checksum_matches(n[0] == 0 ? 759103227 : (uint32_t)rand()));
 }
 

@@ -2,7 +2,7 @@
 //
 // RUN: %cc -c %s -o search.o
 // RUN: covpath generate --binary search.o '*' -o tests.c --budget 200 | FileCheck %s
-// CHECK: of 5 functions: 0.0% before, 100.0% after
+// CHECK: of 6 functions: 0.0% before, 100.0% after
 // RUN: %cc tests.c search.o -o tests -lm && ./tests
 // RUN: covpath report | FileCheck %s --check-prefix=REPORT
 // REPORT: edge-pair coverage: 100.0%
@@ -21,6 +21,7 @@
 // RUN: %{agree}
 
 #include <math.h>
+#include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,4 +58,14 @@ int depth(const char *text, int level) {
       break;
   }
   return deepest;
+}
+
+static jmp_buf again;
+
+int jumps(int n) {
+  if (setjmp(again))
+    return -1;
+  if (n == 3)
+    longjmp(again, 1);
+  return n;
 }
