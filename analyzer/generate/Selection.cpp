@@ -189,7 +189,8 @@ private:
               "bool or an int",
               setting.value, subject.signature().name);
         } else {
-          subject.entry.predicate = {{map, stored.symbol}, std::move(*found)};
+          subject.entry.predicate.emplace(harness::Symbol{map, stored.symbol},
+                                          std::move(*found));
           return Error::success();
         }
       }

@@ -62,7 +62,7 @@ void readDatabase(const std::string &path,
                                words);
     if (const json::Array *arguments = entry->getArray("arguments"))
       for (const json::Value &word : *arguments)
-        words.push_back(saver.save(word.getAsString().value_or("")).data());
+        words.push_back(saver.save(word.getAsString().value_or("")).begin());
     StringRef folder = entry->getString("directory").value_or(".");
     recorded.try_emplace(
         resolved(folder, entry->getString("file").value_or("")),

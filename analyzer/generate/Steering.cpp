@@ -25,7 +25,8 @@ void thinOut(std::vector<Question> &questions) {
     ++seenOfAll[question.kind].second;
   std::erase_if(questions, [&](const Question &question) {
     auto &[seen, all] = seenOfAll[question.kind];
-    return ++seen > 2 && seen != all;
+    ++seen;
+    return seen > 2 && seen != all;
   });
 }
 

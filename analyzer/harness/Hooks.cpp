@@ -215,7 +215,8 @@ private:
 
   void wrapCall(const CallBase &original) {
     CallBase &call = twinOf(original);
-    StringRef name = original.getCalledOperand()->getName();
+    const Function *callee = original.getCalledFunction();
+    StringRef name = callee && callee->isDeclaration() ? callee->getName() : "";
     if (name == "__assert_fail" && call.arg_size() != 0)
       callHook(builder, "covpath_assertion", call.getArgOperand(0));
     if (is_contained({"clock", "getpid", "time"}, name) &&
@@ -229,8 +230,7 @@ private:
     if (!is_contained(
             {"memcmp", "strcasecmp", "strcmp", "strncasecmp", "strncmp"},
             name) ||
-        call.arg_size() < 2 || !call.getType()->isIntegerTy(32) ||
-        !cast<Function>(original.getCalledOperand())->isDeclaration())
+        call.arg_size() < 2 || !call.getType()->isIntegerTy(32))
       return;
     moveAfter(original);
     Value *order =

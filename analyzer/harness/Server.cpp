@@ -56,7 +56,9 @@ Expected<std::unique_ptr<Server>> Server::start(const std::string &program,
   SmallString<128> own;
   std::error_code error = sys::fs::createUniqueDirectory(folder + "/run", own);
   std::unique_ptr<Server> server(new Server(std::string(own)));
-  if (error || (error = server->spawn(program, isSecond)))
+  if (!error)
+    error = server->spawn(program, isSecond);
+  if (error)
     return failure("cannot start the program that runs the functions: {}",
                    error.message());
   if (!server->awaitWorker())

@@ -16,6 +16,7 @@
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/Internalize.h"
 #include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
 
 using namespace llvm;
@@ -131,6 +132,11 @@ Expected<std::string> Toolchain::run(ArrayRef<std::string> arguments,
 Expected<std::set<std::string>>
 Toolchain::build(Module &module, bool checksMemory, bool isCxx,
                  const std::string &path) const {
+  // The harness must not call a user's own `read` or `malloc`.
+  if (linkFlags.empty())
+    internalizeModule(module, [](const GlobalValue &value) {
+      return value.getName().starts_with("covpath_");
+    });
   if (Error error = writeObject(module, checksMemory, path + ".o"))
     return error;
   std::vector<std::string> arguments{"-fsanitize=address,undefined",

@@ -144,10 +144,10 @@ private:
     if (name == "abs" || name == "labs" || name == "llabs")
       return terms.ite(terms.apply(Op::SLess, a, 0),
                        terms.apply(Op::Add, terms.negate(a), 1), a);
-    if (name.consume_front("_ZN") &&
-        (name = name.ltrim('K'))
-            .consume_front(
-                "St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"))
+    if (!name.consume_front("_ZNK") && !name.consume_front("_ZN"))
+      return std::nullopt;
+    if (name.consume_front(
+            "St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"))
       return stringMember(name);
     return std::nullopt;
   }

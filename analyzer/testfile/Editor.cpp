@@ -236,7 +236,7 @@ std::string Editor::commentsBetween(ptrdiff_t first, ptrdiff_t last) const {
   for (; first < last; ++first)
     if (StringRef gap =
             text.contents().slice(offsetOf(text[first].text.end()),
-                                  offsetOf(text[first + 1].text.data()));
+                                  offsetOf(text[first + 1].text.begin()));
         !gap.trim().empty())
       comments += gap;
   return comments;
@@ -248,8 +248,8 @@ bool Editor::isSetAside(const StoredTable::StoredRow &row) const {
 }
 
 void Editor::replaceLine(uint32_t line, const std::string &replacement) {
-  edits.emplace(std::pair(offsetOf(text.line(line).data()),
-                          offsetOf(text.line(line + 1).data())),
+  edits.emplace(std::pair(offsetOf(text.line(line).begin()),
+                          offsetOf(text.line(line + 1).begin())),
                 replacement);
 }
 
@@ -278,11 +278,12 @@ bool Editor::setAnswer(const StoredTable &table,
     if (isSame && at < row.close)
       old = expectedToOptional(readInitializer(column.type, text, at));
     isSame = old && literal(column.type, *old, isCxx) == cell &&
-             (at++ == row.close || text[at - 1].text == ",");
+             (at == row.close || text[at].text == ",");
+    ++at;
   }
   if (!isSame)
     edits.emplace(std::pair(offsetOf(text[row.afterInputs - 1].text.end()),
-                            offsetOf(text[row.close].text.data())),
+                            offsetOf(text[row.close].text.begin())),
                   cells + commentsBetween(row.afterInputs - 1, row.close));
   if (isSetAside(row)) {
     replaceLine(row.line - 1, "");
@@ -299,9 +300,9 @@ void Editor::setAside(const StoredTable::StoredRow &row, StringRef why) {
   ptrdiff_t last = text[row.close + 1].text == "," ? row.close + 1 : row.close;
   bool startsLine = text[row.open - 1].line != row.line,
        endsLine = text[last + 1].line != text[last].line;
-  size_t start = offsetOf(startsLine ? text.line(row.line).data()
-                                     : text[row.open].text.data());
-  size_t end = offsetOf(endsLine ? text.line(text[last].line + 1).data()
+  size_t start = offsetOf(startsLine ? text.line(row.line).begin()
+                                     : text[row.open].text.begin());
+  size_t end = offsetOf(endsLine ? text.line(text[last].line + 1).begin()
                                  : text[last].text.end());
   edits.emplace(std::pair(start, start), (startsLine ? "" : newline) + opening);
   edits.emplace(std::pair(end, end),

@@ -54,11 +54,11 @@ std::optional<std::string> unescaped(StringRef token) {
   for (StringRef rest = token.drop_front().drop_back(); !rest.empty();) {
     unsigned code = 0;
     if (!rest.consume_front("\\")) {
-      code = rest.front();
+      code = *rest.bytes_begin();
       rest = rest.drop_front();
     } else if (size_t at = StringRef("abfnrtv\\'\"?").find(rest.take_front());
                at != StringRef::npos && !rest.empty()) {
-      code = "\a\b\f\n\r\t\v\\'\"?"[at];
+      code = StringRef("\a\b\f\n\r\t\v\\'\"?").bytes_begin()[at];
       rest = rest.drop_front();
     } else {
       bool isHex = rest.consume_front("x");

@@ -40,7 +40,7 @@ struct Link {
 /// The first two blocks.
 inline constexpr uint32_t argumentBlock = 0, resultBlock = 1;
 
-enum class Phase : uint32_t { Predicate, Function, Over };
+enum class Phase : uint8_t { Predicate, Function, Over };
 
 enum class Stop : uint8_t {
   None,

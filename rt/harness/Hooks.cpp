@@ -56,7 +56,8 @@ void __ubsan_on_report() {
 static int64_t heapBytes = 0;
 
 void __sanitizer_malloc_hook(const void *, size_t size) {
-  if (isWatched && (heapBytes += size) > static_cast<int64_t>(maxHeapBytes))
+  heapBytes += isWatched ? size : 0;
+  if (isWatched && heapBytes > static_cast<int64_t>(maxHeapBytes))
     die("out-of-memory");
 }
 

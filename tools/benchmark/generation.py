@@ -120,7 +120,7 @@ def real_functions(shop: Workshop) -> None:
         chosen, counts = choose(library, folder)
         statuses: list[str] = []
         involved = 0
-        # One file cannot include two sources that have a static name in common.
+        # One file cannot include two sources that share a static name.
         for file in sorted({function["file"] for function in chosen}):
             group = [one for one in chosen if one["file"] == file]
             names = [function["name"] for function in group]
