@@ -201,6 +201,7 @@ private:
   Error summarize(function_ref<void(raw_ostream &)> write) const {
     if (output != "-")
       return writeOutput("", write);
+    errs().enable_colors(false);
     write(errs());
     return Error::success();
   }

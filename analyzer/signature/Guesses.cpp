@@ -93,8 +93,9 @@ const BinaryOperator *productIn(const llvm::Value *index) {
 
 /// What the code does with a pointer.
 struct Uses {
-  bool isIndexed = false; ///< It may reach beyond the first element.
-  bool seeksZero = false; ///< As in a C string.
+  bool isIndexed = false;  ///< It may reach beyond the first element.
+  bool seeksZero = false;  ///< As in a C string.
+  bool isSearched = false; ///< By `strchr`, which is used on counted text too.
   bool isPassedOn = false;
   SmallSetVector<const llvm::Value *, 4> indexes;
 
@@ -133,6 +134,7 @@ private:
       return;
     }
     isPassedOn = true;
+    isSearched |= name == "strchr" || name == "strrchr";
     bool isCopiedTo = name == "strcpy" && call.getArgOperand(0) == &pointer;
     seeksZero |= (name.starts_with("str") && !name.starts_with("strn") &&
                   !isCopiedTo && !name.ends_with("chr")) ||
@@ -301,8 +303,10 @@ private:
     auto isLength = [&](size_t other) {
       if (!isInteger(other) || !soundsLikeLength(all[other].member))
         return false;
-      // The most that may be written is the room.
       StringRef name = all[other].member;
+      if (uses.isSearched && !name.contains_insensitive("len"))
+        return false;
+      // The most that may be written is the room.
       return !name.starts_with("min") &&
              (!name.starts_with("max") ||
               (other == index + 1 && all[index].isWritable()));

@@ -10,11 +10,13 @@ library than its string, character, number and memory functions.
 import hashlib
 import json
 import re
+import shutil
+import statistics
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from projects import COVPATH, FLAGS, Workshop
+from projects import COVPATH, FLAGS, HERE, Workshop
 from timing import emptied, print_table, run
 
 LEAST_PAIRS = 10
@@ -69,9 +71,10 @@ def report(folder: Path, *options: str) -> list[Json]:
 
 
 def generate(folder: Path, names: list[str], *options: str) -> str:
-    (folder / "tests.c").unlink(missing_ok=True)
-    return run([COVPATH, "generate", "--binary", "objects", "-o", "tests.c",
-                *options, *names], folder).output.decode()
+    """Writes tests.c, perhaps empty, and returns the summary."""
+    return run(["sh", "-c", '"$@" 2>&1 > tests.c', "sh", COVPATH, "generate",
+                "--binary", "objects", "--framework", "c", "-o", "-", *options,
+                *names], folder).output.decode()
 
 
 def choose(library: Library, folder: Path) -> tuple[list[Json], list[int]]:
@@ -129,7 +132,7 @@ def real_functions(shop: Workshop) -> None:
             involved += sum(has_loop(one) or f"\n{one['name']}:" in summary
                             for one in group)
             emptied(folder / "covpath-out")
-            if (folder / "tests.c").exists():
+            if (folder / "tests.c").read_text():
                 run_tests(folder)
             for function in report(folder, "--binary", "objects", *(
                     f"--function={name}" for name in names)):
@@ -143,6 +146,33 @@ def real_functions(shop: Workshop) -> None:
                 ["Library", "10 pairs", "Self-contained", "Supported",
                  "Chosen", "Loop or pointer", "Covered", "Proved", "Open",
                  "Closed"], [*rows, row_of("All", sums)])
+
+
+def exercises(shop: Workshop, rounds: int) -> None:
+    """Times the whole command, for one function at a time."""
+    lit = HERE.parent.parent / "test/lit"
+    sources = [lit / "generate/Inputs/exercises.c",
+               HERE.parent.parent / "examples/prime.c",
+               *lit.glob("textbook/Inputs/*.c")]
+    folder = emptied(shop.folder / "exercises")
+    # Below test/ they would count as test code.
+    copies = [shutil.copy(source, folder) for source in sources]
+    run(["clang-19", "-g", "-c", *FLAGS["covpath"], *copies],
+        emptied(folder / "objects"))
+    rows = []
+    for function in report(folder, "--binary", "objects", "--no-prove"):
+        if function["name"] != "main":
+            seconds = statistics.median(
+                run([COVPATH, "generate", "--binary", "objects", "--framework",
+                     "c", "-o", "-", function["name"]], folder).seconds
+                for _ in range(rounds))
+            rows.append([function["name"], f"{seconds:.2f}"])
+    print_table("Generating for exercises", ["Function", "Seconds"], rows)
+
+
+def measure(shop: Workshop, rounds: int) -> None:
+    exercises(shop, rounds)
+    real_functions(shop)
 
 
 def row_of(name: str, figures: list[int]) -> list[str]:

@@ -57,7 +57,7 @@ def main() -> None:
         "many": lambda: analysis.many_tests(shop),
         "long": lambda: analysis.long_criteria(shop, options.rounds),
         "huge": lambda: analysis.huge_functions(shop),
-        "generate": lambda: generation.real_functions(shop),
+        "generate": lambda: generation.measure(shop, options.rounds),
         "gcc": recording.gcc_paths}
     for part in options.parts or PARTS:
         if part != "gcc" or options.gcc:

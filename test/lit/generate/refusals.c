@@ -79,3 +79,7 @@ int peek(const void *data) { return ((const char *)data)[1] == 'k' ? 1 : 0; }
 void *raw(void) { return 0; }
 int lacking(unsigned n) { return n < 4 && elsewhere(table[n]) == 21 ? 1 : 0; }
 int first(const int *items, int n) { return n > 0 ? items[0] : -1; }
+
+// With -o -, the tests go to standard output, and the summary, without colour, elsewhere.
+// RUN: %cc -c code.c && covpath generate --binary code.o first --framework c -o - 2> summary > t.c
+// RUN: grep '^Function  *Tests' summary && %clang t.c all/*.o -o tests && ./tests
