@@ -48,7 +48,8 @@ covpath_library(prove
     Routes.cpp Shape.cpp Verdicts.cpp Workers.cpp
   USES covpath_criteria covpath_logic)
 covpath_library(signature
-  SOURCES DataType.cpp DataValue.cpp DebugTypes.cpp Guesses.cpp Shapes.cpp Signature.cpp
+  SOURCES DataType.cpp DataValue.cpp DebugTypes.cpp DeclaredSizes.cpp Guesses.cpp
+    Shapes.cpp Signature.cpp Uses.cpp
   USES covpath_format covpath_source)
 covpath_library(harness
   SOURCES Checks.cpp Code.cpp Hooks.cpp Image.cpp Modules.cpp Runner.cpp Server.cpp

@@ -2,7 +2,7 @@ add_library(covpath_commands OBJECT
   Clean.cpp Command.cpp Commands.cpp Compare.cpp Compiler.cpp Config.cpp Criteria.cpp
   Doctor.cpp Flags.cpp Gate.cpp Generate.cpp Graph.cpp IniFile.cpp Inputs.cpp
   Installation.cpp Progress.cpp Prove.cpp Prune.cpp Report.cpp Run.cpp Running.cpp
-  Trace.cpp Verify.cpp)
+  TestOutput.cpp Trace.cpp Verify.cpp)
 target_include_directories(covpath_commands PUBLIC .)
 target_link_libraries(covpath_commands PUBLIC covpath_html Boost::program_options)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

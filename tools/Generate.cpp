@@ -5,20 +5,18 @@
 #include "Inputs.h"
 #include "Installation.h"
 #include "Progress.h"
+#include "TestOutput.h"
 #include "generate/Packaging.h"
 #include "report/GenerationReport.h"
 #include "support/Text.h"
-#include "testfile/Stamp.h"
 
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 using covpath::generate::Subject;
 using covpath::generate::Workshop;
-using covpath::testfile::Origin;
 
 namespace covpath::tool {
 namespace {
@@ -49,7 +47,7 @@ public:
 
   void addOptions(po::options_description &options) override {
     criterionOptions.addTo(options);
-    options.add_options()("output,o", value(output, "FILE"),
+    options.add_options()("output,o", value(output.path, "FILE"),
                           "the file of tests")(
         "framework", choice(framework, "NAME", {"gtest", "c"}),
         "gtest, or c for none (default: c for a .c file, else gtest)")(
@@ -82,10 +80,11 @@ public:
   Expected<ExitStatus> run() override {
     if (Error error = checkOptions())
       return error;
-    if (Error error = readOldFile())
+    if (Error error = output.open(updates))
       return error;
-    append_range(input.selection.functions, request.patterns);
-    request.patterns = input.selection.functions;
+    // covpath.ini may set --function, which must not get more functions run.
+    request.narrowing =
+        std::exchange(input.selection.functions, request.patterns);
     input.selection.functionOption = "the pattern";
     Expected<Inputs> inputs = readInputs(input);
     if (!inputs)
@@ -108,16 +107,16 @@ public:
 
 private:
   Error checkOptions() {
-    if (request.patterns.empty() && input.selection.functions.empty())
+    if (request.patterns.empty())
       return failure("name the functions that get tests, or '*' for all. They "
                      "will be run");
-    if (output.empty())
+    if (output.path.empty())
       return failure("name the file of tests with -o");
-    request.isForC = sys::path::extension(output) == ".c";
+    request.isForC = sys::path::extension(output.path) == ".c";
     if (request.isForC && framework == "gtest")
       return failure(
           "GoogleTest is C++, but {} is a file of C. End its name in .cpp",
-          output);
+          output.path);
     if (StringRef(seed).getAsInteger(10, effort.seed))
       return failure("--seed cannot be '{}'. Give a whole number", seed);
     if (Error error = parseSeconds("--budget", budget).moveInto(effort.seconds))
@@ -132,34 +131,6 @@ private:
     if (Error error = proofOptions.settings().moveInto(proofSettings))
       return error;
     return parseJobs(jobs).moveInto(effort.parallel);
-  }
-
-  /// Nothing that a person wrote may be lost.
-  Error readOldFile() {
-    StringRef folder = sys::path::parent_path(output);
-    if (!folder.empty() && !sys::fs::is_directory(folder))
-      return failure("cannot write {}: there is no folder {}", output, folder);
-    if (output == "-" || !sys::fs::exists(output))
-      return updates ? failure("there is no file {} to update", output)
-                     : Error::success();
-    if (!sys::fs::is_regular_file(output))
-      return failure("cannot write {}: it is no plain file", output);
-    oldText = contentsOf(output);
-    Origin origin = testfile::originOf(oldText);
-    if (origin == Origin::Foreign)
-      return failure("covpath did not write {}, so it will not change it. Name "
-                     "another file",
-                     output);
-    if (origin == Origin::Newer)
-      return failure("a newer covpath wrote {}. Use that, or name another file",
-                     output);
-    if (origin == Origin::Edited && !updates)
-      return failure("{} has been edited by hand, so it will not be replaced. "
-                     "Name another "
-                     "file, or renew its answers with --update-answers",
-                     output);
-    old.emplace(output, oldText);
-    return Error::success();
   }
 
   Expected<harness::Toolchain> findToolchain(const store::Data &data) const {
@@ -197,37 +168,20 @@ private:
       note(fmt::format("refusing {}: {}", refusal.function, refusal.reason));
   }
 
-  /// The summary must not mix with the tests.
-  Error summarize(function_ref<void(raw_ostream &)> write) const {
-    if (output != "-")
-      return writeOutput("", write);
-    errs().enable_colors(false);
-    write(errs());
-    return Error::success();
-  }
-
-  /// The search can take long enough for someone to edit the file.
-  Error save(const std::string &text) const {
-    if (output != "-" && contentsOf(output) != oldText)
-      return failure("{} has changed in the meantime, so it is left as it is",
-                     output);
-    return writeOutput(output, [&](raw_ostream &out) { out << text; });
-  }
-
   Expected<ExitStatus> update(const Workshop &workshop) {
-    std::vector<std::string> others = old->symbols();
+    std::vector<std::string> others = output.old->symbols();
     std::erase_if(selection.subjects, [&](const Subject &subject) {
       return !is_contained(others, subject.entry.function.name);
     });
     if (selection.subjects.empty()) {
       noteRefusals();
-      return failure("{} has a table for none of these functions", output);
+      return failure("{} has a table for none of these functions", output.path);
     }
     Expected<generate::Programs> programs = build(workshop);
     if (!programs)
       return programs.takeError();
     Expected<generate::Renewal> renewal =
-        renewAnswers(*programs, selection.subjects, *old, notes);
+        renewAnswers(*programs, selection.subjects, *output.old, notes);
     if (!renewal)
       return renewal.takeError();
     for (const Subject &subject : selection.subjects)
@@ -238,10 +192,9 @@ private:
                                   shortList(others, 10)));
     }
     flush(notes);
-    if (std::string text = old->result(); text != oldText)
-      if (Error error = save(text))
-        return error;
-    if (Error error = summarize([&](raw_ostream &out) {
+    if (Error error = output.save(output.old->result()))
+      return error;
+    if (Error error = output.summarize([&](raw_ostream &out) {
           report::writeRenewal(out, workshop.project, *renewal);
         }))
       return error;
@@ -251,7 +204,7 @@ private:
   testfile::Style style() const {
     bool isPlain = framework == "c" || request.isForC;
     bool namesCxx = is_contained({".cc", ".cpp", ".cxx", ".C", ".c++"},
-                                 sys::path::extension(output));
+                                 sys::path::extension(output.path));
     return {isPlain ? testfile::Framework::Plain
                     : testfile::Framework::GoogleTest,
             !isPlain || namesCxx ||
@@ -287,7 +240,7 @@ private:
     effort.onProgress = show;
     auto yields =
         generateTests(workshop, coverage, *programs, selection.subjects,
-                      old ? &*old : nullptr, effort, notes);
+                      output.old ? &*output.old : nullptr, effort, notes);
     progress.clear();
     flush(notes);
     if (!yields)
@@ -297,11 +250,11 @@ private:
 
   void noteDropped(ArrayRef<const Subject *> tested) const {
     std::vector<std::string> dropped =
-        old ? old->symbols() : std::vector<std::string>();
+        output.old ? output.old->symbols() : std::vector<std::string>();
     for (const Subject *subject : tested)
       std::erase(dropped, subject->entry.function.name);
     if (!dropped.empty())
-      note(fmt::format("{} no longer has tests of {}", output,
+      note(fmt::format("{} no longer has tests of {}", output.path,
                        shortList(dropped, 10)));
   }
 
@@ -320,27 +273,28 @@ private:
     std::string complaint;
     if (rows != 0) {
       Expected<testfile::TestFile> file =
-          packageFor(workshop, selection.maps, tested, style(), output);
+          packageFor(workshop, selection.maps, tested, style(), output.path);
       if (!file)
         return file.takeError();
       file->tables = std::move(tables);
-      if (Error error = save(writeTestFile(std::move(*file))))
+      if (Error error = output.save(writeTestFile(std::move(*file))))
         return error;
       noteDropped(tested);
       // GoogleTest may not be installed here, and takes long to read.
-      if (style().framework == testfile::Framework::Plain && output != "-")
+      if (style().framework == testfile::Framework::Plain && output.isFile())
         if (Error error =
-                checkSyntax(workshop, style(), output).moveInto(complaint))
+                checkSyntax(workshop, style(), output.path).moveInto(complaint))
           return error;
     }
-    if (Error error = summarize([&](raw_ostream &out) {
+    if (Error error = output.summarize([&](raw_ostream &out) {
           writeGeneration(out, generation);
           out << printable(rows == 0
                                ? fmt::format("There is no test to add, so {} "
                                              "was not written.",
-                                             output)
+                                             output.path)
                                : fmt::format("Wrote {} to {}.",
-                                             counted(rows, "test"), output))
+                                             counted(rows, "test"),
+                                             output.path))
               << "\n";
         }))
       return error;
@@ -349,7 +303,7 @@ private:
     note(fmt::format(
         "{} does not compile as it is: {}. The source may need --cflags, or a "
         "name of it may clash with another source or a standard header",
-        output, complaint));
+        output.path, complaint));
     return ExitStatus::Failed;
   }
 
@@ -357,8 +311,9 @@ private:
   CriterionOptions criterionOptions;
   ProofOptions proofOptions;
   generate::Request request;
-  std::string output, framework, budget = "10", seed = "1", timeout = "1", jobs,
-                                 compiler;
+  TestOutput output;
+  std::string framework, budget = "10", seed = "1", timeout = "1", jobs,
+                         compiler;
   std::vector<std::string> compileFlags, linkFlags;
   bool updates = false;
 
@@ -366,8 +321,6 @@ private:
   prove::Settings proofSettings;
   generate::Effort effort{};
   double callSeconds = 0;
-  std::string oldText;
-  std::optional<testfile::Editor> old;
   generate::Selection selection;
   Notes notes;
 };

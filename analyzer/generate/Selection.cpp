@@ -137,6 +137,8 @@ private:
     auto isName = [&](const std::string &text) {
       return is_contained(names, text);
     };
+    if (!Filter(request.narrowing).admits(names))
+      return true;
     return none_of(request.patterns, isName) &&
            (function.symbol == "main" ||
             any_of(assumptions,

@@ -10,6 +10,7 @@ namespace covpath::generate {
 
 struct Request {
   std::vector<std::string> patterns;    ///< Of the functions.
+  std::vector<std::string> narrowing;   ///< If any, one must match as well.
   std::vector<std::string> shapes;      ///< FUNCTION:NAME=SHAPE
   std::vector<std::string> assumptions; ///< FUNCTION=PREDICATE
   bool isForC = false;                  ///< The tests are to be C, not C++.

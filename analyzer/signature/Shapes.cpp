@@ -50,7 +50,10 @@ Error applySize(Signature &signature, DataType &pointer, StringRef size,
     makeEnd(signature.arguments.parts[*counter], pointer,
             *signature.indexOf(pointer.member));
   auto isInteger = [&](std::optional<unsigned> index) {
-    return index && signature.parameters()[*index].kind == DataType::Integer;
+    const DataType *type = index ? &signature.parameters()[*index] : nullptr;
+    return type && type->kind == DataType::Integer &&
+           (!type->isEnd ||
+            (!factor && &signature.parameters()[type->counter] == &pointer));
   };
   if (!isInteger(counter) || (first != size && !isInteger(factor)))
     return failure(

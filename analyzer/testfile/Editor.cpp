@@ -187,6 +187,10 @@ Error Editor::readRow(ptrdiff_t &at, StoredTable &table) const {
 Expected<StoredTable> Editor::read(StringRef symbol,
                                    signature::Signature signature) const {
   const Marker &marker = *std::ranges::find(markers, symbol, &Marker::symbol);
+  for (const Marker &other : markers)
+    if (other.symbol == symbol && &other != &marker)
+      return failure("{}:{}: {} has a second table. Join the two", path,
+                     other.line, signature.name);
   for (StringRef word : marker.shapes)
     if (Error error = applyShape(signature, word.split('=').first,
                                  word.split('=').second))

@@ -83,3 +83,9 @@ int first(const int *items, int n) { return n > 0 ? items[0] : -1; }
 // With -o -, the tests go to standard output, and the summary, without colour, elsewhere.
 // RUN: %cc -c code.c && covpath generate --binary code.o first --framework c -o - 2> summary > t.c
 // RUN: grep '^Function  *Tests' summary && %clang t.c all/*.o -o tests && ./tests
+//
+// covpath.ini cannot add a function to those that are run.
+// RUN: echo 'function = *' > covpath.ini
+// RUN: covpath generate --binary code.o first -o t.c | FileCheck %s --check-prefix=NAMED
+// NAMED-NOT: Refused
+// NAMED: of 1 function
