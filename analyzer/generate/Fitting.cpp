@@ -72,7 +72,8 @@ void fitShapes(Prober &prober, ArrayRef<Basis> bases, ArrayRef<Probe> tests) {
     if (bases[index] == Basis::Trial)
       fitSize(prober, index, tests);
     DataType &type = prober.signature.arguments.parts[index];
-    if (bases[index] == Basis::Given || !canBeOutput(type))
+    if (bases[index] == Basis::Given || bases[index] == Basis::None ||
+        !canBeOutput(type))
       continue;
     bool isWritten = any_of(tests, [&](const Probe &test) {
       return test.outcome.answer.after[index] != test.input[index];

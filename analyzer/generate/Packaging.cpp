@@ -107,10 +107,18 @@ Expected<testfile::TestFile> packageFor(const Workshop &workshop,
   for (MapId map : closure->maps) {
     std::string source =
         pathFrom(folder, workshop.data.maps[map].module.files.front().path);
-    if (!included.contains(map))
-      append_range(words, style.isCxx && source.ends_with(".c")
-                              ? Flags{"-x", "c", source, "-x", "none"}
-                              : Flags{source});
+    if (included.contains(map))
+      continue;
+    if (style.isCxx && source.ends_with(".c")) {
+      Flags step{"cc"};
+      append_range(step, flagsFrom(folder, flagsFor(workshop,
+                                                    {style.framework, false})));
+      std::string object = fmt::format("{}.{}.o", program, words.size());
+      append_range(step,
+                   Flags{"-c", std::exchange(source, object), "-o", object});
+      file.command += join(map_range(step, shellWord), " ") + " && ";
+    }
+    words.push_back(source);
   }
   std::vector<std::string> homeless;
   for (const auto &[name, table] :
@@ -124,7 +132,7 @@ Expected<testfile::TestFile> packageFor(const Workshop &workshop,
     append_range(words, Flags{"-lgtest_main", "-lgtest", "-pthread"});
   if (!style.isCxx)
     words.emplace_back("-lm");
-  file.command = fmt::format(
+  file.command += fmt::format(
       "{} && {}", join(map_range(words, shellWord), " "),
       shellWord(program.starts_with("./") ? program : "./" + program));
   if (!homeless.empty())

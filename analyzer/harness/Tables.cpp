@@ -71,7 +71,8 @@ void search(const Binary &binary, const std::string &origin,
   for (const ELFSymbolRef &symbol : file->symbols()) {
     std::string name = expectedToOptional(symbol.getName()).value_or("").str();
     auto known = tables.find(name);
-    if (!names.contains(name) ||
+    // The linker and the runtimes supply those with two underscores.
+    if (!names.contains(name) || name.starts_with("__") ||
         (known != tables.end() && known->second.isLinkable))
       continue;
     if (std::optional<Table> table = tableOf(*file, symbol)) {

@@ -88,7 +88,8 @@ void addFailure(Section &lines, const graph::Project &project,
 void addGuesses(Section &lines, const Subject &subject) {
   const signature::Signature &signature = subject.signature();
   for (auto [type, basis] : zip(signature.parameters(), subject.bases)) {
-    if (basis == signature::Basis::None || basis == signature::Basis::Given)
+    if (type.isEnd || basis == signature::Basis::None ||
+        basis == signature::Basis::Given)
       continue;
     StringRef source =
         basis == signature::Basis::Use ? "its use" : "what the tests reach";

@@ -46,6 +46,8 @@ struct DataType {
   bool isClosed = false;  ///< Only its enumerators are valid.
   /// Only the source can declare it: it is packed, or lies within a class.
   bool needsSource = false;
+  /// A struct whose members, if a list leaves them out, may be other than zero.
+  bool hasDefaults = false;
 
   /// The elements of an array or of a `Fixed` pointer. For a `Terminated` one
   /// that may be written, the room.

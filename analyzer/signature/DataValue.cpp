@@ -16,7 +16,7 @@ namespace {
 /// type can be left out.
 bool mustBeListed(const DataType &type) {
   return type.holds([](const DataType &part) {
-    return part.isIndirect() ||
+    return part.isIndirect() || part.hasDefaults ||
            (part.kind == DataType::Enum &&
             !is_contained(make_second_range(part.enumerators), 0));
   });

@@ -307,6 +307,7 @@ Expected<DataType> DebugTypes::readStruct(const DICompositeType &source) {
   if (format::isSystemPath(type.file) &&
       !is_contained({"timespec", "tm"}, name))
     return failure("{} belongs to a system header", name);
+  type.hasDefaults = (source.getFlags() & DINode::FlagNonTrivial) != 0;
   type.header = format::isSystemPath(type.file) ? "time.h" : "";
   for (const DINode *node : source.getElements()) {
     const auto *method = dyn_cast<DISubprogram>(node);

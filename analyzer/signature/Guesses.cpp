@@ -36,6 +36,11 @@ bool soundsLikeLength(StringRef name) {
   return pattern.match(name);
 }
 
+bool soundsLikeEnd(StringRef name) {
+  return name == "end" || name == "last" || name.ends_with("_end") ||
+         name.ends_with("End");
+}
+
 class Guesser {
 public:
   Guesser(Function &function, ArrayRef<const SourceText *> texts,
@@ -158,12 +163,15 @@ private:
     return std::nullopt;
   }
 
-  /// A later pointer that it is ordered against, or subtracted from.
+  /// A later pointer that it is ordered against, subtracted from, or passed on
+  /// with.
   bool takeEnd(unsigned index, const Uses &uses) {
     const std::vector<DataType> &all = signature.parameters();
     for (unsigned other = index + 1; other < all.size(); ++other)
       if (all[other].kind == DataType::Pointer &&
-          uses.meets(Uses(argumentOf(other), all[other].element().size)) &&
+          (uses.meets(Uses(argumentOf(other), all[other].element().size)) ||
+           (other == index + 1 && uses.isPassedOn &&
+            soundsLikeEnd(all[other].member))) &&
           takeShape(all[index], "[" + all[other].member + "]"))
         return true;
     return false;

@@ -76,7 +76,7 @@ uint64_t ampleCount(const DataType &pointer) {
 bool canBeOutput(const DataType &parameter) {
   return parameter.isWritable() && parameter.reference != "&&" &&
          !parameter.element().holds([](const DataType &part) {
-           return part.kind == DataType::Pointer ||
+           return part.kind == DataType::Pointer || part.hasDefaults ||
                   (part.isClosed &&
                    !is_contained(make_second_range(part.enumerators), 0));
          });
@@ -119,7 +119,7 @@ Error applyShape(Signature &signature, StringRef parameter, StringRef text) {
   pointer.isOutput = take("out");
   if (pointer.isOutput && !canBeOutput(pointer))
     return failure("`{}` cannot be an output: what it points to is const, or "
-                   "holds a pointer",
+                   "cannot start as zeros",
                    parameter);
   bool isString = take("string");
   if (isString && pointer.element().size > 1)

@@ -35,9 +35,19 @@ std::string lengthFault(const StoredTable &table, const DataValue &input) {
         listed.size() >= column.type.count)
       return fmt::format("`{}` has no room for the zero that ends the string",
                          column.name());
-    if (!type.isPointer(DataType::Counted))
+    bool isCounted = type.isPointer(DataType::Counted);
+    uint64_t length =
+        isCounted ? countedLength(table.signature.arguments, input, type)
+                  : column.type.count;
+    if (isUnwrapped(type))
+      listed = input[column.parameter][0].parts;
+    if (column.type.kind == DataType::Array && type.holds(hasDefaults) &&
+        listed.size() < length && !input[column.parameter].isNull)
+      return fmt::format("give each element of `{}`, since they have defaults "
+                         "that covpath cannot see",
+                         type.member);
+    if (!isCounted)
       continue;
-    uint64_t length = countedLength(table.signature.arguments, input, type);
     std::string counter = counterText(table.signature, type);
     if (length > column.type.count)
       return fmt::format("`{}` is {}, but `{}` has room for only {}. Enlarge "

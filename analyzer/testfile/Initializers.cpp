@@ -5,6 +5,7 @@
 #include "logic/Operations.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <cfloat>
 #include <cmath>
@@ -162,8 +163,9 @@ private:
   }
 
   DataValue list(const DataType &type) {
+    SaveAndRestore deeper(depth, depth + 1);
     DataValue value;
-    size_t most = type.hasLength() ? SIZE_MAX : type.partCount();
+    size_t most = type.hasLength() ? SIZE_MAX : type.partCount(), given = 0;
     for (size_t index = 0; problem.empty() && !take("}"); ++index) {
       if (type.kind == DataType::Array && take("[")) {
         index = scalar(*signature::builtinType("unsigned long"));
@@ -188,9 +190,16 @@ private:
         ++at;
       else
         value.edit(index) = read(type.part(index));
+      ++given;
       if (!take(",") && peek() != "}")
         return refuse("`,` or `}`");
     }
+    // The length of a column's array is checked with its row.
+    bool isColumn = type.kind == DataType::Array && depth == 1;
+    if (given < most && !type.hasLength() && !isColumn &&
+        type.holds(hasDefaults))
+      fail("give each member and element, since some have defaults that "
+           "covpath cannot see");
     for (size_t index = 0; !type.hasLength() && index < most; ++index)
       if (index >= value.parts.size() &&
           type.part(index).kind == DataType::Pointer)
@@ -302,6 +311,7 @@ private:
 
   const source::SourceText &text;
   ptrdiff_t &at;
+  unsigned depth = 0; ///< Of lists.
   StringRef enumName; ///< Of the scalar that is being read.
 };
 

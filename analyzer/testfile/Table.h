@@ -51,6 +51,8 @@ inline bool isUnwrapped(const DataType &type) {
   return type.isPointer(DataType::One);
 }
 
+inline bool hasDefaults(const DataType &type) { return type.hasDefaults; }
+
 /// Makes a name valid in both C and C++.
 std::string identifier(llvm::StringRef name);
 
