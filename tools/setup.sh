@@ -51,6 +51,18 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# install_from_conda PREFIX PACKAGE...: for what Debian lacks. It makes PREFIX if need be.
+install_from_conda() {
+  [[ ! -e $1/.complete ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "$0 needs micromamba, to get ${*:2} from conda-forge." >&2
+    return 2
+  fi
+  rm -rf "$1"
+  micromamba create --yes --quiet --channel conda-forge --prefix "$@"
+  touch "$1/.complete"
+}
+
 # build [CMAKE_OPTION...]: builds in build/. One that exists keeps its compiler.
 build() {
   local first=()
