@@ -1,9 +1,4 @@
-set(sources
-  Bitcode.cpp Bundler.cpp Checkpoints.cpp Constructors.cpp Expand.cpp Expression.cpp
-  HiddenBranches.cpp Includes.cpp Instrument.cpp Linkage.cpp MapWriter.cpp
-  Markers.cpp Outcomes.cpp Plan.cpp Plugin.cpp Probes.cpp Roles.cpp ScopeExits.cpp
-  Selection.cpp ShortCircuits.cpp SourceFiles.cpp SourceGraph.cpp Symbols.cpp
-  TailCalls.cpp TestHooks.cpp Variables.cpp Walk.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 
 add_library(covpath_plugin MODULE loader/Loader.cpp)
 target_link_libraries(covpath_plugin PRIVATE ${CMAKE_DL_LIBS})

@@ -145,7 +145,7 @@ bool isCoroutineTest(const BranchInst &branch) {
          isIntrinsic(&branch.getSuccessor(1)->front(), Intrinsic::coro_save);
 }
 
-/// `__builtin_constant_p`, which the optimiser decides.
+/// `__builtin_constant_p`, where `normalize` has left it to the optimiser.
 bool isConstantTest(const Value *condition) {
   const Value *inner = nullptr;
   while (match(condition, m_Not(m_Value(inner))) ||

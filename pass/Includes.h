@@ -12,14 +12,23 @@
 
 namespace covpath::pass {
 
-/// The `-I` and `-iquote` folders on this compiler's command line.
-std::vector<std::string> includeFolders();
+/// What this compiler's command line and environment say about headers.
+struct HeaderOptions {
+  std::vector<std::string> userFolders;   ///< `-I`, `-iquote` and `CPATH`.
+  std::vector<std::string> systemFolders; ///< `-isystem` and the like.
+  std::vector<std::string> forced;        ///< `-include` and `-imacros`.
 
-/// The existing files that the `#include` lines of `text` name, whatever `#if`
-/// they stand under.
-std::vector<std::string> findIncludes(llvm::StringRef path,
-                                      llvm::StringRef text,
-                                      llvm::ArrayRef<std::string> folders);
+  static HeaderOptions ofThisCompiler();
+
+  /// The file that an `#include` of `name` gets, or "". It is looked for in
+  /// `first` before the options' folders, unless that is empty.
+  std::string find(llvm::StringRef name, llvm::StringRef first) const;
+
+  /// The existing files that the `#include` lines of `text` name, whatever
+  /// `#if` they stand under.
+  std::vector<std::string> findIncludes(llvm::StringRef path,
+                                        llvm::StringRef text) const;
+};
 
 } // namespace covpath::pass
 

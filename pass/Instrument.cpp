@@ -5,6 +5,7 @@
 #include "Bitcode.h"
 #include "Linkage.h"
 #include "MapWriter.h"
+#include "Normalize.h"
 #include "Probes.h"
 #include "Selection.h"
 #include "Symbols.h"
@@ -47,6 +48,7 @@ Expected<Plan> tryToPlan(Function &function, SourceFiles &files,
                          bool optimizing, uint32_t usedIds) {
   if (const char *reason = reasonToSkip(function))
     return reasonError(reason);
+  normalize(function);
   Expected<Plan> plan = planFunction(function, files, optimizing);
   if (plan && plan->numbering.idCount() > format::maxModuleIds - usedIds)
     return reasonError("its file has more than " + Twine(format::maxModuleIds) +
@@ -85,10 +87,17 @@ bool instrumentModule(Module &module, bool optimizing) {
       others.push_back(function);
       continue;
     }
+    if (isImplicit(*function) && !plan->decides()) {
+      others.push_back(function);
+      continue;
+    }
     plan->description.firstId = graphs.idCount;
     graphs.idCount += plan->numbering.idCount();
     plans.emplace_back(function, std::move(*plan));
   }
+  // The module may have held nothing but implicit constructors.
+  if (plans.empty() && graphs.skipped.empty())
+    return true;
   std::string bitcode = writeBitcode(module, plans);
 
   FunctionTable table;

@@ -30,6 +30,12 @@ struct Plan {
   format::Numbering numbering;
   std::vector<NodeSites> sites;
   bool marksReturns; ///< Each `ret` needs a probe.
+
+  bool decides() const {
+    return llvm::any_of(description.nodes, [](const format::Node &node) {
+      return node.decision.kind == format::DecisionKind::Branch;
+    });
+  }
 };
 
 /// Changes nothing in `function`. The error is a reason to skip it.

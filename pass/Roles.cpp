@@ -145,9 +145,20 @@ void Roles::findHandlers() {
           append_range(todo, use->users());
     }
   }
-  // The order of the search depends on the cleanups; the layout does not.
+  // The order of the search, and that of nested handlers' blocks, depend on the
+  // cleanups, which depend on the optimisation level. The source's does not.
+  auto rank = [&](const Instruction *start) {
+    const Instruction *first = start;
+    while (first->getNextNode() &&
+           (machinery.contains(first) || !first->getDebugLoc() ||
+            isa<IntrinsicInst>(first)))
+      first = first->getNextNode();
+    const DebugLoc &place = first->getDebugLoc();
+    return std::tuple(place ? place.getLine() : 0, place ? place.getCol() : 0,
+                      blockOrder[start->getParent()]);
+  };
   stable_sort(handlerStarts, [&](const Instruction *a, const Instruction *b) {
-    return blockOrder[a->getParent()] < blockOrder[b->getParent()];
+    return rank(a) < rank(b);
   });
 }
 

@@ -5,6 +5,7 @@
 #include "Symbols.h"
 
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -60,13 +61,31 @@ bool isOutlinedBody(const Function &function) {
   return function.getName().contains("omp_outlined");
 }
 
+/// Of the constructors that the compiler writes, only the default one runs
+/// default member initialisers, and those that inherit another.
+bool mayDecideForMembers(const Function &function) {
+  StringRef name = function.getName();
+  return (endsWith(name, "C2Ev") || endsWith(name, "C1Ev") ||
+          name.contains("CI2")) &&
+         any_of(instructions(function), [](const Instruction &instruction) {
+           const auto *branch = dyn_cast<BranchInst>(&instruction);
+           return branch ? branch->isConditional()
+                         : isa<SelectInst>(instruction);
+         });
+}
+
 } // namespace
+
+bool isImplicit(const Function &function) {
+  return function.getSubprogram() && function.getSubprogram()->isArtificial() &&
+         !isOutlinedBody(function);
+}
 
 bool isProgrammersFunction(const Function &function, SourceFiles &files) {
   if (function.isDeclaration() || hasGeneratedName(function.getName()))
     return false;
   if (const DISubprogram *subprogram = function.getSubprogram()) {
-    if ((subprogram->isArtificial() && !isOutlinedBody(function)) ||
+    if ((isImplicit(function) && !mayDecideForMembers(function)) ||
         files.isSystemHeader(subprogram->getFile()))
       return false;
   } else if (isInStandardLibrary(function.getName()) ||

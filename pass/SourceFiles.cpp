@@ -3,7 +3,6 @@
 #include "SourceFiles.h"
 
 #include "Compat.h"
-#include "Includes.h"
 #include "format/SystemPaths.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -60,13 +59,44 @@ std::vector<std::string> unmappedPaths(StringRef path, StringRef mainFile) {
   return guesses;
 }
 
-/// Debug information has no flag for this, so the path must tell.
+bool liesBelow(StringRef path, StringRef folder) {
+  return path.consume_front(folder) && path.consume_front("/");
+}
+
+/// Projects also name their own headers with `-isystem`, to silence warnings.
+bool isOwnFolder(StringRef folder, StringRef mainFile) {
+  StringRef name = sys::path::filename(folder);
+  if (name.contains("include") ||
+      is_contained(std::array{"inc", "src", "api", "public", "headers"}, name))
+    folder = sys::path::parent_path(folder);
+  return liesBelow(mainFile, folder);
+}
+
+/// A C++20 module can be compiled in two steps. In the second, clang gives the
+/// source's hash but the name of the first step's output.
+bool isPrecompiled(StringRef path) { return endsWith(path, ".pcm"); }
+
+std::string mainFileOf(const Module &module, const DIFile *unit) {
+  if (!unit || !isPrecompiled(module.getSourceFileName()))
+    return module.getSourceFileName();
+  for (const Function &function : module)
+    if (const DISubprogram *info = function.getSubprogram();
+        info && info->getFile() && !isPrecompiled(info->getFilename()) &&
+        writtenHash(*info->getFile()) == writtenHash(*unit))
+      return writtenPath(*info->getFile());
+  return writtenPath(*unit);
+}
+
 } // namespace
 
 SourceFiles::SourceFiles(const Module &module) {
   auto units = module.debug_compile_units();
-  add({module.getSourceFileName()},
-      units.empty() ? "" : writtenHash(*(*units.begin())->getFile()));
+  const DIFile *unit = units.empty() ? nullptr : (*units.begin())->getFile();
+  add({mainFileOf(module, unit)}, unit ? writtenHash(*unit) : "");
+  for (const std::string &given : headers.systemFolders)
+    if (std::string folder = normalize(given);
+        !isOwnFolder(folder, table.front().path))
+      foreignFolders.push_back(std::move(folder));
 }
 
 /// Takes the first candidate that exists and has the hash, if one is given.
@@ -100,14 +130,18 @@ uint32_t SourceFiles::add(ArrayRef<std::string> candidates, StringRef hash) {
 }
 
 std::optional<uint32_t> SourceFiles::indexOf(const DIFile *file) {
-  if (!file)
+  if (!file || isPrecompiled(file->getFilename()))
     return 0;
   auto [found, isNew] = byMetadata.try_emplace(file);
   if (!isNew)
     return found->second;
   std::string path = writtenPath(*file);
   std::string normal = normalize(path);
-  if (format::isSystemPath(normal) && normal != table.front().path)
+  // Debug information has no flag for a system header, so the path must tell.
+  if (normal != table.front().path &&
+      (format::isSystemPath(normal) ||
+       any_of(foreignFolders,
+              [&](StringRef folder) { return liesBelow(normal, folder); })))
     return std::nullopt;
   std::vector<std::string> candidates{path};
   if (!sys::fs::exists(path))
@@ -116,13 +150,14 @@ std::optional<uint32_t> SourceFiles::indexOf(const DIFile *file) {
 }
 
 void SourceFiles::addIncludedHeaders() {
-  std::vector<std::string> folders = includeFolders();
   std::vector<std::string> todo;
+  for (const std::string &name : headers.forced)
+    if (std::string path = headers.find(name, "."); !path.empty())
+      todo.push_back(std::move(path));
   for (const format::File &file : table)
-    append_range(todo, findIncludes(file.path,
-                                    StringRef(allTexts).substr(file.textOffset,
-                                                               file.textSize),
-                                    folders));
+    append_range(todo, headers.findIncludes(
+                           file.path, StringRef(allTexts).substr(
+                                          file.textOffset, file.textSize)));
   while (!todo.empty()) {
     std::string path = normalize(todo.back());
     todo.pop_back();
@@ -131,7 +166,7 @@ void SourceFiles::addIncludedHeaders() {
       continue;
     if (auto text = MemoryBuffer::getFile(path)) {
       table.push_back({path, hashOf(**text), 0, 0, /*isOnlyIncluded=*/true});
-      append_range(todo, findIncludes(path, (*text)->getBuffer(), folders));
+      append_range(todo, headers.findIncludes(path, (*text)->getBuffer()));
     }
   }
 }

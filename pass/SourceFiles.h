@@ -3,6 +3,7 @@
 #ifndef COVPATH_PASS_SOURCEFILES_H
 #define COVPATH_PASS_SOURCEFILES_H
 
+#include "Includes.h"
 #include "format/Map.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -18,7 +19,8 @@ class SourceFiles {
 public:
   explicit SourceFiles(const llvm::Module &module);
 
-  /// Whether it lies under the system's or the compiler's include folders.
+  /// Whether it lies under the system's or the compiler's include folders, or
+  /// under one that `-isystem` names.
   bool isSystemHeader(const llvm::DIFile *file);
 
   /// An unknown place if there is no location, or one in a system header.
@@ -37,6 +39,8 @@ private:
   std::optional<uint32_t> indexOf(const llvm::DIFile *file);
   uint32_t add(llvm::ArrayRef<std::string> candidates, llvm::StringRef hash);
 
+  HeaderOptions headers = HeaderOptions::ofThisCompiler();
+  std::vector<std::string> foreignFolders;
   llvm::DenseMap<const llvm::DIFile *, std::optional<uint32_t>> byMetadata;
   llvm::StringMap<uint32_t> byPath;
   std::vector<format::File> table;

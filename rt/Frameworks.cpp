@@ -4,6 +4,7 @@
 
 #include "Cases.h"
 #include "Stubs.h"
+#include "System.h"
 
 #include <utility>
 
@@ -11,7 +12,8 @@ namespace covpath::rt {
 
 using format::CaseEnding;
 
-/// Stub N, in Stubs.S, calls `covpathSetUp` with N.
+/// Stub N, in Stubs.S, calls `covpathSetUp` with N. It takes the place of the
+/// first function of test N.
 extern "C" char covpathSetUpStubs[];
 
 namespace {
@@ -38,10 +40,18 @@ struct {
   std::array<CmockaTest, COVPATH_STUB_COUNT> wrapped;
 } cmocka;
 
+/// Given both a setup and a teardown, cmocka fails a test whose setup leaks. So
+/// a test that has only a setup gets no teardown.
+bool mayTearDown(const CmockaTest &test) {
+  return test.tearDown || !test.setUp;
+}
+
 /// A test that fails or skips leaves by `longjmp`.
 void runCmockaTest(void **state) {
   cmocka.running->test(state);
   cmocka.hasReturned = true;
+  if (!mayTearDown(*cmocka.running))
+    endCase(CaseEnding::Passed);
 }
 
 int tearDownCmockaTest(void **state) {
@@ -58,7 +68,10 @@ extern "C" int covpathSetUp(void **state, uint32_t index) {
   cmocka.running = &cmocka.originals[index];
   cmocka.hasReturned = false;
   beginCase(format::FrameworkCase, cmocka.running->name);
-  return cmocka.running->setUp ? cmocka.running->setUp(state) : 0;
+  if (cmocka.running->setUp)
+    return cmocka.running->setUp(state);
+  runCmockaTest(state);
+  return 0;
 }
 
 void watchUnity(const void *state, uint64_t line) {
@@ -94,14 +107,16 @@ void wrapCmockaTests(const void **tests, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     const CmockaTest &original = cmocka.originals[i];
     CmockaTest &test = cmocka.wrapped[i];
-    bool isTest = original.name && original.test;
-    test.name = original.name;
-    test.state = original.state;
-    test.test = isTest ? runCmockaTest : original.test;
-    test.tearDown = isTest ? tearDownCmockaTest : original.tearDown;
-    test.setUp = isTest ? reinterpret_cast<int (*)(void **)>(
-                              covpathSetUpStubs + i * COVPATH_STUB_SIZE)
-                        : original.setUp;
+    copyBytes(&test, &original, sizeof(test));
+    if (!original.name || !original.test)
+      continue;
+    char *stub = covpathSetUpStubs + i * COVPATH_STUB_SIZE;
+    if (original.setUp)
+      test.setUp = reinterpret_cast<int (*)(void **)>(stub);
+    test.test = original.setUp ? runCmockaTest
+                               : reinterpret_cast<void (*)(void **)>(stub);
+    if (mayTearDown(original))
+      test.tearDown = tearDownCmockaTest;
   }
   *tests = cmocka.wrapped.data();
 }

@@ -86,7 +86,9 @@ bool start() {
     warn("cannot start", "", "; nothing is recorded", ENOMEM);
     return false;
   }
-  if (systemCall(SYS_madvise, fresh, pageSize, MADV_WIPEONFORK) != 0)
+  // An emulator such as QEMU accepts any advice, even none, and follows none.
+  if (systemCall(SYS_madvise, fresh, pageSize, MADV_WIPEONFORK) != 0 ||
+      systemCall(SYS_madvise, fresh, pageSize, -1) == 0)
     pthread_atfork(nullptr, nullptr, [] { zeroBytes(fresh, sizeof(Fresh)); });
   currentEpoch = &fresh->epoch;
   return true;

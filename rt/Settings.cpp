@@ -4,10 +4,13 @@
 
 #include "System.h"
 #include "format/Abi.h"
+#include "format/Tether.h"
 
 #include <cerrno>
+#include <csignal>
 #include <span>
 #include <sys/auxv.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace covpath::rt {
@@ -16,12 +19,38 @@ namespace {
 /// Scratch space, kept off what may be a small stack.
 std::array<char, PATH_MAX> scratch;
 
+/// What `covpath run` set, if the environment has lost it. Zeros follow.
+std::array<char, sizeof(TestName) + size_t{4} * PATH_MAX> recovered;
+
+const char *valueIn(const char *entry, const char *name) {
+  const char *rest = after(entry, name);
+  return rest && *rest == '=' ? rest + 1 : nullptr;
+}
+
 /// An empty variable counts as unset.
 const char *variable(const char *name) {
   for (char **entry = environ; entry && *entry; ++entry)
-    if (const char *rest = after(*entry, name); rest && *rest == '=')
-      return rest[1] ? rest + 1 : nullptr;
+    if (const char *value = valueIn(*entry, name))
+      return *value ? value : nullptr;
+  for (const char *entry = recovered.data(); *entry; ++entry) {
+    if (const char *value = valueIn(entry, name))
+      return value;
+    while (*entry)
+      ++entry;
+  }
   return nullptr;
+}
+
+void recoverVariables() {
+  rlimit limit{};
+  systemCall(SYS_getrlimit, RLIMIT_LOCKS, &limit);
+  auto tether = format::Tether::from(limit.rlim_cur);
+  if (!tether.isValid())
+    return;
+  Text<64> path;
+  (path.truncate(0) << "/proc/").decimal(tether.process) << "/fd/";
+  (path.decimal(tether.folder) << "/").decimal(tether.file);
+  File(path.data(), O_RDONLY).read(recovered.data(), recovered.size() - 2);
 }
 
 const char *executablePath() {
@@ -193,7 +222,15 @@ void warn(const char *first, const char *second, const char *third, int error) {
   else if (error != 0)
     (line << ": error ").decimal(error);
   line << third << '\n';
-  systemCall(SYS_write, STDERR_FILENO, line.data(), line.size());
+  // A full file or a closed pipe must not end the host.
+  SignalBlock signals;
+  long result = systemCall(SYS_write, STDERR_FILENO, line.data(), line.size());
+  if (result == -EFBIG || result == -EPIPE) {
+    uint64_t raised = uint64_t{1}
+                      << ((result == -EFBIG ? SIGXFSZ : SIGPIPE) - 1);
+    timespec noWait{};
+    systemCall(SYS_rt_sigtimedwait, &raised, 0, &noWait, sizeof(raised));
+  }
 }
 
 bool readSettings(Settings &settings) {
@@ -206,6 +243,8 @@ bool readSettings(Settings &settings) {
   if (isConfigureProbe(executable))
     return false;
   settings.program << baseName(executable);
+  if (!variable("COVPATH_DIR"))
+    recoverVariables();
   readFolder(settings.folder);
   if (const char *order = variable("COVPATH_ORDER")) {
     settings.fullOrder = equal(order, "full");

@@ -75,10 +75,14 @@ Error writeOutput(const std::string &path,
   raw_fd_ostream out(partial, problem);
   if (problem)
     return failure("cannot write {}: {}", path, problem.message());
+  out.enable_colors(false);
   write(out);
   Error error = finish(out, path);
   if (inPlace)
     return error;
+  if (!error && sys::fs::exists(status))
+    error = errorCodeToError(
+        sys::fs::setPermissions(partial, status.permissions()));
   if (!error)
     error = errorCodeToError(sys::fs::rename(partial, path));
   if (error)

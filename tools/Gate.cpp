@@ -44,6 +44,13 @@ ExitStatus Gate::judge(const criteria::Coverage &coverage) const {
         coverage.criterion.name, least, totals.covered, wanted));
     return ExitStatus::Failed;
   }
+  if (least == 100 && !coverage.unreachedLines.empty()) {
+    note(
+        fmt::format("coverage is under 100%: {} never ran. Test it, or mark it "
+                    "with LCOV_EXCL_LINE",
+                    coverage.unreachedLines.front().place));
+    return ExitStatus::Failed;
+  }
   size_t unknown = coverage.tooComplex + coverage.withoutVariables;
   if (unknown == 0 || least == 0)
     return ExitStatus::Done;

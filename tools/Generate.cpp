@@ -6,8 +6,8 @@
 #include "Installation.h"
 #include "Progress.h"
 #include "TestOutput.h"
-#include "generate/Packaging.h"
 #include "report/GenerationReport.h"
+#include "source/Language.h"
 #include "support/Text.h"
 
 #include "llvm/Support/CommandLine.h"
@@ -17,6 +17,7 @@
 using namespace llvm;
 using covpath::generate::Subject;
 using covpath::generate::Workshop;
+using covpath::generate::Yield;
 
 namespace covpath::tool {
 namespace {
@@ -159,6 +160,10 @@ private:
       programs->settings = {workshop.scratch.path(""), callSeconds};
     if (!programs || !selection.subjects.empty())
       return programs;
+    return refuseAll();
+  }
+
+  Error refuseAll() const {
     noteRefusals();
     return failure("none of the functions can get tests");
   }
@@ -192,19 +197,39 @@ private:
                                   shortList(others, 10)));
     }
     flush(notes);
-    if (Error error = output.save(output.old->result()))
+    std::string text = output.old->result();
+    std::vector<generate::Entry> entries;
+    entries.reserve(selection.subjects.size());
+    for (const Subject &subject : selection.subjects)
+      entries.push_back(
+          {&subject, {subject.entry.function.name, subject.signature()}});
+    generate::Vetter vetter(workshop, selection, style(), output.path,
+                            callSeconds);
+    Expected<std::string> complaint =
+        vetter.vetRenewed(text, entries, renewal->rows, notes);
+    flush(notes);
+    if (!complaint)
+      return complaint.takeError();
+    if (Error error = output.save(text))
       return error;
     if (Error error = output.summarize([&](raw_ostream &out) {
           report::writeRenewal(out, workshop.project, *renewal);
         }))
       return error;
-    return ExitStatus::Done;
+    if (vetter.lacksFramework)
+      note(fmt::format("warning: GoogleTest is not installed, so {} was not "
+                       "built and run",
+                       output.path));
+    if (complaint->empty())
+      return ExitStatus::Done;
+    note(fmt::format("{} has the binary's answers, but does not pass: {}",
+                     output.path, *complaint));
+    return ExitStatus::Failed;
   }
 
   testfile::Style style() const {
     bool isPlain = framework == "c" || request.isForC;
-    bool namesCxx = is_contained({".cc", ".cpp", ".cxx", ".C", ".c++"},
-                                 sys::path::extension(output.path));
+    bool namesCxx = source::isCxxSource(output.path);
     return {isPlain ? testfile::Framework::Plain
                     : testfile::Framework::GoogleTest,
             !isPlain || namesCxx ||
@@ -226,6 +251,7 @@ private:
     if (style().isCxx)
       if (Error error = refuseUnfitForCxx(workshop, selection))
         return error;
+    refuseClashingTypes(workshop, selection);
     Expected<generate::Programs> programs = build(workshop);
     if (!programs)
       return programs.takeError();
@@ -238,53 +264,67 @@ private:
                       counted(selection.subjects.size(), "function")));
     };
     effort.onProgress = show;
-    auto yields =
-        generateTests(workshop, coverage, *programs, selection.subjects,
-                      output.old ? &*output.old : nullptr, effort, notes);
+    generate::Vetter vetter(workshop, selection, style(), output.path,
+                            callSeconds);
+    std::string text;
+    auto review = [&](MutableArrayRef<Yield> yields) -> Expected<bool> {
+      progress.show("building and running the tests");
+      Expected<generate::Vetted> vetted =
+          vetter.vet(entriesOf({inputs.project, coverage, selection, yields}));
+      if (!vetted)
+        return vetted.takeError();
+      for (auto [subject, yield] : zip(selection.subjects, yields))
+        withdraw(yield, subject, *vetted);
+      text = vetted->text;
+      return !vetted->refusals.empty() || !vetted->wrongRows.empty();
+    };
+    auto yields = generateTests(
+        workshop, coverage, *programs, selection.subjects,
+        output.old ? &*output.old : nullptr, effort, review, notes);
     progress.clear();
     flush(notes);
     if (!yields)
       return yields.takeError();
-    return deliver(workshop, {inputs.project, coverage, selection, *yields});
+    if (vetter.lacksFramework)
+      note("warning: GoogleTest is not installed, so the rows were built and "
+           "run without it, and the file itself was not");
+
+    auto next = yields->begin();
+    selection.refuse(inputs.project,
+                     [&](const Subject &) { return next++->refusal; });
+    std::erase_if(*yields,
+                  [](const Yield &yield) { return !yield.refusal.empty(); });
+    if (yields->empty())
+      return refuseAll();
+    return deliver({inputs.project, coverage, selection, *yields}, text);
   }
 
-  void noteDropped(ArrayRef<const Subject *> tested) const {
+  /// For the subjects that have tests.
+  static std::vector<generate::Entry>
+  entriesOf(const report::Generation &generation) {
+    std::vector<generate::Entry> entries;
+    for (auto [index, subject, yield] :
+         enumerate(generation.selection.subjects, generation.yields))
+      if (!yield.discovery.tests.empty())
+        entries.push_back({&subject, tableOf(generation, index)});
+    return entries;
+  }
+
+  Expected<ExitStatus> deliver(const report::Generation &generation,
+                               const std::string &text) {
     std::vector<std::string> dropped =
         output.old ? output.old->symbols() : std::vector<std::string>();
-    for (const Subject *subject : tested)
-      std::erase(dropped, subject->entry.function.name);
-    if (!dropped.empty())
-      note(fmt::format("{} no longer has tests of {}", output.path,
-                       shortList(dropped, 10)));
-  }
-
-  Expected<ExitStatus> deliver(const Workshop &workshop,
-                               const report::Generation &generation) {
-    std::vector<const Subject *> tested;
-    std::vector<testfile::Table> tables;
     size_t rows = 0;
-    for (auto [index, subject, yield] :
-         enumerate(selection.subjects, generation.yields)) {
-      if (yield.discovery.tests.empty())
-        continue;
-      tested.push_back(&subject);
-      rows += tables.emplace_back(tableOf(generation, index)).rows.size();
+    for (const generate::Entry &entry : entriesOf(generation)) {
+      std::erase(dropped, entry.table.symbol);
+      rows += entry.table.rows.size();
     }
-    std::string complaint;
     if (rows != 0) {
-      Expected<testfile::TestFile> file =
-          packageFor(workshop, selection.maps, tested, style(), output.path);
-      if (!file)
-        return file.takeError();
-      file->tables = std::move(tables);
-      if (Error error = output.save(writeTestFile(std::move(*file))))
+      if (Error error = output.save(text))
         return error;
-      noteDropped(tested);
-      // GoogleTest may not be installed here, and takes long to read.
-      if (style().framework == testfile::Framework::Plain && output.isFile())
-        if (Error error =
-                checkSyntax(workshop, style(), output.path).moveInto(complaint))
-          return error;
+      if (!dropped.empty())
+        note(fmt::format("{} no longer has tests of {}", output.path,
+                         shortList(dropped, 10)));
     }
     if (Error error = output.summarize([&](raw_ostream &out) {
           writeGeneration(out, generation);
@@ -298,13 +338,7 @@ private:
               << "\n";
         }))
       return error;
-    if (complaint.empty())
-      return ExitStatus::Done;
-    note(fmt::format(
-        "{} does not compile as it is: {}. The source may need --cflags, or a "
-        "name of it may clash with another source or a standard header",
-        output.path, complaint));
-    return ExitStatus::Failed;
+    return ExitStatus::Done;
   }
 
   InputOptions input;

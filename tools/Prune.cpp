@@ -66,6 +66,11 @@ public:
     criteria::Coverage coverage;
     if (Error error = measureAndNote(*inputs, criterion).moveInto(coverage))
       return error;
+    if (inputs->data->hasAnonymousLoss)
+      return failure(
+          "prune cannot tell which test the damaged data belongs to, "
+          "and might drop it. Record the suite again after `covpath "
+          "clean`");
     Expected<prune::Units> units = makeUnits(inputs->tests, selection);
     if (!units)
       return units.takeError();

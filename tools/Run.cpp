@@ -67,6 +67,9 @@ public:
         "shard", value(shard, "I/N"), "run only part I of N, from 1")(
         "ok-exit", value(okExits, "CODES"),
         "the exit codes that pass, such as 0,2-4, or any (default: 0)")(
+        "as-wrapper", po::bool_switch(&isWrapper),
+        "pass on the program's output and exit code, for the harness that "
+        "started covpath")(
         "test-function", value(pattern.testFunctions, "GLOB"),
         "each call of a matching function is a test; can be repeated")(
         "test-caller", value(pattern.testCallers, "FUNCTION"),
@@ -86,6 +89,8 @@ public:
     flush(notes);
     if (!suite)
       return suite.takeError();
+    if (jobs.empty() && suite->parallel != 0)
+      parallel = suite->parallel;
     for (auto [index, job] : enumerate(suite->jobs))
       job.position = index;
     run::Recorder recorder(*suite, absolutePath(folder));
@@ -109,6 +114,13 @@ private:
       return failure("name the program to run after `--`{}. See `covpath run "
                      "--help`",
                      inputs.empty() ? ", or give --ctest or --commands" : "");
+    if (isWrapper && !(build + inputs + commands).empty())
+      return failure(
+          "--as-wrapper stands for one program, so it cannot go with "
+          "--ctest, --inputs or --commands");
+    // Meson and Automake take this code for a skipped test.
+    if (isWrapper)
+      pattern.expectation.skipExits = {77};
     auto [index, count] = StringRef(shard).split('/');
     if (index.getAsInteger(10, shardIndex) ||
         count.getAsInteger(10, shardCount) || shardIndex == 0 ||
@@ -152,6 +164,7 @@ private:
                      atOnce > 1 ? fmt::format(", {} at a time", atOnce) : "",
                      folder));
     Running running(recorder, outs());
+    running.passesOutputOn = isWrapper;
     Error stop = running.run(chosen, parallel);
     Notes notes;
     Expected<run::Recorder::Summary> summary = recorder.close(!stop, notes);
@@ -164,6 +177,15 @@ private:
     }
     if (!summary)
       return summary.takeError();
+    if (isWrapper) {
+      if (Error error = remark(*summary, chosen.size()))
+        return error;
+      // A case that skips itself has an exit code that its program would not.
+      bool isSplit = chosen.size() > 1;
+      return static_cast<ExitStatus>(
+          isSplit ? std::min<int>(running.tally.failed(), 1)
+                  : running.exitCode);
+    }
     Tally cases;
     if (Error error = writeOutput("", [&](raw_ostream &out) {
           for (const format::CaseResult &result : summary->cases) {
@@ -207,6 +229,7 @@ private:
   std::string build, inputs, commands, folder, jobs;
   std::string timeout = "0", shard = "1/1", okExits = "0";
   format::Job pattern;
+  bool isWrapper = false;
   size_t parallel = 1, shardIndex = 1, shardCount = 1;
 };
 

@@ -2,6 +2,7 @@
 
 #include "Running.h"
 
+#include "run/Tap.h"
 #include "suite/Tests.h"
 #include "support/Text.h"
 
@@ -15,6 +16,11 @@ namespace {
 
 /// Only the first failures show the end of their output.
 constexpr size_t maxOutputs = 10, maxLines = 20, maxLineSize = 300;
+
+std::string failureText(const run::Result &result) {
+  return fmt::format("{}: {} ({})", outcomeText(result.run.outcome),
+                     result.run.job.name, result.cause);
+}
 
 } // namespace
 
@@ -54,8 +60,22 @@ std::string Tally::text(StringRef noun) const {
 
 Error Running::onResult(const run::Result &result) {
   tally.add(result.run.outcome);
-  if (result.run.outcome > Outcome::Skipped)
+  bool hasFailed = result.run.outcome > Outcome::Skipped;
+  if (const std::optional<run::Ending> &ending = result.ending; exitCode == 0)
+    exitCode = !ending                               ? 127
+               : ending->kind != run::Ending::Exited ? 128 + ending->code
+                                                     : ending->code;
+  // A harness that has covpath run one program may need its TAP.
+  if (passesOutputOn || (total == 1 && result.run.job.unit.empty() &&
+                         run::readTap(result.output))) {
+    progress.clear();
+    (outs() << result.output).flush();
+    errs() << result.errors;
+    if (hasFailed)
+      note(failureText(result));
+  } else if (hasFailed) {
     showFailure(result);
+  }
   onWait();
   return recorder.add(result.run);
 }
@@ -68,9 +88,7 @@ void Running::onWait() {
 
 void Running::showFailure(const run::Result &result) {
   progress.clear();
-  out << printable(fmt::format("{}: {} ({})", outcomeText(result.run.outcome),
-                               result.run.job.name, result.cause))
-      << '\n';
+  out << printable(failureText(result)) << '\n';
   SmallVector<StringRef> lines;
   if (tally.failed() <= maxOutputs)
     StringRef(result.output).split(lines, '\n', -1, /*KeepEmpty=*/false);

@@ -34,8 +34,13 @@ public:
   llvm::Error run(llvm::ArrayRef<format::Job> jobs, size_t parallel);
 
   Tally tally;
+  /// Shows all that the tests print, as if covpath were not there.
+  bool passesOutputOn = false;
+  /// As a shell would give it for the first test that did not exit with 0.
+  int exitCode = 0;
 
 private:
+  bool keepsErrorsApart() const override { return passesOutputOn; }
   void onStart(const format::Run &run) override { recorder.expect(run.id); }
   llvm::Error onResult(const run::Result &result) override;
   void onWait() override;

@@ -3,6 +3,7 @@
 #include "Verify.h"
 
 #include "Running.h"
+#include "prune/SkipTrial.h"
 #include "report/Sentences.h"
 #include "support/Paths.h"
 #include "support/Text.h"
@@ -49,7 +50,8 @@ Error verifyPruning(InputOptions options, size_t parallel,
       prune::verify(results.suite.tests, results.pruning, *first, *second);
   results.lostInVerification = report::describeAll(
       both->project, first->coverage, results.verification->lost);
-  return Error::success();
+  return prune::trySkipLists(results.suite.tests, results.pruning)
+      .moveInto(results.verification->brokenBySkips);
 }
 
 } // namespace covpath::tool

@@ -133,8 +133,8 @@ Checklist::Listing Checklist::list(FunctionId id) const {
 void Checklist::addPaths(const graph::Function &function,
                          std::vector<Path> paths, Listing &listing) const {
   for (Path &path : paths) {
-    if (project.changes && none_of(path, [&](NodeId node) {
-          return project.changes->touch(function.nodes[node]);
+    if (none_of(path, [&](NodeId node) {
+          return project.keeps(function.nodes[node]);
         }))
       continue;
     Status status =

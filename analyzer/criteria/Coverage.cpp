@@ -76,11 +76,14 @@ void removeIdleHosts(suite::Tests &tests, Coverage &coverage) {
     newIds[id] = keptTests.add(std::move(tests[id]));
     keptEntries.add(entry);
   }
-  if (keptTests.size() != tests.size())
-    parallelForEach(coverage.requirements, [&](Requirement &requirement) {
-      for (TestId test : std::exchange(requirement.tests, {}))
-        requirement.tests.add(newIds[test]);
-    });
+  auto renumber = [&](auto &covered) {
+    for (TestId test : std::exchange(covered.tests, {}))
+      covered.tests.add(newIds[test]);
+  };
+  if (keptTests.size() != tests.size()) {
+    parallelForEach(coverage.requirements, renumber);
+    parallelForEach(coverage.lastLines, renumber);
+  }
   tests = std::move(keptTests);
   coverage.tests = std::move(keptEntries);
 }

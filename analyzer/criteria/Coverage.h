@@ -68,6 +68,14 @@ struct TestCoverage {
   bool lostOrder = false; ///< And the criterion needs it.
 };
 
+/// A line that follows a call in its node. Entering the node does not show that
+/// it ran, since the call can throw, jump or end the program.
+struct LateLine {
+  graph::Location location;
+  std::string place; ///< "file:line"
+  IdList<suite::TestId> tests;
+};
+
 struct Coverage {
   Criterion criterion;
   IdVector<RequirementId, Requirement> requirements;
@@ -78,6 +86,11 @@ struct Coverage {
   /// How many there are of the latter, without those that markers exclude.
   size_t tooComplex = 0, withoutVariables = 0;
   Totals totals;
+  /// Those that never ran, although their node was entered. In source order.
+  std::vector<LateLine> unreachedLines;
+  /// Those that ran in a node that no edge leaves, so that no requirement can
+  /// stand for them.
+  std::vector<LateLine> lastLines;
   std::vector<graph::FileId> staleFiles; ///< Those that made a test stale.
   Notes damage;
 

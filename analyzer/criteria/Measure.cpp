@@ -39,6 +39,7 @@ void forEachBit(TestBits bits, const auto &visit) {
 /// What one event id proves.
 struct Effect {
   SmallVector<RequirementId, 4> requirements;
+  std::optional<size_t> lastLine; ///< An index into `Coverage::lastLines`.
   std::optional<FileId> outdatedFile;
   bool isSelected = false;
 };
@@ -63,6 +64,7 @@ public:
           covered.push_back(id);
     };
     TestBits ranSelected = 0;
+    DenseMap<size_t, TestBits> lastLines;
     for (auto [event, tests] : testsByEvent(batch)) {
       const Effect &effect = effectOf(event);
       if (effect.outdatedFile)
@@ -71,7 +73,11 @@ public:
         });
       ranSelected |= effect.isSelected ? tests : 0;
       cover(effect.requirements, tests);
+      if (effect.lastLine)
+        lastLines[*effect.lastLine] |= tests;
     }
+    for (auto [line, tests] : lastLines)
+      coverage.lastLines[line].tests.addBits(idOf(0), tests);
     for (auto [index, record] : enumerate(batch))
       cover(record.replayed, TestBits{1} << index);
     std::array<size_t, batchSize> counts{};
@@ -88,7 +94,48 @@ public:
     }
   }
 
+  /// Call it after the last batch.
+  void listUnreachedLines() {
+    for (auto [function, entry] : zip(project.functions, coverage.functions))
+      for (auto [line, ran] : zip(function.lines, entry.ranLines))
+        if (ran)
+          awaited.erase(line);
+    for (const graph::Location &line : awaited)
+      if (counts(line))
+        coverage.unreachedLines.push_back(lateLine(line));
+    std::ranges::stable_sort(
+        coverage.unreachedLines, {}, [&](const LateLine &line) {
+          return StringRef(project.files[line.location.file].shown);
+        });
+  }
+
 private:
+  bool counts(const graph::Location &line) const {
+    return project.keeps(line) &&
+           !project.files[line.file].exclusions.lines.contains(line.line);
+  }
+
+  LateLine lateLine(const graph::Location &line) const {
+    return {line,
+            fmt::format("{}:{}", project.files[line.file].shown, line.line)};
+  }
+
+  std::optional<size_t> lastLineOf(store::MapId map, const format::Node &node,
+                                   uint32_t stage) {
+    auto line = std::ranges::find(node.lines, stage, &format::Line::stage);
+    if (stage == 0 || !node.edges.empty() || line == node.lines.end())
+      return std::nullopt;
+    graph::Location location =
+        graph::locate(project.files, map, {line->first.file, line->first.line});
+    if (!counts(location))
+      return std::nullopt;
+    auto [found, isNew] =
+        lastLineIndex.try_emplace(location, coverage.lastLines.size());
+    if (isNew)
+      coverage.lastLines.push_back(lateLine(location));
+    return found->second;
+  }
+
   static DenseMap<uint64_t, TestBits> testsByEvent(Batch batch) {
     DenseMap<uint64_t, TestBits> tests;
     for (auto [index, record] : enumerate(batch))
@@ -143,6 +190,9 @@ private:
     for (auto [position, node] : enumerate(event.path))
       markLines(*copy.function, id.map, stored.nodes[node],
                 position + 1 < event.path.size() ? UINT32_MAX : event.stage);
+    if (!event.path.empty())
+      effect.lastLine =
+          lastLineOf(id.map, stored.nodes[event.path.back()], event.stage);
     if (event.kind == format::Event::Step)
       effect.requirements =
           checklist.inStep({id.map, static_cast<uint32_t>(index)}, event);
@@ -159,6 +209,8 @@ private:
       if (line.stage <= stage)
         coverage.functions[function]
             .ranLines[lower_bound(lines, location) - lines.begin()] = true;
+      else
+        awaited.insert(location);
     }
   }
 
@@ -167,6 +219,9 @@ private:
   const Checklist &checklist;
   Coverage &coverage;
   DenseMap<uint64_t, Effect> effects;
+  /// The lines that come after a call that some test made.
+  std::set<graph::Location> awaited;
+  std::map<graph::Location, size_t> lastLineIndex;
   IdVector<RequirementId, TestBits> coverers; ///< Zero between batches.
 };
 
@@ -187,6 +242,9 @@ void settleStatuses(Coverage &coverage) {
 TestRecord readTest(const store::Data &data, const suite::Test &test,
                     const Checklist *replays, TestCoverage &entry) {
   TestRecord record;
+  entry.lostData = any_of(test.runs, [&](const format::Run *run) {
+    return data.incompleteRuns.contains(run->id);
+  });
   for (const store::Recording *recording : test.recordings) {
     store::EventSet &set =
         record.sets.emplace_back(store::readEventSet(data, *recording));
@@ -232,6 +290,7 @@ Coverage measure(const store::Data &data, const graph::Project &project,
     first += next.size();
     ready = std::move(next);
   }
+  measurer.listUnreachedLines();
   llvm::sort(coverage.damage);
   coverage.damage.erase(llvm::unique(coverage.damage), coverage.damage.end());
   settleStatuses(coverage);

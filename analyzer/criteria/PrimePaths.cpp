@@ -17,12 +17,18 @@ class PrimeSearch {
 public:
   PrimeSearch(const Nodes &nodes, size_t most)
       : nodes(nodes), predecessors(predecessorsIn(nodes)), most(most),
-        stepsLeft((most + 1) * stepsPerPath), isOnPath(nodes.size()) {}
+        isOnPath(nodes.size()) {}
 
   std::optional<std::vector<Path>> run() {
-    for (NodeId start : nodes.ids())
-      if (!searchFrom(start))
-        return std::nullopt;
+    // Counting comes first, so that a refusal takes no memory.
+    for (bool stores : {false, true}) {
+      isStoring = stores;
+      count = 0;
+      stepsLeft = (most + 1) * stepsPerPath;
+      for (NodeId start : nodes.ids())
+        if (!searchFrom(start) || count > most)
+          return std::nullopt;
+    }
     llvm::sort(found);
     return std::move(found);
   }
@@ -32,7 +38,7 @@ private:
 
   bool spend(size_t steps) {
     stepsLeft -= std::min(stepsLeft, steps);
-    return stepsLeft != 0 && found.size() <= most;
+    return stepsLeft != 0 && count <= most;
   }
 
   /// Returns how many edges it looked at.
@@ -61,13 +67,18 @@ private:
     nextEdges.push_back(0);
     isOnPath[node] = 1;
     missing -= relations[node] == Precedes ? 1 : 0;
-    if (relations[node] == Precedes)
-      found.emplace_back(path).push_back(path.front());
-    else if (missing == 0 &&
-             all_of(nodes[node].edges, [&](const graph::Edge &edge) {
-               return isOnPath[edge.to] != 0;
-             }))
-      found.push_back(path);
+    bool isCycle = relations[node] == Precedes;
+    if (!isCycle && (missing != 0 ||
+                     any_of(nodes[node].edges, [&](const graph::Edge &edge) {
+                       return isOnPath[edge.to] == 0;
+                     })))
+      return;
+    ++count;
+    if (!isStoring)
+      return;
+    found.push_back(path);
+    if (isCycle)
+      found.back().push_back(path.front());
   }
 
   void pop() {
@@ -95,7 +106,8 @@ private:
 
   const Nodes &nodes;
   IdVector<NodeId, std::vector<NodeId>> predecessors;
-  size_t most, stepsLeft;
+  size_t most, stepsLeft = 0, count = 0;
+  bool isStoring = false;
   IdVector<NodeId, Relation> relations; ///< To the start.
   IdVector<NodeId, uint8_t> isOnPath;
   Path path;

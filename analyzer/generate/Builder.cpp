@@ -78,7 +78,7 @@ private:
 
   /// Finds what the subjects use.
   Error survey() {
-    Modules modules(workshop.data, selection.maps);
+    Modules modules(workshop.data, selection.maps, selection.hosts);
     Names data;
     std::set<graph::FunctionId> setters;
     isCxx.clear();
@@ -115,9 +115,10 @@ private:
     entries.reserve(selection.subjects.size());
     for (const Subject &subject : selection.subjects)
       entries.push_back(subject.entry);
-    Expected<harness::Code> code = makeCode(
-        Modules(workshop.data, selection.maps, std::move(replacements)),
-        entries, tables);
+    Expected<harness::Code> code =
+        makeCode(Modules(workshop.data, selection.maps, selection.hosts,
+                         std::move(replacements)),
+                 entries, tables);
     if (!code)
       return code.takeError();
     // A module must go before its context.

@@ -32,6 +32,8 @@ public:
     for (const DataValue &input : inputs)
       if (std::optional<Probe> probe = measure(input))
         tests.push_back(std::move(*probe));
+    std::vector<Probe> spares = tests;
+    std::erase_if(tests, [&](const Probe &test) { return !isWelcome(test); });
     dropLesserGoals(tests);
     std::vector<Probe> all = tests;
     for (int round = 0; round < 2; ++round) {
@@ -47,16 +49,55 @@ public:
     std::ranges::stable_sort(tests, {}, [&](const Probe &test) {
       return static_cast<unsigned>(dutiesOf(test, tests).find_first());
     });
+    addContrast(tests, spares);
     return tests;
   }
 
 private:
+  /// Existing tests may well have tried the boundaries of what they cover, so a
+  /// new one must cover more.
+  bool isWelcome(const Probe &test) const {
+    return goals.isUntested ||
+           test.met.find_first_in(0, goals.requirementCount()) >= 0;
+  }
+
+  /// The goal which shows that a test's place on a boundary matters to its
+  /// answer, if the test needs that to count.
+  std::optional<size_t> proofOf(size_t goal) const {
+    if (goals.isUntested || !goals.isOfBoundary(goal) ||
+        goals.aimOf(goal) >= Goals::Aim::Decides)
+      return std::nullopt;
+    size_t proof =
+        goals.goalOf(&goals.boundaryOf(goal) - goals.boundaries.data(),
+                     Goals::Aim::Decides, goals.relationOf(goal));
+    return wanted[proof] ? std::optional(proof) : std::nullopt;
+  }
+
+  /// Tests that all expect one answer would pass a function that ignores its
+  /// input.
+  void addContrast(std::vector<Probe> &tests,
+                   std::vector<Probe> &spares) const {
+    auto isUsual = [&](const Probe &test) {
+      return test.outcome.answer == tests.front().outcome.answer;
+    };
+    if (goals.isUntested || tests.size() < 2 || !all_of(tests, isUsual))
+      return;
+    std::erase_if(spares, isUsual);
+    if (!spares.empty())
+      tests.push_back(*std::ranges::min_element(
+          spares, {}, [](const Probe &test) { return test.plainness.cost; }));
+  }
+
   std::optional<Probe> measure(const DataValue &input) {
     Probe probe = prober.confirm(input);
     if (!probe.hasAnswered())
       return std::nullopt;
     prober.flip(probe, wanted);
     probe.met &= wanted;
+    for (size_t goal : probe.met.set_bits())
+      if (std::optional<size_t> proof = proofOf(goal);
+          proof && !probe.met[*proof])
+        probe.met.reset(goal);
     return probe;
   }
 
@@ -118,6 +159,12 @@ private:
   /// Returns whether the test has changed.
   bool improve(Probe &test, const std::vector<Probe> &tests, bool enlivens) {
     BitVector duties = dutiesOf(test, tests);
+    for (size_t goal : duties.set_bits())
+      if (std::optional<size_t> proof = proofOf(goal))
+        duties.set(*proof);
+    if (!goals.isUntested &&
+        duties.find_first_in(0, goals.requirementCount()) < 0)
+      duties.set(test.met.find_first());
     const signature::DataType &arguments = prober.signature.arguments;
     // The quick way can lead to an input that UBSan rejects.
     for (bool isSure : {false, true}) {

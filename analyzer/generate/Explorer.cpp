@@ -132,16 +132,19 @@ explore(const graph::Project &project, const Programs &programs,
     send(bytes);
   };
   size_t done = 0;
-  runIsolated(subjects.size(), effort.parallel,
-              120 + 4 * effort.seconds + 60 * programs.settings.seconds, work,
-              [&](size_t index, const TaskOutput &output) {
-                format::FieldReader reader(output.bytes);
-                reader(discoveries[index]);
-                if (!reader.readAll())
-                  discoveries[index] = {.ending = Ending::Crashed};
-                effort.onProgress(++done);
-                return !errorToBool(signals->interruption());
-              });
+  auto isStopped = [&] { return errorToBool(signals->interruption()); };
+  runIsolated(
+      subjects.size(), effort.parallel,
+      120 + 4 * effort.seconds + 60 * programs.settings.seconds, work,
+      [&](size_t index, const TaskOutput &output) {
+        format::FieldReader reader(output.bytes);
+        reader(discoveries[index]);
+        if (!reader.readAll())
+          discoveries[index] = {.ending = Ending::Crashed};
+        effort.onProgress(++done);
+        return true;
+      },
+      isStopped);
   if (Error error = signals->interruption())
     return error;
   for (auto [subject, discovery] : zip(subjects, discoveries))

@@ -81,14 +81,64 @@ void noteDifference(const Bench &bench, Notes &notes) {
         "compiled with, such as -D, with --cflags");
 }
 
+/// Gives the tests their answers, and counts what they cover.
+void settle(Bench &bench, ArrayRef<Tracker> trackers,
+            ArrayRef<Subject> subjects, MutableArrayRef<Yield> yields) {
+  std::vector<Performance> performances;
+  for (auto [index, subject, yield] : enumerate(subjects, yields))
+    for (const Test &test : yield.discovery.tests)
+      performances.push_back(
+          {static_cast<uint32_t>(index), &subject.signature(), test.input});
+  std::vector<BitVector> covered = rehearse(bench, trackers, performances);
+  auto next = performances.begin();
+  for (auto [yield, bits] : zip(yields, covered)) {
+    Discovery &discovery = yield.discovery;
+    for (Test &test : std::exchange(discovery.tests, {})) {
+      Performance &one = *next++;
+      test.answer = one.outcome.answer;
+      test.covered = one.covered;
+      if (one.outcome.kind == Outcome::Answered)
+        discovery.tests.push_back(std::move(test));
+      else
+        discovery.failures.push_back(failureOf(one));
+    }
+    yield.after = bits |= yield.before;
+  }
+}
+
 } // namespace
 
-Expected<std::vector<Yield>> generateTests(const Workshop &workshop,
-                                           const criteria::Coverage &coverage,
-                                           const Programs &programs,
-                                           MutableArrayRef<Subject> subjects,
-                                           const testfile::Editor *replaced,
-                                           const Effort &effort, Notes &notes) {
+void withdraw(Yield &yield, const Subject &subject, const Vetted &vetted) {
+  const std::string &symbol = subject.entry.function.name;
+  std::vector<Test> &tests = yield.discovery.tests;
+  if (auto refusal = vetted.refusals.find(symbol);
+      refusal != vetted.refusals.end()) {
+    yield.refusal = refusal->second;
+    tests.clear();
+  }
+  auto wrong = vetted.wrongRows.find(symbol);
+  if (wrong == vetted.wrongRows.end())
+    return;
+  std::vector<Test> all = std::exchange(tests, {});
+  for (auto [row, test] : enumerate(all))
+    if (auto what = wrong->second.find(row); what == wrong->second.end())
+      tests.push_back(std::move(test));
+    else
+      yield.discovery.failures.push_back(
+          {Outcome::Unusable,
+           testfile::callText(subject.signature(), test.input),
+           "built by the file's command, " + what->second, "", 0});
+  if (tests.size() == all.size()) {
+    yield.refusal = "its tests report a wrong answer in no row of theirs";
+    tests.clear();
+  }
+}
+
+Expected<std::vector<Yield>>
+generateTests(const Workshop &workshop, const criteria::Coverage &coverage,
+              const Programs &programs, MutableArrayRef<Subject> subjects,
+              const testfile::Editor *replaced, const Effort &effort,
+              Review review, Notes &notes) {
   Expected<Bench> bench = Bench::start(programs);
   if (!bench)
     return bench.takeError();
@@ -120,25 +170,12 @@ Expected<std::vector<Yield>> generateTests(const Workshop &workshop,
   if (!found)
     return found.takeError();
 
-  std::vector<Performance> performances;
-  for (auto [index, subject, discovery] : enumerate(subjects, *found))
-    for (const Test &test : discovery.tests)
-      performances.push_back(
-          {static_cast<uint32_t>(index), &subject.signature(), test.input});
-  std::vector<BitVector> covered = rehearse(*bench, trackers, performances);
-  auto next = performances.begin();
-  for (auto [yield, discovery, bits] : zip(yields, *found, covered)) {
-    for (Test &test : std::exchange(discovery.tests, {})) {
-      Performance &one = *next++;
-      test.answer = one.outcome.answer;
-      test.covered = one.covered;
-      if (one.outcome.kind == Outcome::Answered)
-        discovery.tests.push_back(std::move(test));
-      else
-        discovery.failures.push_back(failureOf(one));
-    }
+  for (auto [yield, discovery] : zip(yields, *found))
     yield.discovery = std::move(discovery);
-    yield.after = bits |= yield.before;
+  for (bool hasChanged = true; hasChanged;) {
+    settle(*bench, trackers, subjects, yields);
+    if (Error error = review(yields).moveInto(hasChanged))
+      return error;
   }
   noteDifference(*bench, notes);
   return yields;

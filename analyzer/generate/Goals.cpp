@@ -119,9 +119,8 @@ BitVector Goals::metBy(const harness::Runner &runner, Look look,
   flips = met;
   tracker.mark(runner.visits(), met);
   met &= wanted;
-  // Only a requirement is worth an input that may be unfair. And existing tests
-  // may well have tried the boundaries of what they cover.
-  if (look == Look::Unusual || (!isUntested && met.none()))
+  // Only a requirement is worth an input that may be unfair.
+  if (look == Look::Unusual)
     return met;
   for (size_t index = 0; index < boundaries.size(); ++index) {
     const Boundary &boundary = boundaries[index];

@@ -75,8 +75,6 @@ public:
   const Tracker &tracker;
   std::vector<Boundary> boundaries;
   llvm::BitVector wanted;
-
-private:
   bool isUntested; ///< No existing test covers any of the function.
 };
 

@@ -33,12 +33,20 @@ bool hasNoEffects(const std::set<std::string> &externals) {
 std::vector<std::string> unsteadyAmong(const std::set<std::string> &externals) {
   static const Regex unsteady(
       "^(time|clock|clock_gettime|gettimeofday|localtime(_r)?|mktime|getenv|"
-      "getpid|"
+      "(f?open|l?stat)(64)?|access|opendir|getpid|"
       "getuid|gethostname|rand|random|getrandom|_ZNSt6chrono.*3nowEv)$");
   std::vector<std::string> names;
   copy_if(externals, std::back_inserter(names),
           [](const std::string &name) { return unsteady.match(name); });
   return names;
+}
+
+bool readsInput(const std::set<std::string> &externals) {
+  static const Regex readers("^(__)?(isoc(99|23)_)?(stdin|_ZSt3cin|_ZSt4wcin|"
+                             "getw?char(_unlocked)?|gets|v?w?scanf|readv?)"
+                             "(_chk)?$");
+  return any_of(externals,
+                [](const std::string &name) { return readers.match(name); });
 }
 
 } // namespace covpath::generate

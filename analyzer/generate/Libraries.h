@@ -13,8 +13,12 @@ namespace covpath::generate {
 /// run with a comparison turned round, since that may be a guard.
 bool hasNoEffects(const std::set<std::string> &externals);
 
-/// Those whose results depend on the time, on chance or on the machine.
+/// Those whose results depend on the time, on chance, on files or on the
+/// machine.
 std::vector<std::string> unsteadyAmong(const std::set<std::string> &externals);
+
+/// Whether one of them can read standard input.
+bool readsInput(const std::set<std::string> &externals);
 
 } // namespace covpath::generate
 

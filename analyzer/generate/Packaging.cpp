@@ -1,156 +1,193 @@
-// Says how a file of tests is built.
+// Says what a file of tests includes, and what it links with.
 
 #include "generate/Packaging.h"
 
-#include "support/Text.h"
-
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-
-#include <filesystem>
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
+using covpath::signature::DataType;
 using covpath::store::MapId;
 
 namespace covpath::generate {
 namespace {
 
-/// Relative, unless the two share only the root.
-std::string pathFrom(const std::filesystem::path &folder,
-                     const std::string &file) {
-  std::filesystem::path whole = absolutePath(file);
-  auto top = [](const std::filesystem::path &path) {
-    return path.has_relative_path() ? *path.relative_path().begin() : path;
-  };
-  std::string path =
-      top(whole) == top(folder) ? whole.lexically_relative(folder) : whole;
-  return path.starts_with('-') ? "./" + path : path;
+/// Calls `visit` for each type that the function takes or returns, and for
+/// their parts.
+void forEachType(const Subject &subject,
+                 function_ref<void(const DataType &)> visit) {
+  for (const DataType *type :
+       {&subject.signature().arguments, &subject.signature().result})
+    type->holds([&](const DataType &part) {
+      visit(part);
+      return false;
+    });
 }
 
-/// With each path in them as seen from the folder.
-Flags flagsFrom(const std::filesystem::path &folder,
-                ArrayRef<std::string> flags) {
-  Flags moved;
-  for (StringRef flag : flags) {
-    StringRef option;
-    for (StringRef known : {"-I", "-L", "-isystem", "-iquote", "-include"})
-      if (flag.starts_with(known))
-        option = known;
-    std::string path = flag.drop_front(option.size()).str();
-    moved.push_back(sys::fs::exists(path)
-                        ? option.str() + pathFrom(folder, path)
-                        : flag.str());
-  }
-  return moved;
+bool isSameDefinition(const DataType &a, const DataType &b) {
+  return a.size == b.size && a.enumerators == b.enumerators &&
+         std::ranges::equal(a.parts, b.parts,
+                            [](const DataType &one, const DataType &other) {
+                              return declare(one, one.member, false) ==
+                                     declare(other, other.member, false);
+                            });
 }
 
-Flags flagsFor(const Workshop &workshop, testfile::Style style) {
-  Flags flags = workshop.sources.allFlags();
-  std::erase_if(flags, [&](StringRef flag) {
-    return flag.starts_with("-std=") && flag.contains("++") != style.isCxx;
-  });
-  return flags;
+std::string suiteName(const Destination &destination) {
+  std::string suite,
+      words = testfile::identifier(sys::path::stem(destination.name));
+  for (StringRef word : split(words, '_'))
+    suite += word.take_front().upper() + word.substr(1).str();
+  return suite.empty() || !isAlpha(suite.front()) ? "Generated" + suite : suite;
 }
 
-void addFilesOf(const signature::DataType &type, std::set<std::string> &files) {
-  files.insert(type.file);
-  for (const signature::DataType &part : type.parts)
-    addFilesOf(part, files);
+/// Whether it lies in the project's tests, examples and the like.
+bool isBesideProduct(const graph::Project &project, StringRef path) {
+  return any_of(
+      concat<const graph::FileId>(project.testFiles, project.sideFiles),
+      [&](graph::FileId file) { return project.files[file].path == path; });
 }
 
 } // namespace
 
-Expected<testfile::TestFile> packageFor(const Workshop &workshop,
-                                        ArrayRef<MapId> maps,
-                                        ArrayRef<const Subject *> subjects,
-                                        testfile::Style style,
-                                        const std::string &path) {
-  std::filesystem::path own =
-      path == "-" ? (style.isCxx ? "tests.cpp" : "tests.c") : path;
-  std::filesystem::path folder =
-      absolutePath(own.has_parent_path() ? own.parent_path().string() : ".");
-  std::string stem =
-      own.has_extension() ? own.stem().string() : own.stem().string() + ".out";
-  testfile::TestFile file{style};
-  for (StringRef word : split(testfile::identifier(stem), '_'))
-    file.suite += word.take_front().upper() + word.substr(1).str();
-  if (file.suite.empty() || !isAlpha(file.suite.front()))
-    file.suite.insert(0, "Generated");
+const Headers &Packager::headersOf(const Subject &subject) {
+  return headers
+      .try_emplace(subject.copy.map, workshop.data.maps[subject.copy.map])
+      .first->second;
+}
 
-  std::vector<MapId> roots;
-  std::set<MapId> included;
-  for (const Subject *subject : subjects) {
-    const store::Map &map = workshop.data.maps[subject->copy.map];
-    roots.push_back(subject->copy.map);
-    if (!subject->needsSource())
-      continue;
-    addFilesOf(subject->signature().arguments, file.includedFiles);
-    addFilesOf(subject->signature().result, file.includedFiles);
-    if (!included.insert(subject->copy.map).second)
-      continue;
-    file.sources.push_back({pathFrom(folder, map.module.files.front().path),
-                            hasMain(map), !subject->signature().isCxx,
-                            subject->whyIncluded});
-    for (const format::File &header : map.module.files)
-      file.includedFiles.insert(header.path);
+bool Packager::isProgram(MapId map) const {
+  const store::Map &stored = workshop.data.maps[map];
+  return hasMain(stored) ||
+         isBesideProduct(workshop.project, stored.module.files.front().path);
+}
+
+/// A library may let only its main header include the others. The headers
+/// beside a test are the test's own.
+std::string Packager::publicHeader(const Subject &subject,
+                                   const std::string &path) {
+  StringRef source =
+      workshop.data.maps[subject.copy.map].module.files.front().path;
+  StringRef own = sys::path::parent_path(source);
+  return headersOf(subject).outermost(path, [&](const std::string &header) {
+    return !isBesideProduct(workshop.project, header) &&
+           (sys::path::parent_path(header) != own ||
+            sys::path::parent_path(path) == own);
+  });
+}
+
+void Packager::includeSource(const Subject &subject, testfile::TestFile &file) {
+  const store::Map &map = workshop.data.maps[subject.copy.map];
+  const std::string &path = map.module.files.front().path;
+  if (!file.includedFiles.contains(path))
+    file.sources.push_back({destination.pathTo(path), hasMain(map),
+                            !subject.signature().isCxx, subject.whyIncluded});
+  for (const format::File &header : map.module.files)
+    file.includedFiles.insert(header.path);
+}
+
+void Packager::includeDefinition(const Subject &subject, const Recipe &recipe,
+                                 testfile::TestFile &file) {
+  if (file.includedFiles.contains(subject.header))
+    return;
+  std::string path = recipe.usesHeaders ? publicHeader(subject, subject.header)
+                                        : subject.header;
+  file.sources.push_back({destination.pathTo(path), /*hasMain=*/false,
+                          !subject.signature().isCxx, /*reason=*/"",
+                          headersOf(subject).settingsFor(path)});
+  file.includedFiles.merge(headersOf(subject).reachedFrom(path));
+}
+
+/// Returns whether the project has a header for it.
+bool Packager::includeDeclaration(const Subject &subject,
+                                  testfile::TestFile &file) {
+  StringRef name = subject.signature().name;
+  std::string path =
+      headersOf(subject).declaring(name.substr(name.rfind(':') + 1));
+  if (path.empty() || file.includedFiles.contains(path))
+    return !path.empty();
+  file.headers.push_back(
+      {destination.pathTo(path),
+       !subject.signature().isCxx &&
+           !StringRef(contentsOf(path)).contains("__cplusplus")});
+  file.includedFiles.merge(headersOf(subject).reachedFrom(path));
+  return true;
+}
+
+Expected<testfile::TestFile> Packager::package(ArrayRef<Entry> entries,
+                                               const Recipe &recipe) {
+  testfile::TestFile file{recipe.style, suiteName(destination)};
+  auto sourceOf = [&](MapId map) -> const std::string & {
+    return workshop.data.maps[map].module.files.front().path;
+  };
+  // A private header may only work within its source.
+  auto needsSource = [&](const Subject &subject) {
+    return subject.needsSource() &&
+           (subject.header.empty() ||
+            (!recipe.usesHeaders &&
+             !isBesideProduct(workshop.project, sourceOf(subject.copy.map))));
+  };
+  for (const Entry &entry : entries)
+    if (needsSource(*entry.subject))
+      includeSource(*entry.subject, file);
+
+  SetVector<MapId> roots;
+  Needs needs;
+  for (const auto &[subject, table] : entries) {
+    needs.functions.push_back(table.symbol);
+    needs.tested.push_back(subject->copy.map);
+    file.tables.push_back(table);
+    file.tables.back().needsPrototype =
+        !subject->needsSource() &&
+        !(recipe.usesHeaders && includeDeclaration(*subject, file));
+    if (!subject->needsSource() || needsSource(*subject)) {
+      roots.insert(subject->copy.map);
+    } else {
+      includeDefinition(*subject, recipe, file);
+      Expected<harness::Closure> used =
+          modules.closureOf(subject->entry.function);
+      if (!used)
+        return used.takeError();
+      for (MapId map : used->maps)
+        if (!isProgram(map))
+          roots.insert(map);
+    }
+    if (subject->needsSource())
+      forEachType(*subject, [&](const DataType &type) {
+        file.includedFiles.insert(type.file);
+      });
   }
+  for (const std::string &path : file.includedFiles)
+    file.macros.merge(macrosOf(contentsOf(path)));
 
-  harness::Modules modules(workshop.data, maps.vec());
-  Expected<harness::Closure> closure = modules.wholeClosureOf(roots);
+  Expected<harness::Closure> closure =
+      modules.wholeClosureOf(roots.getArrayRef());
   if (!closure)
     return closure.takeError();
-  std::string program = pathFrom(folder, folder / stem);
-  Flags words{style.isCxx ? "c++" : "cc"};
-  append_range(words, flagsFrom(folder, flagsFor(workshop, style)));
-  append_range(words,
-               Flags{"-o", program, pathFrom(folder, folder / own.filename())});
-  for (MapId map : closure->maps) {
-    std::string source =
-        pathFrom(folder, workshop.data.maps[map].module.files.front().path);
-    if (included.contains(map))
-      continue;
-    if (style.isCxx && source.ends_with(".c")) {
-      Flags step{"cc"};
-      append_range(step, flagsFrom(folder, flagsFor(workshop,
-                                                    {style.framework, false})));
-      std::string object = fmt::format("{}.{}.o", program, words.size());
-      append_range(step,
-                   Flags{"-c", std::exchange(source, object), "-o", object});
-      file.command += join(map_range(step, shellWord), " ") + " && ";
-    }
-    words.push_back(source);
-  }
-  std::vector<std::string> homeless;
-  for (const auto &[name, table] :
-       harness::findTables(workshop.binaries, closure->externals))
-    if (!table.isLinkable)
-      homeless.push_back(name);
-    else if (!is_contained(words, pathFrom(folder, table.origin)))
-      words.push_back(pathFrom(folder, table.origin));
-  append_range(words, flagsFrom(folder, workshop.toolchain.linkFlags));
-  if (style.framework == testfile::Framework::GoogleTest)
-    append_range(words, Flags{"-lgtest_main", "-lgtest", "-pthread"});
-  if (!style.isCxx)
-    words.emplace_back("-lm");
-  file.command += fmt::format(
-      "{} && {}", join(map_range(words, shellWord), " "),
-      shellWord(program.starts_with("./") ? program : "./" + program));
-  if (!homeless.empty())
-    file.command += " # Also link what defines " + shortList(homeless);
+  closure->maps.remove_if(
+      [&](MapId map) { return file.includedFiles.contains(sourceOf(map)); });
+  append_range(needs.linked, closure->maps);
+  needs.externals = std::move(closure->externals);
+  if (Error error = buildCommand(workshop, recipe, destination, needs)
+                        .moveInto(file.command))
+    return error;
   return file;
 }
 
 Error refuseUnfitForCxx(const Workshop &workshop, Selection &selection) {
   std::map<MapId, std::string> complaints;
+  auto includesC = [](const Subject &subject) {
+    return subject.needsSource() && subject.header.empty() &&
+           !subject.signature().isCxx;
+  };
   for (const Subject &subject : selection.subjects)
-    if (subject.needsSource() && !subject.signature().isCxx &&
-        !complaints.contains(subject.copy.map))
+    if (includesC(subject) && !complaints.contains(subject.copy.map))
       if (Error error = workshop.sources.checkAsCxx(subject.copy.map)
                             .moveInto(complaints[subject.copy.map]))
         return error;
   selection.refuse(workshop.project, [&](const Subject &subject) {
     const std::string &complaint = complaints[subject.copy.map];
-    return complaint.empty()
+    return complaint.empty() || !includesC(subject)
                ? ""
                : fmt::format("its tests must include its source, which is no "
                              "valid C++ ({}). Write them to a .c file",
@@ -159,13 +196,28 @@ Error refuseUnfitForCxx(const Workshop &workshop, Selection &selection) {
   return Error::success();
 }
 
-Expected<std::string> checkSyntax(const Workshop &workshop,
-                                  testfile::Style style,
-                                  const std::string &path) {
-  Flags arguments = flagsFor(workshop, style);
-  append_range(arguments, Flags{"-fsyntax-only", "-w", "-x",
-                                style.isCxx ? "c++" : "c", absolutePath(path)});
-  return workshop.toolchain.run(arguments);
+void refuseClashingTypes(const Workshop &workshop, Selection &selection) {
+  // By their names, each with the function that has it.
+  using Types = std::map<std::string, std::pair<DataType, std::string>>;
+  Types known;
+  selection.refuse(workshop.project, [&](const Subject &subject) {
+    Types own;
+    forEachType(subject, [&](const DataType &type) {
+      if (!type.name.empty() &&
+          is_contained({DataType::Struct, DataType::Enum}, type.kind))
+        own.try_emplace(StringRef(type.keyword + " " + type.name).ltrim().str(),
+                        type, subject.signature().name);
+    });
+    for (const auto &[name, use] : own)
+      if (auto other = known.find(name);
+          other != known.end() &&
+          !isSameDefinition(use.first, other->second.first))
+        return fmt::format("its `{}` is another type than that of `{}`. Give "
+                           "it a file of tests of its own",
+                           name, other->second.second);
+    known.merge(own);
+    return std::string();
+  });
 }
 
 } // namespace covpath::generate

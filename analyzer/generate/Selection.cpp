@@ -121,8 +121,15 @@ public:
             "it names none of the functions that are to get tests");
     for (Subject &subject : selection.subjects)
       for (const Subject &other : selection.subjects)
-        if (other.copy.map == subject.copy.map && !subject.needsSource())
+        if (other.copy.map == subject.copy.map && other.header.empty() &&
+            !subject.needsSource())
           subject.whyIncluded = other.whyIncluded;
+    for (MapId map : selection.maps)
+      if (project.isBesideProduct(project.files.find(map, 0)))
+        selection.hosts.insert(map);
+    for (const Subject &subject : selection.subjects)
+      if (subject.header.empty())
+        selection.hosts.erase(subject.copy.map);
     return std::move(selection);
   }
 
@@ -279,6 +286,13 @@ private:
       return error;
     subject.whyIncluded =
         whyIncluded(subject.signature(), data.maps[copy->map]);
+    graph::FileId source = project.files.find(copy->map, 0);
+    if (source != function.location.file) {
+      if (!subject.needsSource() && project.isBesideProduct(source))
+        subject.whyIncluded = "only a test or an example compiles it";
+      if (subject.needsSource())
+        subject.header = project.files[function.location.file].path;
+    }
     if (std::string objection = objectionTo(subject); !objection.empty())
       return refuse(objection);
     selection.subjects.push_back(std::move(subject));

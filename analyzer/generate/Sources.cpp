@@ -108,6 +108,16 @@ std::vector<Flags> Sources::guesses(MapId map, bool isCxx) const {
     addOnce(folders, "-I" + usual);
   addOnce(folders, "-I" + project.files.root());
   std::vector<Flags> all{{}, folders};
+  // By Autoconf's custom, which other builds follow, this brings the header in.
+  if (any_of(files,
+             [](const format::File &file) {
+               return file.path.ends_with("config.h");
+             }) &&
+      any_of(files, [](const format::File &file) {
+        return StringRef(contentsOf(file.path)).contains("HAVE_CONFIG_H");
+      }))
+    for (Flags &flags : all)
+      flags.emplace_back("-DHAVE_CONFIG_H");
   for (size_t index = 0; isCxx && index < 2; ++index)
     all.emplace_back(Flags(all[index])).emplace_back("-std=gnu++20");
   return all;
@@ -161,13 +171,9 @@ Expected<std::string> Sources::checkAsCxx(MapId map) {
   return toolchain.run(arguments);
 }
 
-Flags Sources::allFlags() const {
-  Flags flags;
-  for (const Compiled &result : make_second_range(results))
-    for (const std::string &flag : result.flags)
-      addOnce(flags, flag);
-  append_range(flags, toolchain.compileFlags);
-  return flags;
+Flags Sources::flagsOf(MapId map) const {
+  auto found = results.find(map);
+  return found == results.end() ? Flags() : found->second.flags;
 }
 
 std::string compilerOf(const Module &module) {

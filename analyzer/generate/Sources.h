@@ -28,8 +28,8 @@ public:
   /// Returns the compiler's complaint, if a source of C is no valid C++.
   llvm::Expected<std::string> checkAsCxx(store::MapId map);
 
-  /// Those that each file so far has taken.
-  Flags allFlags() const;
+  /// Those that a source has taken; none unless it has been compiled.
+  Flags flagsOf(store::MapId map) const;
 
 private:
   std::vector<Flags> guesses(store::MapId map, bool isCxx) const;

@@ -16,6 +16,8 @@ struct Subject {
   std::vector<signature::Basis> bases; ///< One for each parameter.
   /// Why its test must include its source; or empty, if it can link with it.
   std::string whyIncluded;
+  /// The header that defines it, if that can stand in for the source.
+  std::string header;
   /// The library functions that it can come to call.
   std::set<std::string> externals;
 

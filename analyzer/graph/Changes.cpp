@@ -2,6 +2,7 @@
 
 #include "graph/Changes.h"
 
+#include "source/Language.h"
 #include "source/Statements.h"
 #include "support/Paths.h"
 #include "support/Text.h"
@@ -22,9 +23,7 @@ void noteUnmeasured(const source::GitDiff &diff, const Files &files,
     known.insert(absolutePath(files[id].path));
   std::vector<std::string> missing;
   for (const std::string &path : diff.changedFiles())
-    if (is_contained({".c", ".cc", ".cpp", ".cxx", ".c++", ".C"},
-                     sys::path::extension(path)) &&
-        !known.contains(diff.top() + "/" + path))
+    if (source::isSource(path) && !known.contains(diff.top() + "/" + path))
       missing.push_back(path);
   if (!missing.empty())
     notes.push_back(fmt::format(

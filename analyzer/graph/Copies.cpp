@@ -27,6 +27,14 @@ bool startsWithin(const format::Node &a, const format::Node &b) {
          });
 }
 
+bool haveSameCode(const Copy &a, const Copy &b) {
+  return std::ranges::equal(a.stored->nodes, b.stored->nodes,
+                            [](const format::Node &x, const format::Node &y) {
+                              return haveSameShape(x, y) &&
+                                     (startsWithin(x, y) || startsWithin(y, x));
+                            });
+}
+
 bool areSameFunction(const Copy &a, const Copy &b) {
   // Overloads can share a place, if one macro defines them.
   bool hasLines = a.stored->place.line != 0;
@@ -37,11 +45,58 @@ bool areSameFunction(const Copy &a, const Copy &b) {
   if (!a.name.isTemplate && a.map == b.map && !a.name.parameters.empty() &&
       a.name.full != b.name.full)
     return false;
-  return std::ranges::equal(a.stored->nodes, b.stored->nodes,
-                            [](const format::Node &x, const format::Node &y) {
-                              return haveSameShape(x, y) &&
-                                     (startsWithin(x, y) || startsWithin(y, x));
-                            });
+  return haveSameCode(a, b);
+}
+
+/// All the code that one use of a macro writes has the same place.
+bool isWrittenOut(const Copy &copy) {
+  std::set<std::pair<uint32_t, uint32_t>> places;
+  for (const format::Node &node : copy.stored->nodes)
+    for (const format::Line &line : node.lines)
+      places.insert({{line.first.line, line.first.column},
+                     {line.first.line, line.lastColumn}});
+  return places.size() > 1;
+}
+
+using Group = std::vector<Copy>;
+
+/// A file can be compiled again with a macro that renames its namespace. The
+/// functions that are written out show which names stand for each other.
+void mergeRenamed(std::vector<Group> &groups, const Files &files) {
+  std::map<std::pair<Location, std::string>, std::vector<Group *>> byPlace;
+  for (Group &group : groups)
+    if (const Copy &copy = group.front(); copy.stored->place.line != 0)
+      byPlace[{locate(files, copy.map, copy.stored->place), copy.name.base}]
+          .push_back(&group);
+  std::set<std::set<std::string>> synonyms;
+  auto isRenamed = [&](const Copy &a, const Copy &b) {
+    auto outermost = [](const Copy &copy) {
+      return StringRef(copy.name.qualified).split("::").first.str();
+    };
+    if (a.name.stem() == b.name.stem() || !haveSameCode(a, b))
+      return false;
+    std::set<std::string> scopes{outermost(a), outermost(b)};
+    if (isWrittenOut(a) && scopes.size() == 2)
+      synonyms.insert(scopes);
+    return isWrittenOut(a) || synonyms.contains(scopes);
+  };
+  // The second round knows all the synonyms.
+  for (int round = 0; round < 2; ++round) {
+    for (std::vector<Group *> &rivals : make_second_range(byPlace)) {
+      // The name from compiling the file by itself is the one that people know.
+      std::ranges::stable_partition(rivals, [](const Group *group) {
+        return any_of(*group, [](const Copy &copy) {
+          return copy.stored->place.file == 0;
+        });
+      });
+      for (auto [index, group] : enumerate(rivals))
+        for (Group *other : drop_begin(rivals, index + 1))
+          if (!group->empty() && !other->empty() &&
+              isRenamed(group->front(), other->front()))
+            append_range(*group, std::exchange(*other, {}));
+    }
+  }
+  std::erase_if(groups, [](const Group &group) { return group.empty(); });
 }
 
 } // namespace
@@ -76,6 +131,7 @@ std::vector<std::vector<Copy>> groupCopies(std::vector<Copy> copies,
           .push_back(std::move(*copy));
     }
   }
+  mergeRenamed(groups, files);
   return groups;
 }
 

@@ -8,8 +8,8 @@
 
 namespace covpath::graph {
 
-/// A function of one map: an instantiation, a constructor's variant, or an
-/// inline function as one file compiled it.
+/// A function of one map: an instantiation, a constructor's variant, or a
+/// function as one file compiled it, perhaps in a namespace of another name.
 struct Copy {
   store::MapId map;
   uint32_t index;

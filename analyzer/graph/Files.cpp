@@ -47,8 +47,30 @@ std::vector<std::set<StringRef>> pathsByImage(const store::Data &data) {
   return result;
 }
 
+size_t buildFoldersAbove(StringRef file) {
+  size_t count = 0;
+  for (StringRef folder = path::parent_path(file); !folder.empty();
+       folder = path::parent_path(folder))
+    if (fs::exists(folder + "/CMakeCache.txt") ||
+        fs::exists(folder + "/meson-info"))
+      ++count;
+  return count;
+}
+
+/// The one of some equal files that the build has copied to make the others.
+std::optional<StringRef> originalAmong(const std::set<StringRef> &paths) {
+  std::map<size_t, std::vector<StringRef>> byDepth;
+  for (StringRef file : paths)
+    byDepth[buildFoldersAbove(file)].push_back(file);
+  const std::vector<StringRef> &outermost = byDepth.begin()->second;
+  if (outermost.size() != 1 || !fs::exists(outermost.front()))
+    return std::nullopt;
+  return outermost.front();
+}
+
 /// Maps each path that no longer exists to another with the same name and text,
-/// as when shards of a suite were built in different checkouts.
+/// as when shards of a suite were built in different checkouts. Likewise for a
+/// file that the build has copied into its own folder.
 std::map<StringRef, StringRef> findMoves(const store::Data &data) {
   std::map<std::pair<StringRef, StringRef>, std::set<StringRef>> twins;
   for (const store::Map &map : data.maps)
@@ -63,6 +85,11 @@ std::map<StringRef, StringRef> findMoves(const store::Data &data) {
   std::vector<std::set<StringRef>> images = pathsByImage(data);
   for (const auto &entry : twins) {
     const std::set<StringRef> &paths = entry.second;
+    if (std::optional<StringRef> original = originalAmong(paths)) {
+      for (StringRef file : paths)
+        moves[file] = *original;
+      continue;
+    }
     auto exists = [](StringRef file) { return fs::exists(file); };
     auto holdsSeveral = [&](const std::set<StringRef> &image) {
       return count_if(paths,
@@ -204,9 +231,8 @@ std::optional<FileId> Files::outdatedHeader(MapId map) const {
              });
     });
   };
-  for (uint32_t index = 0; index < listed.size(); ++index)
-    if (listed[index].isOnlyIncluded && isOutdated(map, index) &&
-        !isLinkedWithNewer(find(map, index)))
+  for (uint32_t index = 1; index < listed.size(); ++index)
+    if (isOutdated(map, index) && !isLinkedWithNewer(find(map, index)))
       return find(map, index);
   return std::nullopt;
 }

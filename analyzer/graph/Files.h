@@ -40,8 +40,8 @@ public:
   /// Whether the file has been edited since the version that counts.
   bool differsOnDisk(FileId file) const;
 
-  /// A header without code that has changed since the map was compiled. Any of
-  /// the map's functions may use its macros.
+  /// A header that has changed since the map was compiled. Any of the map's
+  /// functions may use its macros and constants.
   std::optional<FileId> outdatedHeader(store::MapId map) const;
 
   /// Takes the file's text from a map, and reads its markers.

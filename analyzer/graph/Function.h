@@ -49,7 +49,7 @@ struct CopyId {
 struct Function {
   std::string id;
   std::string name;
-  /// The names of all its instantiations, sorted. `name` is the first.
+  /// The names of all its instantiations. `name` is the first.
   std::vector<std::string> instances;
   Location location;
   IdVector<NodeId, Node> nodes;
@@ -57,6 +57,17 @@ struct Function {
   std::vector<Location> lines;
   std::string symbol; ///< Of the first copy.
   std::vector<CopyId> copies;
+
+  /// The shown paths of its lines' files. Empty if all lie in its own.
+  std::map<FileId, std::string> fileNames;
+
+  /// "line 4", or "line 4 of calc.y" if the number alone could mislead.
+  std::string lineName(const Location &line) const {
+    auto file = fileNames.find(line.file);
+    return file == fileNames.end()
+               ? fmt::format("line {}", line.line)
+               : fmt::format("line {} of {}", line.line, file->second);
+  }
 
   /// The last with code in its own file.
   uint32_t lastLine() const {

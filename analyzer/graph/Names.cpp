@@ -43,12 +43,16 @@ std::string withoutTemplateArguments(StringRef name) {
   return result;
 }
 
-/// Drops `[abi:...]`, and the numbers that clang gives lambdas in each file.
+/// Drops `[abi:...]`, `@module`, and the numbers that clang gives lambdas in
+/// each file.
 std::string withoutTags(StringRef name) {
   std::string result;
   while (!name.empty()) {
     if (name.starts_with("[abi:")) {
       name = name.split(']').second;
+    } else if (name.consume_front("@")) {
+      name = name.drop_while(
+          [](char c) { return isAlnum(c) || c == '_' || c == '.'; });
     } else if (name.consume_front("$_")) {
       result += "$_";
       name = name.drop_while(isDigit);
@@ -103,10 +107,26 @@ std::string Name::stem() const {
   return StringRef(base).starts_with("operator ") ? "operator" : base;
 }
 
+std::string Name::scopes() const {
+  std::string result;
+  int depth = 0;
+  for (char c : withoutTemplateArguments(qualified)) {
+    depth += c == '(' ? 1 : 0;
+    if (depth == 0)
+      result += c;
+    depth -= c == ')' && depth > 0 ? 1 : 0;
+  }
+  return result;
+}
+
 std::vector<std::string> Name::spellings() const {
   std::string plain = withoutTags(qualified);
-  return {full,  qualified,          qualified + parameters,
-          plain, plain + parameters, withoutTemplateArguments(plain)};
+  return {full,
+          qualified,
+          qualified + parameters,
+          plain,
+          withoutTags(plain + parameters),
+          withoutTemplateArguments(plain)};
 }
 
 } // namespace covpath::graph

@@ -18,6 +18,8 @@ struct Name {
 
   /// The part that all copies of one source function have in common.
   std::string stem() const;
+  /// Its own name and those round it, with no arguments or parameters.
+  std::string scopes() const;
   /// Every form that `--function` accepts.
   std::vector<std::string> spellings() const;
 };

@@ -43,7 +43,9 @@ public:
       return std::tie(files[skipped.location.file].shown, skipped.location.line,
                       skipped.name);
     });
-    project.testFiles = selector.leftOut();
+    project.testFiles = selector.testFiles();
+    project.sideFiles = selector.sideFiles();
+    project.filteredOut = selector.filteredOut();
     return std::move(project);
   }
 
@@ -84,8 +86,7 @@ private:
     std::optional<FileId> header = files.outdatedHeader(map);
     for (uint32_t index = 0; index < functions.size(); ++index) {
       const format::Function &function = functions[index];
-      if (!selector.admits(files.find(map, function.place.file)) ||
-          !selector.admits(function))
+      if (!selector.admits(map, function))
         continue;
       statuses[index].outdatedFile =
           header ? header : outdatedFile(map, function);
@@ -111,7 +112,8 @@ private:
     return location;
   }
 
-  /// The compiler wrote the body of a function that is `= default`.
+  /// The compiler wrote the body of a function that is `= default`, but for the
+  /// decisions of a constructor's default member initialisers.
   bool isSelected(const std::string &id, const std::vector<Copy> &group) {
     if (count_if(group, [&](const Copy &copy) {
           return selector.admits(copy.name, id);
@@ -119,7 +121,11 @@ private:
       return false;
     const Copy &first = group.front();
     Location location = loadedLocation(first.map, first.stored->place);
-    return !source::isDefaulted(*files[location.file].text, location.line,
+    bool decides = any_of(first.stored->nodes, [](const format::Node &node) {
+      return node.edges.size() > 1;
+    });
+    return (decides && !StringRef(first.name.base).starts_with("operator")) ||
+           !source::isDefaulted(*files[location.file].text, location.line,
                                 first.name.base);
   }
 
@@ -193,6 +199,11 @@ private:
     for (const Node &node : function.nodes)
       lines.insert(node.lines.begin(), node.lines.end());
     function.lines.assign(lines.begin(), lines.end());
+    if (any_of(lines, [&](const Location &line) {
+          return line.file != function.location.file;
+        }))
+      for (const Location &line : lines)
+        function.fileNames.try_emplace(line.file, files[line.file].shown);
     function.symbol = first.stored->symbol;
     if (project.changes) {
       project.changes->extendOver(function,
@@ -216,6 +227,18 @@ private:
 };
 
 } // namespace
+
+bool Project::keeps(const Location &line) const {
+  return !filteredOut.contains(line.file) && (!changes || changes->touch(line));
+}
+
+bool Project::keeps(const Node &node) const {
+  auto passes = [&](const Location &line) {
+    return !filteredOut.contains(line.file);
+  };
+  return (passes(node.location) || any_of(node.lines, passes)) &&
+         (!changes || changes->touch(node));
+}
 
 Expected<Project> buildProject(const store::Data &data,
                                const Selection &selection, Notes &notes) {

@@ -26,14 +26,21 @@ struct Project {
   IdVector<FunctionId, Function> functions; ///< In source order.
   IdVector<store::MapId, std::vector<CopyStatus>> copies;
   std::vector<SkippedFunction> skipped;
-  std::vector<FileId> testFiles; ///< Left out because they are test code.
+  /// Left out by default: test code, and examples and the like.
+  std::vector<FileId> testFiles, sideFiles;
+  /// Left out by `--include` or `--exclude`. A part of a selected function can
+  /// lie in one.
+  std::set<FileId> filteredOut;
   /// With `--diff`, which leaves only the functions that these touch.
   std::optional<Changes> changes;
 
-  /// Whether `--diff` leaves the line, or is not given.
-  bool keeps(const Location &line) const {
-    return !changes || changes->touch(line);
+  bool isBesideProduct(FileId file) const {
+    return llvm::is_contained(testFiles, file) ||
+           llvm::is_contained(sideFiles, file);
   }
+  /// Whether the filters and `--diff` leave it.
+  bool keeps(const Location &line) const;
+  bool keeps(const Node &node) const;
 };
 
 /// Fails if the selection leaves nothing. The result refers to `data`.

@@ -4,6 +4,7 @@
 
 #include "support/Text.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -49,42 +50,70 @@ Selector::Selector(const Selection &selection, const store::Data &data,
       matchFiles(selection.include, files, idleIncludes);
   std::set<FileId> excluded =
       matchFiles(selection.exclude, files, idleExcludes);
-  for (FileId file : files.ids())
-    if ((selection.include.empty() || included.contains(file)) &&
-        !excluded.contains(file))
-      admitted.insert(file);
+  for (FileId file : files.ids()) {
+    bool passes = (selection.include.empty() || included.contains(file)) &&
+                  !excluded.contains(file);
+    (passes ? admitted : filtered).insert(file);
+  }
   if (selection.include.empty() && !selection.keepsTestCode)
-    leaveOutTestCode(data);
+    keepToProduct(data);
 }
 
 /// Leaves out as much as it can while some function remains.
-void Selector::leaveOutTestCode(const store::Data &data) {
+void Selector::keepToProduct(const store::Data &data) {
   std::set<FileId> withCode;
-  bool hasOthers = false, hasProduct = false, hasNonTest = false;
+  Purpose kept = Purpose::Framework;
+  bool hasNonTest = false;
   for (store::MapId map : data.maps.ids()) {
     for (const format::Function &function : data.maps[map].module.functions) {
       FileId file = files.find(map, function.place.file);
       if (!admits(file))
         continue;
       withCode.insert(file);
-      if (testCode.isFramework(file))
-        continue;
-      hasOthers = true;
-      hasProduct |= !testCode.holdsTests(file);
-      hasNonTest = hasNonTest || !testCode.isTest(function);
+      Purpose purpose = testCode.purposeOf(file);
+      kept = std::min(kept, purpose);
+      hasNonTest = hasNonTest ||
+                   (purpose == Purpose::Tests && !testCode.isTest(function));
     }
   }
-  dropsTestFunctions = !hasProduct && hasNonTest;
-  for (FileId file : withCode) {
-    if (testCode.isFramework(file) ? hasOthers
-                                   : hasProduct && testCode.holdsTests(file)) {
-      admitted.erase(file);
-      testFiles.push_back(file);
-    }
-  }
-  std::ranges::sort(testFiles, {}, [&](FileId file) {
-    return std::pair(testCode.isFramework(file), StringRef(files[file].shown));
+  dropsTestFunctions = kept == Purpose::Tests && hasNonTest;
+  std::vector<FileId> sorted(withCode.begin(), withCode.end());
+  std::ranges::sort(sorted, {}, [&](FileId file) {
+    return std::pair(testCode.purposeOf(file), StringRef(files[file].shown));
   });
+  for (FileId file : sorted) {
+    if (Purpose purpose = testCode.purposeOf(file); purpose > kept) {
+      admitted.erase(file);
+      (purpose == Purpose::Side ? leftOutSide : leftOutTests).push_back(file);
+    }
+  }
+}
+
+/// `#line` or `#include` can put a part of a function in another file.
+bool Selector::reachesAdmitted(store::MapId map,
+                               const format::Node &node) const {
+  auto isAdmitted = [&](const format::Place &place) {
+    return place.line != 0 && admits(files.find(map, place.file));
+  };
+  return isAdmitted(node.decision.place) ||
+         (!node.lines.empty() &&
+          all_of(node.lines, [&](const format::Line &line) {
+            return isAdmitted(line.first);
+          }));
+}
+
+bool Selector::admits(store::MapId map, const format::Function &function) {
+  FileId file = files.find(map, function.place.file);
+  if (!admits(file))
+    return filtered.contains(file) &&
+           testCode.purposeOf(file) == Purpose::Product &&
+           any_of(function.nodes, [&](const format::Node &node) {
+             return reachesAdmitted(map, node);
+           });
+  // Where all files hold tests, only the tests themselves are left out.
+  bool isDropped = dropsTestFunctions && testCode.isTest(function);
+  droppedTest |= isDropped;
+  return !isDropped;
 }
 
 std::string Selector::someFiles() const {
@@ -103,22 +132,27 @@ Error Selector::check(bool foundAny, Notes &notes) const {
   for (const std::string &pattern : idleExcludes)
     notes.push_back(
         fmt::format("--exclude {} matches no source file", pattern));
-  std::vector<std::string> names;
-  names.reserve(testFiles.size());
-  for (FileId file : testFiles)
-    names.push_back(files[file].shown);
-  if (!names.empty())
-    notes.push_back(fmt::format(
-        "leaving out {} of test code ({}); --include brings them back",
-        counted(names.size(), "file"), shortList(names)));
+  auto noteLeftOut = [&](ArrayRef<FileId> ids, StringRef what) {
+    auto names = map_to_vector(ids, [&](FileId id) { return files[id].shown; });
+    if (!names.empty())
+      notes.push_back(
+          fmt::format("leaving out {} of {} ({}); --include brings them back",
+                      counted(names.size(), "file"), what, shortList(names)));
+  };
+  noteLeftOut(leftOutTests, "test code");
+  noteLeftOut(leftOutSide, "examples, benchmarks or other projects");
   if (droppedTest)
     notes.emplace_back("every file is test code, so only the tests' own "
                        "functions are left out");
-  if (const std::string *pattern = functions.unused())
-    return failure("{} {} matches no function in the selected files. Try "
-                   "{}, or list them with `covpath report --all`",
+  if (const std::string *pattern = functions.unused()) {
+    std::string wider = "*" + StringRef(*pattern).trim('*').str() + "*";
+    return failure("{} {} matches no function in the selected files. {} them "
+                   "with `covpath report --all`",
                    selection.functionOption, shellWord(*pattern),
-                   shellWord("*" + StringRef(*pattern).trim('*').str() + "*"));
+                   wider == *pattern || wider == "**"
+                       ? "List"
+                       : "Try " + shellWord(wider) + ", or list");
+  }
   if (!foundAny && !selection.exclude.empty())
     return failure("--exclude leaves no function. Narrow it; the files are {}",
                    someFiles());

@@ -30,12 +30,7 @@ public:
            const Files &files);
 
   bool admits(FileId file) const { return admitted.contains(file); }
-  /// Where all files hold tests, only the tests themselves are left out.
-  bool admits(const format::Function &function) {
-    bool isDropped = dropsTestFunctions && testCode.isTest(function);
-    droppedTest |= isDropped;
-    return !isDropped;
-  }
+  bool admits(store::MapId map, const format::Function &function);
   /// An id counts only in full, since a glob for names could fit it by chance.
   bool admits(const Name &name, const std::string &id = "") {
     return functions.empty() || functions.matches(name.spellings()) ||
@@ -43,22 +38,26 @@ public:
             functions.matches(id));
   }
 
-  /// The files that are left out because they are test code.
-  const std::vector<FileId> &leftOut() const { return testFiles; }
+  /// The files that `--include` or `--exclude` leave out.
+  const std::set<FileId> &filteredOut() const { return filtered; }
+  /// Those that are left out by default, sorted.
+  const std::vector<FileId> &testFiles() const { return leftOutTests; }
+  const std::vector<FileId> &sideFiles() const { return leftOutSide; }
 
   /// Fails if a pattern has matched nothing, or if no function was found.
   llvm::Error check(bool foundAny, Notes &notes) const;
 
 private:
-  void leaveOutTestCode(const store::Data &data);
+  void keepToProduct(const store::Data &data);
+  bool reachesAdmitted(store::MapId map, const format::Node &node) const;
   std::string someFiles() const;
 
   const Selection &selection;
   const Files &files;
   Filter functions;
   TestCode testCode;
-  std::set<FileId> admitted;
-  std::vector<FileId> testFiles;
+  std::set<FileId> admitted, filtered;
+  std::vector<FileId> leftOutTests, leftOutSide;
   bool dropsTestFunctions = false, droppedTest = false;
   std::vector<std::string> idleIncludes, idleExcludes;
 };

@@ -1,5 +1,5 @@
-// Recognises test code. If it were a requirement, every test would cover
-// something that no other does.
+// Tells a project's product from the code that comes with it. If test code were
+// a requirement, every test would cover something that no other does.
 
 #ifndef COVPATH_GRAPH_TESTCODE_H
 #define COVPATH_GRAPH_TESTCODE_H
@@ -11,20 +11,26 @@ namespace covpath::graph {
 /// Judges by the path alone.
 bool isFrameworkFile(llvm::StringRef file);
 
+/// What a file is for. By default, reports count the first kind that there is.
+enum class Purpose : uint8_t {
+  Product,
+  Side,      ///< Examples, benchmarks, fuzzers and other projects' code.
+  Tests,     ///< It defines tests, or lies in a folder named for them.
+  Framework, ///< A test framework's own.
+};
+
 class TestCode {
 public:
   TestCode(const store::Data &data, const Files &files);
 
   /// The function is a test, or hands tests to a framework.
   bool isTest(const format::Function &function) const;
-  /// The file is a test framework's own.
-  bool isFramework(FileId file) const { return frameworks.contains(file); }
-  /// The file defines tests, or lies in a folder named for them.
-  bool holdsTests(FileId file) const { return testFiles.contains(file); }
+  Purpose purposeOf(FileId file) const { return purposes[file]; }
 
 private:
   std::set<std::string, std::less<>> caseNames;
-  std::set<FileId> frameworks, testFiles;
+  IdVector<FileId, Purpose> purposes;
+  bool usesBoostTest = false;
 };
 
 } // namespace covpath::graph

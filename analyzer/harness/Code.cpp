@@ -58,6 +58,17 @@ void fill(AllocaInst &local, Instruction *before, bool isScalar) {
   builder.CreateStore(builder.CreateBitOrPointerCast(bits, type), &local);
 }
 
+/// Finds where a local starts to live. Clang 14 marks that on a cast of it.
+void addStarts(Value &pointer, SmallVectorImpl<Instruction *> &starts) {
+  for (User *user : pointer.users())
+    if (auto *marker = dyn_cast<IntrinsicInst>(user)) {
+      if (marker->getIntrinsicID() == Intrinsic::lifetime_start)
+        starts.push_back(marker);
+    } else if (user->stripPointerCasts() == pointer.stripPointerCasts()) {
+      addStarts(*user, starts);
+    }
+}
+
 /// What was never set gets a pattern, so that an answer which depends on it
 /// differs between two programs. SSA form then keeps the traces short.
 void settleLocals(Function &function) {
@@ -72,10 +83,7 @@ void settleLocals(Function &function) {
                     local->getAllocatedType()->isSingleValueType() &&
                     !local->getAllocatedType()->isVectorTy();
     SmallVector<Instruction *> starts;
-    for (User *user : local->users())
-      if (auto *marker = dyn_cast<IntrinsicInst>(user))
-        if (marker->getIntrinsicID() == Intrinsic::lifetime_start)
-          starts.push_back(marker);
+    addStarts(*local, starts);
     if (starts.empty())
       starts.push_back(local);
     for (Instruction *start : starts)

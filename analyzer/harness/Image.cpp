@@ -3,6 +3,8 @@
 
 #include "harness/Image.h"
 
+#include "logic/Operations.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -209,7 +211,7 @@ public:
     if (type.size == sizeof(long double)) {
       long double number = 0;
       std::memcpy(&number, bytes.data() + offset / 8, 10);
-      return {std::bit_cast<uint64_t>(static_cast<double>(number))};
+      return {logic::bitsOf(static_cast<double>(number), type.width)};
     }
     DataValue value;
     if (offset % 8 == 0 && type.width % 8 == 0)
@@ -218,6 +220,10 @@ public:
       for (unsigned bit = 0; bit < type.width; ++bit, ++offset)
         value.bits |= static_cast<uint64_t>(bytes[offset / 8] >> offset % 8 & 1)
                       << bit;
+    // All NaNs are one answer, since a compiler is free to choose among them.
+    if (type.kind == DataType::Float)
+      value.bits =
+          logic::bitsOf(logic::floatOf(value.bits, type.width), type.width);
     return value;
   }
 

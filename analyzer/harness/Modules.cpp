@@ -4,10 +4,12 @@
 
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticHandler.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using covpath::store::MapId;
@@ -36,6 +38,25 @@ void addGlobalsIn(User &user, SmallPtrSetImpl<Constant *> &seen,
              seen.insert(constant).second)
       addGlobalsIn(*constant, seen, found);
   }
+}
+
+/// Empties a function that initialises a global of the source file itself, such
+/// as one that registers a test with its framework.
+void dropIfOwnInitialiser(Function &function) {
+  if (!function.getName().starts_with("__cxx_global_var_init") ||
+      !function.getSubprogram())
+    return;
+  StringRef source =
+      sys::path::filename(function.getSubprogram()->getUnit()->getFilename());
+  if (none_of(instructions(function), [&](const Instruction &step) {
+        const DILocation *place = step.getDebugLoc();
+        return place && place->getLine() != 0 &&
+               sys::path::filename(place->getFilename()) == source;
+      }))
+    return;
+  function.dropAllReferences();
+  ReturnInst::Create(function.getContext(),
+                     BasicBlock::Create(function.getContext(), "", &function));
 }
 
 /// Where modules define one name twice, a root wins, and otherwise the first.
@@ -73,8 +94,10 @@ Error cutDownTo(const Closure &closure, Module &module) {
 } // namespace
 
 Modules::Modules(const store::Data &data, std::vector<MapId> maps,
+                 std::set<MapId> hosts,
                  std::map<MapId, std::string> replacements)
-    : data(data), maps(std::move(maps)), bitcodes(std::move(replacements)),
+    : data(data), maps(std::move(maps)), hosts(std::move(hosts)),
+      bitcodes(std::move(replacements)),
       context(std::make_unique<LLVMContext>()) {
   context->setDiagnosticHandler(std::make_unique<QuietHandler>());
 }
@@ -147,6 +170,8 @@ Expected<Closure> Modules::closureOf(ArrayRef<Symbol> roots) {
     if (Error error =
             joinErrors(module.materializeMetadata(), value.materialize()))
       return error;
+    if (isa<Function>(value) && hosts.contains(owners[&module]))
+      dropIfOwnInitialiser(cast<Function>(value));
     addGlobalsIn(value, seen, closure.values);
     if (auto *body = dyn_cast<Function>(&value))
       for (Instruction &instruction : instructions(*body))

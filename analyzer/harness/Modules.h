@@ -28,8 +28,11 @@ struct Closure {
 class Modules {
 public:
   /// A symbol comes from the first of `maps` that defines it. `replacements`
-  /// holds bitcode to read in place of a map's own.
+  /// holds bitcode to read in place of a map's own. Of `hosts`, only the
+  /// headers' code is wanted, so their sources' own globals are not
+  /// initialised.
   Modules(const store::Data &data, std::vector<store::MapId> maps,
+          std::set<store::MapId> hosts = {},
           std::map<store::MapId, std::string> replacements = {});
 
   /// With its body read.
@@ -57,6 +60,7 @@ private:
 
   const store::Data &data;
   std::vector<store::MapId> maps;
+  std::set<store::MapId> hosts;
   std::map<store::MapId, std::string> bitcodes;
   std::unique_ptr<llvm::LLVMContext> context;
   std::map<store::MapId, std::unique_ptr<llvm::Module>> modules;

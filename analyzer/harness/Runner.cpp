@@ -111,7 +111,9 @@ void Runner::describeFault(const Signature &signature, Outcome &outcome) const {
     outcome.what = fmt::format("it takes more than {} MB of memory",
                                wire::maxHeapBytes >> 20);
   for (auto [block, held] : zip(shared().blocks, blocks)) {
-    uint64_t after = address - (block.address + block.size),
+    // A wide access that starts within a block can only end behind it.
+    bool isWithin = address - block.address < block.size;
+    uint64_t after = isWithin ? 0 : address - (block.address + block.size),
              before = block.address - address;
     if (held.path.empty() || std::min(after, before) >= least ||
         (block.isOwned && std::min(after, before) > 64))

@@ -2,12 +2,19 @@
 
 #include "prove/Findings.h"
 
+#include "prove/Trust.h"
 #include "store/Sealed.h"
 #include "support/Paths.h"
 
 using namespace llvm;
 
 namespace covpath::prove {
+
+Findings::Findings(const store::Data &data, ArrayRef<std::string> folders)
+    : data(data), folders(folders), revision(COVPATH_PROVER_REVISION) {
+  for (const std::string &name : wrappedFunctions(data))
+    revision = format::mix(revision, xxHash64(name));
+}
 
 Findings::Table &Findings::tableOf(store::MapId map) {
   auto [entry, isNew] = tables.try_emplace(map);
@@ -19,8 +26,7 @@ Findings::Table &Findings::tableOf(store::MapId map) {
     auto proofs = expectedToOptional(store::readSealed<format::Proofs>(
         contentsOf(store::filePath(folder, format::proofsFile, id)),
         format::proofsFile));
-    if (proofs && proofs->map == id &&
-        proofs->revision == COVPATH_PROVER_REVISION)
+    if (proofs && proofs->map == id && proofs->revision == revision)
       for (format::Finding &finding : proofs->findings)
         table.insert(table.end(), std::move(finding));
   }
@@ -41,7 +47,7 @@ void Findings::add(store::MapId map, format::Finding finding) {
 
 Error Findings::save() {
   for (store::MapId map : std::exchange(changed, {})) {
-    format::Proofs proofs{COVPATH_PROVER_REVISION, data.maps[map].id};
+    format::Proofs proofs{revision, data.maps[map].id};
     copy_if(tables[map], std::back_inserter(proofs.findings),
             [](const format::Finding &finding) {
               return finding.verdict != format::Verdict::Crashed;

@@ -10,12 +10,11 @@
 
 namespace covpath::prove {
 
-/// A cache is valid for one map, which holds all that its proofs rely on, and
-/// for one revision of the prover. Any other, or a damaged one, is ignored.
+/// A cache is valid for one map, one set of wrapped functions and one revision
+/// of the prover. Any other, or a damaged one, is ignored.
 class Findings {
 public:
-  Findings(const store::Data &data, llvm::ArrayRef<std::string> folders)
-      : data(data), folders(folders) {}
+  Findings(const store::Data &data, llvm::ArrayRef<std::string> folders);
 
   /// Null if the path has not been tried.
   const format::Finding *find(store::MapId map, uint32_t function,
@@ -45,6 +44,7 @@ private:
 
   const store::Data &data;
   std::vector<std::string> folders;
+  uint64_t revision;
   std::map<store::MapId, Table> tables;
   std::set<store::MapId> changed;
 };

@@ -132,7 +132,8 @@ private:
 /// Drops guesses until `claim` holds for each wherever control reaches `point`.
 /// Values that refute one often refute many.
 void dropRefuted(std::vector<Guess> &guesses, Term Guess::*claim,
-                 const Point *point, Terms &terms, logic::Solver &solver) {
+                 const Point *point, Terms &terms, logic::Solver &solver,
+                 function_ref<bool()> givesUp) {
   while (!guesses.empty()) {
     std::vector<Term> facts{Term::False};
     for (const Guess &guess : guesses) {
@@ -142,7 +143,8 @@ void dropRefuted(std::vector<Guess> &guesses, Term Guess::*claim,
     }
     for (const Point *above = point; above; above = above->dominator)
       facts.push_back(above->guard);
-    logic::Truth truth = solver.decide(facts, limits).truth;
+    logic::Truth truth =
+        givesUp() ? logic::Truth::Unknown : solver.decide(facts, limits).truth;
     if (truth == logic::Truth::Unsatisfiable)
       return;
     std::erase_if(guesses, [&](const Guess &guess) {
@@ -154,12 +156,14 @@ void dropRefuted(std::vector<Guess> &guesses, Term Guess::*claim,
 
 } // namespace
 
-Term findInvariant(const GeneralTurn &turn, Terms &terms,
-                   logic::Solver &solver) {
+Term findInvariant(const GeneralTurn &turn, Terms &terms, logic::Solver &solver,
+                   function_ref<bool()> givesUp) {
   std::vector<Guess> guesses = Guesser(turn, terms).guessAll();
-  dropRefuted(guesses, &Guess::before, turn.before.point, terms, solver);
+  dropRefuted(guesses, &Guess::before, turn.before.point, terms, solver,
+              givesUp);
   if (turn.next)
-    dropRefuted(guesses, &Guess::next, turn.next->point, terms, solver);
+    dropRefuted(guesses, &Guess::next, turn.next->point, terms, solver,
+                givesUp);
   Term invariant = Term::True;
   for (const Guess &guess : guesses)
     invariant = terms.both(invariant, guess.start);

@@ -10,7 +10,7 @@ namespace covpath::prove {
 
 /// A truth value over the phis of `turn.start`, proved by induction.
 Term findInvariant(const GeneralTurn &turn, logic::Terms &terms,
-                   logic::Solver &solver);
+                   logic::Solver &solver, llvm::function_ref<bool()> givesUp);
 
 } // namespace covpath::prove
 

@@ -88,6 +88,8 @@ Datum Machine::valueOf(const Value &value, const Frame &frame) {
     return constants[constant] = datum;
   }
   const Datum *datum = frame.find(value);
+  if (datum && program.isRelaxedFloat(value))
+    return {datum->bits, Term::True};
   return datum ? *datum : arbitrary(*value.getType(), /*mayBePoison=*/true);
 }
 

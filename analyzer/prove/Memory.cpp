@@ -50,7 +50,7 @@ bool mayOverlap(const Place &a, const Place &b) {
 const GlobalVariable *constantGlobalOf(const Place &place) {
   const GlobalVariable *global = place.object ? place.object->global : nullptr;
   return global && global->isConstant() && global->hasDefinitiveInitializer() &&
-                 isFinal(*global)
+                 !global->hasSection() && isFinal(*global)
              ? global
              : nullptr;
 }

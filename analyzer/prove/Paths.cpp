@@ -29,6 +29,8 @@ constexpr logic::Z3::Limits plainLimits{1500, 1'000'000},
 /// A function on which the solver keeps giving up gets less for each path.
 constexpr unsigned maxDefeats = 3;
 constexpr logic::Z3::Limits lastLimits{300, 100'000};
+/// What one path may spend on the invariants of loops.
+constexpr Work invariantBudget = 2'000'000;
 /// What one proof may spend on making its reason smaller.
 constexpr Work reasonBudget = 200'000;
 
@@ -51,14 +53,15 @@ public:
         exploration{{program, terms}, unrolls ? unrollBudget : 0},
         z3Before(z3Work()) {}
 
-  void decide(ArrayRef<Finding *> findings) {
+  /// Returns how many it got to.
+  size_t decide(ArrayRef<Finding *> findings, Work allowance) {
     std::vector<Goal> goals;
     for (const Finding *finding : findings)
       goals.push_back({finding->path});
     bool fits = findOccasions(exploration, shape, goals);
     const Finding *lastProved = nullptr;
     ArrayRef<uint32_t> doomed;
-    for (auto [goal, finding] : zip(goals, findings)) {
+    for (auto [index, goal, finding] : enumerate(goals, findings)) {
       if (lastProved && goal.path.take_front(doomed.size()) == doomed) {
         finding->verdict = Verdict::Infeasible;
         finding->causes = lastProved->causes;
@@ -66,6 +69,8 @@ public:
       }
       if (!fits || goal.isUnsupported)
         finding->verdict = fits ? Verdict::Unsupported : Verdict::TooBig;
+      else if (index != 0 && work() > allowance)
+        return index;
       else
         decide(goal, *finding);
       if (finding->verdict == Verdict::Infeasible) {
@@ -73,6 +78,7 @@ public:
         doomed = doomedStart(*finding);
       }
     }
+    return findings.size();
   }
 
   bool hasLoops() const { return exploration.loopCount != 0; }
@@ -91,8 +97,9 @@ private:
       occasions.push_back(factsOf(occasion, shape));
     std::set<Cause> causes;
     Truth truth = check(occasions, causes);
-    while (truth == Truth::Satisfiable && addInvariant())
-      truth = check(occasions, causes);
+    for (Work until = work() + invariantBudget;
+         truth == Truth::Satisfiable && addInvariant(until);)
+      truth = work() > until ? Truth::Unknown : check(occasions, causes);
     finding.verdict = std::array{Verdict::Allowed, Verdict::Infeasible,
                                  Verdict::TooHard}[static_cast<size_t>(truth)];
     defeats += truth == Truth::Unknown ? 1 : 0;
@@ -108,11 +115,12 @@ private:
   }
 
   /// Only a loop that the last values pass through is worth the work.
-  bool addInvariant() {
+  bool addInvariant(Work until) {
     for (const GeneralTurn &turn : exploration.turns) {
       Term late = turn.start.point->guard;
       if (solver.assignment().hasUsed(late) && studied.insert(late).second) {
-        terms.bind(late, findInvariant(turn, terms, solver));
+        terms.bind(late, findInvariant(turn, terms, solver,
+                                       [&] { return work() > until; }));
         solver.assignment().forget();
         return true;
       }
@@ -194,14 +202,15 @@ private:
 
 } // namespace
 
-PathProver::PathProver(std::string bitcode)
-    : program(expectedToOptional(Program::read(std::move(bitcode)))
+PathProver::PathProver(std::string bitcode, ArrayRef<std::string> wrapped)
+    : program(expectedToOptional(Program::read(std::move(bitcode), wrapped))
                   .value_or(nullptr)),
       z3(std::make_unique<logic::Z3>()) {}
 
 PathProver::~PathProver() = default;
 
-Work PathProver::prove(StringRef symbol, MutableArrayRef<Finding> findings) {
+Work PathProver::prove(StringRef symbol, std::vector<Finding> &findings,
+                       Work allowance) {
   const Shape *shape = program ? program->shapeOf(symbol) : nullptr;
   if (!shape || shape->function.getInstructionCount() > maxInstructions) {
     for (Finding &finding : findings)
@@ -210,9 +219,13 @@ Work PathProver::prove(StringRef symbol, MutableArrayRef<Finding> findings) {
   }
   auto open = to_vector(make_pointer_range(findings));
   Work work = 0;
+  DenseSet<const Finding *> undecided;
   for (bool unrolls : {false, true}) {
     Model model(*program, *shape, *z3, unrolls);
-    model.decide(open);
+    size_t count = model.decide(
+        open, unrolls ? allowance - std::min(allowance, work) : allowance / 2);
+    undecided.insert(open.begin() + count, open.end());
+    open.truncate(count);
     work += model.work();
     erase_if(open, [](const Finding *finding) {
       return finding->verdict != Verdict::Allowed;
@@ -220,6 +233,11 @@ Work PathProver::prove(StringRef symbol, MutableArrayRef<Finding> findings) {
     if (open.empty() || !model.hasLoops())
       break;
   }
+  std::vector<Finding> decided;
+  for (Finding &finding : findings)
+    if (!undecided.contains(&finding))
+      decided.push_back(std::move(finding));
+  findings = std::move(decided);
   return work;
 }
 

@@ -25,13 +25,14 @@ using Work = uint64_t;
 class PathProver {
 public:
   /// `bitcode` is a map's.
-  explicit PathProver(std::string bitcode);
+  PathProver(std::string bitcode, llvm::ArrayRef<std::string> wrapped);
   ~PathProver();
 
   /// Sets the verdict and the causes of each finding. They must be sorted by
-  /// path. It recurses as deep as the function is long.
-  Work prove(llvm::StringRef symbol,
-             llvm::MutableArrayRef<format::Finding> findings);
+  /// path. Once it has spent `allowance`, it removes those that are left, but
+  /// it decides one at least. It recurses as deep as the function is long.
+  Work prove(llvm::StringRef symbol, std::vector<format::Finding> &findings,
+             Work allowance);
 
 private:
   std::unique_ptr<Program> program; ///< Null if it is unreadable.

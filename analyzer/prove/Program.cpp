@@ -85,13 +85,6 @@ bool onlyAccesses(const Value &address) {
 
 } // namespace
 
-bool isFinal(const GlobalValue &definition) {
-  if (definition.isDeclarationForLinker() || definition.isInterposable())
-    return false;
-  return definition.isDSOLocal() || definition.hasLinkOnceODRLinkage() ||
-         definition.hasWeakODRLinkage();
-}
-
 bool isCoroutine(const Function &function) {
   // The second is clang 14's spelling.
   return function.isPresplitCoroutine() ||
@@ -102,7 +95,8 @@ bool neverEscapes(const AllocaInst &local) {
   return isa<ConstantInt>(local.getArraySize()) && onlyAccesses(local);
 }
 
-Expected<std::unique_ptr<Program>> Program::read(std::string bitcode) {
+Expected<std::unique_ptr<Program>>
+Program::read(std::string bitcode, ArrayRef<std::string> wrapped) {
   auto program = std::make_unique<Program>();
   program->bitcode = std::move(bitcode);
   if (Error error =
@@ -111,6 +105,7 @@ Expected<std::unique_ptr<Program>> Program::read(std::string bitcode) {
                                /*IsImporting=*/true)
               .moveInto(program->module))
     return error;
+  markWrapped(*program->module, wrapped);
   return program;
 }
 
@@ -136,9 +131,7 @@ Function *Program::finalCallee(const CallBase &call) {
   if (auto *alias = dyn_cast<GlobalAlias>(target); alias && isFinal(*alias))
     target = alias->getAliasee();
   auto *callee = dyn_cast<Function>(target);
-  // The optimiser may drop the call that a `new` makes, even to the user's
-  // code.
-  if (!callee || call.hasFnAttr(Attribute::Builtin) ||
+  if (!callee || mayBeBuiltin(call, *callee) ||
       callee->getFunctionType() != call.getFunctionType() ||
       !isFinal(*callee) || callee->hasFnAttribute(Attribute::Naked) ||
       isCoroutine(*callee) || returnsTwice(call) || !load(*callee))
@@ -156,7 +149,9 @@ const Shape *Program::helperOf(const CallBase &call) {
         callee->getInstructionCount() <= maxRawHelperSize &&
         none_of(instructions(*callee), returnsTwice) &&
         shapeOf(*callee)->function.getInstructionCount() <= maxHelperSize &&
-        (shapeOf(*callee)->loops.empty() || !writesMemory(*callee));
+        // The optimiser may drop a call of what claims to be pure.
+        ((shapeOf(*callee)->loops.empty() && !callee->onlyReadsMemory()) ||
+         !writesMemory(*callee));
   return isHelper->second ? shapeOf(*callee) : nullptr;
 }
 
@@ -175,6 +170,8 @@ bool Program::writesMemory(Function &function) {
 bool Program::mayClobber(const Instruction &instruction) {
   if (plainTarget(instruction))
     return false;
+  if (mayCallLibm(instruction))
+    return true;
   const auto *call = dyn_cast<CallBase>(&instruction);
   if (!call)
     return instruction.isAtomic() || instruction.mayWriteToMemory();
@@ -186,9 +183,24 @@ bool Program::mayClobber(const Instruction &instruction) {
   return !callee || writesMemory(*callee);
 }
 
+bool Program::isRelaxedFloat(const Value &value) {
+  if (!value.getType()->isFPOrFPVectorTy() || isa<Constant>(value))
+    return false;
+  const auto *argument = dyn_cast<Argument>(&value);
+  const Function *function =
+      argument ? argument->getParent() : cast<Instruction>(value).getFunction();
+  auto [entry, isNew] = relaxed.try_emplace(function);
+  if (isNew)
+    entry->second = relaxesFloats(*function);
+  return entry->second;
+}
+
 /// A helper can pass on the result of an overflow.
 bool Program::makesPoison(const Instruction &instruction) {
-  if (any_of(instruction.operands(), IsaPred<UndefValue>))
+  if (isRelaxedFloat(instruction) ||
+      any_of(instruction.operands(), [&](const Value *operand) {
+        return isa<UndefValue>(operand) || isRelaxedFloat(*operand);
+      }))
     return true;
   if (const auto *call = dyn_cast<CallBase>(&instruction))
     return isArbitraryValue(*call)

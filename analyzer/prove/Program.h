@@ -4,15 +4,11 @@
 #define COVPATH_PROVE_PROGRAM_H
 
 #include "prove/Shape.h"
-#include "support/Support.h"
+#include "prove/Trust.h"
 
 #include "llvm/IR/Module.h"
 
 namespace covpath::prove {
-
-/// Whether the definition in this module is what runs, or is equivalent to it.
-/// A weak one, or one that a shared library exports, can be replaced.
-bool isFinal(const llvm::GlobalValue &definition);
 
 bool isCoroutine(const llvm::Function &function);
 
@@ -22,7 +18,8 @@ bool neverEscapes(const llvm::AllocaInst &local);
 class Program {
 public:
   /// Functions are read only as they are needed.
-  static llvm::Expected<std::unique_ptr<Program>> read(std::string bitcode);
+  static llvm::Expected<std::unique_ptr<Program>>
+  read(std::string bitcode, llvm::ArrayRef<std::string> wrapped);
 
   const llvm::DataLayout &layout() const { return module->getDataLayout(); }
 
@@ -38,6 +35,8 @@ public:
 
   /// Whether the value may differ from one use to the next.
   bool mayBePoison(const llvm::Value &value);
+  /// Whether it is a floating-point value of a function that `relaxesFloats`.
+  bool isRelaxedFloat(const llvm::Value &value);
 
 private:
   llvm::Function *finalCallee(const llvm::CallBase &call);
@@ -50,7 +49,7 @@ private:
   llvm::LLVMContext context;
   std::unique_ptr<llvm::Module> module;
   std::map<const llvm::Function *, std::unique_ptr<Shape>> shapes;
-  llvm::DenseMap<const llvm::Function *, bool> writers, helpers;
+  llvm::DenseMap<const llvm::Function *, bool> writers, helpers, relaxed;
   llvm::DenseSet<const llvm::Value *> poisonSearched, poisoned;
 };
 

@@ -16,19 +16,6 @@ using covpath::graph::NodeId;
 namespace covpath::prove {
 namespace {
 
-std::string placeText(const graph::Location &location, NodeId node) {
-  return location.line != 0
-             ? fmt::format("line {}", location.line)
-             : fmt::format("node {}", static_cast<uint32_t>(node));
-}
-
-/// Without lines, the subject of a decision names its node already.
-std::string suffixOf(const graph::Node &decision) {
-  return decision.decision.line != 0
-             ? fmt::format(" (line {})", decision.decision.line)
-             : "";
-}
-
 std::string listText(ArrayRef<std::string> parts) {
   return parts.size() == 1
              ? parts.front()
@@ -65,7 +52,17 @@ Explainer::Explainer(const graph::Function &function, PathTest isInfeasible)
 }
 
 std::string Explainer::lineOf(NodeId node) const {
-  return placeText(function.nodes[node].location, node);
+  const graph::Location &location = function.nodes[node].location;
+  return location.line != 0
+             ? function.lineName(location)
+             : fmt::format("node {}", static_cast<uint32_t>(node));
+}
+
+/// Without lines, the subject of a decision names its node already.
+std::string Explainer::suffixOf(const graph::Node &decision) const {
+  return decision.decision.line != 0
+             ? " (" + function.lineName(decision.decision) + ")"
+             : "";
 }
 
 std::string Explainer::outcomeText(Way way) const {

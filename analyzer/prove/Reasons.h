@@ -29,6 +29,7 @@ private:
 
   std::string conflictIn(const format::Finding &finding) const;
   std::string lineOf(graph::NodeId node) const;
+  std::string suffixOf(const graph::Node &decision) const;
   std::string outcomeText(Way way) const;
   std::optional<Way> wayOf(const format::Cause &cause,
                            llvm::ArrayRef<uint32_t> path) const;

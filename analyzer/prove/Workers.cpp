@@ -3,6 +3,7 @@
 #include "prove/Workers.h"
 
 #include "format/Fields.h"
+#include "prove/Trust.h"
 #include "support/Isolate.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -62,13 +63,18 @@ std::vector<format::Finding> findingsOf(const Question &question,
 }
 
 /// Sends each reply as a line of hex digits.
-void serve(const Batch &batch, const store::Map &map, SendBytes send) {
-  PathProver prover(
-      expectedToOptional(store::unpack(map.bitcode)).value_or(""));
+void serve(const Batch &batch, const store::Map &map,
+           ArrayRef<std::string> wrapped, Work allowance, SendBytes send) {
+  PathProver prover(expectedToOptional(store::unpack(map.bitcode)).value_or(""),
+                    wrapped);
   for (const Question &question : batch) {
     Reply reply{0, findingsOf(question, format::Verdict::Allowed)};
-    reply.work = prover.prove(map.module.functions[question.function].symbol,
-                              reply.findings);
+    if (allowance == 0)
+      reply.findings.clear();
+    else
+      reply.work = prover.prove(map.module.functions[question.function].symbol,
+                                reply.findings, allowance);
+    allowance -= std::min(allowance, reply.work);
     std::string bytes;
     format::FieldWriter{bytes}(reply);
     send(toHex(bytes) + "\n");
@@ -76,7 +82,7 @@ void serve(const Batch &batch, const store::Map &map, SendBytes send) {
 }
 
 /// The first question without a reply gets the blame. Those after it go into
-/// `unanswered`.
+/// `unanswered`, and so do the paths that a reply leaves out.
 Reply readReplies(const Batch &batch, StringRef output, Batch &unanswered) {
   constexpr Work startUpWork = 50'000;
   Reply all{startUpWork};
@@ -92,6 +98,15 @@ Reply readReplies(const Batch &batch, StringRef output, Batch &unanswered) {
       break;
     }
     output = output.split('\n').second;
+    Question rest{question.map, question.function};
+    ArrayRef decided = reply.findings;
+    for (const std::vector<uint32_t> &path : question.paths)
+      if (!decided.empty() && decided.front().path == path)
+        decided = decided.drop_front();
+      else
+        rest.paths.push_back(path);
+    if (!rest.paths.empty())
+      unanswered.push_back(std::move(rest));
     all.work += reply.work;
     append_range(all.findings, reply.findings);
   }
@@ -104,11 +119,12 @@ Work answer(std::vector<Question> questions, const store::Data &data,
             size_t parallel, Work budget, Findings &findings,
             OnProgress onProgress) {
   Work spent = 0;
+  std::vector<std::string> wrapped = wrappedFunctions(data);
   while (!questions.empty() && spent < budget) {
     std::vector<Batch> batches = makeBatches(std::exchange(questions, {}));
     std::map<size_t, std::pair<Reply, Batch>> early;
     size_t next = 0;
-    Work seen = spent;
+    Work seen = spent, allowance = budget - spent;
     runIsolated(
         batches.size(), parallel, patienceSeconds,
         [&](size_t index, SendBytes send) {
@@ -116,7 +132,8 @@ Work answer(std::vector<Question> questions, const store::Data &data,
           setrlimit(RLIMIT_DATA, &memory);
           const Batch &batch = batches[index];
           llvm::thread(std::optional(stackBytes), [&] {
-            serve(batch, data.maps[batch.front().map], send);
+            serve(batch, data.maps[batch.front().map], wrapped, allowance,
+                  send);
           }).join();
         },
         [&](size_t index, const TaskOutput &output) {

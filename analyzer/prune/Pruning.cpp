@@ -78,6 +78,7 @@ public:
     }
     explainCoverage();
     explainNeeds(needs);
+    explainLastLines();
     groupEquals();
     return std::move(result);
   }
@@ -95,8 +96,12 @@ private:
 
   /// The units in which a passing test covers the requirement, sorted.
   Items coverersOf(RequirementId id) const {
+    return unitsOf(coverage.requirements[id].tests);
+  }
+
+  Items unitsOf(const IdList<TestId> &coverers) const {
     Items row;
-    for (TestId test : coverage.requirements[id].tests)
+    for (TestId test : coverers)
       if (std::optional<UnitId> unit = passingUnitOf[test])
         row.push_back(static_cast<Item>(*unit));
     if (!is_sorted(row))
@@ -123,6 +128,12 @@ private:
         continue;
       ++result.requirements;
       rows.add(std::move(row));
+    }
+    for (const criteria::LateLine &line : coverage.lastLines) {
+      Items row = unitsOf(line.tests);
+      dropUnjudged(row);
+      if (!row.empty())
+        rows.add(std::move(row));
     }
     problem.rows = rows.take();
   }
@@ -225,6 +236,19 @@ private:
           !result.isDropped[test] && units[*unitOf[other]].reason.empty())
         units[*unitOf[other]].reason =
             tests[test].name + " cannot be kept without it";
+  }
+
+  void explainLastLines() {
+    for (const criteria::LateLine &line : coverage.lastLines) {
+      Items keepers = unitsOf(line.tests);
+      std::erase_if(keepers,
+                    [&](Item id) { return !units[UnitId{id}].isKept; });
+      if (keepers.size() != 1)
+        continue;
+      if (Unit &unit = units[UnitId{keepers.front()}];
+          unit.reason.empty() && unit.coversAlone.empty())
+        unit.reason = "no other kept test runs " + line.place;
+    }
   }
 
   void groupEquals() {

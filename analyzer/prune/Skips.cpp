@@ -115,6 +115,18 @@ std::vector<std::string> runnerNames() {
   return {"gtest", "catch2", "doctest", "boost", "ctest"};
 }
 
+std::vector<std::string> skippedCases(Framework framework,
+                                      const suite::Tests &tests,
+                                      const Pruning &pruning) {
+  std::vector<TestId> cases = casesOf(runnerOf(framework), tests);
+  std::set<TestId> stillRun = droppedLookalikes(cases, tests, pruning);
+  std::set<std::string> names;
+  for (TestId id : cases)
+    if (pruning.isDropped[id] && !stillRun.contains(id))
+      names.insert(tests[id].job()->caseName);
+  return {names.begin(), names.end()};
+}
+
 Expected<std::string> skipArgument(StringRef runner, const suite::Tests &tests,
                                    const Pruning &pruning, Notes &notes) {
   if (runner == "ctest")
@@ -124,17 +136,12 @@ Expected<std::string> skipArgument(StringRef runner, const suite::Tests &tests,
     return failure("--format {} needs tests of that framework, recorded by "
                    "`covpath run`. The data has none; try --format dropped",
                    runner);
-  std::set<TestId> stillRun = droppedLookalikes(cases, tests, pruning);
-  noteStillRun(tests, stillRun,
+  noteStillRun(tests, droppedLookalikes(cases, tests, pruning),
                "another program has a kept test of such a name", notes);
-  std::set<std::string> names;
-  for (TestId id : cases)
-    if (pruning.isDropped[id] && !stillRun.contains(id))
-      names.insert(tests[id].job()->caseName);
   const format::Job &first = *tests[cases.front()].job();
   std::string argument =
       run::frameworkOf(first.framework)
-          .skipArgument(std::vector(names.begin(), names.end()),
+          .skipArgument(skippedCases(first.framework, tests, pruning),
                         first.launch.arguments);
   if (argument.size() > maxArgumentSize)
     notes.push_back(fmt::format(

@@ -16,6 +16,11 @@ llvm::Expected<std::string> skipArgument(llvm::StringRef runner,
                                          const suite::Tests &tests,
                                          const Pruning &pruning, Notes &notes);
 
+/// The cases that the skip list for this framework names.
+std::vector<std::string> skippedCases(format::Framework framework,
+                                      const suite::Tests &tests,
+                                      const Pruning &pruning);
+
 /// Where cases share a process in ordinary use, only their own time counts, and
 /// not the start-up that `covpath run` repeated for each.
 struct Savings {

@@ -24,8 +24,12 @@ struct Verification {
   std::vector<criteria::RequirementId> lost;
   /// These ran their dropped cases too, since they cannot select any.
   std::vector<std::string> wholePrograms;
+  /// What goes wrong when a program runs as a whole with its skip list.
+  Notes brokenBySkips;
 
-  bool hasPassed() const { return failed.empty() && lost.empty(); }
+  bool hasPassed() const {
+    return failed.empty() && lost.empty() && brokenBySkips.empty();
+  }
 };
 
 /// `tests` are those that were pruned. `first` and `second` measure both runs

@@ -147,6 +147,9 @@ void addCaveats(Section &lines, const std::string &name, const Subject &subject,
     lines.push_back(
         name +
         ": its tests check only the first element that the result points to");
+  if (!discovery.tests.empty() && generate::readsInput(subject.externals))
+    lines.push_back(name + ": it can read standard input, which its tests "
+                           "leave empty");
   std::vector<std::string> unsteady =
       generate::unsteadyAmong(subject.externals);
   for (std::string &callee : unsteady)
@@ -161,10 +164,8 @@ void addCaveats(Section &lines, const std::string &name, const Subject &subject,
 testfile::Table tableOf(const Generation &generation, size_t index) {
   const Subject &subject = generation.selection.subjects[index];
   const Yield &yield = generation.yields[index];
-  testfile::Table table{subject.entry.function.name,
-                        subject.signature(),
-                        {},
-                        !subject.needsSource()};
+  testfile::Table table{subject.entry.function.name, subject.signature(), {}};
+  table.readsInput = generate::readsInput(subject.externals);
   graph::Function function = functionOf(generation, subject);
   Narrator narrator(function);
   ArrayRef<criteria::Requirement> requirements =

@@ -27,9 +27,13 @@ public:
       writePlace(skipped.location);
       json.attribute("reason", validUtf8(skipped.reason));
     });
-    writeList(json, "test_code", project.testFiles, [&](graph::FileId file) {
+    auto writeFile = [&](graph::FileId file) {
       json.value(validUtf8(project.files[file].shown));
-    });
+    };
+    writeList(json, "test_code", project.testFiles, writeFile);
+    writeList(json, "side_code", project.sideFiles, writeFile);
+    writeObjects(json, "unreached_lines", coverage.unreachedLines,
+                 [&](const auto &line) { writePlace(line.location); });
     writeTexts(json, "damage", coverage.damage);
     if (project.changes)
       json.attributeObject("diff", [&] {

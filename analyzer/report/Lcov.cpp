@@ -1,5 +1,6 @@
 // Writes an LCOV tracefile, in the forms that both lcov 1 and lcov 2 read.
 
+#include "graph/Names.h"
 #include "report/LineView.h"
 #include "support/Text.h"
 
@@ -8,22 +9,65 @@ using namespace llvm;
 namespace covpath::report {
 namespace {
 
+bool isLambda(const graph::Function &function) {
+  std::string scopes = graph::Name(function.symbol).scopes();
+  StringRef name = scopes;
+  if (!name.consume_back("::operator"))
+    return false;
+  StringRef type = name.substr(name.rfind(':') + 1);
+  return type.starts_with("$_") || type.starts_with("'lambda") ||
+         type.starts_with("{lambda");
+}
+
+/// lcov 2 takes a function to reach to the start of the next, and refuses one
+/// that was not called although a line in that span ran. It knows that this
+/// does not hold for lambdas. Other such functions must go without a record.
+std::vector<const FunctionView *> listableFunctions(const FileView &view,
+                                                    Notes &notes) {
+  std::vector<const FunctionView *> listed;
+  uint32_t next = UINT32_MAX, end = next;
+  for (const FunctionView &entry : reverse(view.functions)) {
+    uint32_t first = entry.function->location.line;
+    if (!isLambda(*entry.function)) {
+      end = first < next ? next : end;
+      if (!entry.wasCalled &&
+          std::any_of(view.lines.lower_bound(first),
+                      view.lines.lower_bound(end),
+                      [](const auto &line) { return line.second.ran; })) {
+        notes.push_back(fmt::format(
+            "{}:{}: LCOV cannot show that {} was not called, as it lies among "
+            "lines that ran",
+            view.file->shown, first, entry.function->name));
+        continue;
+      }
+      next = first;
+    }
+    listed.push_back(&entry);
+  }
+  std::ranges::reverse(listed);
+  return listed;
+}
+
 /// A name ends at a comma, and stands for one function of a file.
-void writeFunctionRecords(raw_ostream &out, const FileView &view) {
+void writeFunctionRecords(raw_ostream &out, const FileView &view,
+                          Notes &notes) {
   std::set<std::string> used;
   std::string counts;
   size_t called = 0;
-  for (const FunctionView &entry : view.functions) {
+  std::vector<const FunctionView *> listed = listableFunctions(view, notes);
+  for (const FunctionView &entry : make_pointee_range(listed)) {
     std::string name = printable(entry.function->symbol);
     std::ranges::replace(name, ',', '_');
     if (!used.insert(name).second)
       name += "." + entry.function->id;
+    // lcov knows a lambda by the way that GCC names one.
+    if (isLambda(*entry.function))
+      name += " {lambda()}";
     out << fmt::format("FN:{},{}\n", entry.function->location.line, name);
     counts += fmt::format("FNDA:{:d},{}\n", entry.wasCalled, name);
     called += entry.wasCalled ? 1 : 0;
   }
-  out << counts
-      << fmt::format("FNF:{}\nFNH:{}\n", view.functions.size(), called);
+  out << counts << fmt::format("FNF:{}\nFNH:{}\n", listed.size(), called);
 }
 
 /// `-` is for a decision that never ran. lcov 2 refuses a line that ran and has
@@ -57,7 +101,7 @@ void writeLcov(raw_ostream &out, ArrayRef<FileView> files, Notes &notes) {
     Tally tally;
     tally.add(view.lines);
     out << "TN:\nSF:" << path << '\n';
-    writeFunctionRecords(out, view);
+    writeFunctionRecords(out, view, notes);
     for (const auto &[number, line] : view.lines)
       writeBranchRecords(out, number, line);
     out << fmt::format("BRF:{}\nBRH:{}\n", tally.branches, tally.takenBranches);

@@ -172,6 +172,11 @@ void addVerification(const prune::Verification &check, Notes &lines) {
     lines.push_back(fmt::format("Not verified: {} no longer passed ({}).",
                                 counted(check.failed.size(), "test"),
                                 shortList(check.failed, maxGroups)));
+  if (!check.brokenBySkips.empty())
+    lines.push_back(fmt::format(
+        "Not verified: with the skip list, {}. A case may rely on one that is "
+        "dropped; --keep pins that one.",
+        shortList(check.brokenBySkips, maxGroups)));
   for (const prune::Verification::Change &change : check.unstable)
     lines.push_back(
         fmt::format("Unstable coverage: {} lost {} and gained {}.", change.test,
@@ -190,6 +195,7 @@ void writeVerification(json::OStream &json, const PruneResults &results) {
   json.attribute("passed", check.hasPassed());
   writeTexts(json, "lost", results.lostInVerification);
   writeTexts(json, "failed", check.failed);
+  writeTexts(json, "broken_by_skips", check.brokenBySkips);
   writeObjects(json, "unstable", check.unstable, [&](const auto &change) {
     json.attribute("test", change.test);
     json.attribute("lost", change.lost);

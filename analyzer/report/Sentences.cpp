@@ -25,18 +25,19 @@ std::string Narrator::nodeName(NodeId node) const {
   uint32_t line = function.nodes[node].location.line;
   if (line == 0)
     return fmt::format("node {}", static_cast<uint32_t>(node));
+  std::string name = function.lineName(function.nodes[node].location);
   auto rivals = joinsByLine.find(line);
   if (rivals == joinsByLine.end() || rivals->second.size() == 1)
-    return fmt::format("line {}", line);
+    return name;
   auto sharesColumn = [&](NodeId other) {
     return function.nodes[other].location == function.nodes[node].location;
   };
   if (count_if(rivals->second, sharesColumn) <= 1)
-    return fmt::format("line {} from column {}", line,
+    return fmt::format("{} from column {}", name,
                        function.nodes[node].location.column);
-  return fmt::format("part {} of line {}",
+  return fmt::format("part {} of {}",
                      find(rivals->second, node) - rivals->second.begin() + 1,
-                     line);
+                     name);
 }
 
 /// A node that only one outcome leads to is best named by that outcome.
@@ -72,8 +73,10 @@ Sentence Narrator::describe(const criteria::Path &path) const {
     sentence.location = function.nodes[path.front()].location;
   for (const Sentence &part : drop_begin(parts)) {
     sentence.text += ", then " + part.text;
-    if (part.location.line != 0 && part.location.line != sentence.location.line)
-      sentence.text += fmt::format(" (line {})", part.location.line);
+    if (part.location.line != 0 &&
+        (part.location.line != sentence.location.line ||
+         part.location.file != sentence.location.file))
+      sentence.text += " (" + function.lineName(part.location) + ")";
   }
   return sentence;
 }
@@ -81,16 +84,16 @@ Sentence Narrator::describe(const criteria::Path &path) const {
 Sentence Narrator::describe(const criteria::DefUse &pair) const {
   const graph::Location &from = pair.definition.location,
                         &to = pair.use.location;
-  return {from, fmt::format("`{}` is {}, then used at line {}, column {}",
-                            pair.variable,
-                            pair.isPassedIn ? "passed in"
-                            : from.column == 0
-                                ? "set"
-                                : fmt::format("set at column {}", from.column),
-                            to.line, to.column) +
-                    (pair.twins == 1
-                         ? ""
-                         : fmt::format(" ({} of {})", pair.rank, pair.twins))};
+  return {from,
+          fmt::format("`{}` is {}, then used at {}, column {}", pair.variable,
+                      pair.isPassedIn ? "passed in"
+                      : from.column == 0
+                          ? "set"
+                          : fmt::format("set at column {}", from.column),
+                      function.lineName(to), to.column) +
+              (pair.twins == 1
+                   ? ""
+                   : fmt::format(" ({} of {})", pair.rank, pair.twins))};
 }
 
 Sentence Narrator::describe(const criteria::Requirement &requirement) const {

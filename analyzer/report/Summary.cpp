@@ -4,6 +4,8 @@
 
 #include "support/Text.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 using namespace llvm;
 
 namespace covpath::report {
@@ -44,6 +46,14 @@ Notes caveatsOf(const criteria::Coverage &coverage, const suite::Tests &tests) {
         "exact figures.",
         criterion.name, counted(unordered.size(), "test"),
         shortList(unordered)));
+  if (size_t count = coverage.unreachedLines.size())
+    caveats.push_back(fmt::format(
+        "Code that counts as covered has {} that never ran, since a call "
+        "before {} did not return: {}.",
+        counted(count, "line"), count == 1 ? "it" : "each",
+        shortList(map_to_vector(coverage.unreachedLines,
+                                std::mem_fn(&criteria::LateLine::place)),
+                  10)));
   auto addSkipped = [&](size_t count, StringRef cause, StringRef remedy) {
     if (count != 0)
       caveats.push_back(fmt::format(

@@ -1,6 +1,7 @@
 // Lists, selects and skips the cases of Boost.Test.
 
 #include "run/Frameworks.h"
+#include "run/Processes.h"
 #include "run/Xml.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,6 +19,25 @@ Texts withOptions(Texts arguments, const Texts &options) {
   return arguments;
 }
 
+struct Option {
+  StringRef name, letter, variable;
+};
+
+/// Those of the options that are set, each as the user wrote its name.
+Texts setOptions(const format::Launch &launch, ArrayRef<Option> options) {
+  Texts found;
+  for (const Option &option : options) {
+    for (StringRef word : make_range(launch.arguments.begin(),
+                                     std::ranges::find(launch.arguments, "--")))
+      if (word.split('=').first == option.name ||
+          (!option.letter.empty() && word == option.letter))
+        found.push_back(word.split('=').first.str());
+    if (!variableOf(launch, option.variable).value_or("").empty())
+      found.push_back(option.variable.str());
+  }
+  return found;
+}
+
 void addCases(const Element &suite, const std::string &prefix, Report &report) {
   for (const Element &child : suite.children) {
     std::string name = prefix + child["name"].str();
@@ -27,7 +47,12 @@ void addCases(const Element &suite, const std::string &prefix, Report &report) {
     if (child.name != "TestCase" || child["reason"] == "disabled")
       continue;
     StringRef(child.first("TestingTime").text).getAsInteger(10, time);
-    report.cases.push_back({name, child["skipped"] == "yes", time});
+    report.cases.push_back({name, child["skipped"] == "yes", time,
+                            any_of(child.children, [](const Element &entry) {
+                              return is_contained(
+                                  {"Error", "FatalError", "Exception"},
+                                  entry.name);
+                            })});
   }
 }
 
@@ -38,12 +63,24 @@ public:
     return {"BOOST_TEST_RUN_FILTERS", "_ZN5boost9unit_test9ut_detail24auto"};
   }
 
+  /// The list of cases ignores filters.
+  std::string optionAgainstSplit(const format::Launch &launch) const override {
+    Texts found =
+        setOptions(launch, {{"--run_test", "-t", "BOOST_TEST_RUN_FILTERS"},
+                            {"--log_sink", "-k", "BOOST_TEST_LOG_SINK"},
+                            {"--report_sink", "-e", "BOOST_TEST_REPORT_SINK"},
+                            {"--logger", "", "BOOST_TEST_LOGGER"}});
+    return found.empty() ? "" : found.front();
+  }
+
+  Texts idleOptions(const format::Launch &launch) const override {
+    return setOptions(launch,
+                      {{"--log_level", "-l", "BOOST_TEST_LOG_LEVEL"},
+                       {"--log_format", "-f", "BOOST_TEST_LOG_FORMAT"}});
+  }
+
   Expected<Texts> listArguments(Texts arguments,
                                 const std::string &file) const override {
-    for (StringRef argument :
-         make_range(arguments.begin(), std::ranges::find(arguments, "--")))
-      if (argument.starts_with("--run_test") || argument == "-t")
-        return failure("its list ignores {}", argument);
     return withOptions(std::move(arguments),
                        {"--list_content", "--report_sink=" + file});
   }
@@ -73,9 +110,15 @@ public:
 
   Texts caseArguments(const format::Job &job,
                       const std::string &file) const override {
-    return withOptions(job.launch.arguments,
-                       {"--run_test=" + job.caseName,
-                        "--logger=HRF,error,stdout:XML,test_suite," + file});
+    return wholeArguments(
+        withOptions(job.launch.arguments, {"--run_test=" + job.caseName}),
+        file);
+  }
+
+  Texts wholeArguments(Texts arguments,
+                       const std::string &file) const override {
+    return withOptions(std::move(arguments),
+                       {"--logger=HRF,error,stdout:XML,test_suite," + file});
   }
 
   Expected<Report> readReport(StringRef text) const override {

@@ -5,7 +5,9 @@
 
 #include "run/Suites.h"
 
+#include "run/CTestOptions.h"
 #include "run/Cases.h"
+#include "support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -74,8 +76,10 @@ Error applyProperties(const json::Object &properties, Test &test) {
   };
   format::Launch &launch = test.job.launch;
   if (auto directory = properties.getString("WORKING_DIRECTORY"))
-    launch.directory = *directory;
-  launch.environment = texts("ENVIRONMENT");
+    launch.directory =
+        std::filesystem::path(launch.directory) / directory->str();
+  launch.environment = {"CTEST_INTERACTIVE_DEBUG_MODE=1"};
+  append_range(launch.environment, texts("ENVIRONMENT"));
   const format::Launch original = launch;
   for (const std::string &entry : texts("ENVIRONMENT_MODIFICATION"))
     if (Error error = modify(launch, original, entry))
@@ -107,8 +111,9 @@ Error applyProperties(const json::Object &properties, Test &test) {
 
 /// Leaves out the disabled tests.
 Expected<std::vector<Test>> readTests(const json::Array &entries,
-                                      const Job &pattern) {
+                                      const Job &pattern, Notes &notes) {
   std::vector<Test> tests;
+  std::map<std::string, Texts> unfollowed;
   for (const json::Value &value : entries) {
     const json::Object *entry = value.getAsObject();
     if (!entry)
@@ -124,6 +129,9 @@ Expected<std::vector<Test>> readTests(const json::Array &entries,
       continue;
     Job &job = tests.emplace_back(pattern).job;
     job.name = job.unit = entry->getString("name").value_or("");
+    for (const char *name : {"TIMEOUT_AFTER_MATCH", "RESOURCE_GROUPS"})
+      if (properties.get(name))
+        unfollowed[name].push_back(job.name);
     job.launch.arguments = textsOf(entry->get("command"));
     if (job.launch.arguments.empty())
       job.launch.arguments = {""};
@@ -133,6 +141,9 @@ Expected<std::vector<Test>> readTests(const json::Array &entries,
       return failure("cannot run the test {}: {}", job.name,
                      toString(std::move(error)));
   }
+  for (const auto &[property, names] : unfollowed)
+    notes.push_back(fmt::format("warning: covpath does not follow {}, of {}",
+                                property, shortList(names)));
   return tests;
 }
 
@@ -204,6 +215,30 @@ uint64_t defaultTimeout(const std::string &build) {
   return seconds * uint64_t{1'000'000};
 }
 
+/// The builds that share the folder; empty for most generators.
+std::string configurationsIn(const std::string &build) {
+  std::string cache = contentsOf(build + "/CMakeCache.txt");
+  auto entry = [&](StringRef name) {
+    return StringRef(cache)
+        .split(name)
+        .second.split('\n')
+        .first.split('=')
+        .second;
+  };
+  return entry("\nCMAKE_GENERATOR:").contains("Multi-Config")
+             ? join(split(entry("\nCMAKE_CONFIGURATION_TYPES:"), ';'), ", ")
+             : "";
+}
+
+void noteCustomSteps(const std::string &build, Notes &notes) {
+  std::string custom = contentsOf(build + "/CTestCustom.cmake") +
+                       contentsOf(build + "/CTestCustom.ctest");
+  for (StringRef name : {"CTEST_CUSTOM_PRE_TEST", "CTEST_CUSTOM_POST_TEST"})
+    if (StringRef(custom).contains(name))
+      notes.push_back(fmt::format(
+          "warning: covpath does not run the commands of {}", name));
+}
+
 /// Several CTest tests may run the same case of one program.
 void makeNamesDistinct(std::vector<Job> &jobs) {
   std::map<std::pair<std::string, std::string>, size_t> uses;
@@ -231,8 +266,26 @@ Expected<Suite> listCTest(const std::string &build, const Job &pattern,
     return failure("--ctest {}: there is no CTestTestfile.cmake. Name a CMake "
                    "build folder whose project calls enable_testing()",
                    build);
-  if (common.expectation.timeoutMicroseconds == 0)
-    common.expectation.timeoutMicroseconds = defaultTimeout(folder);
+  Expected<CTestOptions> given = readCTestOptions(pattern.launch.arguments);
+  if (!given)
+    return given.takeError();
+  common.launch.arguments = given->selection;
+  if (given->configuration.empty())
+    given->configuration =
+        variableOf(common.launch, "CMAKE_CONFIG_TYPE").value_or("");
+  std::string configurations = configurationsIn(folder);
+  if (!configurations.empty() && given->configuration.empty())
+    return failure(
+        "--ctest {} has several configurations ({}). Name the one to "
+        "test, as in `-- -C Debug`",
+        build, configurations);
+  noteCustomSteps(folder, notes);
+  uint64_t &timeout = common.expectation.timeoutMicroseconds;
+  if (timeout == 0 ||
+      (given->timeoutMicroseconds != 0 && given->timeoutMicroseconds < timeout))
+    timeout = given->timeoutMicroseconds;
+  if (timeout == 0)
+    timeout = defaultTimeout(folder);
   Expected<ScratchFolder> scratch = ScratchFolder::create();
   if (!scratch)
     return scratch.takeError();
@@ -242,7 +295,8 @@ Expected<Suite> listCTest(const std::string &build, const Job &pattern,
   Expected<json::Value> list = askCTest(common, processes, *scratch);
   if (!list)
     return list.takeError();
-  auto tests = readTests(*list->getAsObject()->getArray("tests"), common);
+  auto tests =
+      readTests(*list->getAsObject()->getArray("tests"), common, notes);
   if (!tests)
     return tests.takeError();
   if (tests->empty())
@@ -251,6 +305,8 @@ Expected<Suite> listCTest(const std::string &build, const Job &pattern,
 
   const Texts &options = pattern.launch.arguments;
   Suite suite{suiteKey("ctest", folder, options), options.empty(), {}, folder};
+  suite.configuration = configurations.empty() ? "" : given->configuration;
+  suite.parallel = given->parallel;
   CaseLister lister(processes, *scratch, notes);
   for (const Test &test : *tests) {
     Expected<std::vector<Job>> cases = lister.split(test.job);

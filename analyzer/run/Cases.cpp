@@ -39,11 +39,13 @@ std::vector<Job> jobsFor(const Job &whole, format::Framework kind,
   StringSet<> listed, taken;
   for (const std::string &name : cases)
     listed.insert(name);
+  Texts arguments = frameworkOf(kind).withFilter(whole.launch);
   for (auto [index, name] : enumerate(cases)) {
-    if (frameworkOf(kind).isDisabled(name, whole.launch.arguments))
+    if (frameworkOf(kind).isDisabled(name, whole.launch))
       continue;
     Job &job = jobs.emplace_back(whole);
     job.framework = kind;
+    job.launch.arguments = arguments;
     job.name = job.caseName = name;
     job.caseIndex = index + 1;
     for (size_t copy = 2; job.name.empty() || !taken.insert(job.name).second;)
@@ -60,6 +62,9 @@ Expected<Texts> CaseLister::list(const Job &job, format::Framework kind) {
   const Framework &framework = frameworkOf(kind);
   if (const char *property = propertyAgainstSplit(job, framework))
     return failure("it has {}", property);
+  if (std::string option = framework.optionAgainstSplit(job.launch);
+      !option.empty())
+    return failure("{} needs all cases in one process", option);
   std::string file = scratch.path("list.xml"), output = scratch.path("list");
   std::remove(file.c_str());
   Expected<Texts> arguments =
@@ -83,6 +88,12 @@ Expected<Texts> CaseLister::list(const Job &job, format::Framework kind) {
   return failure("it did not list its cases ({})", ending->text());
 }
 
+/// CTest can have a test for each of a program's thousands of cases.
+void CaseLister::noteOnce(const std::string &key, const std::string &text) {
+  if (noted.insert(key).second)
+    notes.push_back(text);
+}
+
 Expected<std::vector<Job>> CaseLister::split(const Job &job) {
   std::optional<std::string> program =
       expectedToOptional(findProgram(job.launch));
@@ -92,17 +103,27 @@ Expected<std::vector<Job>> CaseLister::split(const Job &job) {
   if (isNew)
     frameworks->second = frameworksIn(*program);
   std::string reason;
+  StringRef name;
   for (format::Framework kind : frameworks->second) {
     Expected<Texts> cases = list(job, kind);
-    if (cases)
+    if (cases) {
+      for (const std::string &option :
+           frameworkOf(kind).idleOptions(job.launch))
+        noteOnce(option,
+                 fmt::format("warning: {} has no effect: covpath runs "
+                             "each case by itself, and reads its result",
+                             option));
       return jobsFor(job, kind, *cases);
+    }
     if (cases.errorIsA<Interrupted>())
       return cases.takeError();
-    reason = fmt::format("{} uses {}, but counts as one test: {}", job.name,
-                         frameworkOf(kind).name(), toString(cases.takeError()));
+    name = frameworkOf(kind).name();
+    reason = toString(cases.takeError());
   }
   if (!reason.empty())
-    notes.push_back(reason);
+    noteOnce(*program + reason,
+             fmt::format("{} uses {}, but counts as one test: {}", job.name,
+                         name, reason));
   return std::vector{job};
 }
 

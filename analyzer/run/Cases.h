@@ -7,6 +7,7 @@
 #include "support/Paths.h"
 
 #include <map>
+#include <set>
 
 namespace covpath::run {
 
@@ -23,10 +24,13 @@ private:
   llvm::Expected<format::Texts> list(const format::Job &job,
                                      format::Framework kind);
 
+  void noteOnce(const std::string &key, const std::string &text);
+
   Processes &processes;
   const ScratchFolder &scratch;
   Notes &notes;
   std::map<std::string, std::vector<format::Framework>> frameworksByProgram;
+  std::set<std::string> noted;
 };
 
 } // namespace covpath::run

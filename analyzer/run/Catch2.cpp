@@ -55,14 +55,44 @@ Texts withoutSelection(const Texts &arguments) {
                  {"", "-f", "--input-file", "--shard-count", "--shard-index"});
 }
 
+/// Those of the options that the arguments hold.
+Texts setOptions(const Texts &arguments, Names options) {
+  Texts found;
+  for (StringRef option : options)
+    if (without(arguments, {option}) != arguments)
+      found.push_back(option.str());
+  return found;
+}
+
 class Catch2 : public Framework {
 public:
+  std::string optionAgainstSplit(const format::Launch &launch) const override {
+    if (any_of(launch.arguments,
+               [](StringRef word) { return word.contains("::out="); }))
+      return "--reporter with a file";
+    Texts found = setOptions(launch.arguments, {"-o", "--out"});
+    return found.empty() ? "" : found.front();
+  }
+
+  Texts idleOptions(const format::Launch &launch) const override {
+    return setOptions(launch.arguments,
+                      {"-r", "--reporter", "-d", "--durations", "-v",
+                       "--verbosity", "--order"});
+  }
+
   Texts caseArguments(const format::Job &job,
                       const std::string &file) const override {
-    Texts arguments = withoutSelection(withoutOutput(job.launch.arguments));
-    arguments.insert(arguments.begin() + 1,
-                     {specOf(job.caseName), "--reporter", "xml", "--out", file,
-                      "--durations", "yes"});
+    Texts arguments = withoutSelection(job.launch.arguments);
+    arguments.insert(arguments.begin() + 1, specOf(job.caseName));
+    return wholeArguments(std::move(arguments), file);
+  }
+
+  Texts wholeArguments(Texts arguments,
+                       const std::string &file) const override {
+    arguments = without(arguments, {"-r", "--reporter", "-o", "--out", "-d",
+                                    "--durations", "-v", "--verbosity"});
+    arguments.insert(arguments.begin() + 1, {"--reporter", "xml", "--out", file,
+                                             "--durations", "yes"});
     return arguments;
   }
 
@@ -76,7 +106,8 @@ public:
       report.cases.push_back(
           {(*test)["name"].trim().str(),
            result["success"] == "true" && result.number("skips", 1) != 0,
-           result.number("durationInSeconds", 1e6)});
+           result.number("durationInSeconds", 1e6),
+           result["success"] != "true"});
     }
     return report;
   }

@@ -18,6 +18,15 @@ bool sets(StringRef argument, std::initializer_list<StringRef> options) {
          is_contained(options, option);
 }
 
+Texts setOptions(const format::Launch &launch,
+                 std::initializer_list<StringRef> options) {
+  Texts found;
+  for (StringRef argument : drop_begin(launch.arguments))
+    if (sets(argument, options))
+      found.push_back(argument.split('=').first.str());
+  return found;
+}
+
 /// Names need not be unique, so a case is selected by its place among those
 /// that pass the user's filters.
 class Doctest : public Framework {
@@ -27,13 +36,22 @@ public:
     return {"dt-list-test-cases", "_ZN7doctest6detail7regTest"};
   }
 
+  std::string optionAgainstSplit(const format::Launch &launch) const override {
+    Texts found =
+        setOptions(launch, {"o", "out", "f", "first", "l", "last", "ltc",
+                            "list-test-cases", "lts", "list-test-suites", "c",
+                            "count", "nr", "no-run"});
+    return found.empty() ? "" : found.front();
+  }
+
+  Texts idleOptions(const format::Launch &launch) const override {
+    return setOptions(launch, {"r", "reporters"});
+  }
+
   Expected<Texts> listArguments(Texts arguments,
                                 const std::string &file) const override {
-    for (StringRef argument : drop_begin(arguments))
-      if (sets(argument, {"f", "first", "l", "last"}))
-        return failure("{} already selects cases by number", argument);
     arguments.emplace_back("--dt-list-test-cases");
-    return withReport(std::move(arguments), file);
+    return wholeArguments(std::move(arguments), file);
   }
 
   Expected<Texts> readList(StringRef text) const override {
@@ -48,7 +66,7 @@ public:
 
   Texts caseArguments(const format::Job &job,
                       const std::string &file) const override {
-    Texts arguments = withReport(job.launch.arguments, file);
+    Texts arguments = wholeArguments(job.launch.arguments, file);
     append_range(arguments, Texts{fmt::format("--dt-first={}", job.caseIndex),
                                   fmt::format("--dt-last={}", job.caseIndex),
                                   "--dt-duration=true"});
@@ -65,7 +83,9 @@ public:
       if ((*test)["skipped"] != "true")
         report.cases.push_back(
             {(*test)["name"].str(), false,
-             test->first("OverallResultsAsserts").number("duration", 1e6)});
+             test->first("OverallResultsAsserts").number("duration", 1e6),
+             test->first("OverallResultsAsserts")["test_case_success"] ==
+                 "false"});
     return report;
   }
 
@@ -88,8 +108,8 @@ public:
     return glob;
   }
 
-private:
-  static Texts withReport(Texts arguments, const std::string &file) {
+  Texts wholeArguments(Texts arguments,
+                       const std::string &file) const override {
     std::erase_if(arguments, [](StringRef argument) {
       return sets(argument, {"r", "reporters", "o", "out"});
     });

@@ -15,6 +15,7 @@ struct ReportedCase {
   std::string name;
   bool wasSkipped = false;
   uint64_t microseconds = 0;
+  bool hasFailed = false;
 };
 
 struct Report {
@@ -33,6 +34,19 @@ public:
   /// Texts of which a program that uses the framework holds at least one.
   virtual std::vector<llvm::StringRef> marks() const = 0;
 
+  /// An option or variable that only a run of the whole program can honour,
+  /// such as one that names a file for the results; or "".
+  virtual std::string
+  optionAgainstSplit(const format::Launch &launch) const = 0;
+  /// Those that have no effect on a case's run, nor on its verdict.
+  virtual format::Texts idleOptions(const format::Launch &launch) const = 0;
+
+  /// The arguments, with any filter that a variable or a file gives. A skip
+  /// list is made later, when those may be gone.
+  virtual format::Texts withFilter(const format::Launch &launch) const {
+    return launch.arguments;
+  }
+
   /// Fails if these arguments do not let the cases be run one by one.
   virtual llvm::Expected<format::Texts>
   listArguments(format::Texts arguments, const std::string &file) const = 0;
@@ -43,12 +57,15 @@ public:
 
   /// Whether a listed case would still not run.
   virtual bool isDisabled(llvm::StringRef /*name*/,
-                          const format::Texts & /*arguments*/) const {
+                          const format::Launch & /*launch*/) const {
     return false;
   }
 
   virtual format::Texts caseArguments(const format::Job &job,
                                       const std::string &file) const = 0;
+  /// Runs all that the arguments select, in one process.
+  virtual format::Texts wholeArguments(format::Texts arguments,
+                                       const std::string &file) const = 0;
   virtual llvm::Expected<Report> readReport(llvm::StringRef text) const = 0;
   /// The exit code of a program that skips every case that it was given.
   virtual int skipExitCode() const { return 0; }

@@ -8,6 +8,7 @@
 #include "support/Text.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
@@ -68,7 +69,7 @@ std::vector<char *> pointersTo(format::Texts &texts) {
 
 /// Returns an `errno` value.
 int spawn(pid_t &pid, const std::string &program, const format::Launch &launch,
-          const std::string &output) {
+          const std::string &output, const std::string &errors) {
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
   posix_spawn_file_actions_init(&actions);
@@ -80,10 +81,14 @@ int spawn(pid_t &pid, const std::string &program, const format::Launch &launch,
   posix_spawn_file_actions_addopen(
       &actions, STDIN_FILENO,
       launch.input.empty() ? "/dev/null" : launch.input.c_str(), O_RDONLY, 0);
+  constexpr int writing = O_WRONLY | O_CREAT | O_TRUNC | O_APPEND;
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC | O_APPEND,
-                                   0666);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+                                   writing, 0666);
+  if (errors.empty())
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  else
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, errors.c_str(),
+                                     writing, 0666);
   if (!launch.directory.empty())
     posix_spawn_file_actions_addchdir_np(&actions, launch.directory.c_str());
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -141,8 +146,8 @@ Processes::~Processes() {
 }
 
 Error Processes::start(size_t tag, const format::Launch &launch,
-                       const std::string &output,
-                       uint64_t timeoutMicroseconds) {
+                       const std::string &output, uint64_t timeoutMicroseconds,
+                       const std::string &errors) {
   Expected<std::string> program = findProgram(launch);
   if (!program)
     return program.takeError();
@@ -151,11 +156,18 @@ Error Processes::start(size_t tag, const format::Launch &launch,
   Child child{tag, 0, Clock::now(), Clock::time_point::max()};
   if (timeoutMicroseconds != 0)
     child.deadline = child.started + microseconds(timeoutMicroseconds);
-  if (int error = spawn(child.pid, *program, launch, output))
+  // It must be up already, so that it hears of the child at once.
+  tellWatchdog();
+  if (int error = spawn(child.pid, *program, launch, output, errors))
     return failure("cannot start {}: {}", launch.arguments.front(),
                    strerror(error));
   children.push_back(child);
+  tellWatchdog();
   return Error::success();
+}
+
+void Processes::tellWatchdog() {
+  watchdog.watch(map_to_vector(children, std::mem_fn(&Child::pid)));
 }
 
 /// What a finished process leaves behind stays, since a fixture may start a
@@ -178,6 +190,7 @@ std::optional<Ending> Processes::reap() {
       ending.code = WTERMSIG(status);
     }
     children.erase(child);
+    tellWatchdog();
     return ending;
   }
   return std::nullopt;

@@ -4,6 +4,7 @@
 #define COVPATH_RUN_PROCESSES_H
 
 #include "format/Run.h"
+#include "run/Watchdog.h"
 #include "support/Support.h"
 
 #include <chrono>
@@ -43,9 +44,11 @@ public:
   Processes(const Processes &) = delete;
   ~Processes();
 
-  /// Standard output and error go to the file `output`. A timeout of 0 is none.
+  /// Standard output goes to the file `output`, and so does standard error
+  /// unless `errors` names another. A timeout of 0 is none.
   llvm::Error start(size_t tag, const format::Launch &launch,
-                    const std::string &output, uint64_t timeoutMicroseconds);
+                    const std::string &output, uint64_t timeoutMicroseconds,
+                    const std::string &errors = "");
 
   /// Returns nothing if a second passes and none ends. Fails as `Interrupted`.
   llvm::Expected<std::optional<Ending>> wait();
@@ -70,8 +73,10 @@ private:
   };
 
   std::optional<Ending> reap();
+  void tellWatchdog();
 
   std::vector<Child> children;
+  Watchdog watchdog;
   std::vector<std::pair<int, struct sigaction>> oldHandlers;
 };
 

@@ -6,6 +6,7 @@
 #include "run/Recorder.h"
 
 #include "store/Folders.h"
+#include "store/Inventories.h"
 #include "store/Runs.h"
 #include "suite/Tests.h"
 #include "support/Text.h"
@@ -55,7 +56,8 @@ Error Recorder::open(Notes &notes) {
 }
 
 Error Recorder::storeBuild(Notes &notes) {
-  Expected<std::vector<uint64_t>> maps = store::copyMaps(suite.build, folder);
+  Expected<std::vector<uint64_t>> maps =
+      store::copyMaps(suite.build, suite.configuration, folder);
   if (!maps) {
     notes.push_back("warning: code that no test runs is not counted: " +
                     toString(maps.takeError()));
@@ -192,6 +194,8 @@ Expected<Recorder::Summary> Recorder::close(bool ranToEnd, Notes &notes) {
           ranToEnd ? store::packTraces(folder, own) : Error::success())
     notes.push_back("warning: the traces stay uncompressed: " +
                     toString(std::move(error)));
+  if (Error error = store::writeInventory(folder, own))
+    return error;
   // Another `covpath run` may have traces and maps here that it still needs.
   bool isAlone = flock(lock, LOCK_EX | LOCK_NB) == 0;
   if (isAlone)

@@ -3,7 +3,9 @@
 #include "run/Scheduler.h"
 
 #include "format/Abi.h"
+#include "run/Corpus.h"
 #include "run/Frameworks.h"
+#include "run/Tethers.h"
 #include "support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -98,9 +100,14 @@ private:
     for (const std::string &file : run.job.expectation.requiredFiles)
       if (!sys::fs::exists(file))
         return failure("it requires {}, which does not exist", file);
-    return processes.start(index, launchOf(run, index),
-                           scratchFile(index, "out"),
-                           run.job.expectation.timeoutMicroseconds);
+    format::Launch launch = launchOf(run, index);
+    if (Error error = corpora.redirect(launch, run.job.name))
+      return error;
+    tethers.tie(index, launch);
+    return processes.start(
+        index, launch, scratchFile(index, "out"),
+        run.job.expectation.timeoutMicroseconds,
+        observer.keepsErrorsApart() ? scratchFile(index, "err") : "");
   }
 
   Error start(std::list<size_t>::iterator next) {
@@ -131,6 +138,9 @@ private:
       return text;
     };
     Result result = std::move(running.extract(index).mapped());
+    if (observer.keepsErrorsApart())
+      result.errors = take("err");
+    tethers.untie(index);
     judge(result, **ending, take("out"), take("xml"));
     return finish(result);
   }
@@ -146,6 +156,8 @@ private:
   const std::string &folder;
   Observer &observer;
   ScratchFolder scratch;
+  CorpusCopies corpora{scratch, folder};
+  Tethers tethers{scratch};
   Processes processes;
   std::list<size_t> waiting;
   std::map<size_t, Result> running;
@@ -167,7 +179,7 @@ format::Launch unsharded(format::Launch launch) {
   append_range(launch.environment,
                std::array{"GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX",
                           "GTEST_SHARD_STATUS_FILE", "TEST_TOTAL_SHARDS",
-                          "TEST_SHARD_INDEX", "BOOST_TEST_RUN_FILTERS"});
+                          "TEST_SHARD_INDEX"});
   return launch;
 }
 

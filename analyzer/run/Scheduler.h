@@ -12,6 +12,8 @@ namespace covpath::run {
 class Observer {
 public:
   virtual ~Observer() = default;
+  /// Whether a result's standard error is not to be a part of its output.
+  virtual bool keepsErrorsApart() const { return false; }
   /// Called before any trace can carry the id.
   virtual void onStart(const format::Run &) {}
   /// An error ends the whole run.

@@ -3,6 +3,7 @@
 #include "run/Suites.h"
 
 #include "run/Cases.h"
+#include "run/Corpus.h"
 #include "support/Lines.h"
 #include "support/Text.h"
 
@@ -170,6 +171,8 @@ Expected<Suite> listInputs(const std::string &folder, const Job &pattern,
       argument = join(split(argument, "@@"), path);
     if (job.launch.arguments == common.launch.arguments)
       job.launch.input = path;
+    else
+      job.launch.environment.push_back(corpusVariable.str() + "=" + root);
   }
   return suite;
 }
@@ -209,13 +212,18 @@ Expected<Suite> listCommands(const std::string &file, const Job &pattern,
 
 std::vector<Job> shardOf(const std::vector<Job> &jobs, size_t index,
                          size_t count) {
+  std::vector<size_t> chosen;
+  for (size_t at = index; at < jobs.size(); at += count)
+    chosen.push_back(at);
+  return withNeeds(jobs, std::move(chosen));
+}
+
+std::vector<Job> withNeeds(const std::vector<Job> &jobs,
+                           std::vector<size_t> chosen) {
   std::multimap<StringRef, size_t> byUnit;
-  std::vector<size_t> work;
-  for (size_t at = 0; at < jobs.size(); ++at) {
+  for (size_t at = 0; at < jobs.size(); ++at)
     byUnit.emplace(jobs[at].unit, at);
-    if (at % count == index)
-      work.push_back(at);
-  }
+  std::vector<size_t> work = std::move(chosen);
   std::vector<bool> isChosen(jobs.size());
   while (!work.empty()) {
     size_t at = work.back();

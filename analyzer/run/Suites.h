@@ -15,6 +15,8 @@ struct Suite {
   bool hasVariants = false;
   std::vector<format::Job> jobs; ///< No two share a program and a name.
   std::string build;             ///< A folder whose objects all count.
+  std::string configuration;     ///< Of those, if the folder has several.
+  size_t parallel = 0;           ///< As the suite's own options ask; or 0.
 };
 
 /// Each of these copies `pattern` for every job. Its launch holds what follows
@@ -25,7 +27,7 @@ llvm::Expected<Suite> listInputs(const std::string &folder,
                                  const std::string &dataFolder);
 llvm::Expected<Suite> listCommands(const std::string &file,
                                    const format::Job &pattern, Notes &notes);
-/// The launch's arguments go to `ctest`, to choose tests.
+/// The launch's arguments are options of `ctest`.
 llvm::Expected<Suite> listCTest(const std::string &build,
                                 const format::Job &pattern, Notes &notes);
 
@@ -35,6 +37,10 @@ std::string suiteKey(llvm::StringRef kind, llvm::StringRef path,
 
 /// "--ctest /home/me/build". Variants of a suite have one name.
 std::string suiteName(llvm::StringRef key);
+
+/// The jobs at these indices, with all that they need.
+std::vector<format::Job> withNeeds(const std::vector<format::Job> &jobs,
+                                   std::vector<size_t> chosen);
 
 /// Every `count`th job, from job `index`, with all that these need.
 std::vector<format::Job> shardOf(const std::vector<format::Job> &jobs,

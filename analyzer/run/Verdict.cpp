@@ -2,12 +2,13 @@
 
 #include "run/Verdict.h"
 
+#include "run/CMakePattern.h"
 #include "run/Frameworks.h"
+#include "run/Tap.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 #include <map>
-#include <regex.h>
 
 using namespace llvm;
 using covpath::format::Outcome;
@@ -17,29 +18,17 @@ namespace {
 
 using Verdict = std::pair<Outcome, std::string>;
 
-/// CMake's dialect has no braces, and its backslash takes any letter literally.
-std::string posixPattern(StringRef pattern) {
-  std::string result;
-  for (size_t at = 0; at < pattern.size(); ++at) {
-    if (pattern[at] == '[') {
-      size_t first = at + (pattern.substr(at).starts_with("[^") ? 2 : 1);
-      size_t end = std::min(pattern.find(']', first + 1), pattern.size());
-      result += pattern.slice(at, end + 1);
-      at = end;
-      continue;
-    }
-    bool isEscaped = pattern[at] == '\\' && at + 1 < pattern.size();
-    at += isEscaped ? 1 : 0;
-    if (StringRef(isEscaped ? "\\^$.[|()*+?{" : "{").contains(pattern[at]))
-      result += '\\';
-    result += pattern[at];
-  }
-  return result;
-}
-
+/// CTest reads the output by lines, and ends each with a line feed alone. A
+/// zero byte ends a line too.
 const std::string *findMatch(const format::Texts &patterns, StringRef output) {
+  if (patterns.empty())
+    return nullptr;
+  std::string lines = join(split(output, "\r\n"), "\n");
+  std::ranges::replace(lines, '\0', '\n');
+  if (!lines.empty() && lines.back() != '\n')
+    lines += '\n';
   auto found = find_if(patterns, [&](StringRef pattern) {
-    return matchesCMakePattern(pattern, output);
+    return matchesCMakePattern(pattern, lines);
   });
   return found == patterns.end() ? nullptr : &*found;
 }
@@ -146,26 +135,28 @@ std::vector<format::CaseResult> printedResults(StringRef output) {
 
 } // namespace
 
-bool matchesCMakePattern(StringRef pattern, StringRef text) {
-  regex_t compiled;
-  if (regcomp(&compiled, posixPattern(pattern).c_str(),
-              REG_EXTENDED | REG_NOSUB) != 0)
-    return false;
-  bool matches = regexec(&compiled, text.str().c_str(), 0, nullptr, 0) == 0;
-  regfree(&compiled);
-  return matches;
-}
-
 void judge(Result &result, const Ending &ending, StringRef output,
            StringRef report) {
   format::Run &run = result.run;
   run.microseconds = ending.microseconds;
   std::tie(run.outcome, result.cause) = byExpectation(run.job, ending, output);
   result.output = output;
-  if (run.job.framework == format::Framework::None)
-    run.cases = printedResults(output);
-  else
+  result.ending = ending;
+  if (run.job.framework != format::Framework::None) {
     confirm(result, ending, report);
+    return;
+  }
+  run.cases = printedResults(output.str() + "\n" + result.errors);
+  // CTest knows no TAP, and `--ok-exit` says that failures are expected.
+  if (run.outcome != Outcome::Passed || !run.job.unit.empty() ||
+      run.job.expectation.okExits != format::Expectation().okExits)
+    return;
+  if (std::optional<TapReport> tap = readTap(output)) {
+    result.cause = tap->fault;
+    run.outcome = !tap->fault.empty() ? Outcome::Failed
+                  : tap->skipsAll     ? Outcome::Skipped
+                                      : Outcome::Passed;
+  }
 }
 
 } // namespace covpath::run

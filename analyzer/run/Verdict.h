@@ -9,17 +9,16 @@ namespace covpath::run {
 
 struct Result {
   format::Run run;
-  std::string cause;  ///< Why it did not pass.
-  std::string output; ///< What it printed.
+  std::string cause;            ///< Why it did not pass.
+  std::string output;           ///< What it printed.
+  std::string errors;           ///< Its standard error, if that was kept apart.
+  std::optional<Ending> ending; ///< None if it could not start.
 };
 
 /// Fills in all but the run's id, suite and job. `report` is what a framework
 /// wrote for the case.
 void judge(Result &result, const Ending &ending, llvm::StringRef output,
            llvm::StringRef report);
-
-/// Whether one of CMake's regular expressions matches a part of `text`.
-bool matchesCMakePattern(llvm::StringRef pattern, llvm::StringRef text);
 
 } // namespace covpath::run
 

@@ -4,6 +4,7 @@
 
 #include "format/Files.h"
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -20,6 +21,15 @@ bool mustBeListed(const DataType &type) {
            (part.kind == DataType::Enum &&
             !is_contained(make_second_range(part.enumerators), 0));
   });
+}
+
+/// Of the NaNs, a test can spell only `NAN` and `-NAN`.
+uint64_t withoutPayload(uint64_t bits, unsigned width) {
+  APFloat number(width == 32 ? APFloat::IEEEsingle() : APFloat::IEEEdouble(),
+                 APInt(width, bits));
+  if (number.isNaN())
+    number = APFloat::getQNaN(number.getSemantics(), number.isNegative());
+  return number.bitcastToAPInt().getZExtValue();
 }
 
 void addParts(const DataType &type, const DataValue &value, ValuePath &path,
@@ -85,6 +95,8 @@ void tidy(const DataType &type, DataValue &value) {
   std::vector<DataValue> &parts = value.parts;
   if (type.isScalar()) {
     value.bits &= maxUIntN(type.width);
+    if (type.kind == DataType::Float)
+      value.bits = withoutPayload(value.bits, type.width);
     if (type.isClosed &&
         !is_contained(make_second_range(type.enumerators), value.bits))
       value.bits = type.enumerators.front().second;

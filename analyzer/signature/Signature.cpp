@@ -117,6 +117,10 @@ Expected<Signature> readSignature(const Function &function) {
     return error;
   const DISubprogram &info = *function.getSubprogram();
   Signature signature{qualifiedName(info), {DataType::Struct}};
+  // A template's argument may lie there. The source needs no name for it.
+  constexpr StringLiteral unnamed = "(anonymous namespace)::";
+  for (size_t at; (at = signature.name.find(unnamed)) != std::string::npos;)
+    signature.name.erase(at, unnamed.size());
   signature.hasCLinkage = !function.getName().starts_with("_Z");
   signature.isCxx = isInCxx(*info.getUnit());
   signature.isLocal =

@@ -3,6 +3,7 @@
 #include "store/Binaries.h"
 
 #include "format/Abi.h"
+#include "support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
@@ -98,6 +99,8 @@ Error readFile(const std::string &path, MapSink sink) {
         return map.takeError();
       StringRef bytes = section.take_front(map->storedSize);
       section = section.substr(bytes.size());
+      if (is_contained({".o", ".a", ".so"}, sys::path::extension(path)))
+        map->linkable = path;
       if (Error refusal = sink(std::move(*map), bytes, written))
         return refusal;
     }
@@ -112,21 +115,38 @@ Error readFile(const std::string &path, MapSink sink) {
 /// What CMake, Meson and Autoconf leave behind from trying the compiler.
 bool isConfigureDebris(StringRef path) {
   StringRef name = sys::path::filename(path);
-  bool inCMakeFiles = sys::path::parent_path(path).ends_with("CMakeFiles");
+  // CMake keeps a target's objects in CMakeFiles/TARGET.dir.
   return name == "meson-private" || sys::path::stem(name) == "conftest" ||
-         (inCMakeFiles &&
-          (name.find_first_not_of("0123456789.") == StringRef::npos ||
-           name == "CMakeScratch" || name == "CMakeTmp"));
+         (sys::path::filename(sys::path::parent_path(path)) == "CMakeFiles" &&
+          !name.ends_with(".dir"));
 }
 
-Error readFolder(StringRef folder, MapSink sink) {
+/// A probe's program can be copied out of its folder.
+bool isProbe(const Map &map, StringRef folder) {
+  std::string top = absolutePath(folder);
+  for (StringRef path = map.module.files.front().path;
+       path.size() > top.size() && path.starts_with(top);
+       path = sys::path::parent_path(path))
+    if (sys::path::has_parent_path(path) && isConfigureDebris(path))
+      return true;
+  return false;
+}
+
+Error readFolder(StringRef folder, StringRef configuration, MapSink sink) {
+  auto sinkUnlessProbe = [&](Map map, StringRef bytes, uint64_t written) {
+    return isProbe(map, folder) ? Error::success()
+                                : sink(std::move(map), bytes, written);
+  };
+  std::string objects = ".dir/" + configuration.str() + "/";
   std::error_code problem;
   for (fs::recursive_directory_iterator entry(folder, problem, false), end;
        !problem && entry != end; entry.increment(problem)) {
     if (isConfigureDebris(entry->path()))
       entry.no_push();
-    else if (entry->type() == fs::file_type::regular_file)
-      if (Error error = readFile(entry->path(), sink))
+    else if (entry->type() == fs::file_type::regular_file &&
+             (configuration.empty() ||
+              StringRef(entry->path()).contains_insensitive(objects)))
+      if (Error error = readFile(entry->path(), sinkUnlessProbe))
         return error;
   }
   if (problem)
@@ -136,14 +156,15 @@ Error readFolder(StringRef folder, MapSink sink) {
 
 } // namespace
 
-Error readEmbeddedMaps(StringRef path, MapSink sink) {
+Error readEmbeddedMaps(StringRef path, MapSink sink, StringRef configuration) {
   bool found = false;
   auto counting = [&](Map map, StringRef bytes, uint64_t written) {
     found = true;
     return sink(std::move(map), bytes, written);
   };
-  if (Error error = fs::is_directory(path) ? readFolder(path, counting)
-                                           : readFile(path.str(), counting))
+  if (Error error = fs::is_directory(path)
+                        ? readFolder(path, configuration, counting)
+                        : readFile(path.str(), counting))
     return error;
   if (!found)
     return failure("{} holds no instrumented code. Compile it with the "

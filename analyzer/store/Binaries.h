@@ -14,7 +14,10 @@ namespace covpath::store {
 using MapSink = llvm::function_ref<llvm::Error(Map, llvm::StringRef, uint64_t)>;
 
 /// `path` is a file or a whole build folder. Finding no map is an error.
-llvm::Error readEmbeddedMaps(llvm::StringRef path, MapSink sink);
+/// `configuration` picks one of the builds in a folder of CMake's that holds
+/// several.
+llvm::Error readEmbeddedMaps(llvm::StringRef path, MapSink sink,
+                             llvm::StringRef configuration = "");
 
 } // namespace covpath::store
 

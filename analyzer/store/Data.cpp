@@ -4,6 +4,7 @@
 
 #include "store/Binaries.h"
 #include "store/Folders.h"
+#include "store/Inventories.h"
 #include "store/Runs.h"
 #include "store/TraceFiles.h"
 
@@ -17,6 +18,8 @@ void addMap(Data &data, Map map, uint64_t builtAt) {
   if (isNew) {
     found->second = data.maps.add(std::move(map));
     data.builtAt.add(0);
+  } else if (data.maps[found->second].linkable.empty()) {
+    data.maps[found->second].linkable = map.linkable;
   }
   data.builtAt[found->second] = std::max(data.builtAt[found->second], builtAt);
 }
@@ -52,9 +55,16 @@ Error loadImages(ArrayRef<std::string> folders, Data &data) {
 }
 
 Error loadRecordings(ArrayRef<std::string> folders, Data &data) {
-  Expected<std::vector<TraceEntry>> traces = listTraces(folders, data.damage);
+  auto inventories = readInventories(folders, data.damage);
+  if (!inventories)
+    return inventories.takeError();
+  Notes unreadable;
+  Expected<std::vector<TraceEntry>> traces = listTraces(folders, unreadable);
   if (!traces)
     return traces.takeError();
+  append_range(data.damage, unreadable);
+  if (findLostTraces(*inventories, *traces, folders, data) < unreadable.size())
+    data.hasAnonymousLoss = true;
   std::map<uint64_t, Recording> recordings;
   for (auto &[path, size, info] : *traces) {
     // A test that was replaced, or that has not finished, does not count.

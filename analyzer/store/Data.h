@@ -8,6 +8,7 @@
 #include "store/Packing.h"
 
 #include <map>
+#include <set>
 
 namespace covpath::store {
 
@@ -28,6 +29,9 @@ struct Data {
   std::map<uint64_t, Image> images;
   std::map<uint64_t, format::Run> runs;
   std::vector<Recording> recordings; ///< Oldest first.
+  std::set<uint64_t> incompleteRuns; ///< They have lost a trace.
+  /// A trace is too damaged to tell whose it was, or its run is gone.
+  bool hasAnonymousLoss = false;
   /// One message for each file that is damaged or missing.
   Notes damage;
   std::unique_ptr<Unpacker> unpacker = std::make_unique<Unpacker>();

@@ -25,6 +25,8 @@ struct Map {
   PackedPart sources, bitcode;
   std::vector<format::Bundle> bundles;
   uint32_t idCount = 0; ///< Of functions and bundles.
+  /// An object or a library that it was found in; or empty.
+  std::string linkable;
 
   /// The index of the function that `eventId` belongs to, which must be less
   /// than `module.idCount`.

@@ -4,6 +4,7 @@
 
 #include "store/Binaries.h"
 #include "store/Events.h"
+#include "store/Inventories.h"
 #include "store/Sealed.h"
 
 using namespace llvm;
@@ -36,14 +37,17 @@ Error readRuns(ArrayRef<std::string> folders, Notes &damage,
                    });
 }
 
-Expected<std::vector<uint64_t>> copyMaps(StringRef build, StringRef folder) {
+Expected<std::vector<uint64_t>>
+copyMaps(StringRef build, StringRef configuration, StringRef folder) {
   std::set<uint64_t> ids;
   if (Error error = readEmbeddedMaps(
-          build, [&](const Map &map, StringRef bytes, uint64_t) -> Error {
+          build,
+          [&](const Map &map, StringRef bytes, uint64_t) -> Error {
             if (!ids.insert(map.id).second)
               return Error::success();
             return publish(folder, format::mapFile, map.id, bytes);
-          }))
+          },
+          configuration))
     return error;
   return std::vector(ids.begin(), ids.end());
 }
@@ -89,7 +93,8 @@ Error removeUnusedMaps(const std::string &folder) {
     maps.insert(run.maps.begin(), run.maps.end());
   if (isDamaged)
     return Error::success();
-  if (Error error = removeUnusedBases(folder))
+  if (Error error = joinErrors(removeUnusedBases(folder),
+                               removeUnusedInventories(folder, *data)))
     return error;
   for (const auto &[id, image] : data->images)
     if (!images.contains(id))

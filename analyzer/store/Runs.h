@@ -21,6 +21,7 @@ llvm::Error readRuns(llvm::ArrayRef<std::string> folders, Notes &damage,
 
 /// Copies the maps of a build's objects into `folder`, and returns their ids.
 llvm::Expected<std::vector<uint64_t>> copyMaps(llvm::StringRef build,
+                                               llvm::StringRef configuration,
                                                llvm::StringRef folder);
 
 /// Removes the images and maps that nothing needs, so that deleted code stops

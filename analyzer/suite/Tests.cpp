@@ -176,10 +176,14 @@ private:
       hasFailedCase |= outcome > Outcome::Skipped;
     }
     // Where a program fails and no case is to blame, all of them may be.
-    if (run.outcome == Outcome::Failed && !hasFailedCase)
+    bool hasFailedGroup = any_of(run.cases, [](const format::CaseResult &line) {
+      return line.name == "GROUP SETUP" || line.name == "GROUP TEARDOWN";
+    });
+    if (run.outcome == Outcome::Failed && !hasFailedCase && !hasFailedGroup)
       for (Test *test : cases)
         addResult(*test, run, Outcome::Failed, 0);
-    bool isExplained = hasFailedCase && run.outcome == Outcome::Failed;
+    bool isExplained =
+        hasFailedCase && !hasFailedGroup && run.outcome == Outcome::Failed;
     addResult(host, run, isExplained ? Outcome::Passed : run.outcome,
               run.microseconds - std::min(run.microseconds, inCases));
   }

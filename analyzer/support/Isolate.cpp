@@ -92,7 +92,8 @@ bool attend(Worker &worker, bool isReadable) {
 
 void runIsolated(size_t count, size_t parallel, double seconds,
                  function_ref<void(size_t, SendBytes)> task,
-                 function_ref<bool(size_t, TaskOutput)> onOutput) {
+                 function_ref<bool(size_t, TaskOutput)> onOutput,
+                 function_ref<bool()> isStopped) {
   constexpr int tickMilliseconds = 100;
   // Whoever started covpath may have asked for children to vanish unreported.
   signal(SIGCHLD, SIG_DFL);
@@ -104,6 +105,11 @@ void runIsolated(size_t count, size_t parallel, double seconds,
       count = 0;
   };
   for (size_t next = 0; next < count || !workers.empty();) {
+    if (isStopped && isStopped()) {
+      count = 0;
+      for (Worker &worker : workers)
+        worker.deadline = Clock::now();
+    }
     if (next < count && workers.size() < parallel) {
       Worker worker{next++, Clock::now() + limit};
       if (start(worker, task))

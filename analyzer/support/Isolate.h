@@ -22,10 +22,12 @@ using SendBytes = llvm::function_ref<void(llvm::StringRef)>;
 
 /// Runs `task` for each index below `count`, in order and `parallel` at a time,
 /// each in a fork that prints nothing and is killed after `seconds`. `onOutput`
-/// runs in this process, and returns whether further tasks should start.
+/// runs in this process, and returns whether further tasks should start. Once
+/// `isStopped`, the tasks that are running are killed, and no more start.
 void runIsolated(size_t count, size_t parallel, double seconds,
                  llvm::function_ref<void(size_t, SendBytes)> task,
-                 llvm::function_ref<bool(size_t, TaskOutput)> onOutput);
+                 llvm::function_ref<bool(size_t, TaskOutput)> onOutput,
+                 llvm::function_ref<bool()> isStopped = {});
 
 } // namespace covpath
 

@@ -35,6 +35,19 @@ std::error_code writeFile(const std::string &path, StringRef bytes) {
   return error;
 }
 
+std::error_code makeStandIn(const std::string &folder, const std::string &top) {
+  namespace fs = std::filesystem;
+  std::error_code error, ignored;
+  fs::create_directories(top + folder, error);
+  for (fs::path above = folder; !error && above.has_relative_path();) {
+    above = above.parent_path();
+    for (fs::directory_iterator entry(above, ignored), end; entry != end;
+         entry.increment(ignored))
+      fs::create_symlink(entry->path(), top + entry->path().string(), ignored);
+  }
+  return error;
+}
+
 Expected<ScratchFolder> ScratchFolder::create() {
   SmallString<256> path;
   if (std::error_code error = sys::fs::createUniqueDirectory("covpath", path))

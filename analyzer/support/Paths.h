@@ -15,6 +15,10 @@ std::string contentsOf(const std::string &path);
 
 std::error_code writeFile(const std::string &path, llvm::StringRef bytes);
 
+/// Makes the empty folder `top + folder`. Links in the folders above it let a
+/// path that starts with `..` lead where it does from `folder`.
+std::error_code makeStandIn(const std::string &folder, const std::string &top);
+
 /// A temporary folder, which is removed with all that it holds.
 class ScratchFolder {
 public:

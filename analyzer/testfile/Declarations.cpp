@@ -22,7 +22,7 @@ public:
       addTypesOf(part, isFromCxx);
     if (type.file.empty() || !type.header.empty() || type.name.empty() ||
         type.kind == DataType::Integer || includedFiles.contains(type.file) ||
-        !done.insert(type.name).second)
+        !done.emplace(type.keyword, type.name).second)
       return;
     bool isEnum = type.kind == DataType::Enum;
     std::string base = isEnum && isCxx ? " : " + type.underlying : "";
@@ -87,7 +87,8 @@ private:
 
   const std::set<std::string> &includedFiles;
   bool isCxx;
-  std::set<std::string> done;
+  /// By keyword and name, since in C a tag and a typedef can share a name.
+  std::set<std::pair<std::string, std::string>> done;
 };
 
 } // namespace
@@ -97,11 +98,10 @@ std::string declarationsFor(ArrayRef<Table> tables,
                             bool isCxx) {
   Declarer declarer(includedFiles, isCxx);
   for (const Table &table : tables) {
-    if (!table.needsPrototype)
-      continue;
     declarer.addTypesOf(table.signature.arguments, table.signature.isCxx);
     declarer.addTypesOf(table.signature.result, table.signature.isCxx);
-    declarer.addPrototype(table.signature);
+    if (table.needsPrototype)
+      declarer.addPrototype(table.signature);
   }
   return declarer.types + declarer.prototypes;
 }

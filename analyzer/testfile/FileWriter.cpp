@@ -2,6 +2,7 @@
 
 #include "testfile/FileWriter.h"
 
+#include "source/SourceText.h"
 #include "testfile/Declarations.h"
 #include "testfile/Stamp.h"
 #include "testfile/TableWriter.h"
@@ -31,6 +32,10 @@ constexpr const char *beforeMain = R"(#pragma GCC diagnostic push
 #define main(...) unused_main(void); static int __attribute__((unused)) source_main_{0}(__VA_ARGS__)
 )";
 
+std::string withCLinkage(const std::string &text) {
+  return "extern \"C\" {\n" + text + "}\n";
+}
+
 std::string inclusion(const IncludedSource &source, size_t number, bool isCxx) {
   std::string macro =
       number == 1 ? "COVPATH_SOURCE" : fmt::format("COVPATH_SOURCE_{}", number);
@@ -39,13 +44,49 @@ std::string inclusion(const IncludedSource &source, size_t number, bool isCxx) {
     text = fmt::format(beforeMain, number) + text +
            "#undef main\n#pragma GCC diagnostic pop\n";
   if (source.isC && isCxx)
-    text = "extern \"C\" {\n" + text + "}\n";
-  return fmt::format(
-      "\n{3}\n// To test another file, compile with -D{0}='\"other.c\"'.\n"
-      "#ifndef {0}\n#define {0} \"{1}\"\n#endif\n{2}",
-      macro, source.path, text,
+    text = withCLinkage(text);
+  for (const std::string &setting : reverse(source.settings))
+    text.insert(0, setting + "\n");
+  std::string why =
       commentLine("The source is included, so do not link it too: " +
-                  source.reason + "."));
+                  source.reason + ".") +
+      "\n";
+  return fmt::format(
+      "\n{3}// To test another file, compile with -D{0}='\"other.c\"'.\n"
+      "#ifndef {0}\n#define {0} \"{1}\"\n#endif\n{2}",
+      macro, source.path, text, source.reason.empty() ? "" : why);
+}
+
+/// Undefines the project's macros that `code` uses as names of its own.
+std::string undefinitions(const TestFile &file, const std::string &code) {
+  source::SourceText text(code);
+  std::set<std::string> names;
+  for (ptrdiff_t at = 0; !text[at].text.empty(); ++at)
+    if (StringRef word = text[at].text;
+        isLower(word.front()) && file.macros.contains(word.str()) &&
+        !word.ends_with("_t") &&
+        !is_contained({"bool", "false", "isinf", "isnan", "stderr", "true"},
+                      word))
+      names.insert(fmt::format("#undef {}\n", word));
+  return join(names, "");
+}
+
+/// What the file takes from the project, ahead of `code`.
+std::string projectIncludes(const TestFile &file, const std::string &code) {
+  std::string text;
+  for (auto [index, source] : enumerate(file.sources))
+    text += inclusion(source, index + 1, file.style.isCxx);
+  if (!file.headers.empty())
+    text += "\n";
+  for (const IncludedHeader &header : file.headers) {
+    std::string line = fmt::format("#include \"{}\"\n", header.path);
+    text += header.isOnlyC && file.style.isCxx ? withCLinkage(line) : line;
+  }
+  // Older compilers would guess a prototype that an `#if` has hidden.
+  if (!file.headers.empty() && !file.style.isCxx)
+    text += "#pragma GCC diagnostic error "
+            "\"-Wimplicit-function-declaration\"\n";
+  return text + undefinitions(file, code);
 }
 
 std::string headers(const TestFile &file, const Expectations &expectations) {
@@ -70,7 +111,8 @@ std::string headers(const TestFile &file, const Expectations &expectations) {
            {"stdbool.h", !file.style.isCxx && usesKind(DataType::Bool)},
            {"stddef.h", true},
            {"stdint.h", true},
-           {"stdio.h", isPlain},
+           {"stdio.h",
+            isPlain || any_of(file.tables, std::mem_fn(&Table::readsInput))},
            {"string", file.style.isCxx},
            {"string.h", file.style.isCxx},
            {"string_view", usesKind(DataType::View)},
@@ -109,7 +151,7 @@ std::string mainFunction(ArrayRef<std::string> stems) {
 std::string writeTestFile(TestFile file) {
   Expectations expectations(file.style);
   std::vector<std::string> stems;
-  std::string tables, sources;
+  std::string tables;
   for (Table &table : file.tables) {
     if (file.style.isCxx && table.needsPrototype) {
       renameMembers(table.signature.arguments, true);
@@ -120,24 +162,27 @@ std::string writeTestFile(TestFile file) {
                 stem = base;
     for (int number = 2; is_contained(stems, stem) || stem.empty(); ++number)
       stem = fmt::format("{}_{}", base, number);
-    tables += writeTable(table, stems.emplace_back(stem), file.suite,
+    bool isOverloaded = count_if(file.tables, [&](const Table &other) {
+                          return other.signature.name == table.signature.name;
+                        }) > 1;
+    tables += writeTable(table, stems.emplace_back(stem),
+                         isOverloaded ? stem : table.signature.name, file.suite,
                          file.style, expectations);
   }
-  for (auto [index, source] : enumerate(file.sources))
-    sources += inclusion(source, index + 1, file.style.isCxx);
   std::string declarations =
       declarationsFor(file.tables, file.includedFiles, file.style.isCxx);
+  std::string code = (declarations.empty() ? "" : "\n") + declarations +
+                     expectations.helpers() + tables;
+  if (file.style.framework == Framework::Plain)
+    code += mainFunction(stems);
   // A source of C may have to choose features before any header. The macros of
   // one could break the headers of C++.
+  std::string own = projectIncludes(file, code),
+              standard = headers(file, expectations);
   std::string text =
       stampLine() +
       fmt::format(introduction, commentLine("  " + file.command)) +
-      (file.style.isCxx ? headers(file, expectations) + sources
-                        : sources + headers(file, expectations)) +
-      (declarations.empty() ? "" : "\n") + declarations +
-      expectations.helpers() + tables;
-  if (file.style.framework == Framework::Plain)
-    text += mainFunction(stems);
+      (file.style.isCxx ? standard + own : own + standard) + code;
   return stamped(text + "\n// LCOV_EXCL_STOP\n");
 }
 

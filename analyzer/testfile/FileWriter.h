@@ -10,7 +10,14 @@ namespace covpath::testfile {
 struct IncludedSource {
   std::string path; ///< As `#include` finds it from the test.
   bool hasMain, isC;
-  std::string reason; ///< Why it cannot just be linked.
+  std::string reason; ///< Why it cannot just be linked. Empty for a header.
+  Lines settings;     ///< The `#define` lines that must come before it.
+};
+
+/// One that only declares.
+struct IncludedHeader {
+  std::string path;
+  bool isOnlyC; ///< It gives its functions no C linkage by itself.
 };
 
 struct TestFile {
@@ -18,8 +25,9 @@ struct TestFile {
   std::string suite;   ///< For GoogleTest.
   std::string command; ///< That builds and runs it.
   std::vector<IncludedSource> sources;
-  /// Those that the sources bring along.
-  std::set<std::string> includedFiles;
+  std::vector<IncludedHeader> headers;
+  /// Those that the sources and headers bring along, and their macros.
+  std::set<std::string> includedFiles, macros;
   std::vector<Table> tables;
 };
 

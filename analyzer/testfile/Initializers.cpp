@@ -2,51 +2,18 @@
 
 #include "testfile/Initializers.h"
 
-#include "logic/Operations.h"
+#include "testfile/Numbers.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-#include <cfloat>
+#include <bit>
 #include <cmath>
-#include <map>
 
 using namespace llvm;
 
 namespace covpath::testfile {
 namespace {
-
-/// A `long double` holds each integer of 64 bits.
-struct Number {
-  long double value = 0;
-  bool isInteger = true;
-};
-
-std::optional<Number> macroValue(StringRef name) {
-  static const std::map<StringRef, Number> plain{
-      {"false", {0}},
-      {"true", {1}},
-      {"NAN", {NAN, false}},
-      {"INFINITY", {INFINITY, false}},
-      {"HUGE_VAL", {INFINITY, false}},
-      {"DBL_MAX", {DBL_MAX, false}},
-      {"DBL_MIN", {DBL_MIN, false}},
-      {"FLT_MAX", {FLT_MAX, false}},
-      {"FLT_MIN", {FLT_MIN, false}},
-      {"SIZE_MAX", {SIZE_MAX}}};
-  static const std::map<StringRef, int> widths{
-      {"CHAR", 8}, {"SCHAR", 8},  {"INT8", 8},  {"SHRT", 16},  {"INT16", 16},
-      {"INT", 32}, {"INT32", 32}, {"LONG", 64}, {"LLONG", 64}, {"INT64", 64}};
-  if (auto found = plain.find(name); found != plain.end())
-    return found->second;
-  bool isUnsigned = name.consume_front("U"),
-       isLeast = name.consume_back("_MIN");
-  if ((isLeast ? isUnsigned : !name.consume_back("_MAX")) ||
-      !widths.contains(name))
-    return std::nullopt;
-  long double power = std::ldexp(1.0L, widths.at(name) - (isUnsigned ? 0 : 1));
-  return Number{isLeast ? -power : power - 1};
-}
 
 std::optional<std::string> unescaped(StringRef token) {
   if (token.size() < 2 || token.back() != token.front())
@@ -218,17 +185,16 @@ private:
       at += 2;
     }
     std::erase(digits, '\'');
-    uint64_t whole = 0;
-    if (!StringRef(digits).rtrim("uUlL").getAsInteger(0, whole))
-      return {static_cast<long double>(whole)};
-    char *end = nullptr;
-    double number = std::strtod(digits.c_str(), &end);
-    StringRef suffix = end;
-    if (suffix.equals_insensitive("f"))
-      number = std::strtof(digits.c_str(), nullptr);
-    else if (!suffix.empty() && !suffix.equals_insensitive("l"))
+    std::optional<Number> number = parseNumber(digits);
+    if (!number)
       fail(fmt::format("`{}` is no number", digits));
-    return {number, false};
+    return number.value_or(Number());
+  }
+
+  Number checked(std::optional<Number> result) {
+    if (!result)
+      fail("a signed integer overflows");
+    return result.value_or(Number());
   }
 
   Number named(const DataType &type) {
@@ -237,7 +203,9 @@ private:
     std::optional<Number> number = macroValue(peek());
     for (const auto &[name, bits] : type.enumerators)
       if (name == peek())
-        number = {static_cast<long double>(signature::integerOf(type, bits))};
+        number = {static_cast<long double>(signature::integerOf(type, bits)),
+                  isInt<32>(signature::integerOf(type, bits)) ? Number::Int
+                                                              : Number::Long};
     if (!number)
       refuse("a number, a character or an enumerator");
     at += number ? 1 : 0;
@@ -247,10 +215,8 @@ private:
   Number factor(const DataType &type) {
     if (skipCast() || take("+"))
       return factor(type);
-    if (take("-")) {
-      Number number = factor(type);
-      return {-number.value, number.isInteger};
-    }
+    if (take("-"))
+      return checked(negated(factor(type)));
     if (take("(")) {
       Number number = sum(type);
       if (!take(")"))
@@ -269,20 +235,16 @@ private:
 
   Number product(const DataType &type) {
     Number number = factor(type);
-    while (take("*")) {
-      Number other = factor(type);
-      number = {number.value * other.value,
-                number.isInteger && other.isInteger};
-    }
+    while (take("*"))
+      number = checked(calculate(number, '*', factor(type)));
     return number;
   }
 
   Number sum(const DataType &type) {
     Number number = product(type);
     while (peek() == "+" || peek() == "-") {
-      Number other = product(type);
-      number = {number.value + other.value,
-                number.isInteger && other.isInteger};
+      char operation = text[at++].text.front();
+      number = checked(calculate(number, operation, product(type)));
     }
     return number;
   }
@@ -295,10 +257,9 @@ private:
       enumName = type.name;
     Number number = sum(type);
     if (type.kind == DataType::Float)
-      return logic::bitsOf(static_cast<double>(number.isInteger
-                                                   ? number.value + 0
-                                                   : number.value),
-                           type.width);
+      return type.width == 32
+                 ? std::bit_cast<uint32_t>(static_cast<float>(number.value))
+                 : std::bit_cast<uint64_t>(static_cast<double>(number.value));
     long double limit = std::ldexp(1.0L, static_cast<int>(type.width));
     if (number.value != std::trunc(number.value) || number.value >= limit ||
         number.value < -limit / 2 || std::abs(number.value) == INFINITY) {

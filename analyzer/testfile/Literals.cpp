@@ -27,7 +27,7 @@ std::string escaped(char letter, char quote) {
 std::string floatLiteral(const DataType &type, uint64_t bits) {
   double number = logic::floatOf(bits, type.width);
   if (std::isnan(number))
-    return "NAN";
+    return bits >> (type.width - 1) != 0 ? "-NAN" : "NAN";
   if (std::isinf(number))
     return number < 0 ? "-INFINITY" : "INFINITY";
   std::string text = type.width == 32

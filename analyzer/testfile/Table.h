@@ -22,6 +22,7 @@ struct Table {
   signature::Signature signature;
   std::vector<Row> rows;
   bool needsPrototype = true;
+  bool readsInput = false; ///< Its answers are those for empty standard input.
 };
 
 struct Column {

@@ -15,10 +15,11 @@ namespace {
 
 class TableWriter {
 public:
-  TableWriter(const Table &table, std::string stem, Style style,
-              Expectations &expectations)
+  TableWriter(const Table &table, std::string stem, std::string label,
+              Style style, Expectations &expectations)
       : table(table), signature(table.signature), stem(std::move(stem)),
-        style(style), expectations(expectations), columns(columnsOf(table)) {}
+        label(std::move(label)), style(style), expectations(expectations),
+        columns(columnsOf(table)) {}
 
   std::string write(const std::string &suite) {
     Lines lines{marker()}, members, rows;
@@ -195,8 +196,8 @@ private:
         lines.push_back(outputDeclaration(index));
     lines.push_back(
         style.framework == Framework::Plain
-            ? fmt::format("covpath_start_row({}, {});",
-                          testfile::quoted(signature.name), local("i"))
+            ? fmt::format("covpath_start_row({}, {});", testfile::quoted(label),
+                          local("i"))
             : fmt::format("SCOPED_TRACE(\"row \" + std::to_string({} + 1));",
                           local("i")));
     const Column *thrown = find(Column::Thrown);
@@ -224,6 +225,9 @@ private:
                fmt::format("static const void *volatile {}[{}];", local("kept"),
                            count),
                fmt::format("(void){};", local("kept"))};
+    if (table.readsInput)
+      append_range(lines, block(R"(if (!freopen("/dev/null", "r", stdin)))",
+                                {R"(perror("/dev/null");)"}));
     append_range(lines,
                  block(fmt::format("for (size_t {0} = 0; {0} < {1}; ++{0})",
                                    local("i"), count),
@@ -233,7 +237,7 @@ private:
 
   const Table &table;
   const signature::Signature &signature;
-  std::string stem;
+  std::string stem, label;
   Style style;
   Expectations &expectations;
   std::vector<Column> columns;
@@ -248,9 +252,9 @@ std::string commentLine(StringRef text) {
 }
 
 std::string writeTable(const Table &table, const std::string &stem,
-                       const std::string &suite, Style style,
-                       Expectations &expectations) {
-  return TableWriter(table, stem, style, expectations).write(suite);
+                       const std::string &label, const std::string &suite,
+                       Style style, Expectations &expectations) {
+  return TableWriter(table, stem, label, style, expectations).write(suite);
 }
 
 } // namespace covpath::testfile

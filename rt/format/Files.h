@@ -43,8 +43,12 @@ inline constexpr FileKind runFile{
 inline constexpr FileKind proofsFile{
     "proofs", ".proofs", {{'c', 'o', 'v', 'p', '-', 'p', 'r', 'f'}, 1}};
 
-inline constexpr std::array fileKinds{proofsFile, runFile,   traceFile,
-                                      baseFile,   imageFile, mapFile};
+inline constexpr FileKind inventoryFile{
+    "inventories", ".inventory", {{'c', 'o', 'v', 'p', '-', 'i', 'n', 'v'}, 1}};
+
+inline constexpr std::array fileKinds{proofsFile, inventoryFile, runFile,
+                                      traceFile,  baseFile,      imageFile,
+                                      mapFile};
 
 /// Starts a file that holds one struct.
 struct SealedHeader {

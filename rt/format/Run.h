@@ -123,6 +123,20 @@ struct Run {
   }
 };
 
+/// The traces that the runs of one `covpath run` left, so that the loss of one
+/// is noticed. It is stored like a run.
+struct Inventory {
+  struct Entry {
+    uint64_t run = 0, trace = 0; ///< The numbers in their files' names.
+
+    static void fields(auto &self, auto &io) { io(self.run, self.trace); }
+  };
+  uint64_t id = 0;
+  std::vector<Entry> entries;
+
+  static void fields(auto &self, auto &io) { io(self.id, self.entries); }
+};
+
 } // namespace covpath::format
 
 #endif

@@ -116,6 +116,8 @@ void peek() {
 }
 
 [[noreturn]] void serve() {
+  // Nothing else would end a call that hangs, once covpath has been killed.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   rlimit noCore{0, 0}, files{maxFileBytes, maxFileBytes};
   setrlimit(RLIMIT_CORE, &noCore);
   setrlimit(RLIMIT_FSIZE, &files);

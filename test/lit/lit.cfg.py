@@ -1,20 +1,18 @@
 """Configures lit. Each test starts in an empty folder of its own, %t."""
 
+import importlib
 import os
 import subprocess
+import sys
 from typing import Any
-
-import lit.formats
 
 config: Any = globals()["config"]
 here = os.path.dirname(__file__)
 plugin = os.path.join(config.build_dir, "lib", "covpath.so")
 
 config.name = "covpath"
-config.test_format = lit.formats.ShTest(
-    execute_external=True,
-    preamble_commands=["chmod -Rf u+w %t || true",
-                       "rm -rf %t && mkdir -p %t && cd %t"])
+sys.path.insert(0, here)
+config.test_format = importlib.import_module("strict_shell").StrictShell()
 config.suffixes = [".c", ".cpp", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = here
@@ -48,6 +46,7 @@ config.substitutions += [
     ("%clang", config.clang),
     ("%examples", os.path.join(here, "..", "..", "examples")),
     ("%lib", os.path.dirname(plugin)),
+    ("%lit", f"{sys.executable} -B {sys.argv[0]}"),
     # The input must be the CHECK lines and nothing else.
     ("%exactly", "FileCheck %s --match-full-lines --implicit-check-not={{.}}"),
     ("%json", "covpath report --no-prove --format json"),

@@ -8,6 +8,7 @@ Make each REPORT with `--criterion edge --format json`, and EXPORT with
 `llvm-cov export`. It prints each difference, then a count.
 """
 
+import functools
 import json
 import linecache
 import os
@@ -19,6 +20,11 @@ from typing import Any, Optional
 Json = dict[str, Any]
 Place = tuple[str, int, int]
 EXPANSION = 1  # A kind of region in llvm-cov's export.
+
+
+@functools.cache
+def real_path(path: str) -> str:
+    return os.path.realpath(path)
 
 
 def shapes(report: Json) -> dict[tuple[str, int, str], str]:
@@ -71,7 +77,7 @@ def their_branches(export: Json) -> dict[Place, list[set[str]]]:
             start, file = branch[0:2], branch[6]
             while file in uses:
                 start, file = uses[file][0:2], uses[file][5]
-            place = (os.path.realpath(function["filenames"][file]),
+            place = (real_path(function["filenames"][file]),
                      start[0], start[1])
             taken = found[place].setdefault((*branch[0:4], branch[6]), set())
             taken |= {outcome for outcome, count
@@ -174,6 +180,11 @@ def compare_with_llvm_cov(report: Json, export: Json) -> int:
         print(f"{path}:{line}:{column}: only in covpath: {text}")
         tally["only in covpath"] += 1
     compare_switches(report, theirs, tally)
+    # llvm-cov's own summary takes a function's best instantiation instead.
+    outcomes = [len(taken) for place, branches in theirs.items()
+                if place[0] in files for taken in branches]
+    print(f"llvm-cov, with instantiations joined: {sum(outcomes)} of "
+          f"{2 * len(outcomes)} outcomes")
     print(dict(tally))
     return tally["differ"]
 

@@ -72,9 +72,19 @@ def report(folder: Path, *options: str) -> list[Json]:
 
 def generate(folder: Path, names: list[str], *options: str) -> str:
     """Writes tests.c, perhaps empty, and returns the summary."""
-    return run(["sh", "-c", '"$@" 2>&1 > tests.c', "sh", COVPATH, "generate",
-                "--binary", "objects", "--framework", "c", "-o", "-", *options,
-                *names], folder).output.decode()
+    # All of a source's functions may be refused, which is no fault.
+    script = ('summary=$("$@" 2>&1 > tests.c); status=$?; '
+              'printf "%s\\n" "$summary"; '
+              'case $summary in *"can get tests") ;; *) exit $status;; esac')
+    return run(["sh", "-c", script, "sh", COVPATH, "generate", "--binary",
+                "objects", "--framework", "c", "-o", "-", *options, *names],
+               folder).output.decode()
+
+
+def by_file(functions: list[Json]) -> dict[str, list[Json]]:
+    """A file of tests cannot include two sources that share a static name."""
+    return {file: [one for one in functions if one["file"] == file]
+            for file in sorted({one["file"] for one in functions})}
 
 
 def choose(library: Library, folder: Path) -> tuple[list[Json], list[int]]:
@@ -88,8 +98,10 @@ def choose(library: Library, folder: Path) -> tuple[list[Json], list[int]]:
              in report(folder, "--binary", "objects", "--no-prove")
              if len(function["requirements"]) >= LEAST_PAIRS]
     closed = [function for function in large if function["name"] in pure]
-    summary = generate(folder, [function["name"] for function in closed],
-                       "--budget", "0.001", "--no-prove")
+    summary = "".join(
+        generate(folder, [function["name"] for function in group],
+                 "--budget", "0.001", "--no-prove")
+        for group in by_file(closed).values())
     accepted = set(re.findall(r"^(\w+)\s+\d+ +\S+% ", summary, re.M))
     supported = sorted(
         (function for function in closed if function["name"] in accepted),
@@ -109,10 +121,10 @@ def has_loop(function: Json) -> bool:
 
 def run_tests(folder: Path) -> None:
     """Builds them as their first comment says, but with the plugin."""
-    command = re.findall(r"^//   cc (.*)", (folder / "tests.c").read_text(),
+    command = re.findall(r"^//   (.*)", (folder / "tests.c").read_text(),
                          re.M)[0]
-    run(["sh", "-c", f"clang-19 -g -w {FLAGS['covpath'][0]} {command}"],
-        folder)
+    run(["sh", "-c", f'cc() {{ clang-19 -g -w {FLAGS["covpath"][0]} "$@"; }}; '
+         + command], folder)
 
 
 def real_functions(shop: Workshop) -> None:
@@ -123,9 +135,7 @@ def real_functions(shop: Workshop) -> None:
         chosen, counts = choose(library, folder)
         statuses: list[str] = []
         involved = 0
-        # One file cannot include two sources that share a static name.
-        for file in sorted({function["file"] for function in chosen}):
-            group = [one for one in chosen if one["file"] == file]
+        for file, group in by_file(chosen).items():
             names = [function["name"] for function in group]
             summary = generate(folder, names)
             (folder / f"{Path(file).stem}.txt").write_text(summary)

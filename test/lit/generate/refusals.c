@@ -18,10 +18,11 @@
 // RUN: mkdir all && cd all && %cc -c ../code.c ../table.c ../other.c && cd ..
 // RUN: covpath generate --binary all lacking -o tests.c | FileCheck %s --check-prefix=ONE
 // ONE: of 1 function: 0.0% before, 100.0% after
-// RUN: sed -n 's|^//   cc |%clang |p' tests.c | sh
+// RUN: run-as-written tests.c
 // RUN: %clang -c table.c && %clang -shared other.c -o libother.so
 // RUN: covpath generate --binary code.o lacking --link '-L. -lother table.o' -o tests.c \
 // RUN:   | FileCheck %s --check-prefix=ONE
+// RUN: run-as-written tests.c
 //
 // --param overrules a guess.
 // RUN: covpath generate --binary code.o peek --param 'peek:data=[2]' -o tests.c | FileCheck %s --check-prefix=ONE

@@ -82,7 +82,7 @@ int main() {
 // CHECK-NEXT: negated_loop(int): 0(!a)>1,2 1. 2. | 0-1
 // CHECK-NEXT: negated_value(int, int): 0(!a)>2,1 1. 2>1 | 0-2 2-1
 // CHECK-NEXT: within_negation(int, int): 0(a)>1,2 1(!b)>3,2 2. 3. | 0-1 1-3
-// CHECK-NEXT: overloaded(Item): 0(!a)>1,2 1. 2. | 0-1
+// CHECK-NEXT: overloaded(Item): 0(!a)>2,1 1. 2. | 0-2
 // CHECK-NEXT: rewritten(Item): 0(a != a)>1,2 1. 2. | 0-1
 // CHECK-NEXT: assignment(int): 0(sink = a)>1,2 1. 2. | 0-1
 // CHECK-NEXT: declaration(int): 0(int b = a)>1,2 1. 2. | 0-1

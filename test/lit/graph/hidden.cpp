@@ -144,6 +144,7 @@ int main() {
 // CHECK-NEXT: Guard::~Guard(): 0. | complete
 // CHECK-NEXT: Guard::ok(int) const: 0. | complete
 // CHECK-NEXT: Left::get(): 0. | complete
+// CHECK-NEXT: Right::Right(): 0(sink)>1,2 1>2 2. | complete
 // CHECK-NEXT: may_throw(): 0. | complete
 // CHECK-NEXT: jumps(int): 0>1 1(i < 2)>2,3 2(a == 1)>3,4 3>5 4(a == 2)>6,7 5. 6>1 7(a == 3)>5,8 8(a == 4)>9,10 9. 10>6 | complete
 // CHECK-NEXT: temporaries(int, int): 0(a)>1,2 1(Guard().ok(b))>3,2 2(a--)>4,5 3>2 4(Guard().ok(b))>6,5 5(b)>7,8 6>2 7>8 8. | complete

@@ -17,7 +17,11 @@
 // RUN: exits 201 ./tests "$(covpath prune --format boost)" | sed -n 's/^ran //p' \
 // RUN:   | xargs | grep -x 'zero negative positive fails'
 // RUN: exits 201 ./tests "$(covpath prune --keep '*' --format boost)" | grep -c '^ran' | grep -x 5
-// RUN: exits 0 covpath run -- ./tests -t positive | grep 'counts as one test: its list ignores -t'
+// RUN: exits 0 covpath run -- ./tests -t positive | grep 'counts as one test: -t needs all cases in one process'
+// RUN: export BOOST_TEST_RUN_FILTERS=positive
+// RUN: ./tests && exits 0 covpath run --dir one -- ./tests | grep -x '1 test: 1 passed'
+// RUN: unset BOOST_TEST_RUN_FILTERS
+// RUN: exits 1 covpath run --dir log -- ./tests --log_sink=own.log && grep 'has failed' own.log
 
 #define BOOST_TEST_DYN_LINK
 #define BOOST_TEST_MODULE Signs

@@ -1,0 +1,36 @@
+// Lets the processes of a test find its variables if they lose the environment.
+// See format/Tether.h.
+
+#ifndef COVPATH_RUN_TETHERS_H
+#define COVPATH_RUN_TETHERS_H
+
+#include "run/Processes.h"
+#include "support/Paths.h"
+
+#include <sys/resource.h>
+
+namespace covpath::run {
+
+class Tethers {
+public:
+  explicit Tethers(const ScratchFolder &scratch);
+  Tethers(const Tethers &) = delete;
+  ~Tethers();
+
+  /// Applies to the processes that covpath starts until the next call.
+  void tie(size_t job, const format::Launch &launch) const;
+  void untie(size_t job) const { std::remove(fileOf(job).c_str()); }
+
+private:
+  std::string fileOf(size_t job) const {
+    return scratch.path(std::to_string(job));
+  }
+
+  const ScratchFolder &scratch;
+  int folder;
+  rlimit original{};
+};
+
+} // namespace covpath::run
+
+#endif

@@ -1,0 +1,23 @@
+// Tells a source file's language by its name, as a compiler does.
+
+#ifndef COVPATH_SOURCE_LANGUAGE_H
+#define COVPATH_SOURCE_LANGUAGE_H
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace covpath::source {
+
+inline bool isCxxSource(llvm::StringRef path) {
+  return llvm::is_contained({".cc", ".cpp", ".cxx", ".c++", ".C"},
+                            llvm::sys::path::extension(path));
+}
+
+/// Of C or C++. A header is none.
+inline bool isSource(llvm::StringRef path) {
+  return llvm::sys::path::extension(path) == ".c" || isCxxSource(path);
+}
+
+} // namespace covpath::source
+
+#endif
