@@ -19,7 +19,7 @@ include(Dependencies)
 add_subdirectory(rt)
 add_subdirectory(pass)
 add_subdirectory(analyzer)
-add_subdirectory(tools)
+add_subdirectory(tools/covpath)
 include(Install)
 include(DebianPackage)
 

@@ -1,52 +1,60 @@
-# One library for each folder. Each may use only those that it lists.
-function(covpath_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "USES")
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  add_library(covpath_${name} STATIC ${sources})
-  target_include_directories(covpath_${name} PUBLIC .)
-  target_link_libraries(covpath_${name} PUBLIC ${ARG_USES})
-  set_target_properties(covpath_${name} PROPERTIES
-    ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+include(Layers)
+
+set(scripts ${PROJECT_SOURCE_DIR}/cmake)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+file(GLOB_RECURSE all_files CONFIGURE_DEPENDS *.h *.cpp)
+add_custom_command(OUTPUT includes.checked VERBATIM
+  DEPENDS ${all_files} ${scripts}/Layers.cmake ${scripts}/CheckIncludes.cmake
+  COMMAND ${CMAKE_COMMAND} -P ${scripts}/CheckIncludes.cmake
+  COMMAND ${CMAKE_COMMAND} -E touch includes.checked)
+add_custom_target(covpath_includes DEPENDS includes.checked)
+
+foreach(name IN LISTS COVPATH_LIBRARIES)
+  file(GLOB_RECURSE files_${name} ${COVPATH_FOLDER_${name}}/*.h ${COVPATH_FOLDER_${name}}/*.cpp)
+  add_library(covpath_${name} STATIC ${files_${name}})
+  add_dependencies(covpath_${name} covpath_includes)
+  cmake_path(GET COVPATH_FOLDER_${name} PARENT_PATH floor)
+  target_include_directories(covpath_${name} PUBLIC ${floor})
+  list(TRANSFORM COVPATH_USES_${name} PREPEND covpath_ OUTPUT_VARIABLE used)
+  target_link_libraries(covpath_${name} PUBLIC ${used})
+  # The linter reads each folder as one file.
+  set_target_properties(covpath_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(file IN LISTS files_${name})
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endforeach()
+
+target_link_libraries(covpath_support PUBLIC covpath_format covpath_llvm fmt::fmt)
+target_link_libraries(covpath_logic PUBLIC PkgConfig::Z3)
+target_link_libraries(covpath_cover PRIVATE PkgConfig::CBC)
+target_link_libraries(covpath_store PRIVATE PkgConfig::ZSTD)
+target_link_libraries(covpath_draw PRIVATE PkgConfig::GRAPHVIZ)
+target_link_libraries(covpath_run PRIVATE Boost::headers)
+
+# Adds to a library the source that SCRIPT writes from the files that follow.
+# It gets a target of its own, since the linter reads the library without building.
+function(covpath_generated library script salt)
+  add_custom_command(OUTPUT ${script}.cpp DEPENDS ${scripts}/${script}.cmake ${ARGN} VERBATIM
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${ARGN}" "-DSALT=${salt}" -DOUTPUT=${script}.cpp
+            -P ${scripts}/${script}.cmake)
+  add_library(${library}_data OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${script}.cpp)
+  target_include_directories(${library}_data PRIVATE features output)
+  set_target_properties(${library}_data PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_link_libraries(${library} PRIVATE ${library}_data)
 endfunction()
 
-covpath_library(support USES covpath_llvm fmt::fmt)
-covpath_library(store USES covpath_support covpath_format PkgConfig::ZSTD)
-covpath_library(source USES covpath_support)
-covpath_library(graph USES covpath_source covpath_store)
-covpath_library(suite USES covpath_store)
-covpath_library(criteria USES covpath_graph covpath_suite)
-covpath_library(run USES covpath_suite Boost::headers)
-covpath_library(prune USES covpath_criteria covpath_run PkgConfig::CBC)
-covpath_library(logic USES covpath_support PkgConfig::Z3)
-covpath_library(prove USES covpath_criteria covpath_logic)
-covpath_library(signature USES covpath_format covpath_source)
-covpath_library(harness USES covpath_prove covpath_run covpath_signature)
-covpath_library(symbolic USES covpath_harness)
-covpath_library(testfile USES covpath_logic covpath_signature)
-covpath_library(generate USES covpath_prune covpath_symbolic covpath_testfile)
-covpath_library(report USES covpath_generate)
-covpath_library(draw USES covpath_criteria PkgConfig::GRAPHVIZ)
-covpath_library(html USES covpath_draw covpath_report)
+file(GLOB assets CONFIGURE_DEPENDS
+  output/html/assets/*.css output/html/assets/*.html output/html/assets/*.js)
+covpath_generated(covpath_html EmbedAssets "" ${assets})
 
-file(GLOB assets CONFIGURE_DEPENDS html/assets/*.css html/assets/*.html html/assets/*.js)
-set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedAssets.cmake)
-add_custom_command(OUTPUT Assets.cpp DEPENDS ${embed} ${assets} VERBATIM
-  COMMAND ${CMAKE_COMMAND} "-DFILES=${assets}" -DOUTPUT=Assets.cpp -P ${embed})
-# Apart from covpath_html, whose sources the linter reads without building.
-add_library(covpath_assets STATIC ${CMAKE_CURRENT_BINARY_DIR}/Assets.cpp)
-target_include_directories(covpath_assets PRIVATE .)
-set_target_properties(covpath_assets PROPERTIES
-  ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} EXPORT_COMPILE_COMMANDS OFF)
-target_link_libraries(covpath_html PRIVATE covpath_assets)
-
-# Cached proofs hold only for the prover that found them, and its LLVM.
-file(GLOB prover_files CONFIGURE_DEPENDS logic/* prove/*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${prover_files})
-set(revision ${COVPATH_ANALYZER_VERSION})
-foreach(file IN LISTS prover_files)
-  file(SHA256 ${file} hash)
-  string(SHA256 revision "${revision}${hash}")
+# Cached proofs hold only for the code that found them: the prover, every library
+# that it can reach, and the file formats.
+file(GLOB prover_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rt/format/*)
+foreach(name IN LISTS COVPATH_REACH_prove)
+  list(APPEND prover_files ${files_${name}})
 endforeach()
-string(SUBSTRING ${revision} 0 16 revision)
-set_source_files_properties(prove/Findings.cpp PROPERTIES
-  COMPILE_DEFINITIONS COVPATH_PROVER_REVISION=0x${revision}U)
+covpath_generated(covpath_prove HashSources
+  "LLVM ${COVPATH_ANALYZER_VERSION}, Z3 ${Z3_VERSION}" ${prover_files})

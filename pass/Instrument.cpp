@@ -2,14 +2,14 @@
 
 #include "Instrument.h"
 
-#include "Bitcode.h"
-#include "Linkage.h"
-#include "MapWriter.h"
-#include "Normalize.h"
-#include "Probes.h"
-#include "Selection.h"
-#include "Symbols.h"
-#include "TestHooks.h"
+#include "graph/Normalize.h"
+#include "graph/Selection.h"
+#include "link/Linkage.h"
+#include "link/TestHooks.h"
+#include "map/Bitcode.h"
+#include "map/MapWriter.h"
+#include "probes/Probes.h"
+#include "support/Symbols.h"
 
 #include "llvm/IR/InstIterator.h"
 

@@ -1,7 +1,6 @@
 // Instruments a module, before any optimisation.
 
-#ifndef COVPATH_PASS_INSTRUMENT_H
-#define COVPATH_PASS_INSTRUMENT_H
+#pragma once
 
 #include "llvm/IR/Module.h"
 
@@ -11,5 +10,3 @@ namespace covpath::pass {
 bool instrumentModule(llvm::Module &module, bool optimizing);
 
 } // namespace covpath::pass
-
-#endif

@@ -1,7 +1,7 @@
 // The plugin's entry point: puts its two passes into clang's pipeline.
 
-#include "Expand.h"
 #include "Instrument.h"
+#include "probes/Expand.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #if __has_include("llvm/Plugins/PassPlugin.h")

@@ -3,8 +3,7 @@
 // A case is announced by a hook, or begins with the first event of a watched
 // function. Then it lasts until that call is over.
 
-#ifndef COVPATH_RT_CASES_H
-#define COVPATH_RT_CASES_H
+#pragma once
 
 #include "format/Abi.h"
 #include "format/Trace.h"
@@ -38,5 +37,3 @@ void openTrace();
 void applyHook(abi::Hook hook, const void *data, size_t count);
 
 } // namespace covpath::rt
-
-#endif

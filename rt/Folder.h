@@ -1,7 +1,6 @@
 // Prepares a data folder and copies a program's maps into it.
 
-#ifndef COVPATH_RT_FOLDER_H
-#define COVPATH_RT_FOLDER_H
+#pragma once
 
 #include "Text.h"
 #include "format/Abi.h"
@@ -25,5 +24,3 @@ uint64_t imageId(std::span<const abi::Module> modules);
 int storeImage(const Path &folder, std::span<const abi::Module> modules);
 
 } // namespace covpath::rt
-
-#endif

@@ -1,7 +1,6 @@
 // Follows the tests that Unity and cmocka run, and how each of them ends.
 
-#ifndef COVPATH_RT_FRAMEWORKS_H
-#define COVPATH_RT_FRAMEWORKS_H
+#pragma once
 
 #include "format/Trace.h"
 
@@ -18,5 +17,3 @@ format::CaseEnding unityEnding();
 void wrapCmockaTests(const void **tests, size_t count);
 
 } // namespace covpath::rt
-
-#endif

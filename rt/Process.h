@@ -1,8 +1,7 @@
 // The state that the threads of a process share, and the rare work that
 // changes it: attaching code, handing out logs, forks and failures.
 
-#ifndef COVPATH_RT_PROCESS_H
-#define COVPATH_RT_PROCESS_H
+#pragma once
 
 #include "TraceWriter.h"
 #include "format/Abi.h"
@@ -65,5 +64,3 @@ void switchCase(format::CaseKind kind, const char *name,
 void recordEarlySteps(Thread &thread, abi::Module &module);
 
 } // namespace covpath::rt
-
-#endif

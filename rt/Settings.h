@@ -1,7 +1,6 @@
 // What a process records and where: its variables, names and ancestors.
 
-#ifndef COVPATH_RT_SETTINGS_H
-#define COVPATH_RT_SETTINGS_H
+#pragma once
 
 #include "Text.h"
 #include "format/Trace.h"
@@ -32,5 +31,3 @@ void warn(const char *first, const char *second = "", const char *third = "",
           int error = 0);
 
 } // namespace covpath::rt
-
-#endif

@@ -1,9 +1,6 @@
 /* The layout of Stubs.S. */
 
-#ifndef COVPATH_RT_STUBS_H
-#define COVPATH_RT_STUBS_H
+#pragma once
 
 #define COVPATH_STUB_COUNT 1024
 #define COVPATH_STUB_SIZE 16
-
-#endif

@@ -4,8 +4,7 @@
 // around libc keeps it from touching errno or a vector register, from being a
 // cancellation point, and from calling a function that the host has replaced.
 
-#ifndef COVPATH_RT_SYSTEM_H
-#define COVPATH_RT_SYSTEM_H
+#pragma once
 
 #include <array>
 #include <cstddef>
@@ -98,5 +97,3 @@ uint64_t nanosecondsNow();
 uint64_t randomId();
 
 } // namespace covpath::rt
-
-#endif

@@ -1,7 +1,6 @@
 // Strings of a fixed capacity, for a runtime that must not allocate.
 
-#ifndef COVPATH_RT_TEXT_H
-#define COVPATH_RT_TEXT_H
+#pragma once
 
 #include <array>
 #include <climits>
@@ -96,5 +95,3 @@ private:
 using Path = Text<PATH_MAX>;
 
 } // namespace covpath::rt
-
-#endif

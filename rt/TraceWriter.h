@@ -1,8 +1,7 @@
 // Writes one trace file through a shared mapping, so that whatever has been
 // appended survives any end of the process.
 
-#ifndef COVPATH_RT_TRACEWRITER_H
-#define COVPATH_RT_TRACEWRITER_H
+#pragma once
 
 #include "Settings.h"
 #include "System.h"
@@ -67,5 +66,3 @@ private:
 };
 
 } // namespace covpath::rt
-
-#endif

@@ -8,13 +8,11 @@ endif()
 set(main_llvm ${COVPATH_LLVM_${main_version}})
 find_program(COVPATH_LIT NAMES lit.py lit REQUIRED HINTS ${main_llvm}/build/utils/lit ${main_llvm}/bin)
 
-add_executable(unit_tests
-  unit/CoverTest.cpp unit/IdListTest.cpp unit/IsolateTest.cpp unit/LogicTest.cpp
-  unit/NumberingTest.cpp unit/RequirementsTest.cpp unit/TextTest.cpp unit/TraceTest.cpp
-  ../pass/Checkpoints.cpp)
-target_include_directories(unit_tests PRIVATE ..)
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources} ../pass/map/Checkpoints.cpp)
+target_include_directories(unit_tests PRIVATE .. ../pass)
 target_link_libraries(unit_tests PRIVATE
-  covpath_report covpath_rt_static GTest::gtest_main)
+  covpath_prove covpath_testgen covpath_rt_static GTest::gtest_main)
 set_target_properties(unit_tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 include(GoogleTest)

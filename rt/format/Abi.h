@@ -3,8 +3,7 @@
 // Every name ends in the interface's version. A change to this file needs new
 // names, and the runtime must go on serving the old ones.
 
-#ifndef COVPATH_FORMAT_ABI_H
-#define COVPATH_FORMAT_ABI_H
+#pragma once
 
 #include <cstdint>
 
@@ -83,5 +82,3 @@ inline constexpr char testFunctionsVariable[] = "COVPATH_TEST_FUNCTIONS";
 inline constexpr char testCallersVariable[] = "COVPATH_TEST_CALLERS";
 
 } // namespace covpath::abi
-
-#endif

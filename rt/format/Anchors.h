@@ -1,8 +1,7 @@
-// The metadata that ties a function's graph to the bitcode in its map. Each
-// operand is an i32.
+// The metadata that the plugin adds to the bitcode in a map. The anchors tie a
+// function's graph to its instructions, and each of their operands is an i32.
 
-#ifndef COVPATH_FORMAT_ANCHORS_H
-#define COVPATH_FORMAT_ANCHORS_H
+#pragma once
 
 namespace covpath::format {
 
@@ -14,6 +13,8 @@ inline constexpr char nodeAnchor[] = "covpath.node";
 /// no such successors. There 0 stands for true, and 1 for false.
 inline constexpr char edgeAnchor[] = "covpath.edges";
 
-} // namespace covpath::format
+/// Named metadata with one node of strings: the flags of the compile command
+/// that decide what the source means. Older maps lack it.
+inline constexpr char compileFlags[] = "covpath.flags";
 
-#endif
+} // namespace covpath::format

@@ -1,8 +1,7 @@
 // The bundle part of a map: ids that each stand for several events in a row.
 // Inlining leaves many probes side by side, and one probe can serve them all.
 
-#ifndef COVPATH_FORMAT_BUNDLES_H
-#define COVPATH_FORMAT_BUNDLES_H
+#pragma once
 
 #include <array>
 #include <cstdint>
@@ -44,5 +43,3 @@ constexpr const Bundle *findBundle(std::span<const Bundle> bundles,
 static_assert(sizeof(Bundle) == 32);
 
 } // namespace covpath::format
-
-#endif

@@ -1,8 +1,7 @@
 // Stores a struct as the sequence of its fields. A number is LEB128, and a
 // string or a list is its length followed by its elements.
 
-#ifndef COVPATH_FORMAT_FIELDS_H
-#define COVPATH_FORMAT_FIELDS_H
+#pragma once
 
 #include "format/Files.h"
 
@@ -87,5 +86,3 @@ private:
 };
 
 } // namespace covpath::format
-
-#endif

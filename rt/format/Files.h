@@ -1,8 +1,7 @@
 // The files of a data folder: their names, their signatures, and the layout of
 // maps and images. All integers are little-endian. See docs/formats.md.
 
-#ifndef COVPATH_FORMAT_FILES_H
-#define COVPATH_FORMAT_FILES_H
+#pragma once
 
 #include <array>
 #include <cstddef>
@@ -125,5 +124,3 @@ constexpr uint64_t addToImageId(uint64_t id, const ImageEntry &entry) {
 static_assert(sizeof(MapHeader) == 152 && sizeof(ImageHeader) == 24);
 
 } // namespace covpath::format
-
-#endif

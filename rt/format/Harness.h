@@ -4,8 +4,7 @@
 // The program's first process forks a worker, and another whenever that ends.
 // They get one-byte commands over a socket. All else lies in shared memory.
 
-#ifndef COVPATH_FORMAT_HARNESS_H
-#define COVPATH_FORMAT_HARNESS_H
+#pragma once
 
 #include <cstdint>
 
@@ -122,5 +121,3 @@ struct alignas(pageSize) Shared {
 inline constexpr uint32_t firstFill = 0xaa, secondFill = 0x01;
 
 } // namespace covpath::format::harness
-
-#endif

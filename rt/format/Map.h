@@ -3,8 +3,7 @@
 // Each `fields` function lists a struct's fields in their stored order, and
 // serves both the writer and the reader. See docs/formats.md.
 
-#ifndef COVPATH_FORMAT_MAP_H
-#define COVPATH_FORMAT_MAP_H
+#pragma once
 
 #include <compare>
 #include <cstdint>
@@ -200,5 +199,3 @@ struct Module {
 };
 
 } // namespace covpath::format
-
-#endif

@@ -7,8 +7,7 @@
 // the partial steps that can reach its current node: each edge adds the count
 // of those that arrive over the target's earlier edges.
 
-#ifndef COVPATH_FORMAT_NUMBERING_H
-#define COVPATH_FORMAT_NUMBERING_H
+#pragma once
 
 #include "format/Map.h"
 
@@ -192,5 +191,3 @@ private:
 };
 
 } // namespace covpath::format
-
-#endif

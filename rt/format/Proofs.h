@@ -1,8 +1,7 @@
 // A proofs file: what the prover has found about the functions of one map. It
 // is a `SealedHeader` and then a `Proofs`, stored by Fields.h.
 
-#ifndef COVPATH_FORMAT_PROOFS_H
-#define COVPATH_FORMAT_PROOFS_H
+#pragma once
 
 #include <compare>
 #include <cstdint>
@@ -60,5 +59,3 @@ struct Proofs {
 };
 
 } // namespace covpath::format
-
-#endif

@@ -1,10 +1,10 @@
 // A run file: how `covpath run` started one test, and how that ended. It is a
 // `SealedHeader` and then a `Run`, stored by Fields.h. See docs/formats.md.
 
-#ifndef COVPATH_FORMAT_RUN_H
-#define COVPATH_FORMAT_RUN_H
+#pragma once
 
 #include "format/Files.h"
+#include "format/Launch.h"
 
 #include <string>
 #include <vector>
@@ -12,7 +12,7 @@
 namespace covpath::format {
 
 /// From best to worst.
-enum class Outcome : uint8_t {
+enum class TestOutcome : uint8_t {
   Passed,
   Skipped,
   NotRun, ///< It could not start, or the program did not run just this test.
@@ -22,7 +22,7 @@ enum class Outcome : uint8_t {
   Last = Crashed
 };
 
-enum class Framework : uint8_t {
+enum class FrameworkId : uint8_t {
   None,
   GoogleTest,
   Catch2v2,
@@ -30,20 +30,6 @@ enum class Framework : uint8_t {
   Doctest,
   BoostTest,
   Last = BoostTest
-};
-
-using Texts = std::vector<std::string>;
-
-/// A process to start.
-struct Launch {
-  Texts arguments;
-  std::string directory;
-  Texts environment; ///< NAME=VALUE sets a variable, and NAME unsets it.
-  std::string input; ///< A file for standard input, or empty.
-
-  static void fields(auto &self, auto &io) {
-    io(self.arguments, self.directory, self.environment, self.input);
-  }
 };
 
 /// What counts as a pass. The patterns are CTest's, for the test's output.
@@ -81,7 +67,7 @@ struct Job {
   std::string unit;      ///< The CTest test that it is or is a part of, if any.
   uint32_t position = 0; ///< In its suite.
   Launch launch;         ///< Without the arguments that select the case.
-  Framework framework = Framework::None;
+  FrameworkId framework = FrameworkId::None;
   std::string caseName;   ///< As the framework lists it.
   uint32_t caseIndex = 0; ///< In that list, from 1.
   Expectation expectation;
@@ -98,7 +84,7 @@ struct Job {
 /// What Unity or cmocka printed about one of the tests in a process.
 struct CaseResult {
   std::string name;
-  Outcome outcome = Outcome::Passed;
+  TestOutcome outcome = TestOutcome::Passed;
 
   static void fields(auto &self, auto &io) { io(self.name, self.outcome); }
 };
@@ -108,7 +94,7 @@ struct Run {
   std::string suite; ///< Identifies the list of tests that it came from.
   /// A run whose job has no name stands for the suite, and only has `maps`.
   Job job;
-  Outcome outcome = Outcome::NotRun;
+  TestOutcome outcome = TestOutcome::NotRun;
   uint64_t microseconds = 0;
   /// What the framework measured for the case alone, without start-up.
   uint64_t caseMicroseconds = 0;
@@ -138,5 +124,3 @@ struct Inventory {
 };
 
 } // namespace covpath::format
-
-#endif

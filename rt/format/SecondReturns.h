@@ -1,8 +1,7 @@
 // The calls after which the plugin and the prover must both expect control to
 // appear again.
 
-#ifndef COVPATH_FORMAT_SECONDRETURNS_H
-#define COVPATH_FORMAT_SECONDRETURNS_H
+#pragma once
 
 #include <algorithm>
 #include <array>
@@ -20,5 +19,3 @@ constexpr bool isKnownToReturnTwice(std::string_view callee) {
 }
 
 } // namespace covpath::format
-
-#endif

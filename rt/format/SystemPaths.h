@@ -1,7 +1,6 @@
 // Which files belong to the system or the compiler, and not to the programmer.
 
-#ifndef COVPATH_FORMAT_SYSTEMPATHS_H
-#define COVPATH_FORMAT_SYSTEMPATHS_H
+#pragma once
 
 #include "llvm/ADT/StringRef.h"
 
@@ -22,5 +21,3 @@ inline bool isSystemPath(llvm::StringRef path) {
 }
 
 } // namespace covpath::format
-
-#endif

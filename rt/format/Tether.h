@@ -5,8 +5,7 @@
 // locks, which Linux has not enforced since 2.4, to a number that names a file
 // with the variables, each ended by a zero byte.
 
-#ifndef COVPATH_FORMAT_TETHER_H
-#define COVPATH_FORMAT_TETHER_H
+#pragma once
 
 #include <cstdint>
 
@@ -29,5 +28,3 @@ struct Tether {
 };
 
 } // namespace covpath::format
-
-#endif

@@ -1,7 +1,6 @@
 // The layout and the compression of a trace file. See docs/formats.md.
 
-#ifndef COVPATH_FORMAT_TRACE_H
-#define COVPATH_FORMAT_TRACE_H
+#pragma once
 
 #include "format/Files.h"
 
@@ -195,5 +194,3 @@ private:
 static_assert(sizeof(TraceHeader) == 104 && sizeof(Block) == blockSize);
 
 } // namespace covpath::format
-
-#endif

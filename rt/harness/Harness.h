@@ -1,7 +1,6 @@
 // What the parts of the harness share.
 
-#ifndef COVPATH_HARNESS_HARNESS_H
-#define COVPATH_HARNESS_HARNESS_H
+#pragma once
 
 #include "format/Harness.h"
 
@@ -26,5 +25,3 @@ void copyText(char (&to)[256], const char *from);
 [[noreturn]] void die(const char *detail);
 
 } // namespace covpath::harness
-
-#endif

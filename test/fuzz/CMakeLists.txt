@@ -1,7 +1,7 @@
 option(COVPATH_LIBFUZZER "Link the fuzz target with libFuzzer" OFF)
 
 add_executable(fuzz_readers Readers.cpp)
-target_link_libraries(fuzz_readers PRIVATE covpath_report)
+target_link_libraries(fuzz_readers PRIVATE covpath_criteria covpath_report)
 set_target_properties(fuzz_readers PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 if(COVPATH_LIBFUZZER)

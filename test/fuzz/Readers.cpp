@@ -4,6 +4,7 @@
 // every mutation, so the target first makes them right. A trace is read against
 // the last sound map, and each map is reported on, with every id taken as run.
 
+#include "criteria/Measure.h"
 #include "graph/Replay.h"
 #include "report/Results.h"
 #include "report/Trace.h"
@@ -96,10 +97,9 @@ void reportOn(const store::Map &map, StringRef trace) {
     return;
   suite::Tests tests = suite::gatherTests(data);
   for (const char *name : {"prime-path", "def-use"})
-    criteria::measure(data, *project, tests,
-                      cantFail(criteria::parseCriterion(name)));
-  criteria::Coverage coverage = criteria::measure(
-      data, *project, tests, cantFail(criteria::parseCriterion("edge-pair")));
+    criteria::measure(data, *project, tests, cantFail(parseCriterion(name)));
+  Coverage coverage = criteria::measure(data, *project, tests,
+                                        cantFail(parseCriterion("edge-pair")));
   report::writeText(llvm::nulls(), {*project, tests, coverage},
                     report::Detail::All);
   report::writeJson(llvm::nulls(), {*project, tests, coverage});

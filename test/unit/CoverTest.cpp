@@ -1,6 +1,6 @@
 // The set-cover solver against trying every subset.
 
-#include "prune/Cover.h"
+#include "cover/Cover.h"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,7 @@
 #include <random>
 #include <set>
 
-namespace covpath::prune {
+namespace covpath::cover {
 namespace {
 
 Problem randomProblem(unsigned seed) {
@@ -101,4 +101,4 @@ TEST(Cover, WithNoTimeGivesAMinimalCoverAndATrueBound) {
 }
 
 } // namespace
-} // namespace covpath::prune
+} // namespace covpath::cover

@@ -1,7 +1,7 @@
 // Step numbering, against a walk of random graphs that keeps its own path.
 
 #include "format/Numbering.h"
-#include "pass/Checkpoints.h"
+#include "map/Checkpoints.h"
 
 #include <gtest/gtest.h>
 #include <random>

@@ -1,6 +1,6 @@
 // The listing of requirements, against trying every sequence of nodes.
 
-#include "criteria/Coverage.h"
+#include "coverage/Coverage.h"
 #include "criteria/PathMatcher.h"
 #include "criteria/PrimePaths.h"
 #include "prove/Routes.h"
@@ -10,7 +10,6 @@
 
 using namespace covpath;
 using criteria::Nodes;
-using criteria::Path;
 using graph::NodeId;
 
 namespace {
@@ -130,7 +129,7 @@ TEST(Routes, LeaveOutNoWayFromADefinitionToAUse) {
              llvm::is_contained(llvm::ArrayRef(walk).drop_front().drop_back(),
                                 node);
     });
-    criteria::DefUse pair{"x", {walk.front()}, {walk.back()}};
+    DefUse pair{"x", {walk.front()}, {walk.back()}};
     pair.blockers = std::make_shared<std::vector<NodeId>>(blockers);
     for (const std::vector<Path> &list : prove::Routes(nodes).of(pair)) {
       EXPECT_TRUE(llvm::any_of(
@@ -157,11 +156,10 @@ TEST(Requirements, MatchBruteForce) {
 }
 
 TEST(Totals, NeverRoundUp) {
-  EXPECT_EQ((criteria::Totals{.covered = 999999, .open = 1}.permille()), 999U);
-  EXPECT_EQ((criteria::Totals{.covered = 2, .infeasible = 5, .excluded = 5}
-                 .permille()),
+  EXPECT_EQ((Totals{.covered = 999999, .open = 1}.permille()), 999U);
+  EXPECT_EQ((Totals{.covered = 2, .infeasible = 5, .excluded = 5}.permille()),
             1000U);
-  EXPECT_EQ((criteria::Totals{.excluded = 1}.permille()), std::nullopt);
+  EXPECT_EQ((Totals{.excluded = 1}.permille()), std::nullopt);
 }
 
 } // namespace

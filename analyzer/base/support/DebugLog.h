@@ -1,0 +1,37 @@
+// Logs for whoever debugs covpath. They are written only if the variable
+// COVPATH_DEBUG names a folder for them.
+
+#pragma once
+
+#include "support/Support.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace covpath {
+
+bool isDebugging();
+
+/// Makes the folder, if debugging.
+llvm::Error prepareDebugFolder();
+
+/// One file of the folder. Several processes can append to it at once.
+class DebugLog {
+public:
+  DebugLog() = default;
+  /// `topic` can be any text, such as a function's symbol.
+  DebugLog(llvm::StringRef topic, llvm::StringRef extension);
+
+  /// False unless debugging. Test it first where the text is costly to make.
+  explicit operator bool() const { return out != nullptr; }
+
+  template <typename... Arguments>
+  void line(fmt::format_string<Arguments...> text, Arguments &&...arguments) {
+    if (out)
+      *out << fmt::format(text, std::forward<Arguments>(arguments)...) + "\n";
+  }
+
+private:
+  std::unique_ptr<llvm::raw_fd_ostream> out;
+};
+
+} // namespace covpath

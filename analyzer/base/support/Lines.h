@@ -1,0 +1,23 @@
+// Turns a file that a person typed, or that a spreadsheet saved, into text. No
+// other file of the analyzer knows of encodings.
+
+#pragma once
+
+#include "support/Support.h"
+
+namespace covpath {
+
+/// Drops the byte-order mark that some editors put before UTF-8. It is all that
+/// source code needs, since clang reads no other encoding.
+llvm::StringRef withoutByteOrderMark(llvm::StringRef bytes);
+
+struct TextLine {
+  size_t number; ///< From 1.
+  std::string text;
+};
+
+/// The lines that are not blank, without their outer blanks. It takes any line
+/// ending, and UTF-16 that has a byte-order mark.
+llvm::Expected<std::vector<TextLine>> readLines(const std::string &path);
+
+} // namespace covpath

@@ -1,0 +1,33 @@
+// Makes users' text safe to show.
+
+#pragma once
+
+#include "support/Support.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace covpath {
+
+/// Writes each byte that is not part of a UTF-8 character as `\xNN`.
+std::string validUtf8(llvm::StringRef text);
+
+/// Also escapes control characters, so that the text stays on one line and
+/// cannot steer a terminal.
+std::string printable(llvm::StringRef text);
+
+/// Quotes `text` as one word for a POSIX shell, if it needs that.
+std::string shellWord(llvm::StringRef text);
+
+/// "1 test", "2 tests".
+std::string counted(size_t count, llvm::StringRef noun);
+
+/// "2", "0.25".
+std::string decimalOfMillionths(uint64_t millionths);
+
+/// "3 ms", "1.25 s".
+std::string durationText(uint64_t microseconds);
+
+/// "a, b, c and 4 more".
+std::string shortList(llvm::ArrayRef<std::string> items, size_t most = 3);
+
+} // namespace covpath

@@ -1,0 +1,65 @@
+// Recognises one function's requirements in its calls. Recorded traces and the
+// generator's own runs both go through it.
+
+#pragma once
+
+#include "criteria/DefUse.h"
+#include "criteria/PathMatcher.h"
+
+namespace covpath::criteria {
+
+struct Matcher {
+  /// The def-use pairs of one compiled copy of the function.
+  struct Pairs {
+    const format::Function *code;
+    PairIndex index;
+  };
+
+  std::optional<PathMatcher> paths;
+  std::map<std::pair<store::MapId, uint32_t>, Pairs> pairsByCopy;
+};
+
+/// Follows one call. `onMatch` takes the index, within the function, of each
+/// requirement that the call covers.
+class CallMatcher {
+public:
+  /// Starts an unbroken stretch of the call: at its entry, or later, as in a
+  /// catch handler. No requirement is joined across a break.
+  void begin(const Matcher &matcher, graph::CopyId copy, bool isAtEntry) {
+    paths = matcher.paths ? &*matcher.paths : nullptr;
+    state = PathMatcher::start;
+    auto found = matcher.pairsByCopy.find({copy.map, copy.index});
+    pairs = found == matcher.pairsByCopy.end() ? nullptr : &found->second;
+    if (pairs)
+      definitions.reset(*pairs->code, isAtEntry);
+  }
+
+  void enter(uint32_t next, const auto &onMatch) {
+    node = next;
+    if (paths)
+      state = paths->advance(state, graph::NodeId{node}, onMatch);
+  }
+
+  /// Says that the stages `first` to `last` of the latest node have run. Each
+  /// call within a node ends a stage.
+  void runStages(uint32_t first, uint32_t last, const auto &onMatch) {
+    if (!pairs)
+      return;
+    definitions.run(
+        pairs->code->nodes[node], node, first, last, [&](const Reach &reach) {
+          auto found = std::ranges::lower_bound(pairs->index, reach, {},
+                                                &PairIndex::value_type::first);
+          if (found != pairs->index.end() && found->first == reach)
+            onMatch(found->second);
+        });
+  }
+
+private:
+  const PathMatcher *paths = nullptr;
+  const Matcher::Pairs *pairs = nullptr;
+  PathMatcher::State state{};
+  uint32_t node = 0;
+  Definitions definitions;
+};
+
+} // namespace covpath::criteria

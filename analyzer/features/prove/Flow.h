@@ -1,0 +1,119 @@
+// Runs a function's blocks on terms, all ways at once.
+//
+// The result has no cycles. A loop runs for some exact turns, perhaps none, and
+// then for one that starts in any state and stands for each later turn. So for
+// any moment of any real run, some assignment follows the blocks to that state.
+
+#pragma once
+
+#include "prove/Machine.h"
+
+#include <random>
+
+namespace covpath::prove {
+
+/// One run of a block, or a merge of several ways.
+struct Point {
+  const Point *dominator;
+  /// Whether control comes here, given that it came to the dominator.
+  Term guard;
+  /// Each branch splits it at random. If a merge has all of its dominator's
+  /// share, no way was lost between them, and it needs no guard.
+  uint64_t share;
+  unsigned depth = 0;
+  const llvm::BasicBlock *block = nullptr;
+  /// The last answer of `guardBetween` for this point, and its top.
+  mutable std::optional<std::pair<const Point *, Term>> lastGuard;
+  bool isInvariant = false; ///< The guard is what holds on a loop's every turn.
+};
+
+/// The state at the start of a block.
+struct State {
+  Point *point;
+  MemoryId memory;
+  llvm::SmallVector<Datum, 2> phis;
+};
+
+/// A loop's turn that stands for all later ones.
+struct GeneralTurn {
+  const llvm::Loop *loop;
+  llvm::SmallVector<Datum, 2> entry; ///< The phis before the loop's first turn.
+  State before;                      ///< After the exact turns.
+  State start;                       ///< Its point's guard is a late term.
+  std::optional<State> next;
+  /// For each phi, what the loop compares it with. None depends on `start`.
+  std::vector<llvm::SmallVector<Term, 2>> bounds;
+};
+
+/// What the flows of one function and of its helpers share.
+struct Exploration {
+  Machine machine;
+  /// Loops get exact turns until the machine has executed this much.
+  uint64_t unrollUntil;
+  uint64_t followUntil = 0; ///< Likewise for the calls within one helper.
+  size_t loopCount = 0;
+  bool hasUnrolled = false; ///< Some loop has had more than one exact turn.
+  std::deque<Point> points;
+  std::deque<GeneralTurn> turns;
+  std::mt19937_64 random;
+
+  /// The conjunction of the guards from `point` up to `top`, without its own.
+  Term guardBetween(const Point *top, const Point *point);
+};
+
+class Flow {
+public:
+  /// Sees each run of a node's first block, before its phis are set.
+  using NodeVisitor =
+      llvm::function_ref<void(const llvm::BasicBlock &, const State &)>;
+  using Arrivals =
+      llvm::SmallVector<std::pair<const llvm::BasicBlock *, State>, 1>;
+
+  Flow(Exploration &exploration, const ControlFlow &cfg, Frame &frame,
+       unsigned callDepth = 0)
+      : exploration(exploration), machine(exploration.machine),
+        terms(machine.terms), cfg(cfg), frame(frame), callDepth(callDepth) {}
+
+  /// Returns the state in which the function returns, with the result as a phi.
+  std::optional<State> runFunction(MemoryId memory, NodeVisitor visitor = {});
+
+  /// Runs from the start of one node to that of the next, exactly and along any
+  /// edge. The guards of the results count from `state`. Fails on control flow
+  /// that it cannot follow.
+  std::optional<Arrivals> runLeg(const llvm::BasicBlock &start, State state,
+                                 uint32_t node);
+
+private:
+  struct Edge {
+    const Point *from;
+    Term condition;
+    uint64_t share;
+    MemoryId memory;
+    llvm::SmallVector<Datum, 2> phis;
+  };
+
+  Point *newPoint(const Point *dominator, Term guard, uint64_t share);
+  std::optional<State> arrive(const llvm::BasicBlock *block);
+  llvm::SmallVector<Datum, 2> arbitraryPhis(const llvm::BasicBlock &block);
+  void runBody(const llvm::Loop *loop, const State &start);
+  void runLoop(const llvm::Loop &loop, State state);
+  void runBlock(const llvm::BasicBlock &block, const State &state);
+  void runInstruction(const llvm::Instruction &instruction, Edge &onward);
+  void leave(const llvm::BasicBlock &block, Edge onward);
+  Edge branchOff(Edge &onward);
+  void send(const llvm::BasicBlock &from, const llvm::BasicBlock &to,
+            Edge edge);
+
+  Exploration &exploration;
+  Machine &machine;
+  logic::Terms &terms;
+  const ControlFlow &cfg;
+  Frame &frame;
+  unsigned callDepth;
+  NodeVisitor visitor;
+  const Leg *leg = nullptr;
+  /// By target. Null stands for the return.
+  llvm::DenseMap<const llvm::BasicBlock *, std::vector<Edge>> pending;
+};
+
+} // namespace covpath::prove

@@ -1,0 +1,173 @@
+// Guesses ranges, and drops guesses until the rest imply themselves one turn
+// later, as in Flanagan and Leino's Houdini.
+
+#include "prove/Invariants.h"
+
+#include "ir/Arithmetic.h"
+
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using covpath::logic::Op;
+using covpath::logic::Terms;
+
+namespace covpath::prove {
+namespace {
+
+constexpr logic::Z3::Limits limits{1000, 300'000};
+constexpr size_t maxPhis = 24, maxOrderedPhis = 4, maxPairedPhis = 8;
+
+/// A claim about the phis, before the general turn, at its start and after it.
+struct Guess {
+  Term before, start, next;
+};
+
+class Guesser {
+public:
+  Guesser(const GeneralTurn &turn, Terms &terms) : turn(turn), terms(terms) {}
+
+  std::vector<Guess> guessAll() {
+    SmallVector<size_t> numbers;
+    for (auto [index, phi] : enumerate(turn.loop->getHeader()->phis())) {
+      if (index == maxPhis)
+        break;
+      size_t at = index;
+      add([&](ArrayRef<Datum> phis) { return terms.negate(phis[at].poison); });
+      if (widthOf(*phi.getType()) == 0 || phi.getType()->isFloatingPointTy())
+        continue;
+      guessAbout(at, phi.getType()->isPointerTy());
+      numbers.push_back(at);
+    }
+    if (numbers.size() <= maxPairedPhis)
+      for (size_t a : numbers)
+        for (size_t b : numbers)
+          if (a != b)
+            guessAboutPair(a, b, numbers.size() <= maxOrderedPhis);
+    return std::move(guesses);
+  }
+
+private:
+  unsigned widthAt(size_t at) const {
+    return terms.widthOf(turn.entry[at].bits);
+  }
+
+  void add(function_ref<Term(ArrayRef<Datum>)> claim) {
+    Guess guess{claim(turn.before.phis), claim(turn.start.phis),
+                turn.next ? claim(turn.next->phis) : Term::True};
+    if (guess.before != Term::False && guess.start != Term::True &&
+        none_of(guesses,
+                [&](const Guess &other) { return other.start == guess.start; }))
+      guesses.push_back(guess);
+  }
+
+  /// That the first of a pair is at most the second, or less.
+  void guessOrder(function_ref<std::pair<Term, Term>(ArrayRef<Datum>)> pairOf,
+                  bool strictToo) {
+    for (Op less : {Op::SLess, Op::ULess}) {
+      add([&](ArrayRef<Datum> phis) {
+        auto [low, high] = pairOf(phis);
+        return terms.negate(terms.apply(less, high, low));
+      });
+      if (strictToo)
+        add([&](ArrayRef<Datum> phis) {
+          auto [low, high] = pairOf(phis);
+          return terms.apply(less, low, high);
+        });
+    }
+  }
+
+  /// As where a flag is set only once a count has grown, or only one of two
+  /// lists can run out in a turn.
+  void guessAboutPair(size_t a, size_t b, bool orderToo) {
+    for (bool ifZero : {false, true})
+      add([&](ArrayRef<Datum> phis) {
+        Term isZero = terms.apply(Op::Equal, phis[a].bits, 0);
+        Term premise = ifZero ? isZero : terms.negate(isZero);
+        return terms.negate(
+            terms.both(premise, terms.apply(Op::Equal, phis[b].bits, 0)));
+      });
+    if (orderToo && widthAt(a) == widthAt(b))
+      guessOrder(
+          [&](ArrayRef<Datum> phis) {
+            return std::pair(phis[a].bits, phis[b].bits);
+          },
+          false);
+  }
+
+  void guessAbout(size_t at, bool isPointer) {
+    Term first = turn.before.phis[at].bits;
+    add([&](ArrayRef<Datum> phis) {
+      return terms.negate(terms.apply(Op::Equal, phis[at].bits, 0));
+    });
+    add([&](ArrayRef<Datum> phis) {
+      return terms.apply(Op::Equal, phis[at].bits, first);
+    });
+    auto guessRound = [&](Term bound, bool strictToo) {
+      bound = terms.resize(bound, widthAt(at));
+      guessOrder(
+          [&](ArrayRef<Datum> phis) { return std::pair(phis[at].bits, bound); },
+          strictToo);
+      guessOrder(
+          [&](ArrayRef<Datum> phis) { return std::pair(bound, phis[at].bits); },
+          strictToo);
+    };
+    for (Term bound : turn.bounds[at])
+      if (!isPointer || !terms[bound].isConstant())
+        guessRound(bound, true);
+    if (isPointer)
+      return;
+    guessRound(first, false);
+    guessRound(turn.entry[at].bits, false);
+    add([&](ArrayRef<Datum> phis) {
+      Term parity = terms.resize(first, 1);
+      return terms.apply(Op::Equal, terms.resize(phis[at].bits, 1), parity);
+    });
+  }
+
+  const GeneralTurn &turn;
+  Terms &terms;
+  std::vector<Guess> guesses;
+};
+
+/// Drops guesses until `claim` holds for each wherever control reaches `point`.
+/// Values that refute one often refute many.
+void dropRefuted(std::vector<Guess> &guesses, Term Guess::*claim,
+                 const Point *point, Terms &terms, logic::Solver &solver,
+                 function_ref<bool()> givesUp) {
+  while (!guesses.empty()) {
+    std::vector<Term> facts{Term::False};
+    for (const Guess &guess : guesses) {
+      facts[0] = terms.either(facts[0], terms.negate(guess.*claim));
+      if (claim == &Guess::next)
+        facts.push_back(guess.start);
+    }
+    for (const Point *above = point; above; above = above->dominator)
+      facts.push_back(above->guard);
+    logic::Truth truth =
+        givesUp() ? logic::Truth::Unknown : solver.decide(facts, limits).truth;
+    if (truth == logic::Truth::Unsatisfiable)
+      return;
+    std::erase_if(guesses, [&](const Guess &guess) {
+      return truth == logic::Truth::Unknown ||
+             solver.assignment().valueOf(guess.*claim) == 0;
+    });
+  }
+}
+
+} // namespace
+
+Term findInvariant(const GeneralTurn &turn, Terms &terms, logic::Solver &solver,
+                   function_ref<bool()> givesUp) {
+  std::vector<Guess> guesses = Guesser(turn, terms).guessAll();
+  dropRefuted(guesses, &Guess::before, turn.before.point, terms, solver,
+              givesUp);
+  if (turn.next)
+    dropRefuted(guesses, &Guess::next, turn.next->point, terms, solver,
+                givesUp);
+  Term invariant = Term::True;
+  for (const Guess &guess : guesses)
+    invariant = terms.both(invariant, guess.start);
+  return invariant;
+}
+
+} // namespace covpath::prove

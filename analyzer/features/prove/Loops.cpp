@@ -1,0 +1,98 @@
+// Guesses about loops.
+
+#include "prove/Loops.h"
+
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+
+namespace covpath::prove {
+namespace {
+
+constexpr uint64_t maxTurns = 40;
+constexpr size_t maxBounds = 4;
+
+/// Visits each comparison in the loop of `value`, or of it plus a constant,
+/// with the operand that is the counter and with the other.
+void visitTests(
+    const Value &value, const Loop &loop, unsigned depth,
+    function_ref<void(const ICmpInst &, const Value &, const Value &)> visit) {
+  for (const Use &use : value.uses()) {
+    const auto *user = cast<Instruction>(use.getUser());
+    if (!loop.contains(user))
+      continue;
+    bool isStep = (user->getOpcode() == Instruction::Add ||
+                   user->getOpcode() == Instruction::Sub) &&
+                  isa<ConstantInt>(user->getOperand(1));
+    if (const auto *test = dyn_cast<ICmpInst>(user))
+      visit(*test, value, *test->getOperand(1 - use.getOperandNo()));
+    else if (depth < 2 && (isStep || user->isCast()))
+      visitTests(*user, loop, depth + 1, visit);
+  }
+}
+
+void addAssignedConstants(const PHINode &phi, const Loop &loop,
+                          SmallPtrSetImpl<const Value *> &seen,
+                          function_ref<void(const Value &)> add) {
+  for (const Value *value : phi.incoming_values()) {
+    if (!seen.insert(value).second)
+      continue;
+    if (isa<ConstantInt>(value))
+      add(*value);
+    else if (const auto *inner = dyn_cast<PHINode>(value);
+             inner && loop.contains(inner))
+      addAssignedConstants(*inner, loop, seen, add);
+  }
+}
+
+} // namespace
+
+bool endsSoon(const Loop &loop, const ControlFlow &cfg, const Frame &frame,
+              const logic::Terms &terms, unsigned turns) {
+  SmallVector<BasicBlock *> latches;
+  loop.getLoopLatches(latches);
+  auto rangeOf = [&](const Value &value) -> logic::Range {
+    if (const auto *number = dyn_cast<ConstantInt>(&value))
+      return {number->getLimitedValue(), number->getLimitedValue()};
+    const Datum *datum = frame.find(value);
+    return datum ? terms[datum->bits].range : logic::Range{0, UINT64_MAX};
+  };
+  bool isNear = false;
+  for (const PHINode &phi : loop.getHeader()->phis())
+    visitTests(
+        phi, loop, 0,
+        [&](const ICmpInst &test, const Value &counter, const Value &bound) {
+          logic::Range now = rangeOf(counter), limit = rangeOf(bound);
+          isNear |=
+              std::max(now.high, limit.high) - std::min(now.low, limit.low) <=
+                  maxTurns - turns &&
+              all_of(latches, [&](const BasicBlock *latch) {
+                return cfg.dominators.dominates(test.getParent(), latch);
+              });
+        });
+  return isNear && turns <= maxTurns;
+}
+
+std::vector<SmallVector<Term, 2>> boundsOf(const Loop &loop, const Frame &frame,
+                                           Machine &machine) {
+  std::vector<SmallVector<Term, 2>> all;
+  for (const PHINode &phi : loop.getHeader()->phis()) {
+    SmallVector<Term, 2> &bounds = all.emplace_back();
+    auto add = [&](const Value &value) {
+      if (!isa<Constant>(value) && !frame.find(value))
+        return;
+      Term bound = machine.valueOf(value, frame).bits;
+      if (bounds.size() < maxBounds && !is_contained(bounds, bound))
+        bounds.push_back(bound);
+    };
+    visitTests(phi, loop, 0,
+               [&](const ICmpInst &, const Value &, const Value &bound) {
+                 add(bound);
+               });
+    SmallPtrSet<const Value *, 8> seen;
+    addAssignedConstants(phi, loop, seen, add);
+  }
+  return all;
+}
+
+} // namespace covpath::prove

@@ -1,0 +1,40 @@
+// Decides paths of one compiled function.
+
+#pragma once
+
+#include "format/Proofs.h"
+#include "store/Data.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <memory>
+
+namespace covpath::logic {
+class Z3;
+} // namespace covpath::logic
+
+namespace covpath::prove {
+
+class Program;
+
+/// Work is counted, not timed, so that results repeat. A unit is about a
+/// microsecond on a current machine.
+using Work = uint64_t;
+
+class PathProver {
+public:
+  PathProver(const store::Map &map, llvm::ArrayRef<std::string> wrapped);
+  ~PathProver();
+
+  /// Sets the verdict and the causes of each finding. They must be sorted by
+  /// path. Once it has spent `allowance`, it removes those that are left, but
+  /// it decides one at least. It recurses as deep as the function is long.
+  Work prove(llvm::StringRef symbol, std::vector<format::Finding> &findings,
+             Work allowance);
+
+private:
+  std::unique_ptr<Program> program; ///< Null if it is unreadable.
+  std::unique_ptr<logic::Z3> z3;
+};
+
+} // namespace covpath::prove

@@ -1,0 +1,26 @@
+// Spreads the prover's work over child processes.
+
+#pragma once
+
+#include "prove/Findings.h"
+#include "prove/Paths.h"
+
+namespace covpath::prove {
+
+/// Paths of one compiled function, sorted.
+struct ProofTask {
+  store::MapId map;
+  uint32_t function;
+  std::vector<std::vector<uint32_t>> paths;
+};
+
+/// Takes the number of paths that have just been decided.
+using OnProgress = llvm::function_ref<void(size_t)>;
+
+/// Answers tasks in order until the budget is spent, and returns what it
+/// spent. Which it answers does not depend on `parallel` or on the clock.
+Work answer(std::vector<ProofTask> tasks, const store::Data &data,
+            size_t parallel, Work budget, Findings &findings,
+            OnProgress onProgress);
+
+} // namespace covpath::prove

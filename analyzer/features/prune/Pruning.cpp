@@ -1,0 +1,328 @@
+// Chooses the tests to keep, and explains the choice.
+
+#include "prune/Pruning.h"
+
+#include "cover/Cover.h"
+#include "cover/Reduce.h"
+#include "prune/Needs.h"
+#include "support/Text.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/Support/Parallel.h"
+
+#include <set>
+
+using namespace llvm;
+using namespace covpath::cover;
+using covpath::suite::TestId;
+
+namespace covpath::prune {
+namespace {
+
+/// How many kept tests are weighed as the next stand-in for a dropped one.
+constexpr size_t maxCandidates = 64;
+
+/// Why the data gives no grounds to drop a test; or empty.
+std::string reasonToKeep(const suite::Test &test, const TestCoverage &entry,
+                         bool isNarrowed) {
+  if (!test.hasPassed())
+    return std::array{"",       "was skipped", "did not run",
+                      "failed", "timed out",   "crashed"}[static_cast<size_t>(
+        *test.outcome)];
+  if (entry.lostData)
+    return "lost data";
+  if (entry.isStale)
+    return "is stale";
+  if (entry.lostOrder && entry.ranSelectedCode)
+    return "may cover more than is known without COVPATH_ORDER=full";
+  if (!entry.hasEvents)
+    return "recorded nothing";
+  bool isFixture = test.job() && test.job()->ties.isFixture;
+  return !entry.ranSelectedCode && !isNarrowed && !isFixture
+             ? "ran only test code"
+             : "";
+}
+
+class Pruner {
+public:
+  Pruner(Units units, const suite::Tests &tests, const Coverage &coverage)
+      : result{std::move(units)}, units(result.units), tests(tests),
+        coverage(coverage), unitOf(tests.size()), passingUnitOf(tests.size()) {
+    for (UnitId id : this->units.ids()) {
+      for (TestId test : this->units[id].tests) {
+        unitOf[test] = id;
+        if (tests[test].hasPassed())
+          passingUnitOf[test] = id;
+      }
+      isByHand.add(this->units[id].isByHand ? 1 : 0);
+    }
+  }
+
+  Pruning run(const Settings &settings) {
+    std::vector<Need> needs = findNeeds(tests);
+    Problem problem;
+    addRows(problem);
+    addNeeds(needs, problem);
+    for (UnitId id : units.ids())
+      addUnit(id, settings, problem);
+    Solution solution = solve(std::move(problem), settings.seconds);
+    result.cost = solution.cost;
+    result.lowerBound = solution.lowerBound;
+    result.solverFailed = solution.solverFailed;
+    result.isDropped.resize(tests.size());
+    for (auto [index, unit] : enumerate(units)) {
+      unit.isKept = solution.isKept[index];
+      for (TestId test : unit.tests)
+        result.isDropped[test] = !unit.isKept;
+    }
+    explainCoverage();
+    explainNeeds(needs);
+    explainLastLines();
+    groupEquals();
+    return std::move(result);
+  }
+
+private:
+  /// A run by hand has no known outcome, and may be a plain run of the whole
+  /// suite. So it never stands in for a test that `covpath run` saw pass.
+  template <typename Id> void dropUnjudged(std::vector<Id> &ids) const {
+    auto isUnjudged = [&](Id id) {
+      return isByHand[static_cast<UnitId>(id)] != 0;
+    };
+    if (!all_of(ids, isUnjudged))
+      std::erase_if(ids, isUnjudged);
+  }
+
+  /// The units in which a passing test covers the requirement, sorted.
+  Items coverersOf(RequirementId id) const {
+    return unitsOf(coverage.requirements[id].tests);
+  }
+
+  Items unitsOf(const IdList<TestId> &coverers) const {
+    Items row;
+    for (TestId test : coverers)
+      if (std::optional<UnitId> unit = passingUnitOf[test])
+        row.push_back(static_cast<Item>(*unit));
+    if (!is_sorted(row))
+      llvm::sort(row);
+    row.erase(llvm::unique(row), row.end());
+    return row;
+  }
+
+  /// Nearly every test covers the commonest requirements, and their rows would
+  /// take most of the memory.
+  void addRows(Problem &problem) {
+    std::vector<RequirementId> ids = coverage.requirements.ids();
+    for (RequirementId id : ids)
+      for (Item item : coverersOf(id))
+        units[UnitId{item}].covers.add(id);
+    std::ranges::stable_sort(ids, {}, [&](RequirementId id) {
+      return coverage.requirements[id].tests.size();
+    });
+    MinimalRows rows(units.size());
+    for (RequirementId id : ids) {
+      Items row = coverersOf(id);
+      dropUnjudged(row);
+      if (row.empty())
+        continue;
+      ++result.requirements;
+      rows.add(std::move(row));
+    }
+    for (const LateLine &line : coverage.lastLines) {
+      Items row = unitsOf(line.tests);
+      dropUnjudged(row);
+      if (!row.empty())
+        rows.add(std::move(row));
+    }
+    problem.rows = rows.take();
+  }
+
+  /// A test that was not selected stays, and so must what it needs.
+  void addNeeds(ArrayRef<Need> needs, Problem &problem) {
+    for (auto [test, other] : needs) {
+      if (!unitOf[other])
+        continue;
+      if (unitOf[test])
+        problem.needs.emplace_back(static_cast<Item>(*unitOf[test]),
+                                   static_cast<Item>(*unitOf[other]));
+      else
+        problem.pinned.push_back(static_cast<Item>(*unitOf[other]));
+    }
+  }
+
+  void addUnit(UnitId id, const Settings &settings, Problem &problem) {
+    Unit &unit = units[id];
+    problem.costs.push_back(unit.cost);
+    problem.isPreferred.push_back(unit.isPreferred);
+    if (unit.isPinned)
+      unit.reason = "pinned by --keep";
+    for (TestId test : unit.tests) {
+      std::string reason =
+          reasonToKeep(tests[test], coverage.tests[test], settings.isNarrowed);
+      if (unit.reason.empty() && !reason.empty())
+        unit.reason =
+            (unit.name == tests[test].name ? "it" : tests[test].name) + " " +
+            reason;
+    }
+    if (!unit.reason.empty())
+      problem.pinned.push_back(static_cast<Item>(id));
+  }
+
+  void explainCoverage() {
+    IdVector<RequirementId, std::vector<UnitId>> keepers(
+        coverage.requirements.size());
+    for (UnitId id : result.where(true))
+      for (RequirementId requirement : units[id].covers)
+        keepers[requirement].push_back(id);
+    for (RequirementId requirement : keepers.ids()) {
+      dropUnjudged(keepers[requirement]);
+      if (keepers[requirement].size() == 1)
+        units[keepers[requirement].front()].coversAlone.push_back(requirement);
+    }
+    findStandIns(keepers);
+  }
+
+  /// The rarest requirement leaves the fewest candidates to weigh, so the bits
+  /// stand for requirements in that order.
+  void
+  findStandIns(const IdVector<RequirementId, std::vector<UnitId>> &keepers) {
+    std::vector<RequirementId> order = keepers.ids();
+    std::erase_if(order, [&](RequirementId id) { return keepers[id].empty(); });
+    std::ranges::stable_sort(
+        order, {}, [&](RequirementId id) { return keepers[id].size(); });
+    IdVector<RequirementId, unsigned> ranks(keepers.size());
+    for (auto [rank, id] : enumerate(order))
+      ranks[id] = rank;
+    auto bitsOf = [&](UnitId id) {
+      BitVector set(order.size());
+      for (RequirementId requirement : units[id].covers)
+        set.set(ranks[requirement]);
+      return set;
+    };
+    IdVector<UnitId, BitVector> bits(units.size());
+    for (UnitId id : result.where(true))
+      bits[id] = bitsOf(id);
+    parallelForEach(result.where(false), [&](UnitId id) {
+      for (BitVector left = bitsOf(id); left.any();) {
+        ArrayRef candidates = keepers[order[left.find_first()]];
+        UnitId best =
+            bestOverlap(candidates.take_front(maxCandidates), bits, left);
+        left.reset(bits[best]);
+        units[id].coveredBy.push_back(best);
+      }
+      llvm::sort(units[id].coveredBy);
+    });
+  }
+
+  static UnitId bestOverlap(ArrayRef<UnitId> candidates,
+                            const IdVector<UnitId, BitVector> &bits,
+                            const BitVector &wanted) {
+    std::pair<int, UnitId> best{-1, {}};
+    for (UnitId id : candidates) {
+      int overlap = 0;
+      for (auto [has, wants] : zip(bits[id].getData(), wanted.getData()))
+        if (wants != 0)
+          overlap += llvm::popcount(has & wants);
+      if (overlap > best.first)
+        best = {overlap, id};
+    }
+    return best.second;
+  }
+
+  void explainNeeds(ArrayRef<Need> needs) {
+    for (auto [test, other] : needs)
+      if (unitOf[other] && unitOf[other] != unitOf[test] &&
+          !result.isDropped[test] && units[*unitOf[other]].reason.empty())
+        units[*unitOf[other]].reason =
+            tests[test].name + " cannot be kept without it";
+  }
+
+  void explainLastLines() {
+    for (const LateLine &line : coverage.lastLines) {
+      Items keepers = unitsOf(line.tests);
+      std::erase_if(keepers,
+                    [&](Item id) { return !units[UnitId{id}].isKept; });
+      if (keepers.size() != 1)
+        continue;
+      if (Unit &unit = units[UnitId{keepers.front()}];
+          unit.reason.empty() && unit.coversAlone.empty())
+        unit.reason = "no other kept test runs " + line.place;
+    }
+  }
+
+  void groupEquals() {
+    std::vector<UnitId> order = units.ids();
+    std::erase_if(order, [&](UnitId id) { return units[id].covers.empty(); });
+    std::ranges::stable_sort(order, [&](UnitId left, UnitId right) {
+      return units[left].covers < units[right].covers;
+    });
+    for (ArrayRef rest = order; !rest.empty();) {
+      ArrayRef group = rest.take_while([&](UnitId id) {
+        return units[id].covers == units[rest.front()].covers;
+      });
+      if (group.size() > 1)
+        result.equalGroups.push_back(group);
+      rest = rest.drop_front(group.size());
+    }
+    std::ranges::sort(result.equalGroups, {}, [](const auto &group) {
+      return std::pair(-std::ssize(group), group.front());
+    });
+  }
+
+  Pruning result;
+  Units &units;
+  const suite::Tests &tests;
+  const Coverage &coverage;
+  IdVector<TestId, std::optional<UnitId>> unitOf, passingUnitOf;
+  IdVector<UnitId, uint8_t> isByHand;
+};
+
+} // namespace
+
+std::vector<UnitId> Pruning::where(bool isKept) const {
+  std::vector<UnitId> ids = units.ids();
+  std::erase_if(ids, [&](UnitId id) { return units[id].isKept != isKept; });
+  return ids;
+}
+
+Units makeUnits(const suite::Tests &tests, const std::vector<bool> &isSelected,
+                bool byProgram) {
+  // CTest can skip any test of its own that is not a part of a framework's run.
+  auto commandOf = [](const suite::Test &test) -> StringRef {
+    const format::Job *job = test.job();
+    return job && job->framework == format::FrameworkId::None
+               ? StringRef(job->unit)
+               : "";
+  };
+  std::map<StringRef, std::set<StringRef>> commands;
+  for (const suite::Test &test : tests)
+    if (!test.runs.empty())
+      commands[test.program].insert(commandOf(test));
+  auto nameOf = [&](const suite::Test &test) -> std::string {
+    if (!byProgram || test.program.empty())
+      return test.name;
+    if (test.runs.empty())
+      return !commands[test.program].empty() ? test.program + " (by hand)"
+                                             : test.program;
+    return commands[test.program].size() > 1 && !commandOf(test).empty()
+               ? validUtf8(commandOf(test))
+               : test.program;
+  };
+  std::map<std::string, std::vector<TestId>> byName;
+  for (auto [index, test] : enumerate(tests))
+    if (isSelected[index])
+      byName[nameOf(test)].push_back(static_cast<TestId>(index));
+  Units units;
+  for (auto &[name, members] : byName) {
+    bool isByHand = tests[members.front()].runs.empty();
+    units.add({name, std::move(members), isByHand});
+  }
+  return units;
+}
+
+Pruning pruneUnits(Units units, const suite::Tests &tests,
+                   const Coverage &coverage, const Settings &settings) {
+  return Pruner(std::move(units), tests, coverage).run(settings);
+}
+
+} // namespace covpath::prune

@@ -1,0 +1,48 @@
+// Lists the tests of a suite as jobs.
+
+#pragma once
+
+#include "format/Run.h"
+#include "support/Support.h"
+
+namespace covpath::run {
+
+struct Suite {
+  /// Identifies the list, so that tests that leave it can be retired.
+  std::string key;
+  /// It also holds the tests of each suite whose key starts with this one.
+  bool hasVariants = false;
+  std::vector<format::Job> jobs; ///< No two share a program and a name.
+  std::string build;             ///< A folder whose objects all count.
+  std::string configuration;     ///< Of those, if the folder has several.
+  size_t parallel = 0;           ///< As the suite's own options ask; or 0.
+};
+
+/// Each of these copies `pattern` for every job. Its launch holds what follows
+/// `--` on the command line.
+llvm::Expected<Suite> listProgram(const format::Job &pattern, Notes &notes);
+llvm::Expected<Suite> listInputs(const std::string &folder,
+                                 const format::Job &pattern,
+                                 const std::string &dataFolder);
+llvm::Expected<Suite> listCommands(const std::string &file,
+                                   const format::Job &pattern, Notes &notes);
+/// The launch's arguments are options of `ctest`.
+llvm::Expected<Suite> listCTest(const std::string &build,
+                                const format::Job &pattern, Notes &notes);
+
+/// Joins the parts of a `Suite::key`.
+std::string suiteKey(llvm::StringRef kind, llvm::StringRef path,
+                     const format::Texts &arguments);
+
+/// "--ctest /home/me/build". Variants of a suite have one name.
+std::string suiteName(llvm::StringRef key);
+
+/// The jobs at these indices, with all that they need.
+std::vector<format::Job> withNeeds(const std::vector<format::Job> &jobs,
+                                   std::vector<size_t> chosen);
+
+/// Every `count`th job, from job `index`, with all that these need.
+std::vector<format::Job> shardOf(const std::vector<format::Job> &jobs,
+                                 size_t index, size_t count);
+
+} // namespace covpath::run

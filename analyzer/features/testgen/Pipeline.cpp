@@ -1,0 +1,94 @@
+// What writing tests and updating them share.
+
+#include "testgen/Pipeline.h"
+
+#include "source/Language.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/Support/Program.h"
+
+using namespace llvm;
+
+namespace covpath::testgen {
+namespace {
+
+/// The clang that compiled the subject, if it is installed; else `spare`.
+Expected<std::string> compilerOf(const store::Data &data,
+                                 const Subject &subject,
+                                 const std::string &spare) {
+  ir::Modules modules(data, {});
+  Expected<Function &> code = modules.function(subject.symbol);
+  if (!code)
+    return code.takeError();
+  StringRef version = code->getSubprogram()
+                          ->getUnit()
+                          ->getProducer()
+                          .split("clang version ")
+                          .second;
+  std::string name = "clang-" + version.take_while(isDigit).str();
+  return sys::findProgramByName(name) ? name : spare;
+}
+
+} // namespace
+
+Expected<std::unique_ptr<Pipeline>>
+Pipeline::start(const store::Data &data, const graph::Project &project,
+                const Options &options, Notes &notes) {
+  process::ScratchFolder scratch =
+      COVPATH_TRY(process::ScratchFolder::create());
+  std::unique_ptr<Pipeline> pipeline(
+      new Pipeline(data, project, options, std::move(scratch), notes));
+  pipeline->subjects =
+      COVPATH_TRY(chooseSubjects(data, project, options.request));
+  Flags &compiler = pipeline->toolchain.compiler;
+  if (compiler.empty() && !pipeline->subjects.chosen.empty())
+    compiler.push_back(COVPATH_TRY(compilerOf(
+        data, pipeline->subjects.chosen.front(), options.spareClang)));
+  return pipeline;
+}
+
+Error Pipeline::build() {
+  programs = COVPATH_TRY(buildPrograms(*this, subjects, notes));
+  programs.settings = {scratch.path(""), options.callSeconds};
+  return subjects.chosen.empty() ? refuseAll() : Error::success();
+}
+
+Style Pipeline::style() const {
+  bool usesGoogleTest = options.prefersGoogleTest && !options.request.isForC;
+  return {usesGoogleTest,
+          usesGoogleTest || source::isCxxSource(options.path) ||
+              any_of(subjects.chosen, [](const Subject &subject) {
+                return subject.signature.isCxx;
+              })};
+}
+
+std::vector<SubjectTable> Pipeline::tablesIn(const Editor &file) const {
+  std::vector<SubjectTable> tables;
+  for (const std::string &symbol : file.symbols())
+    for (const Subject &subject : subjects.chosen)
+      if (subject.symbol.name == symbol)
+        tables.push_back({&subject, {symbol, subject.signature}});
+  return tables;
+}
+
+void Pipeline::noteRefusals() {
+  for (const Refusal &refusal : subjects.refusals)
+    notes.push_back(
+        fmt::format("refusing {}: {}", refusal.function, refusal.reason));
+}
+
+Error Pipeline::refuseAll() {
+  noteRefusals();
+  return failure("none of the functions can get tests");
+}
+
+void Pipeline::noteIfSourcesDiffer(const Harness &harness) {
+  if (harness.sourcesDiffer)
+    notes.emplace_back(
+        "warning: compiled again, the source gives other answers than the "
+        "binary, whose answers the tests expect. Give the flags that it was "
+        "compiled with, such as -D, with --cflags");
+}
+
+} // namespace covpath::testgen

@@ -1,0 +1,37 @@
+// Searches for each subject's tests, and selects among them, in a worker of its
+// own.
+
+#pragma once
+
+#include "testgen/execute/Builder.h"
+#include "testgen/search/Search.h"
+
+namespace covpath::testgen {
+
+/// What became of one subject.
+struct SubjectResult {
+  std::vector<TestCase> tests;
+  std::vector<Finding> findings;
+  StopReason stop = StopReason::Settled;
+  std::string crash; ///< Its cause, if the search has crashed.
+  /// The requirements that are covered.
+  llvm::BitVector before, after;
+  std::string refusal; ///< Why its tests were withdrawn, if they were.
+};
+
+struct Effort {
+  double seconds; ///< For each function.
+  uint64_t seed;
+  size_t parallel;
+};
+
+/// Each list has an element for each subject, of which `results` says what was
+/// covered before. It fits the subjects' shapes, and leaves the answers unset.
+/// `onProgress` takes how many subjects are done.
+void runSearches(const graph::Project &project, const Programs &programs,
+                 llvm::MutableArrayRef<Subject> subjects,
+                 llvm::ArrayRef<Tracker> trackers, const Effort &effort,
+                 llvm::function_ref<void(size_t)> onProgress,
+                 llvm::MutableArrayRef<SubjectResult> results);
+
+} // namespace covpath::testgen

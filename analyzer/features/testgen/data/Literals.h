@@ -1,0 +1,21 @@
+// Writes values as initialisers of C and C++.
+
+#pragma once
+
+#include "testgen/data/TestCase.h"
+
+namespace covpath::testgen {
+
+/// Only C can name the elements of an array that it sets.
+std::string literal(const Slot &type, const DataValue &value, bool isCxx);
+
+/// As a string literal.
+std::string quoted(llvm::StringRef text);
+
+/// "mean({1, 2}, 2)", for a person to read.
+std::string callText(const Signature &signature, const DataValue &input);
+
+/// For a test that has not answered.
+Finding findingOf(const Signature &signature, const TestCase &test);
+
+} // namespace covpath::testgen

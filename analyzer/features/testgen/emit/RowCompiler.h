@@ -1,0 +1,19 @@
+// Finds the values in a file's rows, by letting clang compile them.
+
+#pragma once
+
+#include "testgen/emit/Editor.h"
+#include "testgen/emit/Trial.h"
+
+namespace covpath::testgen {
+
+/// Gives each row its test and its values, and drops the rows of a table that
+/// an
+/// `#if` hides. `command` builds and runs the file, and `clang` takes the place
+/// of its compiler. An error names the line.
+llvm::Error compileRows(const Editor &editor,
+                        llvm::MutableArrayRef<StoredTable> tables,
+                        const Destination &destination, llvm::StringRef command,
+                        const Flags &clang);
+
+} // namespace covpath::testgen

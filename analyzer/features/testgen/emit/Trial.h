@@ -1,0 +1,32 @@
+// Builds and runs a file of tests as its user will, by the command in its first
+// comment. The user's folders stay as they are.
+
+#pragma once
+
+#include "testgen/emit/BuildCommand.h"
+#include "testgen/emit/Outline.h"
+
+namespace covpath::testgen {
+
+struct Trial {
+  enum Result : uint8_t {
+    Finished, ///< All rows have run, though some may be wrong.
+    Crashed,  ///< Or it has hung.
+    Unlinked, ///< A symbol is missing.
+    Uncompiled,
+    LacksFramework
+  };
+  Result result = Finished;
+  std::string complaint; ///< Unless it has finished.
+  Complaints errors;     ///< The compiler's, within tables.
+  RowComplaints wrongRows;
+  std::string buildLog, runLog; ///< All that the two steps printed.
+};
+
+/// `command` takes the place of the file's own, unless it is empty. The run may
+/// take `seconds`.
+llvm::Expected<Trial> tryFile(const Destination &destination,
+                              const std::string &text, double seconds,
+                              llvm::StringRef command = "");
+
+} // namespace covpath::testgen

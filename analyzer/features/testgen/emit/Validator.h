@@ -1,0 +1,54 @@
+// Finds the file that holds the most tests and still builds and passes.
+
+#pragma once
+
+#include "testgen/emit/Packaging.h"
+#include "testgen/emit/Trial.h"
+
+namespace covpath::testgen {
+
+/// A file passes only if both of its lists are empty.
+struct Validated {
+  std::string text;
+  Complaints refusals; ///< Of the tables that it must do without.
+  RowComplaints wrongRows;
+};
+
+class Validator {
+public:
+  /// One row may take `rowSeconds`.
+  Validator(const Context &context, const Subjects &subjects, Style style,
+            const std::string &path, double rowSeconds);
+
+  llvm::Expected<Validated> validate(llvm::ArrayRef<SubjectTable> entries);
+
+  /// The command that builds and runs a file that exists: its own, unless the
+  /// file has been renamed. `entries` are some of its tables.
+  llvm::Expected<std::string> commandFor(const std::string &text,
+                                         llvm::ArrayRef<SubjectTable> entries,
+                                         Notes &notes);
+
+  /// Tries a file whose tables for `entries` have new answers. Returns what is
+  /// wrong with it; or nothing.
+  llvm::Expected<std::string>
+  validateUpdate(const std::string &text, llvm::StringRef command,
+                 llvm::ArrayRef<SubjectTable> entries, size_t rows);
+
+  const Destination &destination() const { return packager.destination; }
+
+  /// GoogleTest is not installed, so the rows were tried without it.
+  bool lacksFramework = false;
+
+private:
+  llvm::Expected<Trial> tryOnce(llvm::ArrayRef<SubjectTable> entries);
+  llvm::Expected<Trial> attempt(llvm::ArrayRef<SubjectTable> entries);
+  llvm::Error sift(std::vector<SubjectTable> pending,
+                   std::vector<SubjectTable> &accepted, Validated &validated);
+  llvm::Expected<Validated> siftAll(llvm::ArrayRef<SubjectTable> entries);
+
+  Packager packager;
+  Recipe recipe;
+  double rowSeconds;
+};
+
+} // namespace covpath::testgen

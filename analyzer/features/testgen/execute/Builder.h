@@ -1,0 +1,27 @@
+// Builds the programs that run the functions under test.
+
+#pragma once
+
+#include "process/ScratchFolder.h"
+#include "testgen/execute/Harness.h"
+#include "testgen/execute/Sources.h"
+#include "testgen/subject/Subjects.h"
+
+namespace covpath::testgen {
+
+/// What the stages need in order to compile and link. It must not be moved.
+struct Context {
+  const store::Data &data;
+  const graph::Project &project;
+  Toolchain toolchain;
+  std::vector<std::string> binaries;
+  process::ScratchFolder scratch;
+  mutable Sources sources{data, project, toolchain}; ///< Only a cache.
+};
+
+/// It refuses the subjects that need code which it does not have, and may leave
+/// none. It also settles the order of the others.
+llvm::Expected<Programs> buildPrograms(const Context &context,
+                                       Subjects &subjects, Notes &notes);
+
+} // namespace covpath::testgen

@@ -1,0 +1,79 @@
+// Compiles sources again, with the flags that their maps have recorded.
+
+#include "testgen/execute/Sources.h"
+
+#include "ir/Bitcode.h"
+#include "process/ScratchFolder.h"
+#include "support/Paths.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using covpath::store::MapId;
+
+namespace covpath::testgen {
+
+const Flags &Sources::flagsOf(MapId map) {
+  auto [known, isNew] = flags.try_emplace(map);
+  Flags &own = known->second;
+  if (!isNew)
+    return own;
+  LLVMContext context;
+  auto module = expectedToOptional(ir::readModule(data.maps[map], context));
+  if (std::optional<Flags> recorded =
+          module ? ir::compileFlagsOf(**module) : std::nullopt)
+    own = std::move(*recorded);
+  else // An older plugin's map still says where its headers lay.
+    for (const format::File &header : drop_begin(data.maps[map].module.files))
+      if (std::string flag = "-I" + sys::path::parent_path(header.path).str();
+          !is_contained(own, flag))
+        own.push_back(flag);
+  std::erase_if(own, [&](const std::string &flag) {
+    return is_contained(toolchain.compileFlags, flag);
+  });
+  return own;
+}
+
+Expected<const Sources::Compiled &> Sources::compile(MapId map, bool isCxx) {
+  auto [known, isNew] = results.try_emplace(map);
+  Compiled &result = known->second;
+  if (!isNew)
+    return result;
+  const std::string &path = data.maps[map].module.files.front().path;
+  if (!sys::fs::exists(path) ||
+      project.files.differsOnDisk(project.files.find(map, 0))) {
+    result.complaint = "it has changed or moved since it was compiled";
+    return result;
+  }
+  process::ScratchFolder scratch =
+      COVPATH_TRY(process::ScratchFolder::create());
+  Flags arguments = flagsOf(map);
+  append_range(arguments, toolchain.compileFlags);
+  append_range(arguments,
+               Flags{"-c", "-emit-llvm", "-w", "-O0", "-gline-tables-only",
+                     "-fsanitize=undefined", "-fno-sanitize=vptr,function",
+                     "-fno-sanitize-recover=all", "-x", isCxx ? "c++" : "c",
+                     path, "-o", scratch.path("checked.bc")});
+  result.complaint = COVPATH_TRY(toolchain.run(arguments));
+  if (result.complaint.empty())
+    result.bitcode = contentsOf(scratch.path("checked.bc"));
+  return result;
+}
+
+Expected<std::string> Sources::checkAsCxx(MapId map) {
+  Expected<const Compiled &> compiled = compile(map, /*isCxx=*/false);
+  if (!compiled)
+    return compiled.takeError();
+  if (compiled->bitcode.empty())
+    return "";
+  Flags arguments = flagsOf(map);
+  append_range(arguments, toolchain.compileFlags);
+  std::erase_if(arguments,
+                [](StringRef flag) { return flag.starts_with("-std="); });
+  append_range(arguments, Flags{"-fsyntax-only", "-w", "-x", "c++",
+                                data.maps[map].module.files.front().path});
+  return toolchain.run(arguments);
+}
+
+} // namespace covpath::testgen

@@ -1,0 +1,36 @@
+// Compiles sources again, with the flags that their maps have recorded.
+
+#pragma once
+
+#include "graph/Project.h"
+#include "testgen/execute/Toolchain.h"
+
+namespace covpath::testgen {
+
+class Sources {
+public:
+  Sources(const store::Data &data, const graph::Project &project,
+          const Toolchain &toolchain)
+      : data(data), project(project), toolchain(toolchain) {}
+
+  struct Compiled {
+    std::string bitcode;   ///< With UBSan's checks; empty if it has failed.
+    std::string complaint; ///< Then why.
+  };
+  llvm::Expected<const Compiled &> compile(store::MapId map, bool isCxx);
+
+  /// Returns the compiler's complaint, if a source of C is no valid C++.
+  llvm::Expected<std::string> checkAsCxx(store::MapId map);
+
+  /// Without those that the user has given with --cflags too.
+  const Flags &flagsOf(store::MapId map);
+
+private:
+  const store::Data &data;
+  const graph::Project &project;
+  const Toolchain &toolchain;
+  std::map<store::MapId, Flags> flags;
+  std::map<store::MapId, Compiled> results;
+};
+
+} // namespace covpath::testgen

@@ -1,0 +1,170 @@
+// Turns a module into a program.
+
+#include "testgen/execute/Toolchain.h"
+
+#include "process/Child.h"
+#include "support/Paths.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/IPO/Internalize.h"
+#include "llvm/Transforms/Instrumentation/AddressSanitizer.h"
+
+using namespace llvm;
+
+namespace covpath::testgen {
+namespace {
+
+constexpr double compilerSeconds = 600;
+
+Expected<std::unique_ptr<TargetMachine>> machineFor(const Module &module) {
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmPrinter();
+  LLVMInitializeX86AsmParser();
+  std::string problem;
+  const Target *target =
+      TargetRegistry::lookupTarget(module.getTargetTriple(), problem);
+  if (!target)
+    return failure("cannot compile for this machine: {}", problem);
+  TargetOptions options;
+  options.UseInitArray = true;
+  return std::unique_ptr<TargetMachine>(target->createTargetMachine(
+      module.getTargetTriple(), "x86-64", "", options, Reloc::PIC_, {},
+      CodeGenOptLevel::None));
+}
+
+/// What clang does at -O0, and then ASan's instrumentation.
+void lower(Module &module, TargetMachine &machine, bool checksMemory) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager cycles;
+  ModuleAnalysisManager modules;
+  PassBuilder builder(&machine);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(cycles);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, cycles, modules);
+  ModulePassManager passes =
+      builder.buildO0DefaultPipeline(OptimizationLevel::O0);
+  if (checksMemory) {
+    for (Function &function : module)
+      if (!function.isDeclaration())
+        function.addFnAttr(Attribute::SanitizeAddress);
+    AddressSanitizerOptions options;
+    options.UseAfterScope = true;
+    options.UseAfterReturn = AsanDetectStackUseAfterReturnMode::Never;
+    options.InstrumentationWithCallsThreshold = 0;
+    passes.addPass(AddressSanitizerPass(options, /*UseGlobalGC=*/false,
+                                        /*UseOdrIndicator=*/false));
+  }
+  passes.run(module, modules);
+}
+
+Error writeObject(Module &module, bool checksMemory, const std::string &path) {
+  std::string problem;
+  raw_string_ostream problems(problem);
+  if (verifyModule(module, &problems))
+    return failure("the code is not valid once it has hooks: {}", problem);
+  std::unique_ptr<TargetMachine> machine = COVPATH_TRY(machineFor(module));
+  module.setDataLayout(machine->createDataLayout());
+  lower(module, *machine, checksMemory);
+  SmallString<0> bytes;
+  raw_svector_ostream out(bytes);
+  legacy::PassManager passes;
+  machine->addPassesToEmitFile(passes, out, nullptr,
+                               CodeGenFileType::ObjectFile);
+  passes.run(module);
+  if (std::error_code error = writeFile(path, bytes))
+    return failure("cannot write {}: {}", path, error.message());
+  return Error::success();
+}
+
+/// In the words of GNU ld, gold, lld or mold.
+std::set<std::string> undefinedSymbols(StringRef printed) {
+  static const Regex pattern(
+      "undefined (reference to [`']|(hidden )?symbol: )([^' ]+)");
+  std::set<std::string> names;
+  SmallVector<StringRef> groups;
+  for (StringRef line : split(printed, '\n'))
+    if (pattern.match(line, &groups))
+      names.insert(groups[3].str());
+  return names;
+}
+
+} // namespace
+
+Expected<std::string> Toolchain::run(ArrayRef<std::string> arguments,
+                                     std::string *printed) const {
+  format::Launch launch{compiler, "", {"LC_ALL=C"}};
+  append_range(launch.arguments, arguments);
+  process::Completion clang =
+      COVPATH_TRY(process::run(launch, compilerSeconds));
+  if (printed)
+    *printed = clang.output;
+  if (clang.succeeded())
+    return "";
+  for (StringRef line : split(clang.output, '\n'))
+    if (line.contains("error") || line.contains("cannot "))
+      return line.str();
+  return fmt::format("{} ended with {}", compiler.front(), clang.text());
+}
+
+Expected<std::set<std::string>>
+Toolchain::build(Module &module, bool checksMemory, bool isCxx,
+                 const std::string &path) const {
+  // The harness must not call a user's own `read` or `malloc`.
+  if (linkFlags.empty())
+    internalizeModule(module, [](const GlobalValue &value) {
+      return value.getName().starts_with("covpath_");
+    });
+  COVPATH_TRY(writeObject(module, checksMemory, path + ".o"));
+  std::vector<std::string> arguments{"-fsanitize=address,undefined",
+                                     "-no-pie",
+                                     "-Wl,--no-demangle,-S,-z,now",
+                                     "-o",
+                                     path,
+                                     path + ".o",
+                                     library};
+  std::vector<std::string> runPaths;
+  if (isCxx)
+    arguments.insert(arguments.begin(), "--driver-mode=g++");
+  // The program runs in another folder, and must find shared libraries from
+  // there.
+  for (StringRef flag : linkFlags) {
+    bool isShared = flag.contains(".so") && sys::fs::exists(flag);
+    arguments.push_back(isShared ? absolutePath(flag) : flag.str());
+    if (isShared || flag.consume_front("-L"))
+      append_range(runPaths,
+                   std::array<std::string, 4>{
+                       "-Xlinker", "-rpath", "-Xlinker",
+                       isShared ? sys::path::parent_path(arguments.back()).str()
+                                : absolutePath(flag)});
+  }
+  append_range(arguments, runPaths);
+  arguments.emplace_back("-lm");
+  std::string printed;
+  std::string complaint = COVPATH_TRY(run(arguments, &printed));
+  std::set<std::string> missing = undefinedSymbols(printed);
+  if (complaint.empty() || !missing.empty())
+    return missing;
+  if (StringRef(printed).contains("libclang_rt"))
+    return failure(
+        "{} has no sanitizer runtimes, under which the functions must "
+        "run. Install them (on Debian, libclang-rt-N-dev for clang N), "
+        "or name another clang with --cc",
+        compiler.front());
+  return failure("cannot link the functions into a program: {}", complaint);
+}
+
+} // namespace covpath::testgen

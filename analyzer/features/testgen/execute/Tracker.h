@@ -1,0 +1,33 @@
+// Finds which of a function's requirements a run in the harness covers.
+
+#pragma once
+
+#include "criteria/Matcher.h"
+#include "format/Harness.h"
+#include "testgen/subject/Subject.h"
+
+#include "llvm/ADT/BitVector.h"
+
+namespace covpath::testgen {
+
+class Tracker {
+public:
+  /// `entry` is the subject's index.
+  Tracker(const store::Data &data, const graph::Project &project,
+          const Coverage &coverage, const Subject &subject, uint32_t entry);
+
+  /// A bit for each of `requirements`.
+  llvm::BitVector
+  coveredBy(llvm::ArrayRef<format::harness::Visit> visits) const;
+
+  const graph::Function &function;
+  const llvm::ArrayRef<Requirement> requirements;
+  const uint32_t entry;
+
+private:
+  graph::CopyId copy;
+  const format::Function &stored;
+  criteria::Matcher matcher;
+};
+
+} // namespace covpath::testgen

@@ -1,0 +1,21 @@
+// The constants that a function compares against.
+
+#pragma once
+
+#include "llvm/IR/Function.h"
+
+#include <vector>
+
+namespace covpath::testgen {
+
+struct Dictionary {
+  Dictionary() = default;
+  /// From the function and its nearest callees.
+  explicit Dictionary(const llvm::Function &function);
+
+  std::vector<int64_t> integers;
+  std::vector<double> floats;
+  std::vector<std::string> words;
+};
+
+} // namespace covpath::testgen

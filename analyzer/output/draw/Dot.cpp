@@ -1,0 +1,170 @@
+// Describes a function's graph in Graphviz's language.
+
+#include "draw/Dot.h"
+
+#include "source/Statements.h"
+#include "support/Text.h"
+
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Unicode.h"
+
+using namespace llvm;
+using covpath::graph::NodeId;
+
+namespace covpath::draw {
+namespace {
+
+constexpr size_t maxNodeText = 34, maxEdgeText = 20;
+/// Beyond these numbers of edges, the layout takes short cuts.
+constexpr size_t manyEdges = 150, veryManyEdges = 500;
+constexpr double letterPoints = 7.3, pointsPerInch = 72;
+
+std::string shortened(StringRef raw, size_t most) {
+  std::string text = printable(raw);
+  size_t end = 0;
+  for (size_t count = 0; count < most && end < text.size(); ++count)
+    end += getNumBytesForUTF8(text[end]);
+  return text.size() <= end + 1 ? text : text.substr(0, end) + "\u2026";
+}
+
+size_t columnsOf(StringRef text) {
+  int width = sys::unicode::columnWidthUTF8(text);
+  return width < 0 ? text.size() : width;
+}
+
+/// Graphviz reads both backslashes and entities in a label.
+std::string dotText(StringRef text) {
+  std::string result;
+  for (char letter : text) {
+    if (letter == '"' || letter == '\\')
+      result += '\\';
+    result += letter;
+    if (letter == '&')
+      result += "amp;";
+  }
+  return result;
+}
+
+std::string effortFor(const graph::Function &function) {
+  size_t edges = function.edgeCount();
+  if (edges > veryManyEdges)
+    return ", nslimit=0.5, nslimit1=2, mclimit=0.05, remincross=false, "
+           "splines=line";
+  return edges > manyEdges ? ", nslimit=4, mclimit=0.3" : "";
+}
+
+/// The line's pattern says what the colour does.
+std::string styleOf(Status status, bool isNode) {
+  struct Look {
+    const char *line, *colour, *fill;
+  };
+  constexpr std::array<Look, 4> looks{{{"solid", "#1a7f4b", "#e3f5ea"},
+                                       {"dotted", "#5b5fc7", "#ececfb"},
+                                       {"dotted", "#757b85", "#ffffff"},
+                                       {"dashed", "#c4321f", "#fdebe7"}}};
+  auto [line, colour, fill] = looks[static_cast<size_t>(status)];
+  return fmt::format(R"(class="{}", color="{}", )", statusName(status),
+                     colour) +
+         (isNode ? fmt::format(R"(style="rounded,filled,{}", fillcolor="{}")",
+                               line, fill)
+                 : fmt::format(R"(style={}, fontcolor="{}")", line, colour));
+}
+
+/// Infeasible and excluded have the same pattern, so they are named.
+std::string remarkOn(Status status) {
+  return status == Status::Covered || status == Status::Open
+             ? ""
+             : fmt::format(" ({})", statusName(status));
+}
+
+} // namespace
+
+Label labelOf(const graph::Project &project, const graph::Function &function,
+              NodeId id) {
+  const graph::Node &node = function.nodes[id];
+  Label label{node.location.line == 0
+                  ? fmt::format("node {}", static_cast<uint32_t>(id))
+                  : fmt::format("line {}", node.location.line),
+              node.condition};
+  if (node.edges.size() > 1 && node.decision.file == node.location.file &&
+      node.decision.line > node.location.line)
+    label.place =
+        fmt::format("lines {}-{}", node.location.line, node.decision.line);
+  if (node.isEntry)
+    label.place += id == NodeId{0} ? ", entry" : ", catch";
+  if (node.edges.empty())
+    label.place += ", exit";
+  if (label.code.empty() && !node.lines.empty())
+    label.code = source::statementAt(*project.files[node.location.file].text,
+                                     node.location.line, node.location.column);
+  label.code = shortened(label.code, maxNodeText);
+  return label;
+}
+
+std::string labelOf(const graph::Edge &edge) {
+  return shortened(edge.outcome, maxEdgeText);
+}
+
+std::string colouredDot(const graph::Project &project, graph::FunctionId id,
+                        const Coverage &nodes, const Coverage &edges) {
+  const graph::Function &function = project.functions[id];
+  std::string dot = fmt::format(
+      R"(digraph covpath {{
+  graph [label="{}\nsolid: covered, dashed: open, dotted: infeasible or excluded\n ", labelloc=t,
+         fontname=Helvetica, fontsize=12, ranksep=0.3{}];
+  node [shape=box, fontname=Courier, fontsize=12, penwidth=1.4];
+  edge [fontname=Helvetica, fontsize=11, penwidth=1.4, arrowsize=0.7];
+)",
+      dotText(shortened(function.name, 200)), effortFor(function));
+  for (const Requirement &node : nodes.requirementsOf(id)) {
+    Label label = labelOf(project, function, node.path.front());
+    dot += fmt::format("  {} [label=\"{}{}{}{}\", {}];\n",
+                       static_cast<uint32_t>(node.path.front()), label.place,
+                       remarkOn(node.status), label.code.empty() ? "" : "\\n",
+                       dotText(label.code), styleOf(node.status, true));
+  }
+  for (const Requirement &edge : edges.requirementsOf(id)) {
+    if (edge.path.size() != 2)
+      continue;
+    std::string text =
+        labelOf(graph::edgeBetween(function, edge.path[0], edge.path[1]));
+    dot += fmt::format("  {} -> {} [label=\" {}{}\", {}];\n",
+                       static_cast<uint32_t>(edge.path[0]),
+                       static_cast<uint32_t>(edge.path[1]), dotText(text),
+                       remarkOn(edge.status), styleOf(edge.status, false));
+  }
+  return dot + "}\n";
+}
+
+std::string bareDot(const graph::Project &project, graph::FunctionId id) {
+  const graph::Function &function = project.functions[id];
+  std::string dot = fmt::format(
+      R"(digraph {{ graph [ranksep=0.2, nodesep=0.22{}];
+  node [shape=box, label="", fixedsize=true]; edge [arrowsize=0.7];
+)",
+      effortFor(function));
+  for (NodeId node : function.nodes.ids()) {
+    Label label = labelOf(project, function, node);
+    // A mark of the status stands before the place.
+    size_t columns = std::max(label.place.size() + 2, columnsOf(label.code));
+    dot += fmt::format(
+        "{} [width={:.3f}, height={}];\n", static_cast<uint32_t>(node),
+        (static_cast<double>(columns) * letterPoints + 18) / pointsPerInch,
+        label.code.empty() ? 0.36 : 0.56);
+  }
+  // A table of a fixed size spares Graphviz the search for a font.
+  for (NodeId node : function.nodes.ids()) {
+    for (const graph::Edge &edge : function.nodes[node].edges) {
+      dot += fmt::format("{} -> {}", static_cast<uint32_t>(node),
+                         static_cast<uint32_t>(edge.to));
+      if (size_t columns = columnsOf(labelOf(edge)))
+        dot += fmt::format(
+            R"( [label=<<table fixedsize="true" width="{}" height="14"><tr><td></td></tr></table>>])",
+            7 * columns + 8);
+      dot += ";\n";
+    }
+  }
+  return dot + "}\n";
+}
+
+} // namespace covpath::draw

@@ -1,0 +1,24 @@
+// The data of a function's page. assets/types.d.ts describes the fields.
+
+#pragma once
+
+#include "draw/Graphviz.h"
+#include "report/Results.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace covpath::html {
+
+/// Writes the attributes for its source and its graph.
+void writeFunctionFields(llvm::json::OStream &json,
+                         const report::Results &results, graph::FunctionId id,
+                         const std::optional<draw::Layout> &layout);
+
+void writeRequirementList(llvm::json::OStream &json,
+                          const report::Results &results, graph::FunctionId id);
+
+/// Writes the lengths of the runs of absent and of present tests, in turn.
+void writeTestRuns(llvm::json::OStream &json,
+                   const IdList<suite::TestId> &tests);
+
+} // namespace covpath::html

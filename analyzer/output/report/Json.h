@@ -1,0 +1,102 @@
+// What all JSON outputs share.
+
+#pragma once
+
+#include "coverage/Coverage.h"
+#include "support/Text.h"
+
+#include "llvm/Support/JSON.h"
+
+namespace covpath::report {
+
+inline constexpr int jsonFormatVersion = 1;
+
+/// Writes one document: an object that starts with its `format_version`.
+inline void
+writeDocument(llvm::raw_ostream &out,
+              llvm::function_ref<void(llvm::json::OStream &)> fields) {
+  llvm::json::OStream json(out);
+  json.object([&] {
+    json.attribute("format_version", jsonFormatVersion);
+    fields(json);
+  });
+  out << '\n';
+}
+
+/// A value that is not known is null.
+inline llvm::json::Value textOrNull(llvm::StringRef text) {
+  return text.empty() ? llvm::json::Value(nullptr) : validUtf8(text);
+}
+inline llvm::json::Value numberOrNull(uint32_t number) {
+  return number == 0 ? llvm::json::Value(nullptr) : number;
+}
+
+/// Writes `millionths` / 1,000,000 exactly, which a double would not.
+inline void writeMillionths(llvm::json::OStream &json, llvm::StringRef key,
+                            std::optional<uint64_t> millionths) {
+  json.attributeBegin(key);
+  json.rawValue(millionths ? decimalOfMillionths(*millionths) : "null");
+  json.attributeEnd();
+}
+
+inline void writeTotals(llvm::json::OStream &json, const Totals &totals) {
+  json.attributeObject("totals", [&] {
+    json.attribute("requirements", totals.requirements());
+    json.attribute("covered", totals.covered);
+    json.attribute("infeasible", totals.infeasible);
+    json.attribute("excluded", totals.excluded);
+    json.attribute("open", totals.open);
+  });
+}
+
+/// Writes `"key": [...]`, calling `write` for each element.
+template <typename Range, typename Write>
+void writeList(llvm::json::OStream &json, llvm::StringRef key,
+               const Range &range, Write write) {
+  json.attributeArray(key, [&] {
+    for (const auto &element : range)
+      write(element);
+  });
+}
+
+/// Likewise, with `write` giving the fields of an object.
+template <typename Range, typename Write>
+void writeObjects(llvm::json::OStream &json, llvm::StringRef key,
+                  const Range &range, Write write) {
+  writeList(json, key, range,
+            [&](const auto &element) { json.object([&] { write(element); }); });
+}
+
+template <typename Range>
+void writeIds(llvm::json::OStream &json, llvm::StringRef key,
+              const Range &ids) {
+  writeList(json, key, ids,
+            [&](auto id) { json.value(static_cast<uint32_t>(id)); });
+}
+
+/// Writes a requirement's `path`, and the other fields of a def-use pair.
+inline void writePath(llvm::json::OStream &json,
+                      const Requirement &requirement) {
+  writeIds(json, "path", requirement.path);
+  if (!requirement.pair)
+    return;
+  auto writeEnd = [&](llvm::StringRef key, const DefUse::End &end) {
+    json.attributeObject(key, [&] {
+      json.attribute("node", static_cast<uint32_t>(end.node));
+      json.attribute("line", numberOrNull(end.location.line));
+      json.attribute("column", numberOrNull(end.location.column));
+    });
+  };
+  json.attribute("variable", validUtf8(requirement.pair->variable));
+  writeEnd("definition", requirement.pair->definition);
+  writeEnd("use", requirement.pair->use);
+}
+
+template <typename Range>
+void writeTexts(llvm::json::OStream &json, llvm::StringRef key,
+                const Range &texts) {
+  writeList(json, key, texts,
+            [&](llvm::StringRef text) { json.value(validUtf8(text)); });
+}
+
+} // namespace covpath::report

@@ -1,0 +1,162 @@
+// The report for programs. docs/json.md describes the fields.
+
+#include "report/Json.h"
+#include "report/Summary.h"
+
+using namespace llvm;
+using covpath::graph::NodeId;
+
+namespace covpath::report {
+namespace {
+
+class JsonReport {
+public:
+  JsonReport(json::OStream &json, const Results &results)
+      : json(json), project(results.project), tests(results.tests),
+        coverage(results.coverage) {}
+
+  void write() {
+    json.attribute("criterion", coverage.criterion.name);
+    json.attribute("exact", coverage.isExact());
+    writeTexts(json, "caveats", caveatsOf(coverage, tests));
+    json.attribute("proofs_pending", coverage.proofsPending());
+    json.attribute("root", validUtf8(project.files.root()));
+    writeObjects(json, "skipped", coverage.skipped, [&](const auto &skipped) {
+      json.attribute("name", validUtf8(skipped.name));
+      writePlace(skipped.location);
+      json.attribute("reason", validUtf8(skipped.reason));
+    });
+    auto writeFile = [&](graph::FileId file) {
+      json.value(validUtf8(project.files[file].shown));
+    };
+    writeList(json, "test_code", project.testFiles, writeFile);
+    writeList(json, "side_code", project.sideFiles, writeFile);
+    writeObjects(json, "unreached_lines", coverage.unreachedLines,
+                 [&](const auto &line) { writePlace(line.location); });
+    writeTexts(json, "damage", coverage.damage);
+    if (project.changes)
+      json.attributeObject("diff", [&] {
+        json.attribute("revision", validUtf8(project.changes->revision()));
+        writeTexts(json, "tests", coveringTests({project, tests, coverage}));
+      });
+    else
+      json.attribute("diff", nullptr);
+    writeTotals(json, coverage.totals);
+    writeObjects(json, "tests", tests.ids(),
+                 [&](suite::TestId id) { writeTest(id); });
+    std::vector<graph::FunctionId> measured = project.functions.ids();
+    std::erase_if(measured, [&](graph::FunctionId id) {
+      return coverage.functions[id].isSkipped;
+    });
+    writeObjects(json, "functions", measured,
+                 [&](graph::FunctionId id) { writeFunction(id); });
+  }
+
+private:
+  void writePlace(const graph::Location &location) {
+    json.attribute("file", validUtf8(project.files[location.file].shown));
+    json.attribute("line", numberOrNull(location.line));
+  }
+
+  /// Names the file only where it is not the function's.
+  void writeLine(const graph::Function &function,
+                 const graph::Location &location) {
+    if (location.file != function.location.file)
+      writePlace(location);
+    else
+      json.attribute("line", numberOrNull(location.line));
+  }
+
+  void writeTest(suite::TestId id) {
+    json.attribute("name", tests[id].name);
+    json.attribute("program", textOrNull(tests[id].program));
+    const suite::Test &test = tests[id];
+    json.attribute(
+        "outcome",
+        textOrNull(test.outcome ? suite::outcomeName(*test.outcome) : ""));
+    writeMillionths(json, "seconds", test.microseconds);
+    json.attribute("covered", coverage.tests[id].covered);
+    json.attribute("stale", coverage.tests[id].isStale);
+  }
+
+  void writeGraph(const graph::Function &function) {
+    writeObjects(json, "nodes", function.nodes.ids(), [&](NodeId id) {
+      const graph::Node &node = function.nodes[id];
+      json.attribute("id", static_cast<uint32_t>(id));
+      writeLine(function, node.location);
+      json.attribute("column", numberOrNull(node.location.column));
+      json.attribute("condition", textOrNull(node.condition));
+      if (node.edges.size() > 1) {
+        json.attribute("condition_line", numberOrNull(node.decision.line));
+        json.attribute("condition_column", numberOrNull(node.decision.column));
+      }
+      if (node.isEntry)
+        json.attribute("entry", true);
+    });
+    writeList(json, "edges", function.nodes.ids(), [&](NodeId from) {
+      for (const graph::Edge &edge : function.nodes[from].edges)
+        json.value(
+            {static_cast<uint32_t>(from), static_cast<uint32_t>(edge.to)});
+    });
+    writeList(json, "outcomes", function.nodes, [&](const graph::Node &node) {
+      for (const graph::Edge &edge : node.edges)
+        json.value(textOrNull(edge.outcome));
+    });
+  }
+
+  void writeFunction(graph::FunctionId id) {
+    const graph::Function &function = project.functions[id];
+    json.attribute("id", function.id);
+    json.attribute("name", validUtf8(function.name));
+    writeTexts(json, "instances", function.instances);
+    writePlace(function.location);
+    writeTotals(json, coverage.functions[id].totals);
+    writeGraph(function);
+    if (coverage.criterion.kind == Criterion::DefUse)
+      writeTexts(json, "untracked_variables", coverage.functions[id].untracked);
+    writeObjects(json, "dead_code", coverage.functions[id].deadNodes,
+                 [&](const auto &dead) {
+                   json.attribute("node", static_cast<uint32_t>(dead.first));
+                   writeLine(function, function.nodes[dead.first].location);
+                   json.attribute("reason", validUtf8(dead.second));
+                 });
+    writeObjects(
+        json, "lines", function.lines, [&](const graph::Location &line) {
+          writeLine(function, line);
+          Status status =
+              project.files[line.file].exclusions.lines.contains(line.line)
+                  ? Status::Excluded
+                  : Status::Open;
+          if (coverage.functions[id].ranLines[&line - function.lines.data()])
+            status = Status::Covered;
+          json.attribute("status", statusName(status));
+        });
+    writeObjects(
+        json, "requirements", coverage.requirementsOf(id),
+        [&](const Requirement &requirement) {
+          writePath(json, requirement);
+          json.attribute("status", statusName(requirement.status));
+          writeList(json, "tests", requirement.tests, [&](suite::TestId test) {
+            json.value(StringRef(tests[test].name));
+          });
+          if (requirement.status == Status::Infeasible)
+            json.attribute("reason", validUtf8(requirement.reason));
+          if (requirement.status == Status::Open)
+            json.attribute("why_open", whyOpenName(requirement.whyOpen));
+        });
+  }
+
+  json::OStream &json;
+  const graph::Project &project;
+  const suite::Tests &tests;
+  const Coverage &coverage;
+};
+
+} // namespace
+
+void writeJson(raw_ostream &out, const Results &results) {
+  writeDocument(
+      out, [&](json::OStream &json) { JsonReport(json, results).write(); });
+}
+
+} // namespace covpath::report

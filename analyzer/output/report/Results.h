@@ -1,0 +1,37 @@
+// What a report is made from.
+
+#pragma once
+
+#include "coverage/Coverage.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace covpath::report {
+
+struct Results {
+  const graph::Project &project;
+  const suite::Tests &tests;
+  const Coverage &coverage;
+};
+
+enum class Detail : uint8_t {
+  Brief,   ///< A big project gets only its worst parts.
+  AllOpen, ///< Every function and open requirement.
+  All      ///< Every test as well.
+};
+
+/// Colour is used if `out` has it enabled.
+void writeText(llvm::raw_ostream &out, const Results &results, Detail detail);
+
+/// A summary that fits into a comment on a pull request, unless it shows all.
+void writeMarkdown(llvm::raw_ostream &out, const Results &results,
+                   Detail detail);
+
+void writeJson(llvm::raw_ostream &out, const Results &results);
+
+/// The number of entries that `writeInfeasible` lists.
+size_t countInfeasible(const Results &results);
+/// Dead code, and then the infeasible requirements that lie outside it.
+void writeInfeasible(llvm::raw_ostream &out, const Results &results);
+
+} // namespace covpath::report

@@ -1,0 +1,41 @@
+// Says in the source's terms what a test must do to cover a requirement.
+
+#pragma once
+
+#include "coverage/Coverage.h"
+
+namespace covpath::report {
+
+/// "file:line", or "file" if the line is not known.
+std::string placeText(const graph::Files &files,
+                      const graph::Location &location);
+
+struct Sentence {
+  graph::Location location;
+  std::string text;
+};
+
+class Narrator {
+public:
+  explicit Narrator(const graph::Function &function);
+
+  Sentence describe(const Path &path) const;
+  Sentence describe(const Requirement &requirement) const;
+
+private:
+  Sentence describe(const DefUse &pair) const;
+  std::string nodeName(graph::NodeId node) const;
+  Sentence reaching(graph::NodeId node) const;
+
+  const graph::Function &function;
+  IdVector<graph::NodeId, std::vector<graph::NodeId>> predecessors;
+  /// The nodes that start on each line, and that no one outcome identifies.
+  std::map<uint32_t, std::vector<graph::NodeId>> joinsByLine;
+};
+
+/// "file:line: what it takes", for requirements of any functions.
+std::vector<std::string>
+describeAll(const graph::Project &project, const Coverage &coverage,
+            llvm::ArrayRef<RequirementId> requirements);
+
+} // namespace covpath::report

@@ -1,0 +1,166 @@
+// Which tests cover which requirements, as plain data. The criteria fill it in,
+// and all other features and outputs read it.
+
+#pragma once
+
+#include "coverage/Criterion.h"
+#include "graph/Project.h"
+#include "suite/Tests.h"
+#include "support/IdList.h"
+
+namespace covpath {
+
+enum class RequirementId : uint32_t {};
+enum class Status : uint8_t { Covered, Infeasible, Excluded, Open };
+
+llvm::StringRef statusName(Status status);
+
+/// What the prover made of an open requirement.
+enum class WhyOpen : uint8_t {
+  Pending,
+  Allowed,
+  TooHard,
+  TooBig,
+  Unsupported,
+  Crashed
+};
+
+llvm::StringRef whyOpenName(WhyOpen why);
+
+using Path = llvm::SmallVector<graph::NodeId, 3>;
+
+/// A definition of a variable, and a use that it can reach.
+struct DefUse {
+  struct End {
+    graph::NodeId node;
+    graph::Location location;
+
+    auto operator<=>(const End &) const = default;
+  };
+  std::string variable;
+  End definition, use;
+  bool isPassedIn = false; ///< The definition is the call's start.
+  bool isDirect = false;   ///< The use follows within the node.
+  /// The nodes that no value of the variable gets through, sorted.
+  std::shared_ptr<const std::vector<graph::NodeId>> blockers;
+
+  /// Among the pairs with the same places, as in a macro, it is `rank` of
+  /// `twins`.
+  uint32_t rank = 1, twins = 1;
+
+  /// The nodes of its ends; one, if it is direct.
+  Path ends() const {
+    return isDirect ? Path{use.node} : Path{definition.node, use.node};
+  }
+};
+
+struct Requirement {
+  Path path;                          ///< Of a def-use pair, only the ends.
+  std::shared_ptr<const DefUse> pair; ///< Null if it is a path.
+  Status status = Status::Open;
+  WhyOpen whyOpen = WhyOpen::Pending;
+  IdList<suite::TestId> tests;
+  std::string reason; ///< Why it is infeasible.
+};
+
+struct Totals {
+  size_t covered = 0, infeasible = 0, excluded = 0, open = 0;
+
+  size_t requirements() const { return covered + infeasible + excluded + open; }
+  void count(Status status);
+  Totals &operator+=(const Totals &other);
+  /// covered / (covered + open), rounded down. None if both are 0.
+  std::optional<unsigned> permille() const;
+};
+
+struct FunctionCoverage {
+  /// Its requirements. Paths are sorted, and pairs are in source order.
+  size_t firstRequirement = 0, requirementCount = 0;
+  std::vector<bool> ranLines; ///< One for each of the function's lines.
+  Totals totals;
+  bool wasCalled = false;
+  bool isSkipped = false; ///< Then it has no requirements.
+  /// For def-use, the variables that it has no pairs for.
+  std::vector<std::string> untracked;
+  /// The nodes that were proved unable to run, each with the reason.
+  std::vector<std::pair<graph::NodeId, std::string>> deadNodes;
+};
+
+struct TestCoverage {
+  size_t covered = 0, coveredAlone = 0; ///< Requirements.
+  /// It ran an older version of a file, and has not run with the newest.
+  bool isStale = false;
+  bool hasEvents = false; ///< Also in code that is not selected.
+  bool lostData = false;  ///< A file of it is damaged, or could not be written.
+  bool ranSelectedCode = false;
+  bool lostOrder = false; ///< And the criterion needs it.
+};
+
+/// A line that follows a call in its node. Entering the node does not show that
+/// it ran, since the call can throw, jump or end the program.
+struct LateLine {
+  graph::Location location;
+  std::string place; ///< "file:line"
+  IdList<suite::TestId> tests;
+};
+
+struct Coverage {
+  Criterion criterion;
+  IdVector<RequirementId, Requirement> requirements;
+  IdVector<graph::FunctionId, FunctionCoverage> functions;
+  IdVector<suite::TestId, TestCoverage> tests;
+  /// Those of the project, and then those that the criterion cannot measure.
+  std::vector<graph::SkippedFunction> skipped;
+  /// How many there are of the latter, without those that markers exclude.
+  size_t tooComplex = 0, withoutVariables = 0;
+  Totals totals;
+  /// Those that never ran, although their node was entered. In source order.
+  std::vector<LateLine> unreachedLines;
+  /// Those that ran in a node that no edge leaves, so that no requirement can
+  /// stand for them.
+  std::vector<LateLine> lastLines;
+  std::vector<graph::FileId> staleFiles; ///< Those that made a test stale.
+  Notes damage;
+
+  llvm::ArrayRef<Requirement> requirementsOf(graph::FunctionId function) const {
+    return llvm::ArrayRef<Requirement>(requirements)
+        .slice(functions[function].firstRequirement,
+               functions[function].requirementCount);
+  }
+  llvm::MutableArrayRef<Requirement>
+  requirementsOf(graph::FunctionId function) {
+    return llvm::MutableArrayRef<Requirement>(requirements)
+        .slice(functions[function].firstRequirement,
+               functions[function].requirementCount);
+  }
+  RequirementId idOf(const Requirement &requirement) const {
+    return static_cast<RequirementId>(&requirement - requirements.data());
+  }
+  /// Whether everything that the tests ran is accounted for.
+  bool isExact() const;
+  /// The open requirements that the prover has not tried.
+  size_t proofsPending() const;
+};
+
+/// Some tests, and what they cover.
+struct Measured {
+  suite::Tests tests;
+  Coverage coverage;
+};
+
+/// The requirement must be open.
+void markInfeasible(Coverage &coverage, graph::FunctionId function,
+                    RequirementId requirement, std::string reason);
+
+/// Removes each host that passed and ran none of the selected code: it is then
+/// no test, but just the runner of its cases.
+void removeIdleHosts(suite::Tests &tests, Coverage &coverage);
+
+IdVector<suite::TestId, IdList<RequirementId>>
+requirementsByTest(const Coverage &coverage);
+
+/// The function that a requirement belongs to.
+graph::FunctionId functionOf(const Coverage &coverage,
+                             RequirementId requirement);
+
+} // namespace covpath

@@ -1,0 +1,107 @@
+// A function of the source and its graph, in the terms that reports use.
+
+#pragma once
+
+#include "graph/Files.h"
+
+namespace covpath::graph {
+
+enum class FunctionId : uint32_t {};
+enum class NodeId : uint32_t {};
+
+/// Line 0 means that only the file is known.
+struct Location {
+  FileId file{};
+  uint32_t line = 0, column = 0;
+
+  auto operator<=>(const Location &) const = default;
+};
+
+struct Edge {
+  NodeId to;
+  /// "true", "case 3", "default" and so on; empty if its node decides nothing.
+  std::string outcome;
+  /// The outcome as a clause, such as "`n < 2` is true".
+  std::string clause;
+  bool isExcluded = false;
+};
+
+struct Node {
+  Location location;
+  Location decision;
+  std::string condition; ///< Empty if it has none, or no text is known.
+  std::string subject;   ///< How the clauses of its edges start.
+  std::vector<Edge> edges;
+  bool isEntry = false, isExcluded = false;
+  /// Control can come from elsewhere in the call: it is a handler, or a
+  /// `setjmp`.
+  bool resumes = false;
+  std::vector<Location> lines; ///< Those of any copy, with column 0.
+};
+
+/// A function of a map.
+struct CopyId {
+  store::MapId map;
+  uint32_t index;
+};
+
+using Nodes = IdVector<NodeId, Node>;
+
+struct Function {
+  std::string id;
+  std::string name;
+  /// The names of all its instantiations. `name` is the first.
+  std::vector<std::string> instances;
+  Location location;
+  Nodes nodes;
+  /// The lines on which any copy has code, sorted, with column 0.
+  std::vector<Location> lines;
+  std::string symbol; ///< Of the first copy.
+  std::vector<CopyId> copies;
+
+  /// The shown paths of its lines' files. Empty if all lie in its own.
+  std::map<FileId, std::string> fileNames;
+
+  /// "line 4", or "line 4 of calc.y" if the number alone could mislead.
+  std::string lineName(const Location &line) const {
+    auto file = fileNames.find(line.file);
+    return file == fileNames.end()
+               ? fmt::format("line {}", line.line)
+               : fmt::format("line {} of {}", line.line, file->second);
+  }
+
+  /// The last with code in its own file.
+  uint32_t lastLine() const {
+    uint32_t last = location.line;
+    for (const Location &line : lines)
+      if (line.file == location.file)
+        last = std::max(last, line.line);
+    return last;
+  }
+
+  size_t edgeCount() const {
+    size_t count = 0;
+    for (const Node &node : nodes)
+      count += node.edges.size();
+    return count;
+  }
+};
+
+inline IdVector<NodeId, std::vector<NodeId>>
+predecessorsIn(const Nodes &nodes) {
+  IdVector<NodeId, std::vector<NodeId>> predecessors(nodes.size());
+  for (NodeId node : nodes.ids())
+    for (const Edge &edge : nodes[node].edges)
+      predecessors[edge.to].push_back(node);
+  return predecessors;
+}
+
+inline const Edge &edgeBetween(const Function &function, NodeId from,
+                               NodeId to) {
+  auto edge = std::ranges::find(function.nodes[from].edges, to, &Edge::to);
+  COVPATH_ASSERT(edge != function.nodes[from].edges.end(),
+                 "a path must follow edges");
+  return *edge;
+}
+
+} // namespace covpath::graph

@@ -1,0 +1,49 @@
+// The selected functions of all maps, each once.
+
+#pragma once
+
+#include "graph/Changes.h"
+#include "graph/Selector.h"
+
+namespace covpath::graph {
+
+/// What became of one function of one map.
+struct CopyStatus {
+  std::optional<FunctionId> function; ///< None if it is left out.
+  /// If it is left out for its age, the file that has a newer version.
+  std::optional<FileId> outdatedFile;
+};
+
+struct SkippedFunction {
+  std::string name;
+  Location location;
+  std::string reason;
+};
+
+struct Project {
+  Files files;
+  IdVector<FunctionId, Function> functions; ///< In source order.
+  IdVector<store::MapId, std::vector<CopyStatus>> copies;
+  std::vector<SkippedFunction> skipped;
+  /// Left out by default: test code, and examples and the like.
+  std::vector<FileId> testFiles, sideFiles;
+  /// Left out by `--include` or `--exclude`. A part of a selected function can
+  /// lie in one.
+  std::set<FileId> filteredOut;
+  /// With `--diff`, which leaves only the functions that these touch.
+  std::optional<Changes> changes;
+
+  bool isBesideProduct(FileId file) const {
+    return llvm::is_contained(testFiles, file) ||
+           llvm::is_contained(sideFiles, file);
+  }
+  /// Whether the filters and `--diff` leave it.
+  bool keeps(const Location &line) const;
+  bool keeps(const Node &node) const;
+};
+
+/// Fails if the selection leaves nothing. The result refers to `data`.
+llvm::Expected<Project> buildProject(const store::Data &data,
+                                     const Selection &selection, Notes &notes);
+
+} // namespace covpath::graph

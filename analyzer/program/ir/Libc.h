@@ -1,0 +1,48 @@
+// The one table of what the functions of the C and C++ libraries do.
+
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+
+namespace covpath::ir {
+
+struct LibcFunction {
+  enum Trait : uint16_t {
+    /// It writes no memory. Proofs rely on this one, so it must never be a
+    /// guess.
+    ReadOnly = 1 << 0,
+    Harmless = 1 << 1, ///< It only computes, allocates or prints.
+    Unsteady =
+        1 << 2, ///< Its result depends on time, chance, files or the machine.
+    ReadsInput = 1 << 3, ///< It can read standard input.
+    Drifts = 1 << 4,     ///< Its result is a time or a process id.
+    StopsAtZero = 1 << 5,
+    NeedsZero = 1 << 6, ///< It is hardly ever used on text that may lack one.
+    Bounded = 1 << 7,   ///< Its third argument is a number of bytes.
+    IgnoresCase = 1 << 8,
+    FindsLetter = 1 << 9, ///< People also use it on text that has no zero.
+    SignOnly = 1 << 10    ///< Only the sign of its result is specified.
+  };
+  enum Operation : uint8_t {
+    Other,
+    Length,
+    Compare,
+    Find,
+    Copy,
+    Fill,
+    ToLower,
+    ToUpper,
+    Abs,
+    FailAssertion
+  };
+
+  uint16_t traits = 0;
+  Operation operation = Other;
+
+  bool is(Trait trait) const { return (traits & trait) != 0; }
+};
+
+/// A symbol that the table does not know has no traits.
+LibcFunction libcFunction(llvm::StringRef symbol);
+
+} // namespace covpath::ir

@@ -1,0 +1,21 @@
+// Reads the maps that the plugin embedded in programs, libraries and objects.
+
+#pragma once
+
+#include "store/MapReader.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+namespace covpath::store {
+
+/// Takes a map, its bytes, and when its file was written, in nanoseconds since
+/// 1970.
+using MapSink = llvm::function_ref<llvm::Error(Map, llvm::StringRef, uint64_t)>;
+
+/// `path` is a file or a whole build folder. Finding no map is an error.
+/// `configuration` picks one of the builds in a folder of CMake's that holds
+/// several.
+llvm::Error readEmbeddedMaps(llvm::StringRef path, MapSink sink,
+                             llvm::StringRef configuration = "");
+
+} // namespace covpath::store

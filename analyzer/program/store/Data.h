@@ -1,0 +1,43 @@
+// Everything that some data folders and binaries hold, but the traces' bodies.
+
+#pragma once
+
+#include "format/Run.h"
+#include "store/MapReader.h"
+#include "store/Packing.h"
+
+#include <map>
+#include <set>
+
+namespace covpath::store {
+
+enum class MapId : uint32_t {};
+
+/// What one process recorded for one test.
+struct Recording {
+  TraceInfo info;
+  std::vector<std::string> files;
+  bool lostData = false; ///< The runtime could not write all of it.
+};
+
+struct Data {
+  IdVector<MapId, Map> maps;
+  std::map<uint64_t, MapId> mapsByHash;
+  /// When a binary that holds the map was written; 0 if none was given.
+  IdVector<MapId, uint64_t> builtAt;
+  std::map<uint64_t, Image> images;
+  std::map<uint64_t, format::Run> runs;
+  std::vector<Recording> recordings; ///< Oldest first.
+  std::set<uint64_t> incompleteRuns; ///< They have lost a trace.
+  /// A trace is too damaged to tell whose it was, or its run is gone.
+  bool hasAnonymousLoss = false;
+  /// One message for each file that is damaged or missing.
+  Notes damage;
+  std::unique_ptr<Unpacker> unpacker = std::make_unique<Unpacker>();
+};
+
+/// A file in several of the folders counts once.
+llvm::Expected<Data> loadData(llvm::ArrayRef<std::string> folders,
+                              llvm::ArrayRef<std::string> binaries);
+
+} // namespace covpath::store

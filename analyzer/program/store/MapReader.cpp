@@ -1,0 +1,190 @@
+// Reads and checks maps and images.
+
+#include "store/MapReader.h"
+
+#include "format/Fields.h"
+#include "store/Signature.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace covpath::store {
+namespace {
+
+bool hasFittingEdges(const format::Node &node, size_t nodeCount) {
+  using format::DecisionKind;
+  std::vector<uint32_t> targets;
+  targets.reserve(node.edges.size());
+  for (const format::Edge &edge : node.edges)
+    targets.push_back(edge.to);
+  std::ranges::sort(targets);
+  if (std::ranges::adjacent_find(targets) != targets.end() ||
+      (!targets.empty() && targets.back() >= nodeCount))
+    return false;
+  switch (node.decision.kind) {
+  case DecisionKind::None:
+    return targets.size() == 1 || (targets.empty() && node.isCheckpoint);
+  case DecisionKind::Branch:
+  case DecisionKind::FirstUse:
+  case DecisionKind::Hidden:
+    return targets.size() == 2;
+  default:
+    return targets.size() >= 2;
+  }
+}
+
+bool isConsistent(const format::Function &function, size_t fileCount) {
+  auto isKnown = [&](const format::Place &place) {
+    return place.file < fileCount;
+  };
+  auto isSound = [&](const format::Access &access) {
+    return isKnown(access.place) && access.variable < function.variables.size();
+  };
+  return all_of(function.variables,
+                [&](const format::Variable &variable) {
+                  return isKnown(variable.place);
+                }) &&
+         isKnown(function.place) && !function.nodes.empty() &&
+         function.nodes[0].isEntry &&
+         all_of(function.nodes, [&](const format::Node &node) {
+           return isKnown(node.place) && isKnown(node.decision.place) &&
+                  isKnown(node.decision.operand) &&
+                  hasFittingEdges(node, function.nodes.size()) &&
+                  all_of(node.accesses, isSound) &&
+                  all_of(node.lines, [&](const format::Line &line) {
+                    return isKnown(line.first);
+                  });
+         });
+}
+
+/// Also numbers the functions.
+bool check(Map &map) {
+  const format::Module &module = map.module;
+  uint64_t nextId = 0;
+  for (const format::Function &function : module.functions) {
+    if (function.firstId != nextId ||
+        !isConsistent(function, module.files.size()))
+      return false;
+    std::optional<format::Numbering> numbering =
+        format::Numbering::of(function.nodes);
+    if (!numbering)
+      return false;
+    nextId += numbering->idCount();
+    map.numberings.push_back(std::move(*numbering));
+  }
+  return nextId == module.idCount && nextId <= format::maxModuleIds &&
+         all_of(module.skipped,
+                [&](const format::Skipped &skipped) {
+                  return skipped.place.file < module.files.size();
+                }) &&
+         all_of(module.files, [&](const format::File &file) {
+           return uint64_t{file.textOffset} + file.textSize <=
+                  map.sources.header.size;
+         });
+}
+
+bool readBundles(StringRef part, Map &map) {
+  map.bundles.resize(part.size() / sizeof(format::Bundle));
+  map.idCount = map.module.idCount;
+  for (format::Bundle &bundle : map.bundles) {
+    std::memcpy(&bundle, part.data(), sizeof(bundle));
+    part = part.substr(sizeof(bundle));
+    if (bundle.firstId != map.idCount || bundle.idCount == 0 ||
+        bundle.size > format::maxBundleSize)
+      return false;
+    map.idCount += bundle.idCount;
+    for (unsigned index = 0; index < bundle.size; ++index)
+      if (std::max(bundle.members[index],
+                   bundle.member(index, map.idCount - 1)) >= map.module.idCount)
+        return false;
+    if (map.idCount > format::maxModuleIds)
+      return false;
+  }
+  return part.empty();
+}
+
+} // namespace
+
+size_t Map::functionOf(uint32_t eventId) const {
+  return std::ranges::upper_bound(module.functions, eventId, {},
+                                  &format::Function::firstId) -
+         module.functions.begin() - 1;
+}
+
+Expected<std::string> unpack(const PackedPart &part) {
+  using format::Codec;
+  if (part.header.codec > static_cast<uint64_t>(Codec::Zstd) ||
+      part.header.size > part.bytes.size() * format::maxCompression)
+    return failure("it is corrupt");
+  auto codec = static_cast<Codec>(part.header.codec);
+  if (codec == Codec::None)
+    return part.bytes;
+  auto method = codec == Codec::Zstd ? compression::Format::Zstd
+                                     : compression::Format::Zlib;
+  if (const char *reason = compression::getReasonIfUnsupported(method))
+    return failure("it cannot be unpacked: {}", reason);
+  SmallVector<uint8_t, 0> bytes;
+  if (Error error = compression::decompress(
+          method, arrayRefFromStringRef(part.bytes), bytes, part.header.size))
+    return failure("it is corrupt: {}", toString(std::move(error)));
+  return toStringRef(bytes).str();
+}
+
+Expected<Map> readMap(StringRef bytes) {
+  auto header =
+      COVPATH_TRY(readHeader<format::MapHeader>(bytes, format::mapFile));
+  if (header.id != format::mapId(header))
+    return failure("it is corrupt");
+  StringRef rest = bytes.substr(sizeof(header));
+  std::array<StringRef, format::MapPartCount> parts;
+  for (auto [part, stored] : zip(header.parts, parts)) {
+    if (part.storedSize > rest.size())
+      return failure("it is cut off");
+    stored = rest.take_front(part.storedSize);
+    rest = rest.substr(part.storedSize);
+    if (xxHash64(stored) != part.hash)
+      return failure("it is corrupt");
+  }
+  uint64_t storedSize =
+      alignTo(bytes.size() - rest.size(), format::mapAlignment);
+  if (storedSize > bytes.size())
+    return failure("it is cut off");
+  auto packed = [&](format::MapPart part) {
+    return PackedPart{header.parts[part], parts[part].str()};
+  };
+  std::string graphs = COVPATH_TRY(unpack(packed(format::GraphPart)));
+  Map map{header.id,
+          storedSize,
+          {},
+          {},
+          packed(format::SourcePart),
+          packed(format::BitcodePart)};
+  format::FieldReader reader(graphs);
+  reader(map.module);
+  if (!reader.readAll() || !check(map) ||
+      !readBundles(parts[format::BundlePart], map))
+    return failure("its graphs are malformed");
+  return map;
+}
+
+Expected<Image> readImage(StringRef bytes) {
+  auto header =
+      COVPATH_TRY(readHeader<format::ImageHeader>(bytes, format::imageFile));
+  StringRef entries = bytes.substr(sizeof(header));
+  if (entries.size() < header.moduleCount * sizeof(format::ImageEntry))
+    return failure("it is cut off");
+  Image image{0, std::vector<format::ImageEntry>(header.moduleCount)};
+  for (format::ImageEntry &entry : image.modules) {
+    std::memcpy(&entry, entries.data(), sizeof(entry));
+    entries = entries.substr(sizeof(entry));
+    image.id = format::addToImageId(image.id, entry);
+  }
+  if (image.id != header.id || !entries.empty())
+    return failure("it is corrupt");
+  return image;
+}
+
+} // namespace covpath::store

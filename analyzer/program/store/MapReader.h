@@ -1,0 +1,47 @@
+// Reads and checks maps and images. Nothing in them is trusted.
+
+#pragma once
+
+#include "format/Bundles.h"
+#include "format/Files.h"
+#include "format/Numbering.h"
+#include "support/Support.h"
+
+namespace covpath::store {
+
+/// A compressed part of a map.
+struct PackedPart {
+  format::PartHeader header;
+  std::string bytes;
+};
+
+struct Map {
+  uint64_t id = 0;
+  uint64_t storedSize = 0;
+  /// Every index in it is in range.
+  format::Module module;
+  std::vector<format::Numbering> numberings; ///< One for each function.
+  PackedPart sources, bitcode;
+  std::vector<format::Bundle> bundles;
+  uint32_t idCount = 0; ///< Of functions and bundles.
+  /// An object or a library that it was found in; or empty.
+  std::string linkable;
+
+  /// The index of the function that `eventId` belongs to, which must be less
+  /// than `module.idCount`.
+  size_t functionOf(uint32_t eventId) const;
+};
+
+/// Reads the map at the start of `bytes`.
+llvm::Expected<Map> readMap(llvm::StringRef bytes);
+
+llvm::Expected<std::string> unpack(const PackedPart &part);
+
+struct Image {
+  uint64_t id = 0;
+  std::vector<format::ImageEntry> modules;
+};
+
+llvm::Expected<Image> readImage(llvm::StringRef bytes);
+
+} // namespace covpath::store

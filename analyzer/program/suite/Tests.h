@@ -1,0 +1,60 @@
+// Gathers recordings and run files into named tests.
+
+#pragma once
+
+#include "store/Data.h"
+
+namespace covpath::suite {
+
+enum class TestId : uint32_t {};
+
+enum class TestKind : uint8_t {
+  Process, ///< It has its processes to itself.
+  Case,    ///< One of several that a process ran in turn.
+  Host     ///< What such a process ran outside its cases.
+};
+
+struct Test {
+  std::string name; ///< Unique, and valid UTF-8.
+  std::string program;
+  std::string givenName; ///< Without the program's name in front.
+  TestKind kind = TestKind::Process;
+  std::vector<const store::Recording *> recordings; ///< Oldest first.
+  /// Those that started it or its host. The rest is known only if there is one.
+  std::vector<const format::Run *> runs;
+  std::optional<format::TestOutcome> outcome; ///< The worst of its runs.
+  std::optional<uint64_t> microseconds;
+
+  bool hasPassed() const {
+    return !outcome || outcome == format::TestOutcome::Passed;
+  }
+  /// Null unless `covpath run` ran it.
+  const format::Job *job() const {
+    return runs.empty() ? nullptr : &runs.front()->job;
+  }
+};
+
+using Tests = IdVector<TestId, Test>;
+
+/// "passed", "timed-out" and so on.
+llvm::StringRef outcomeName(format::TestOutcome outcome);
+
+/// Those that failed, timed out, crashed or could not start.
+size_t failedCount(const Tests &tests);
+
+/// Sorted by name.
+Tests gatherTests(const store::Data &data);
+/// Only those that `folders` hold, which are some of the data's.
+llvm::Expected<Tests> gatherTestsIn(const store::Data &data,
+                                    llvm::ArrayRef<std::string> folders);
+
+/// Which tests match one of the patterns of `option`, by their name or perhaps
+/// by their program's. A pattern that matches nothing is an error.
+llvm::Expected<std::vector<bool>>
+matchTests(const Tests &tests, llvm::StringRef option,
+           llvm::ArrayRef<std::string> patterns, bool byProgramToo = false);
+
+/// Leaves the tests that `--test` selects: all, if it has no pattern.
+llvm::Error selectTests(Tests &tests, llvm::ArrayRef<std::string> patterns);
+
+} // namespace covpath::suite

@@ -1,0 +1,95 @@
+// Reads the command line of the clang that has loaded the plugin.
+
+#include "source/CompileCommand.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace covpath::pass {
+namespace {
+
+struct KnownOption {
+  enum Operand : uint8_t { None, Text, Path };
+
+  StringRef spelling;
+  Operand operand;
+  StringRef option = spelling; ///< Empty if it is to be passed over.
+};
+
+/// The first whose spelling starts a word applies.
+const KnownOption knownOptions[] = {
+    {"-D__GCC_HAVE_DWARF2_CFI_ASM=1", KnownOption::None,
+     ""}, // The driver's own.
+    {"-D", KnownOption::Text},
+    {"-U", KnownOption::Text},
+    {"-std=", KnownOption::Text},
+    {"--std", KnownOption::Text, "-std="},
+    {"-I", KnownOption::Path},
+    {"--include-directory", KnownOption::Path, "-I"},
+    {"-iquote", KnownOption::Path},
+    {"-isystem", KnownOption::Path},
+    {"-idirafter", KnownOption::Path},
+    {"-include-pch", KnownOption::Path, ""},
+    {"-include", KnownOption::Path},
+    {"--include", KnownOption::Path, "-include"},
+    {"-imacros", KnownOption::Path},
+    {"-fshort-enums", KnownOption::None},
+    {"-funsigned-char", KnownOption::None},
+    {"-fno-signed-char", KnownOption::None, "-funsigned-char"},
+    {"-fwrapv", KnownOption::None}};
+
+/// With response files read, and without the words that only pass on the next.
+std::vector<std::string> compilerArguments() {
+  auto commandLine = MemoryBuffer::getFileAsStream("/proc/self/cmdline");
+  if (!commandLine)
+    return {};
+  BumpPtrAllocator allocator;
+  StringSaver saver(allocator);
+  SmallVector<const char *> words;
+  for (StringRef word : split((*commandLine)->getBuffer(), '\0'))
+    words.push_back(saver.save(word).begin());
+  cl::ExpandResponseFiles(saver, cl::TokenizeGNUCommandLine, words);
+  std::vector<std::string> arguments;
+  for (StringRef word : words)
+    if (word != "-Xclang" && word != "-Xpreprocessor")
+      arguments.push_back(word.str());
+  return arguments;
+}
+
+} // namespace
+
+std::vector<CompileFlag> compileFlags() {
+  std::vector<CompileFlag> flags;
+  std::vector<std::string> words = compilerArguments();
+  for (size_t at = 0; at < words.size(); ++at) {
+    StringRef value = words[at];
+    const KnownOption *known =
+        find_if(knownOptions, [&](const KnownOption &one) {
+          return (one.operand != KnownOption::None || value == one.spelling) &&
+                 value.consume_front(one.spelling);
+        });
+    if (known == std::end(knownOptions))
+      continue;
+    value.consume_front("=");
+    if (value.empty() && known->operand != KnownOption::None &&
+        ++at < words.size())
+      value = words[at];
+    if (!known->option.empty())
+      flags.push_back({known->option.str(), value.str(),
+                       known->operand == KnownOption::Path});
+  }
+  for (auto [variable, option] : {std::pair{"CPATH", "-I"},
+                                  {"C_INCLUDE_PATH", "-isystem"},
+                                  {"CPLUS_INCLUDE_PATH", "-isystem"}})
+    if (const char *folders = std::getenv(variable))
+      for (StringRef folder : split(folders, ':'))
+        if (!folder.empty())
+          flags.push_back({option, folder.str(), /*isPath=*/true});
+  return flags;
+}
+
+} // namespace covpath::pass

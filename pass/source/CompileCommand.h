@@ -1,0 +1,22 @@
+// Reads the command line of the clang that has loaded the plugin, which LLVM
+// does not pass on. That is the driver's command or the frontend's, depending
+// on whether clang has several jobs; both give the same flags here.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace covpath::pass {
+
+struct CompileFlag {
+  std::string option; ///< "-I", "-std=", "-fwrapv".
+  std::string value;  ///< As it was given.
+  bool isPath = false;
+};
+
+/// Those that decide what the source means, in order, and then those that
+/// variables such as CPATH stand for.
+std::vector<CompileFlag> compileFlags();
+
+} // namespace covpath::pass

@@ -1,0 +1,35 @@
+// The options that choose criteria, and how much to prove under them.
+
+#pragma once
+
+#include "Command.h"
+#include "coverage/Criterion.h"
+#include "prove/Prover.h"
+
+namespace covpath::tool {
+
+struct CriterionOptions {
+  std::vector<std::string> names;
+  std::string limit;
+
+  /// `usage` ends the help of --criterion.
+  void addTo(po::options_description &options,
+             llvm::StringRef usage = "(default: edge-pair)");
+
+  llvm::Expected<Criterion> parse(llvm::StringRef name) const;
+  /// Each that was given, once; else `defaults`.
+  llvm::Expected<std::vector<Criterion>>
+  all(llvm::ArrayRef<std::string> defaults) const;
+  /// Fails if several were given.
+  llvm::Expected<Criterion> one() const;
+};
+
+struct ProofOptions {
+  bool isOff = false;
+  std::string budget = "40";
+
+  void addTo(po::options_description &options);
+  llvm::Expected<prove::Settings> settings() const;
+};
+
+} // namespace covpath::tool

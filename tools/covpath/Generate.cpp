@@ -1,0 +1,208 @@
+// `covpath generate`.
+
+#include "Compiler.h"
+#include "Criteria.h"
+#include "Inputs.h"
+#include "Installation.h"
+#include "Progress.h"
+#include "TestOutput.h"
+#include "support/Text.h"
+#include "testgen/Summary.h"
+
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/StringSaver.h"
+
+using namespace llvm;
+
+namespace covpath::tool {
+namespace {
+
+/// Split as a shell would.
+std::vector<std::string> flagWords(ArrayRef<std::string> texts) {
+  BumpPtrAllocator memory;
+  StringSaver saver(memory);
+  SmallVector<const char *> words;
+  for (const std::string &text : texts)
+    cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
+
+class GenerateCommand : public Command {
+public:
+  Help help() const override {
+    return {"generate",
+            "Write tests for what is still open, by running the functions",
+            "FUNCTION... -o FILE [OPTIONS]",
+            "  covpath generate --binary exercises.o '*' -o exercises_test.c\n"
+            "  covpath generate --binary build parse_date -o date_test.cpp\n"
+            "  covpath generate --binary find.o find --assume find=is_sorted "
+            "-o find_test.c\n"
+            "  covpath generate --binary exercises.o '*' -o exercises_test.c "
+            "--update-answers\n"};
+  }
+
+  void addOptions(po::options_description &all) override {
+    criterionOptions.addTo(all);
+    all.add_options()("output,o", value(output.path, "FILE"),
+                      "the file of tests")(
+        "framework", choice(framework, "NAME", {"gtest", "c"}),
+        "gtest, or c for none (default: c for a .c file, else gtest)")(
+        "update-answers", po::bool_switch(&updates),
+        "keep the file's inputs, and renew their answers")(
+        "param", value(request.shapes, "FUNCTION:NAME=SHAPE"),
+        "what a pointer leads to: one, string, string[N], [N] or [PARAMETER], "
+        "with out in front if it is no input")(
+        "assume", value(request.assumptions, "FUNCTION=PREDICATE"),
+        "a function of the same parameters that says which inputs are legal")(
+        "budget", value(budget, "SECONDS"),
+        "how long to work on each function, at most (default: 10)")(
+        "seed", value(seed, "N"), "for the random choices (default: 1)")(
+        "timeout", value(timeout, "SECONDS"),
+        "a call that takes longer counts as hanging (default: 1)")(
+        "jobs,j", value(jobs, "N"),
+        "how many functions to work on at once (default: one for each core)")(
+        "cc", value(compiler, "COMMAND"),
+        "the clang to link with (default: the one that compiled the code)")(
+        "cflags", value(compileFlags, "FLAGS"),
+        "what the sources need, as in --cflags='-Iinclude -DFAST'")(
+        "link", value(linkFlags, "FLAGS"),
+        "code that is not instrumented, as in --link=-lz");
+    proofOptions.addTo(all);
+    input.addTo(all);
+  }
+
+  std::vector<std::string> *operands() override { return &request.patterns; }
+
+  Expected<ExitStatus> run() override {
+    COVPATH_TRY(checkOptions());
+    COVPATH_TRY(output.open(updates));
+    // covpath.ini may set --function, which must not get more functions run.
+    request.narrowing =
+        std::exchange(input.selection.functions, request.patterns);
+    input.selection.functionOption = "the pattern";
+    Inputs inputs = COVPATH_TRY(readInputs(input));
+    options.binaries = input.binaries;
+    auto pipeline = COVPATH_TRY(
+        testgen::Pipeline::start(*inputs.data, inputs.project, options, notes));
+    return updates ? update(*pipeline) : create(*pipeline, inputs);
+  }
+
+private:
+  Error checkOptions() {
+    if (request.patterns.empty())
+      return failure("name the functions that get tests, or '*' for all. They "
+                     "will be run");
+    if (output.path.empty())
+      return failure("name the file of tests with -o");
+    request.isForC = sys::path::extension(output.path) == ".c";
+    if (request.isForC && framework == "gtest")
+      return failure(
+          "GoogleTest is C++, but {} is a file of C. End its name in .cpp",
+          output.path);
+    if (StringRef(seed).getAsInteger(10, effort.seed))
+      return failure("--seed cannot be '{}'. Give a whole number", seed);
+    effort.seconds = COVPATH_TRY(parseSeconds("--budget", budget));
+    options.callSeconds = COVPATH_TRY(parseSeconds("--timeout", timeout));
+    if (effort.seconds == 0 || options.callSeconds == 0)
+      return failure("--{} must be more than 0",
+                     options.callSeconds == 0 ? "timeout" : "budget");
+    criterion = COVPATH_TRY(criterionOptions.one());
+    proofSettings = COVPATH_TRY(proofOptions.settings());
+    effort.parallel = COVPATH_TRY(parseJobs(jobs));
+    options.path = output.path;
+    options.prefersGoogleTest = framework != "c";
+    options.toolchain = {commandWords(compiler), flagWords(compileFlags),
+                         flagWords(linkFlags)};
+    options.spareClang = installedClang();
+    return findLibrary("covpath/libharness.a")
+        .moveInto(options.toolchain.library);
+  }
+
+  Expected<ExitStatus> update(testgen::Pipeline &pipeline) {
+    Expected<testgen::Update> update = updateAnswers(pipeline, *output.old);
+    flush(notes);
+    if (!update)
+      return update.takeError();
+    COVPATH_TRY(output.save(update->text));
+    COVPATH_TRY(output.summarize([&](raw_ostream &out) {
+      writeUpdate(out, pipeline.project, *update);
+    }));
+    if (update->complaint.empty())
+      return ExitStatus::Done;
+    note(fmt::format("{} has the binary's answers, but does not pass: {}",
+                     output.path, update->complaint));
+    return ExitStatus::Failed;
+  }
+
+  Expected<ExitStatus> create(testgen::Pipeline &pipeline, Inputs &inputs) {
+    Coverage coverage = COVPATH_TRY(measureAndNote(inputs, criterion));
+    Progress progress;
+    auto prove = [&] {
+      flush(notes);
+      if (!proofOptions.isOff)
+        proveAndNote(inputs, proofSettings, coverage);
+    };
+    auto show = [&](StringRef text) { progress.show(text); };
+    Expected<testgen::Generation> generation = testgen::generate(
+        pipeline, coverage, output.old ? &*output.old : nullptr, {prove, show});
+    progress.clear();
+    flush(notes);
+    if (!generation)
+      return generation.takeError();
+    return deliver(*generation);
+  }
+
+  Expected<ExitStatus> deliver(const testgen::Generation &generation) {
+    std::vector<std::string> dropped =
+        output.old ? output.old->symbols() : std::vector<std::string>();
+    size_t rows = 0;
+    for (auto [subject, result] :
+         zip(generation.subjects.chosen, generation.results)) {
+      if (!result.tests.empty())
+        std::erase(dropped, subject.symbol.name);
+      rows += result.tests.size();
+    }
+    if (rows != 0) {
+      COVPATH_TRY(output.save(generation.text));
+      if (!dropped.empty())
+        note(fmt::format("{} no longer has tests of {}", output.path,
+                         shortList(dropped, 10)));
+    }
+    COVPATH_TRY(output.summarize([&](raw_ostream &out) {
+      writeGeneration(out, generation);
+      out << printable(rows == 0
+                           ? fmt::format("There is no test to add, "
+                                         "so {} was not written.",
+                                         output.path)
+                           : fmt::format("Wrote {} to {}.",
+                                         counted(rows, "test"), output.path))
+          << "\n";
+    }));
+    return ExitStatus::Done;
+  }
+
+  InputOptions input;
+  CriterionOptions criterionOptions;
+  ProofOptions proofOptions;
+  testgen::Options options;
+  testgen::Request &request = options.request;
+  testgen::Effort &effort = options.effort;
+  TestOutput output;
+  std::string framework, budget = "10", seed = "1", timeout = "1", jobs,
+                         compiler;
+  std::vector<std::string> compileFlags, linkFlags;
+  bool updates = false;
+
+  Criterion criterion;
+  prove::Settings proofSettings;
+  Notes notes;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeGenerate() {
+  return std::make_unique<GenerateCommand>();
+}
+
+} // namespace covpath::tool

@@ -1,0 +1,52 @@
+// The options that choose which data a command reads, and the reading of it.
+
+#pragma once
+
+#include "Command.h"
+#include "criteria/Measure.h"
+#include "prove/Prover.h"
+
+namespace covpath::tool {
+
+struct InputOptions {
+  std::vector<std::string> folders, binaries, tests;
+  graph::Selection selection;
+  bool isQuiet = false; ///< The user has seen the notes on this data.
+
+  void addTo(po::options_description &options);
+};
+
+struct Inputs {
+  /// The other members point into it.
+  std::unique_ptr<store::Data> data;
+  graph::Project project;
+  suite::Tests tests;
+  std::vector<std::string> folders;
+};
+
+/// Says which folders it reads. Finding no data is an error.
+llvm::Expected<Inputs> readInputs(const InputOptions &options);
+
+/// Measures coverage, and says what is damaged, lost or stale.
+llvm::Expected<Coverage> measureAndNote(Inputs &inputs,
+                                        const Criterion &criterion);
+
+void noteFlaws(const graph::Project &project, const suite::Tests &tests,
+               const Coverage &coverage);
+
+/// Shows progress, and says how many proofs are left.
+std::vector<prove::FalseProof> proveAndNote(const Inputs &inputs,
+                                            prove::Settings settings,
+                                            Coverage &coverage);
+
+/// Measures only the tests of some of the folders that were read, and of those
+/// only the ones that `patterns` admit.
+llvm::Expected<Measured>
+measureFolders(const Inputs &inputs, llvm::ArrayRef<std::string> folders,
+               const Criterion &criterion,
+               llvm::ArrayRef<std::string> patterns = {});
+
+/// Fails if a test is stale. `what` names the thing that cannot go on.
+llvm::Error refuseStale(const Coverage &coverage, llvm::StringRef what);
+
+} // namespace covpath::tool

@@ -1,0 +1,28 @@
+// Shows how far a long job has come.
+
+#pragma once
+
+#include "support/Support.h"
+
+#include <chrono>
+
+namespace covpath::tool {
+
+/// A terminal gets one line that is rewritten, and a log a new one now and
+/// then.
+class Progress {
+public:
+  Progress();
+  Progress(const Progress &) = delete;
+  ~Progress() { clear(); }
+
+  void show(llvm::StringRef text);
+  /// Makes room for other output.
+  void clear();
+
+private:
+  std::chrono::steady_clock::time_point lastShown;
+  bool onTerminal, isShowing = false;
+};
+
+} // namespace covpath::tool

@@ -1,0 +1,216 @@
+// `covpath report`.
+
+#include "Criteria.h"
+#include "Gate.h"
+#include "Inputs.h"
+#include "changes/Diff.h"
+#include "html/Site.h"
+#include "prune/SiteData.h"
+#include "report/LineView.h"
+#include "report/Summary.h"
+#include "support/Text.h"
+
+using namespace llvm;
+
+namespace covpath::tool {
+namespace {
+
+class ReportCommand : public Command {
+public:
+  Help help() const override {
+    return {"report",
+            "Show which requirements the tests cover, and which are open",
+            "[OPTIONS]",
+            "  covpath report\n"
+            "  covpath report --function is_prime --criterion prime-path\n"
+            "  covpath report --format html -o coverage\n"
+            "  covpath report --diff origin/main... --format markdown "
+            "--fail-under 80\n"
+            "  covpath report --binary build --format lcov -o coverage.info\n"};
+  }
+
+  void addOptions(po::options_description &options) override {
+    criterionOptions.addTo(options, "(default: edge-pair); html takes several");
+    options.add_options()(
+        "format",
+        choice(format, "NAME",
+               {"text", "json", "markdown", "html", "lcov", "cobertura"}),
+        "text (the default), json, markdown, html, lcov or cobertura")(
+        "output,o", value(output, "PATH"),
+        "write to this file; for html, a folder (default: covpath-report)")(
+        "all", po::bool_switch(&everything),
+        "list every function, test and open requirement, however many")(
+        "diff",
+        value(revision, "REVISION")->notifier([this](const std::string &) {
+          hasDiff = true;
+        }),
+        "only what touches lines changed since this git revision; REVISION... "
+        "means its merge base");
+    proofs.addTo(options);
+    gate.addTo(options);
+    input.addTo(options);
+  }
+
+  Expected<ExitStatus> run() override {
+    COVPATH_TRY(readOptions());
+    Inputs inputs = COVPATH_TRY(readInputs(input));
+    std::vector<Coverage> coverages(criteria.size());
+    Coverage &chosen = coverages[chosenIndex];
+    chosen = COVPATH_TRY(measureAndNote(inputs, criteria[chosenIndex]));
+    COVPATH_TRY(gate.admit(chosen));
+    prove(inputs, chosen, /*isChosen=*/true);
+    for (auto [criterion, coverage] : zip(criteria, coverages)) {
+      if (&coverage == &chosen)
+        continue;
+      coverage = criteria::measure(*inputs.data, inputs.project, inputs.tests,
+                                   criterion);
+      prove(inputs, coverage, /*isChosen=*/false);
+    }
+    COVPATH_TRY(write(inputs, coverages));
+    ExitStatus status = ExitStatus::Done;
+    for (const Coverage &coverage : coverages)
+      if (isGated(coverage))
+        status = std::max(status, gate.judge(coverage));
+    return status;
+  }
+
+private:
+  bool isByLine() const { return format == "lcov" || format == "cobertura"; }
+
+  bool isGated(const Coverage &coverage) const {
+    const std::string &name = coverage.criterion.name;
+    return gate.isSet() && (name == criteria[chosenIndex].name ||
+                            is_contained(criterionOptions.names, name));
+  }
+
+  Error readOptions() {
+    if (hasDiff && revision.empty())
+      return failure("--diff needs a revision, such as origin/main");
+    if (hasDiff)
+      input.selection.findChanges = std::bind_front(changes::since, revision);
+    COVPATH_TRY(gate.readOptions());
+    proving = COVPATH_TRY(proofs.settings());
+    if (format == "html")
+      COVPATH_TRY(
+          html::SiteFolder::choose(output.empty() ? "covpath-report" : output)
+              .moveInto(site));
+    return chooseCriteria();
+  }
+
+  /// Those that the format needs come first.
+  Error chooseCriteria() {
+    CriterionOptions wanted = criterionOptions;
+    if (site) {
+      wanted.names = {"node", "edge", "edge-pair"};
+      append_range(wanted.names, criterionOptions.names);
+      if (criterionOptions.names.empty())
+        wanted.names.insert(wanted.names.end(), {"prime-path", "def-use"});
+    } else if (Error error = criterionOptions.one().takeError()) {
+      return error;
+    }
+    std::string chosen = criterionOptions.names.empty()
+                             ? "edge-pair"
+                             : criterionOptions.names.front();
+    if (isByLine() && !gate.isSet())
+      chosen = "edge";
+    if (isByLine())
+      wanted.names = {"edge", chosen};
+    criteria = COVPATH_TRY(wanted.all(chosen));
+    chosenIndex = std::ranges::find(criteria, chosen, &Criterion::name) -
+                  criteria.begin();
+    return Error::success();
+  }
+
+  /// The others find most of their proofs in the cache.
+  void prove(const Inputs &inputs, Coverage &coverage, bool isChosen) const {
+    prove::Settings settings = proving;
+    if (isGated(coverage))
+      settings.budget.reset();
+    else if (!isChosen && site)
+      settings.budget = settings.budget.value_or(0) / 8;
+    if (!proofs.isOff)
+      proveAndNote(inputs, settings, coverage);
+  }
+
+  Error write(const Inputs &inputs, ArrayRef<Coverage> coverages) {
+    if (site)
+      return writeSite(inputs, coverages, *site);
+    report::Results results{inputs.project, inputs.tests, coverages.front()};
+    if (isByLine())
+      return writeByLine(results);
+    return writeOutput(output, [&](raw_ostream &out) {
+      if (format == "json")
+        report::writeJson(out, results);
+      else if (format == "markdown")
+        report::writeMarkdown(out, results, detail());
+      else
+        report::writeText(out, results, detail());
+    });
+  }
+
+  Error writeSite(const Inputs &inputs, ArrayRef<Coverage> coverages,
+                  html::SiteFolder &folder) const {
+    html::Contents contents{inputs.project, inputs.tests, coverages,
+                            chosenIndex, input.selection.isNarrowed()};
+    auto writePruning = [&](json::OStream &json, const Coverage &coverage) {
+      prune::writeSiteData(json, inputs.tests, coverage, contents.edgePairs(),
+                           contents.isNarrowed);
+    };
+    contents.writePruning = writePruning;
+    COVPATH_TRY(html::writeSite(folder, contents, proving.parallel));
+    note("wrote " + folder.page());
+    return Error::success();
+  }
+
+  Error writeByLine(const report::Results &results) const {
+    size_t lineless = count_if(results.project.functions,
+                               [](const graph::Function &function) {
+                                 return function.location.line == 0;
+                               });
+    if (lineless != 0 && lineless == results.project.functions.size())
+      return failure("--format {} needs line information. Compile with -g",
+                     format);
+    Notes notes = report::caveatsOf(results.coverage, results.tests);
+    if (size_t count = lineless + results.project.skipped.size())
+      notes.push_back(fmt::format(
+          "warning: this leaves out {} with no lines or no measurement, which "
+          "--format text shows",
+          counted(count, "function")));
+    std::vector<report::FileView> files = report::viewByLine(results);
+    Error error = writeOutput(output, [&](raw_ostream &out) {
+      if (format == "lcov")
+        report::writeLcov(out, files, notes);
+      else
+        report::writeCobertura(out, files, results);
+    });
+    flush(notes);
+    return error;
+  }
+
+  report::Detail detail() const {
+    if (everything)
+      return report::Detail::All;
+    return input.selection.functions.empty() ? report::Detail::Brief
+                                             : report::Detail::AllOpen;
+  }
+
+  InputOptions input;
+  CriterionOptions criterionOptions;
+  ProofOptions proofs;
+  Gate gate;
+  std::string format = "text", output, revision;
+  bool everything = false, hasDiff = false;
+
+  std::vector<Criterion> criteria;
+  size_t chosenIndex = 0; ///< The one that the user asked for first.
+  prove::Settings proving;
+  std::optional<html::SiteFolder> site;
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeReport() {
+  return std::make_unique<ReportCommand>();
+}
+
+} // namespace covpath::tool

@@ -1,0 +1,30 @@
+// The file that `covpath generate` writes. Nothing that a person wrote may be
+// lost.
+
+#pragma once
+
+#include "testgen/emit/Editor.h"
+
+namespace covpath::tool {
+
+class TestOutput {
+public:
+  /// Reads what is there, and fails unless that may be updated, or else
+  /// replaced.
+  llvm::Error open(bool updates);
+  /// Fails if someone has changed the file since `open`.
+  llvm::Error save(const std::string &text) const;
+  /// To standard output, unless the tests go there.
+  llvm::Error
+  summarize(llvm::function_ref<void(llvm::raw_ostream &)> write) const;
+
+  bool isFile() const { return path != "-"; }
+
+  std::string path;
+  std::optional<testgen::Editor> old;
+
+private:
+  std::string oldText;
+};
+
+} // namespace covpath::tool
