@@ -13,6 +13,13 @@ add_executable(unit_tests ${unit_sources} ../pass/map/Checkpoints.cpp)
 target_include_directories(unit_tests PRIVATE .. ../pass)
 target_link_libraries(unit_tests PRIVATE
   covpath_prove covpath_testgen covpath_rt_static GTest::gtest_main)
+target_compile_definitions(unit_tests PRIVATE TEST_CLANG="${main_llvm}/bin/clang"
+  TEST_PLUGIN="$<TARGET_FILE:covpath_plugin>" TEST_HARNESS="$<TARGET_FILE:covpath_harness_main>")
+add_dependencies(unit_tests covpath_plugin covpath_harness_main)
+# The generator's tests share heavy headers, so they are compiled as one file.
+file(GLOB testgen_sources unit/testgen/*.cpp)
+set_source_files_properties(${testgen_sources} PROPERTIES UNITY_GROUP testgen)
+set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_target_properties(unit_tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 include(GoogleTest)

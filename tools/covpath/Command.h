@@ -4,8 +4,6 @@
 
 #include "support/Support.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/value_semantic.hpp>
 #include <memory>
@@ -31,7 +29,7 @@ public:
   virtual void addOptions(po::options_description &options) = 0;
   /// Where the arguments go that are not options; null if it takes none.
   virtual std::vector<std::string> *operands() { return nullptr; }
-  virtual llvm::Expected<ExitStatus> run() = 0;
+  virtual Expected<ExitStatus> run() = 0;
 };
 
 using Commands = std::vector<std::unique_ptr<Command>>;
@@ -87,22 +85,20 @@ inline const Words *wordsOf(const po::option_description &option) {
 }
 
 /// Prints to standard error.
-void note(llvm::StringRef text);
+void note(StringRef text);
 /// Prints the notes and clears them.
 void flush(Notes &notes);
 
 /// " Did you mean ...?" for the nearest of `known`, if one is near.
-std::string suggestion(llvm::StringRef given,
-                       llvm::ArrayRef<std::string> known);
+std::string suggestion(StringRef given, ArrayRef<std::string> known);
 
-llvm::Expected<double> parseSeconds(llvm::StringRef option,
-                                    llvm::StringRef given);
+Expected<double> parseSeconds(StringRef option, StringRef given);
 /// The value of --jobs. If it is empty, the number of cores.
-llvm::Expected<size_t> parseJobs(llvm::StringRef given);
+Expected<size_t> parseJobs(StringRef given);
 
 /// Writes to standard output if `path` is empty or "-". A file is replaced only
 /// once all of it is written.
-llvm::Error writeOutput(const std::string &path,
-                        llvm::function_ref<void(llvm::raw_ostream &)> write);
+Error writeOutput(const std::string &path,
+                  function_ref<void(raw_ostream &)> write);
 
 } // namespace covpath::tool

@@ -10,6 +10,6 @@ namespace covpath::tool {
 std::string installedClang();
 
 /// The words of a command, as in CC="ccache clang". A file's path is one word.
-std::vector<std::string> commandWords(llvm::StringRef command);
+std::vector<std::string> commandWords(StringRef command);
 
 } // namespace covpath::tool

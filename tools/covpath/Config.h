@@ -12,8 +12,8 @@ void addConfigOptions(po::options_description &options);
 
 /// Adds the file's values for `command` to those of its command line, which
 /// win. It checks the keys for all of `commands`.
-llvm::Error applyConfig(const Commands &commands, llvm::StringRef command,
-                        const po::options_description &options,
-                        po::variables_map &values);
+Error applyConfig(const Commands &commands, StringRef command,
+                  const po::options_description &options,
+                  po::variables_map &values);
 
 } // namespace covpath::tool

@@ -14,14 +14,13 @@ struct CriterionOptions {
 
   /// `usage` ends the help of --criterion.
   void addTo(po::options_description &options,
-             llvm::StringRef usage = "(default: edge-pair)");
+             StringRef usage = "(default: edge-pair)");
 
-  llvm::Expected<Criterion> parse(llvm::StringRef name) const;
+  Expected<Criterion> parse(StringRef name) const;
   /// Each that was given, once; else `defaults`.
-  llvm::Expected<std::vector<Criterion>>
-  all(llvm::ArrayRef<std::string> defaults) const;
+  Expected<std::vector<Criterion>> all(ArrayRef<std::string> defaults) const;
   /// Fails if several were given.
-  llvm::Expected<Criterion> one() const;
+  Expected<Criterion> one() const;
 };
 
 struct ProofOptions {
@@ -29,7 +28,7 @@ struct ProofOptions {
   std::string budget = "40";
 
   void addTo(po::options_description &options);
-  llvm::Expected<prove::Settings> settings() const;
+  Expected<prove::Settings> settings() const;
 };
 
 } // namespace covpath::tool

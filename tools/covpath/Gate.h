@@ -10,11 +10,11 @@ namespace covpath::tool {
 class Gate {
 public:
   void addTo(po::options_description &options);
-  llvm::Error readOptions();
+  Error readOptions();
 
   bool isSet() const { return hasThreshold; }
   /// Fails if the data is no ground for a verdict.
-  llvm::Error admit(const Coverage &coverage) const;
+  Error admit(const Coverage &coverage) const;
   /// Says why, if it does not pass.
   ExitStatus judge(const Coverage &coverage) const;
 

@@ -13,6 +13,6 @@ struct IniEntry {
   std::string value;
 };
 
-llvm::Expected<std::vector<IniEntry>> readIni(const std::string &path);
+Expected<std::vector<IniEntry>> readIni(const std::string &path);
 
 } // namespace covpath::tool

@@ -25,11 +25,10 @@ struct Inputs {
 };
 
 /// Says which folders it reads. Finding no data is an error.
-llvm::Expected<Inputs> readInputs(const InputOptions &options);
+Expected<Inputs> readInputs(const InputOptions &options);
 
 /// Measures coverage, and says what is damaged, lost or stale.
-llvm::Expected<Coverage> measureAndNote(Inputs &inputs,
-                                        const Criterion &criterion);
+Expected<Coverage> measureAndNote(Inputs &inputs, const Criterion &criterion);
 
 void noteFlaws(const graph::Project &project, const suite::Tests &tests,
                const Coverage &coverage);
@@ -41,12 +40,12 @@ std::vector<prove::FalseProof> proveAndNote(const Inputs &inputs,
 
 /// Measures only the tests of some of the folders that were read, and of those
 /// only the ones that `patterns` admit.
-llvm::Expected<Measured>
-measureFolders(const Inputs &inputs, llvm::ArrayRef<std::string> folders,
-               const Criterion &criterion,
-               llvm::ArrayRef<std::string> patterns = {});
+Expected<Measured> measureFolders(const Inputs &inputs,
+                                  ArrayRef<std::string> folders,
+                                  const Criterion &criterion,
+                                  ArrayRef<std::string> patterns = {});
 
 /// Fails if a test is stale. `what` names the thing that cannot go on.
-llvm::Error refuseStale(const Coverage &coverage, llvm::StringRef what);
+Error refuseStale(const Coverage &coverage, StringRef what);
 
 } // namespace covpath::tool

@@ -7,6 +7,6 @@
 namespace covpath::tool {
 
 /// The full path of a file in the library folder. Fails if it is missing.
-llvm::Expected<std::string> findLibrary(llvm::StringRef name);
+Expected<std::string> findLibrary(StringRef name);
 
 } // namespace covpath::tool

@@ -16,7 +16,7 @@ public:
   Progress(const Progress &) = delete;
   ~Progress() { clear(); }
 
-  void show(llvm::StringRef text);
+  void show(StringRef text);
   /// Makes room for other output.
   void clear();
 

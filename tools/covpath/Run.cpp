@@ -168,7 +168,7 @@ private:
     if (stop) {
       consumeError(summary.takeError());
       note(fmt::format("{} of {} finished, and their data is kept",
-                       running.tally.total(), counted(chosen.size(), "test")));
+                       running.tally.total, counted(chosen.size(), "test")));
       return stop;
     }
     if (!summary)
@@ -178,27 +178,26 @@ private:
       // A case that skips itself has an exit code that its program would not.
       bool isSplit = chosen.size() > 1;
       return static_cast<ExitStatus>(
-          isSplit ? std::min<int>(running.tally.failed(), 1)
-                  : running.exitCode);
+          isSplit ? std::min<int>(running.tally.failed, 1) : running.exitCode);
     }
-    Tally cases;
+    run::Tally cases;
     COVPATH_TRY(writeOutput("", [&](raw_ostream &out) {
       for (const format::CaseResult &result : summary->cases) {
         cases.add(result.outcome);
         if (result.outcome > format::TestOutcome::Skipped)
-          out << outcomeText(result.outcome) << ": " << printable(result.name)
-              << '\n';
+          out << run::outcomeText(result.outcome) << ": "
+              << printable(result.name) << '\n';
       }
       out << running.tally.text("test") << '\n';
-      if (cases.total() != 0)
+      if (cases.total != 0)
         out << cases.text("case") << '\n';
     }));
     COVPATH_TRY(remark(*summary, chosen.size()));
-    if (running.tally.failed() != 0 && atOnce > 1)
+    if (running.tally.failed != 0 && atOnce > 1)
       note("if these tests share files or ports, run them one at a time with "
            "-j 1");
-    return running.tally.failed() + cases.failed() == 0 ? ExitStatus::Done
-                                                        : ExitStatus::Failed;
+    return running.tally.failed + cases.failed == 0 ? ExitStatus::Done
+                                                    : ExitStatus::Failed;
   }
 
   Error remark(const run::Recorder::Summary &summary, size_t count) const {

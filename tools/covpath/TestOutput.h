@@ -11,12 +11,11 @@ class TestOutput {
 public:
   /// Reads what is there, and fails unless that may be updated, or else
   /// replaced.
-  llvm::Error open(bool updates);
+  Error open(bool updates);
   /// Fails if someone has changed the file since `open`.
-  llvm::Error save(const std::string &text) const;
+  Error save(const std::string &text) const;
   /// To standard output, unless the tests go there.
-  llvm::Error
-  summarize(llvm::function_ref<void(llvm::raw_ostream &)> write) const;
+  Error summarize(function_ref<void(raw_ostream &)> write) const;
 
   bool isFile() const { return path != "-"; }
 

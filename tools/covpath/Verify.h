@@ -9,7 +9,7 @@ namespace covpath::tool {
 
 /// Runs the kept tests into a temporary folder, and fills in the verification.
 /// `options` must name the folders that the results came from.
-llvm::Error verifyPruning(InputOptions options, size_t parallel,
-                          prune::PruneResults &results);
+Error verifyPruning(InputOptions options, size_t parallel,
+                    prune::PruneResults &results);
 
 } // namespace covpath::tool

@@ -27,7 +27,7 @@ public:
 
   /// Changes one variable at a time until all of `conjuncts` hold. If that
   /// takes too many steps, it changes nothing.
-  bool search(llvm::ArrayRef<Term> conjuncts, unsigned steps);
+  bool search(ArrayRef<Term> conjuncts, unsigned steps);
 
   uint64_t evaluations() const { return evaluated; }
 

@@ -8,7 +8,7 @@
 namespace covpath::logic {
 
 /// It keeps the last values that it found, which often nearly fit the next
-/// question too.
+/// query too.
 class Solver {
 public:
   Solver(Terms &terms, Z3 &z3) : terms(terms), z3(z3), values(terms) {}
@@ -20,15 +20,15 @@ public:
   };
 
   /// The facts that are likeliest to conflict should come first.
-  Decision decide(llvm::ArrayRef<Term> facts, Z3::Limits limits);
+  Decision decide(ArrayRef<Term> facts, Z3::Limits limits);
 
   Assignment &assignment() { return values; }
   const Assignment &assignment() const { return values; }
 
 private:
-  Decision findDecision(llvm::ArrayRef<Term> facts, Z3::Limits limits);
-  std::vector<Term> connectedToLast(llvm::ArrayRef<Term> conjuncts) const;
-  Truth ask(llvm::ArrayRef<Term> conjuncts, Z3::Limits limits);
+  Decision findDecision(ArrayRef<Term> facts, Z3::Limits limits);
+  std::vector<Term> connectedToLast(ArrayRef<Term> conjuncts) const;
+  Truth ask(ArrayRef<Term> conjuncts, Z3::Limits limits);
 
   Terms &terms;
   Z3 &z3;

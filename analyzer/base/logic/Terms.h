@@ -1,12 +1,11 @@
 // Formulas over bit vectors. Equal terms are one term, and each is simplified
-// as it is made, so that most questions never need a solver.
+// as it is made, so that most queries never need a solver.
 
 #pragma once
 
 #include "logic/Operations.h"
 #include "support/Support.h"
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace covpath::logic {
@@ -19,7 +18,7 @@ struct Node {
   std::array<Term, 3> slots;
   Range range; ///< Of its values under all assignments.
 
-  llvm::ArrayRef<Term> operands() const { return {slots.data(), arityOf(op)}; }
+  ArrayRef<Term> operands() const { return {slots.data(), arityOf(op)}; }
   bool isConstant() const { return op == Op::Constant; }
 };
 

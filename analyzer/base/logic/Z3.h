@@ -31,14 +31,13 @@ public:
   Z3();
   ~Z3();
 
-  Answer check(const Terms &terms, llvm::ArrayRef<Term> conjuncts,
-               Limits limits);
+  Answer check(const Terms &terms, ArrayRef<Term> conjuncts, Limits limits);
 
-  /// The same question as a script of SMT-LIB, for any solver to check.
-  static std::string toSmtLib(const Terms &terms,
-                              llvm::ArrayRef<Term> conjuncts, Truth status);
+  /// The same query as a script of SMT-LIB, for any solver to check.
+  static std::string toSmtLib(const Terms &terms, ArrayRef<Term> conjuncts,
+                              Truth status);
 
-  /// Where `Solver` writes each question that it decides, if debugging.
+  /// Where `Solver` writes each query that it decides, if debugging.
   DebugLog log;
 
   uint64_t calls() const { return callCount; }

@@ -5,8 +5,6 @@
 #include "process/Spawn.h"
 #include "process/Supervisor.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
 namespace covpath::process {
 
 /// How a process ended.
@@ -28,12 +26,10 @@ struct Termination {
 class Child {
 public:
   /// A limit of 0 seconds is none.
-  static llvm::Expected<Child> start(const format::Launch &launch,
-                                     const SpawnOptions &options,
-                                     double seconds = 0);
+  static Expected<Child> start(const format::Launch &launch,
+                               const SpawnOptions &options, double seconds = 0);
   /// Runs `body` in a copy of this process, which prints nothing.
-  static llvm::Expected<Child> fork(llvm::function_ref<void()> body,
-                                    double seconds);
+  static Expected<Child> fork(function_ref<void()> body, double seconds);
 
   Child(Child &&other) noexcept
       : pid(std::exchange(other.pid, 0)), started(other.started),
@@ -62,7 +58,7 @@ struct Completion : Termination {
 };
 
 /// Runs a program to its end, and collects what it prints.
-llvm::Expected<Completion> run(const format::Launch &launch, double seconds = 0,
-                               bool keepsErrorsApart = false);
+Expected<Completion> run(const format::Launch &launch, double seconds = 0,
+                         bool keepsErrorsApart = false);
 
 } // namespace covpath::process

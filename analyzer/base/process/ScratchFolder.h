@@ -9,12 +9,12 @@ namespace covpath::process {
 /// It is removed with all that it holds, even if covpath is killed.
 class ScratchFolder {
 public:
-  static llvm::Expected<ScratchFolder> create();
+  static Expected<ScratchFolder> create();
   ScratchFolder(ScratchFolder &&other) noexcept
       : folder(std::exchange(other.folder, "")) {}
   ~ScratchFolder();
 
-  std::string path(llvm::StringRef name) const {
+  std::string path(StringRef name) const {
     return fmt::format("{}/{}", folder, name);
   }
 

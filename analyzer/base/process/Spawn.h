@@ -20,14 +20,14 @@ struct SpawnOptions {
   bool leadsGroup = true;
 };
 
-llvm::Expected<pid_t> spawn(const format::Launch &launch,
-                            const SpawnOptions &options);
+Expected<pid_t> spawn(const format::Launch &launch,
+                      const SpawnOptions &options);
 
 /// The file that `launch` would execute. Fails if there is none.
-llvm::Expected<std::string> findProgram(const format::Launch &launch);
+Expected<std::string> findProgram(const format::Launch &launch);
 
 /// A variable as a process of `launch` would see it.
 std::optional<std::string> variableOf(const format::Launch &launch,
-                                      llvm::StringRef name);
+                                      StringRef name);
 
 } // namespace covpath::process

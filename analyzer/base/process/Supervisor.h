@@ -24,7 +24,7 @@ public:
   ~Supervisor();
 
   /// The folder that holds all temporary files.
-  llvm::Expected<std::string> temporaryFolder() const;
+  Expected<std::string> temporaryFolder() const;
   void adopt(pid_t child);
   void release(pid_t child);
   /// Returns once a descriptor is ready, a child has ended, a signal has come
@@ -52,7 +52,7 @@ public:
   static char ID; // NOLINT(readability-identifier-naming): LLVM's name.
 
   explicit Interrupted(int signal) : signal(signal) {}
-  void log(llvm::raw_ostream &out) const override { out << "interrupted"; }
+  void log(raw_ostream &out) const override { out << "interrupted"; }
   std::error_code convertToErrorCode() const override {
     return std::make_error_code(std::errc::interrupted);
   }
@@ -69,7 +69,7 @@ public:
   ~DeferredStop();
 
   /// Fails as `Interrupted` if a signal has come.
-  llvm::Error check();
+  Error check();
 
 private:
   bool wasReported = false;

@@ -6,8 +6,6 @@
 #include "format/Fields.h"
 #include "support/Support.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
 namespace covpath::process {
 
 struct WorkerLimits {
@@ -26,12 +24,11 @@ template <typename Reply> struct TaskResult {
   bool hasTimedOut = false;
 };
 
-template <typename Reply> using Send = llvm::function_ref<void(const Reply &)>;
-template <typename Reply>
-using Task = llvm::function_ref<llvm::Error(size_t, Send<Reply>)>;
+template <typename Reply> using Send = function_ref<void(const Reply &)>;
+template <typename Reply> using Task = function_ref<Error(size_t, Send<Reply>)>;
 /// Returns whether further tasks should start.
 template <typename Reply>
-using OnResult = llvm::function_ref<bool(size_t, TaskResult<Reply>)>;
+using OnResult = function_ref<bool(size_t, TaskResult<Reply>)>;
 
 /// `runTasks`, for replies that are bytes already.
 void runRawTasks(size_t count, const WorkerLimits &limits,
@@ -65,13 +62,13 @@ void runTasks(size_t count, const WorkerLimits &limits, Task<Reply> task,
 
 /// Works out one reply in a worker.
 template <typename Reply>
-TaskResult<Reply> runTask(double seconds, llvm::function_ref<Reply()> task) {
+TaskResult<Reply> runTask(double seconds, function_ref<Reply()> task) {
   TaskResult<Reply> only;
   runTasks<Reply>(
       1, {seconds},
       [&](size_t, Send<Reply> send) {
         send(task());
-        return llvm::Error::success();
+        return Error::success();
       },
       [&](size_t, TaskResult<Reply> result) {
         only = std::move(result);

@@ -5,21 +5,19 @@
 
 #include "support/Support.h"
 
-#include "llvm/Support/raw_ostream.h"
-
 namespace covpath {
 
 bool isDebugging();
 
 /// Makes the folder, if debugging.
-llvm::Error prepareDebugFolder();
+Error prepareDebugFolder();
 
 /// One file of the folder. Several processes can append to it at once.
 class DebugLog {
 public:
   DebugLog() = default;
   /// `topic` can be any text, such as a function's symbol.
-  DebugLog(llvm::StringRef topic, llvm::StringRef extension);
+  DebugLog(StringRef topic, StringRef extension);
 
   /// False unless debugging. Test it first where the text is costly to make.
   explicit operator bool() const { return out != nullptr; }

@@ -14,15 +14,13 @@ namespace covpath {
 /// `*` crosses `/`. So a name with brackets needs no escapes.
 class Filter {
 public:
-  explicit Filter(llvm::ArrayRef<std::string> texts);
+  explicit Filter(ArrayRef<std::string> texts);
 
   bool empty() const { return patterns.empty(); }
   /// Whether some pattern matches one of a thing's names.
-  bool matches(llvm::ArrayRef<std::string> names);
+  bool matches(ArrayRef<std::string> names);
   /// Like `matches`, but an empty filter lets everything through.
-  bool admits(llvm::ArrayRef<std::string> names) {
-    return empty() || matches(names);
-  }
+  bool admits(ArrayRef<std::string> names) { return empty() || matches(names); }
   /// The first pattern that has matched nothing so far, or null.
   const std::string *unused() const;
 

@@ -9,7 +9,7 @@ namespace covpath {
 
 /// Drops the byte-order mark that some editors put before UTF-8. It is all that
 /// source code needs, since clang reads no other encoding.
-llvm::StringRef withoutByteOrderMark(llvm::StringRef bytes);
+StringRef withoutByteOrderMark(StringRef bytes);
 
 struct TextLine {
   size_t number; ///< From 1.
@@ -18,6 +18,6 @@ struct TextLine {
 
 /// The lines that are not blank, without their outer blanks. It takes any line
 /// ending, and UTF-16 that has a byte-order mark.
-llvm::Expected<std::vector<TextLine>> readLines(const std::string &path);
+Expected<std::vector<TextLine>> readLines(const std::string &path);
 
 } // namespace covpath

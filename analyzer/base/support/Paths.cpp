@@ -2,8 +2,6 @@
 
 #include "support/Paths.h"
 
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <filesystem>

@@ -7,12 +7,12 @@
 namespace covpath {
 
 /// Also resolves links, if the path exists.
-std::string absolutePath(llvm::StringRef path);
+std::string absolutePath(StringRef path);
 
 /// Empty if the file cannot be read.
 std::string contentsOf(const std::string &path);
 
-std::error_code writeFile(const std::string &path, llvm::StringRef bytes);
+std::error_code writeFile(const std::string &path, StringRef bytes);
 
 /// Makes the empty folder `top + folder`. Links in the folders above it let a
 /// path that starts with `..` lead where it does from `folder`.

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -34,13 +35,17 @@ template <> struct fmt::formatter<llvm::StringRef> : formatter<string_view> {
   })
 
 namespace covpath {
+
+using llvm::ArrayRef, llvm::MutableArrayRef, llvm::SmallVector, llvm::StringRef;
+using llvm::Error, llvm::Expected, llvm::function_ref, llvm::raw_ostream;
+
 namespace detail {
-inline llvm::Error errorOf(llvm::Error &result) { return std::move(result); }
-template <typename T> llvm::Error errorOf(llvm::Expected<T> &result) {
+inline Error errorOf(Error &result) { return std::move(result); }
+template <typename T> Error errorOf(Expected<T> &result) {
   return result.takeError();
 }
-inline void valueOf(llvm::Error &) {}
-template <typename T> T valueOf(llvm::Expected<T> &result) {
+inline void valueOf(Error &) {}
+template <typename T> T valueOf(Expected<T> &result) {
   static_assert(!std::is_reference_v<T>,
                 "A statement expression would copy it.");
   return std::move(*result);
@@ -52,8 +57,8 @@ using Notes = std::vector<std::string>;
 
 /// The message should name the file, the cause and the remedy.
 template <typename... Arguments>
-llvm::Error failure(fmt::format_string<Arguments...> message,
-                    Arguments &&...arguments) {
+Error failure(fmt::format_string<Arguments...> message,
+              Arguments &&...arguments) {
   return llvm::createStringError(
       llvm::inconvertibleErrorCode(),
       llvm::Twine(fmt::format(message, std::forward<Arguments>(arguments)...)));

@@ -4,22 +4,20 @@
 
 #include "support/Support.h"
 
-#include "llvm/ADT/ArrayRef.h"
-
 namespace covpath {
 
 /// Writes each byte that is not part of a UTF-8 character as `\xNN`.
-std::string validUtf8(llvm::StringRef text);
+std::string validUtf8(StringRef text);
 
 /// Also escapes control characters, so that the text stays on one line and
 /// cannot steer a terminal.
-std::string printable(llvm::StringRef text);
+std::string printable(StringRef text);
 
 /// Quotes `text` as one word for a POSIX shell, if it needs that.
-std::string shellWord(llvm::StringRef text);
+std::string shellWord(StringRef text);
 
 /// "1 test", "2 tests".
-std::string counted(size_t count, llvm::StringRef noun);
+std::string counted(size_t count, StringRef noun);
 
 /// "2", "0.25".
 std::string decimalOfMillionths(uint64_t millionths);
@@ -28,6 +26,6 @@ std::string decimalOfMillionths(uint64_t millionths);
 std::string durationText(uint64_t microseconds);
 
 /// "a, b, c and 4 more".
-std::string shortList(llvm::ArrayRef<std::string> items, size_t most = 3);
+std::string shortList(ArrayRef<std::string> items, size_t most = 3);
 
 } // namespace covpath

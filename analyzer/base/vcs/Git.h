@@ -4,8 +4,6 @@
 
 #include "support/Support.h"
 
-#include "llvm/ADT/ArrayRef.h"
-
 #include <map>
 
 namespace covpath::vcs {
@@ -18,19 +16,18 @@ using LineRanges = std::vector<LineRange>; ///< Sorted.
 class GitDiff {
 public:
   /// `REVISION...` stands for its merge base with HEAD.
-  static llvm::Expected<GitDiff> open(llvm::StringRef folder,
-                                      llvm::StringRef revision);
+  static Expected<GitDiff> open(StringRef folder, StringRef revision);
 
   const std::string &top() const { return folder; }
   /// Those that exist now. One that git neither tracks nor ignores is new.
   std::vector<std::string> changedFiles() const;
   /// The lines of the work tree's file that are new or altered.
-  llvm::Expected<LineRanges> changedLines(llvm::StringRef path) const;
+  Expected<LineRanges> changedLines(StringRef path) const;
 
 private:
-  llvm::Expected<std::string> git(llvm::ArrayRef<llvm::StringRef> words) const;
-  llvm::Error resolve(llvm::StringRef revision);
-  llvm::Error listFiles();
+  Expected<std::string> git(ArrayRef<StringRef> words) const;
+  Error resolve(StringRef revision);
+  Error listFiles();
 
   std::string folder, commit;
   /// The path that each changed file had; empty if it is new.

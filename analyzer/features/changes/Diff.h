@@ -8,9 +8,7 @@ namespace covpath::changes {
 
 /// Compares the work tree round the files' root with `revision`. Fails if one
 /// of `selected` is no longer the version that was compiled.
-llvm::Expected<graph::Changes> since(llvm::StringRef revision,
-                                     const graph::Files &files,
-                                     llvm::ArrayRef<graph::FileId> selected,
-                                     Notes &notes);
+Expected<graph::Changes> since(StringRef revision, const graph::Files &files,
+                               ArrayRef<graph::FileId> selected, Notes &notes);
 
 } // namespace covpath::changes

@@ -16,8 +16,8 @@ public:
             Coverage &coverage);
 
   /// What one step of a selected function covers by itself. Some may repeat.
-  llvm::SmallVector<RequirementId, 4> inStep(graph::CopyId copy,
-                                             const format::Event &step) const;
+  SmallVector<RequirementId, 4> inStep(graph::CopyId copy,
+                                       const format::Event &step) const;
 
   /// Adds what the calls cover, as far as their order was kept.
   store::OrderedRead replay(const store::Recording &recording,

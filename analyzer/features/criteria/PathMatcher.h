@@ -13,7 +13,7 @@ public:
   static constexpr State start{};
 
   /// The paths must be sorted and distinct.
-  explicit PathMatcher(llvm::ArrayRef<llvm::ArrayRef<graph::NodeId>> paths);
+  explicit PathMatcher(ArrayRef<ArrayRef<graph::NodeId>> paths);
 
   /// Passes on the index of each path that ends with `node`.
   State advance(State state, graph::NodeId node, const auto &onMatch) const {

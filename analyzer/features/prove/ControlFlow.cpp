@@ -3,7 +3,6 @@
 #include "prove/ControlFlow.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;

@@ -21,7 +21,7 @@ Findings::Findings(const store::Data &data, ArrayRef<std::string> folders)
 Findings::Table &Findings::tableOf(store::MapId map) {
   auto [entry, isNew] = tables.try_emplace(map);
   Table &table = entry->second;
-  // Whoever debugs wants to see the solver's questions.
+  // Whoever debugs wants to see the solver's queries.
   if (!isNew || isDebugging())
     return table;
   uint64_t id = data.maps[map].id;

@@ -13,19 +13,19 @@ namespace covpath::prove {
 /// of the prover. Any other, or a damaged one, is ignored.
 class Findings {
 public:
-  Findings(const store::Data &data, llvm::ArrayRef<std::string> folders);
+  Findings(const store::Data &data, ArrayRef<std::string> folders);
 
   /// Null if the path has not been tried.
   const format::Finding *find(store::MapId map, uint32_t function,
-                              llvm::ArrayRef<uint32_t> path);
+                              ArrayRef<uint32_t> path);
   void add(store::MapId map, format::Finding finding);
   /// Writes what is new to the first folder that allows it.
-  llvm::Error save();
+  Error save();
 
 private:
   struct Order {
     using is_transparent = void; // NOLINT(readability-identifier-naming)
-    using Key = std::pair<uint32_t, llvm::ArrayRef<uint32_t>>;
+    using Key = std::pair<uint32_t, ArrayRef<uint32_t>>;
     static Key keyOf(const Key &key) { return key; }
     static Key keyOf(const format::Finding &one) {
       return {one.function, one.path};

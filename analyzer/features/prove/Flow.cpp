@@ -4,8 +4,6 @@
 
 #include "prove/Loops.h"
 
-#include "llvm/IR/Instructions.h"
-
 using namespace llvm;
 
 namespace covpath::prove {

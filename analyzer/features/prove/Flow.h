@@ -31,18 +31,18 @@ struct Point {
 struct State {
   Point *point;
   MemoryId memory;
-  llvm::SmallVector<Datum, 2> phis;
+  SmallVector<Datum, 2> phis;
 };
 
 /// A loop's turn that stands for all later ones.
 struct GeneralTurn {
   const llvm::Loop *loop;
-  llvm::SmallVector<Datum, 2> entry; ///< The phis before the loop's first turn.
-  State before;                      ///< After the exact turns.
-  State start;                       ///< Its point's guard is a late term.
+  SmallVector<Datum, 2> entry; ///< The phis before the loop's first turn.
+  State before;                ///< After the exact turns.
+  State start;                 ///< Its point's guard is a late term.
   std::optional<State> next;
   /// For each phi, what the loop compares it with. None depends on `start`.
-  std::vector<llvm::SmallVector<Term, 2>> bounds;
+  std::vector<SmallVector<Term, 2>> bounds;
 };
 
 /// What the flows of one function and of its helpers share.
@@ -65,9 +65,8 @@ class Flow {
 public:
   /// Sees each run of a node's first block, before its phis are set.
   using NodeVisitor =
-      llvm::function_ref<void(const llvm::BasicBlock &, const State &)>;
-  using Arrivals =
-      llvm::SmallVector<std::pair<const llvm::BasicBlock *, State>, 1>;
+      function_ref<void(const llvm::BasicBlock &, const State &)>;
+  using Arrivals = SmallVector<std::pair<const llvm::BasicBlock *, State>, 1>;
 
   Flow(Exploration &exploration, const ControlFlow &cfg, Frame &frame,
        unsigned callDepth = 0)
@@ -89,12 +88,12 @@ private:
     Term condition;
     uint64_t share;
     MemoryId memory;
-    llvm::SmallVector<Datum, 2> phis;
+    SmallVector<Datum, 2> phis;
   };
 
   Point *newPoint(const Point *dominator, Term guard, uint64_t share);
   std::optional<State> arrive(const llvm::BasicBlock *block);
-  llvm::SmallVector<Datum, 2> arbitraryPhis(const llvm::BasicBlock &block);
+  SmallVector<Datum, 2> arbitraryPhis(const llvm::BasicBlock &block);
   void runBody(const llvm::Loop *loop, const State &start);
   void runLoop(const llvm::Loop &loop, State state);
   void runBlock(const llvm::BasicBlock &block, const State &state);

@@ -3,10 +3,6 @@
 
 #include "prove/Invariants.h"
 
-#include "ir/Arithmetic.h"
-
-#include "llvm/IR/Instructions.h"
-
 using namespace llvm;
 using covpath::logic::Op;
 using covpath::logic::Terms;

@@ -9,6 +9,6 @@ namespace covpath::prove {
 
 /// A truth value over the phis of `turn.start`, proved by induction.
 Term findInvariant(const GeneralTurn &turn, logic::Terms &terms,
-                   logic::Solver &solver, llvm::function_ref<bool()> givesUp);
+                   logic::Solver &solver, function_ref<bool()> givesUp);
 
 } // namespace covpath::prove

@@ -2,8 +2,6 @@
 
 #include "prove/Loops.h"
 
-#include "llvm/IR/Instructions.h"
-
 using namespace llvm;
 
 namespace covpath::prove {

@@ -12,7 +12,7 @@ bool endsSoon(const llvm::Loop &loop, const ControlFlow &cfg,
 
 /// For each phi of the header, what the loop compares it with or sets it to, as
 /// far as `frame` knows that.
-std::vector<llvm::SmallVector<Term, 2>>
+std::vector<SmallVector<Term, 2>>
 boundsOf(const llvm::Loop &loop, const Frame &frame, Machine &machine);
 
 } // namespace covpath::prove

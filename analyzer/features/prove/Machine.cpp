@@ -2,8 +2,6 @@
 
 #include "prove/Machine.h"
 
-#include "ir/Arithmetic.h"
-
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Config/llvm-config.h"

@@ -44,9 +44,9 @@ public:
                MemoryId &version);
 
   /// The ways on that `isWanted`, but not the unwinding of an invoke.
-  llvm::SmallVector<Way, 2>
+  SmallVector<Way, 2>
   waysOn(const llvm::Instruction &terminator, const Frame &frame,
-         llvm::function_ref<bool(const llvm::BasicBlock &)> isWanted);
+         function_ref<bool(const llvm::BasicBlock &)> isWanted);
 
   /// Memory after any number of turns of the loop.
   MemoryId afterTurns(const llvm::Loop &loop, const Frame &frame,

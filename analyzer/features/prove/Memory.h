@@ -25,8 +25,8 @@ using ir::widthOf;
 using logic::Term;
 
 /// The first of `values` whose guard holds, or else the last.
-Datum choose(logic::Terms &terms, llvm::ArrayRef<Term> guards,
-             llvm::ArrayRef<Datum> values);
+Datum choose(logic::Terms &terms, ArrayRef<Term> guards,
+             ArrayRef<Datum> values);
 
 /// What an address is known to point into.
 struct Object {
@@ -72,8 +72,7 @@ public:
     return add({Version::Clobber, version});
   }
   MemoryId unknown() { return add({Version::Unknown}); }
-  MemoryId merge(llvm::ArrayRef<Term> guards,
-                 llvm::ArrayRef<MemoryId> versions);
+  MemoryId merge(ArrayRef<Term> guards, ArrayRef<MemoryId> versions);
 
 private:
   struct Version {

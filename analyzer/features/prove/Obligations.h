@@ -15,22 +15,22 @@ struct Fact {
 /// One place in the flow where a path may start.
 struct Occasion {
   const Point *start;
-  llvm::SmallVector<Term, 2> steps; ///< The condition of each of its edges.
+  SmallVector<Term, 2> steps; ///< The condition of each of its edges.
 };
 
 struct Obligation {
-  llvm::ArrayRef<uint32_t> path;
+  ArrayRef<uint32_t> path;
   /// The path runs only if all facts of one of these hold.
   std::vector<Occasion> occasions;
   /// The edges that, on some other occasion, plainly cannot be taken.
-  llvm::SmallVector<uint32_t, 2> falseSteps;
+  SmallVector<uint32_t, 2> falseSteps;
   bool isUnsupported = false;
 };
 
 /// Runs the function, and fills in the obligations, which must be sorted by
 /// path. Returns false if the function is too big.
 bool findOccasions(Exploration &exploration, const ControlFlow &cfg,
-                   llvm::MutableArrayRef<Obligation> obligations);
+                   MutableArrayRef<Obligation> obligations);
 
 /// The last to run comes first. None is plainly true.
 std::vector<Fact> factsOf(const Occasion &occasion, const ControlFlow &cfg);

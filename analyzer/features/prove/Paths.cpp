@@ -8,8 +8,6 @@
 
 #include "llvm/ADT/SetVector.h"
 
-#include <set>
-
 #include <fmt/ranges.h>
 
 using namespace llvm;

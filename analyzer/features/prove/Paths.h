@@ -5,8 +5,6 @@
 #include "format/Proofs.h"
 #include "store/Data.h"
 
-#include "llvm/ADT/ArrayRef.h"
-
 #include <memory>
 
 namespace covpath::logic {
@@ -23,13 +21,13 @@ using Work = uint64_t;
 
 class PathProver {
 public:
-  PathProver(const store::Map &map, llvm::ArrayRef<std::string> wrapped);
+  PathProver(const store::Map &map, ArrayRef<std::string> wrapped);
   ~PathProver();
 
   /// Sets the verdict and the causes of each finding. They must be sorted by
   /// path. Once it has spent `allowance`, it removes those that are left, but
   /// it decides one at least. It recurses as deep as the function is long.
-  Work prove(llvm::StringRef symbol, std::vector<format::Finding> &findings,
+  Work prove(StringRef symbol, std::vector<format::Finding> &findings,
              Work allowance);
 
 private:

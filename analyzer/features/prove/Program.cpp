@@ -60,8 +60,8 @@ Program::read(const store::Map &map, ArrayRef<std::string> wrapped) {
 }
 
 const ControlFlow *Program::controlFlowOf(StringRef symbol) {
-  Expected<Function &> function = ir::findFunction(*module, symbol);
-  return errorToBool(function.takeError()) ? nullptr : controlFlowOf(*function);
+  auto function = expectedToOptional(ir::findFunction(*module, symbol));
+  return function ? controlFlowOf(**function) : nullptr;
 }
 
 const ControlFlow *Program::controlFlowOf(Function &function) {

@@ -15,13 +15,13 @@ bool neverEscapes(const llvm::AllocaInst &local);
 class Program {
 public:
   /// Functions are read only as they are needed.
-  static llvm::Expected<std::unique_ptr<Program>>
-  read(const store::Map &map, llvm::ArrayRef<std::string> wrapped);
+  static Expected<std::unique_ptr<Program>> read(const store::Map &map,
+                                                 ArrayRef<std::string> wrapped);
 
   const llvm::DataLayout &layout() const { return module->getDataLayout(); }
 
   /// Null if the function is missing or unreadable.
-  const ControlFlow *controlFlowOf(llvm::StringRef symbol);
+  const ControlFlow *controlFlowOf(StringRef symbol);
 
   /// The callee, if it is small enough to be followed into. Otherwise null.
   const ControlFlow *helperOf(const llvm::CallBase &call);

@@ -10,9 +10,9 @@ namespace covpath::prove {
 /// Nothing if there was no audit.
 using Audit = std::optional<std::vector<FalseProof>>;
 
-void writeProofText(llvm::raw_ostream &out, const report::Results &results,
+void writeProofText(raw_ostream &out, const report::Results &results,
                     const Audit &audit);
-void writeProofJson(llvm::raw_ostream &out, const report::Results &results,
+void writeProofJson(raw_ostream &out, const report::Results &results,
                     const Audit &audit);
 
 } // namespace covpath::prove

@@ -97,8 +97,8 @@ public:
       Obligations obligations;
       for (FunctionId id : project.functions.ids())
         obligations.add(obligationsOf(id, areLong));
-      ask(questionsOn(obligations, /*ofFirst=*/true), areLong);
-      ask(questionsOn(obligations, /*ofFirst=*/false), areLong);
+      ask(tasksFor(obligations, /*ofFirst=*/true), areLong);
+      ask(tasksFor(obligations, /*ofFirst=*/false), areLong);
       if (!coverage.criterion.needsOrder())
         break;
     }
@@ -172,8 +172,8 @@ private:
     return parts;
   }
 
-  std::vector<ProofTask> questionsOn(const Obligations &obligations,
-                                     bool ofFirst) {
+  std::vector<ProofTask> tasksFor(const Obligations &obligations,
+                                  bool ofFirst) {
     std::vector<ProofTask> tasks;
     for (FunctionId id : obligations.ids()) {
       ArrayRef all = project.functions[id].copies;

@@ -13,7 +13,7 @@ struct Settings {
   /// Also try the covered requirements.
   bool audits = false;
   /// Takes how many paths have been decided, and how many there are.
-  llvm::function_ref<void(size_t, size_t)> onProgress;
+  function_ref<void(size_t, size_t)> onProgress;
 };
 
 struct FalseProof {
@@ -25,7 +25,7 @@ struct FalseProof {
 /// the dead code. It keeps its results in one of `folders`.
 std::vector<FalseProof> proveCoverage(const store::Data &data,
                                       const graph::Project &project,
-                                      llvm::ArrayRef<std::string> folders,
+                                      ArrayRef<std::string> folders,
                                       const Settings &settings,
                                       Coverage &coverage, Notes &notes);
 

@@ -11,14 +11,13 @@ namespace covpath::prove {
 
 class Explainer {
 public:
-  using PathTest = std::function<bool(llvm::ArrayRef<uint32_t>)>;
+  using PathTest = std::function<bool(ArrayRef<uint32_t>)>;
 
   Explainer(const graph::Function &function, PathTest isInfeasible);
 
   std::string reasonFor(const format::Finding &finding) const;
   /// Takes a proof for each route of a def-use pair.
-  std::string
-  reasonForPair(llvm::ArrayRef<const format::Finding *> proofs) const;
+  std::string reasonForPair(ArrayRef<const format::Finding *> proofs) const;
 
 private:
   struct Way {
@@ -31,11 +30,11 @@ private:
   std::string suffixOf(const graph::Node &decision) const;
   std::string outcomeText(Way way) const;
   std::optional<Way> wayOf(const format::Cause &cause,
-                           llvm::ArrayRef<uint32_t> path) const;
+                           ArrayRef<uint32_t> path) const;
   std::string premise(const format::Cause &cause,
-                      llvm::ArrayRef<uint32_t> path) const;
+                      ArrayRef<uint32_t> path) const;
   bool neverEnds(std::vector<uint32_t> path) const;
-  std::string conclusion(Way way, llvm::ArrayRef<uint32_t> before,
+  std::string conclusion(Way way, ArrayRef<uint32_t> before,
                          bool isAlways) const;
 
   const graph::Function &function;

@@ -31,6 +31,6 @@ bool mayCallLibm(const llvm::Instruction &instruction);
 std::vector<std::string> wrappedFunctions(const store::Data &data);
 
 /// Makes the module say that the linker's `--wrap` may divert their calls.
-void markWrapped(llvm::Module &module, llvm::ArrayRef<std::string> names);
+void markWrapped(llvm::Module &module, ArrayRef<std::string> names);
 
 } // namespace covpath::prove

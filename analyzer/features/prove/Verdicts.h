@@ -14,8 +14,8 @@ inline constexpr size_t shortPathSize = 3;
 
 /// Visits the short parts of a path, shortest first, until `visit` says to
 /// stop. A short path is its own last part.
-void forEachPart(llvm::ArrayRef<uint32_t> path,
-                 llvm::function_ref<bool(llvm::ArrayRef<uint32_t>)> visit);
+void forEachPart(ArrayRef<uint32_t> path,
+                 function_ref<bool(ArrayRef<uint32_t>)> visit);
 
 /// It does not see findings that are added during its life.
 class Verdicts {
@@ -25,14 +25,14 @@ public:
 
   /// What stops a proof for all copies, or else the first copy's proof. Null if
   /// a copy is still to be asked.
-  const format::Finding *findingOf(llvm::ArrayRef<uint32_t> path);
+  const format::Finding *findingOf(ArrayRef<uint32_t> path);
 
   /// A path that holds an infeasible part is infeasible, and the shortest part
   /// gives the plainest reason. Null if there is no proof.
-  const format::Finding *proofOf(llvm::ArrayRef<uint32_t> path);
+  const format::Finding *proofOf(ArrayRef<uint32_t> path);
 
 private:
-  const format::Finding *ownProofOf(llvm::ArrayRef<uint32_t> path);
+  const format::Finding *ownProofOf(ArrayRef<uint32_t> path);
   const format::Finding *originOf(const format::Finding &proof);
 
   const graph::Function &function;

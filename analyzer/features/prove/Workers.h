@@ -15,7 +15,7 @@ struct ProofTask {
 };
 
 /// Takes the number of paths that have just been decided.
-using OnProgress = llvm::function_ref<void(size_t)>;
+using OnProgress = function_ref<void(size_t)>;
 
 /// Answers tasks in order until the budget is spent, and returns what it
 /// spent. Which it answers does not depend on `parallel` or on the clock.

@@ -15,8 +15,7 @@ using Costs = std::map<std::string, uint64_t, std::less<>>;
 
 /// Reads a CSV file of names and costs. A name that `isKnown` may hold the
 /// separator without quotes. Other names are left out, with a note.
-llvm::Expected<Costs>
-readCosts(const std::string &path,
-          llvm::function_ref<bool(llvm::StringRef)> isKnown, Notes &notes);
+Expected<Costs> readCosts(const std::string &path,
+                          function_ref<bool(StringRef)> isKnown, Notes &notes);
 
 } // namespace covpath::prune

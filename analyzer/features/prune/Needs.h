@@ -14,6 +14,6 @@ std::vector<Need> findNeeds(const suite::Tests &tests);
 /// The pairs of `cases`, all of one framework, in which a filter that skips the
 /// second also skips the first.
 std::vector<Need> findLookalikes(const suite::Tests &tests,
-                                 llvm::ArrayRef<suite::TestId> cases);
+                                 ArrayRef<suite::TestId> cases);
 
 } // namespace covpath::prune

@@ -18,9 +18,9 @@ struct PruneResults {
   std::vector<std::string> lostInVerification; ///< As sentences.
 };
 
-void writePruneText(llvm::raw_ostream &out, const PruneResults &results,
+void writePruneText(raw_ostream &out, const PruneResults &results,
                     bool showsAll);
-void writePruneJson(llvm::raw_ostream &out, const PruneResults &results);
+void writePruneJson(raw_ostream &out, const PruneResults &results);
 
 /// The last lines of the text: the result, its verification and its limits.
 Notes pruneSummary(const PruneResults &results);

@@ -10,8 +10,6 @@
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Support/Parallel.h"
 
-#include <set>
-
 using namespace llvm;
 using namespace covpath::cover;
 using covpath::suite::TestId;

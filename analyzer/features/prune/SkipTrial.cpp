@@ -9,8 +9,6 @@
 #include "run/Suites.h"
 #include "support/Paths.h"
 
-#include <set>
-
 using namespace llvm;
 using covpath::format::Job;
 using covpath::suite::TestId;

@@ -8,7 +8,6 @@
 namespace covpath::prune {
 
 /// Says what goes wrong with the skip lists, and does not without them.
-llvm::Expected<Notes> trySkipLists(const suite::Tests &tests,
-                                   const Pruning &pruning);
+Expected<Notes> trySkipLists(const suite::Tests &tests, const Pruning &pruning);
 
 } // namespace covpath::prune

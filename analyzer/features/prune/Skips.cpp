@@ -8,8 +8,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <set>
-
 using namespace llvm;
 using covpath::format::FrameworkId;
 using covpath::suite::TestId;

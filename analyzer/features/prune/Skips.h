@@ -11,9 +11,8 @@ std::vector<std::string> runnerNames();
 
 /// One argument that makes a runner skip dropped tests, and never a kept one.
 /// The notes say which dropped tests it cannot skip.
-llvm::Expected<std::string> skipArgument(llvm::StringRef runner,
-                                         const suite::Tests &tests,
-                                         const Pruning &pruning, Notes &notes);
+Expected<std::string> skipArgument(StringRef runner, const suite::Tests &tests,
+                                   const Pruning &pruning, Notes &notes);
 
 /// The cases that the skip list for this framework names.
 std::vector<std::string> skippedCases(format::FrameworkId framework,
@@ -34,6 +33,6 @@ struct Savings {
 /// The time is what `runner`'s list saves, or all lists together if it is
 /// empty.
 Savings savingsOf(const suite::Tests &tests, const Pruning &pruning,
-                  llvm::StringRef runner);
+                  StringRef runner);
 
 } // namespace covpath::prune

@@ -2,8 +2,6 @@
 
 #include "prune/Verification.h"
 
-#include <set>
-
 using namespace llvm;
 using covpath::suite::TestId;
 

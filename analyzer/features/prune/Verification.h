@@ -8,8 +8,8 @@ namespace covpath::prune {
 
 /// The jobs of the kept tests and of all that they need, in their first order.
 /// Tests that were run by hand are left out, and it fails if that leaves none.
-llvm::Expected<std::vector<format::Job>> jobsToVerify(const suite::Tests &tests,
-                                                      const Pruning &pruning);
+Expected<std::vector<format::Job>> jobsToVerify(const suite::Tests &tests,
+                                                const Pruning &pruning);
 
 struct Verification {
   struct Change {

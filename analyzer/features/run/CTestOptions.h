@@ -15,6 +15,6 @@ struct CTestOptions {
 };
 
 /// Fails on an option that covpath cannot honour.
-llvm::Expected<CTestOptions> readCTestOptions(const format::Texts &arguments);
+Expected<CTestOptions> readCTestOptions(const format::Texts &arguments);
 
 } // namespace covpath::run

@@ -18,11 +18,11 @@ public:
 
   /// A job that cannot be split comes back as it is, with a note if it is a
   /// framework's. The result is empty if the program selects no case.
-  llvm::Expected<std::vector<format::Job>> split(const format::Job &job);
+  Expected<std::vector<format::Job>> split(const format::Job &job);
 
 private:
-  llvm::Expected<format::Texts> list(const format::Job &job,
-                                     format::FrameworkId kind);
+  Expected<format::Texts> list(const format::Job &job,
+                               format::FrameworkId kind);
 
   void noteOnce(const std::string &key, const std::string &text);
 

@@ -20,10 +20,10 @@ public:
 
   /// Makes the arguments name a copy of the input, if the launch has one. The
   /// files round the copy are those round the input.
-  llvm::Error redirect(format::Launch &launch, llvm::StringRef inputName);
+  Error redirect(format::Launch &launch, StringRef inputName);
 
 private:
-  llvm::Error copy(const std::string &folder, const std::string &top) const;
+  Error copy(const std::string &folder, const std::string &top) const;
 
   const process::ScratchFolder &scratch;
   std::string dataFolder;

@@ -5,8 +5,6 @@
 #include "format/Run.h"
 #include "support/Support.h"
 
-#include "llvm/ADT/ArrayRef.h"
-
 namespace covpath::run {
 
 /// What a framework's report says about one case.
@@ -29,9 +27,9 @@ class Framework {
 public:
   virtual ~Framework() = default;
 
-  virtual llvm::StringRef name() const = 0;
+  virtual StringRef name() const = 0;
   /// Texts of which a program that uses the framework holds at least one.
-  virtual std::vector<llvm::StringRef> marks() const = 0;
+  virtual std::vector<StringRef> marks() const = 0;
 
   /// An option or variable that only a run of the whole program can honour,
   /// such as one that names a file for the results; or "".
@@ -47,15 +45,14 @@ public:
   }
 
   /// Fails if these arguments do not let the cases be run one by one.
-  virtual llvm::Expected<format::Texts>
+  virtual Expected<format::Texts>
   listArguments(format::Texts arguments, const std::string &file) const = 0;
   /// The cases that the program would run. `text` is the file or, if there is
   /// none, the program's output.
-  virtual llvm::Expected<format::Texts>
-  readList(llvm::StringRef text) const = 0;
+  virtual Expected<format::Texts> readList(StringRef text) const = 0;
 
   /// Whether a listed case would still not run.
-  virtual bool isDisabled(llvm::StringRef /*name*/,
+  virtual bool isDisabled(StringRef /*name*/,
                           const format::Launch & /*launch*/) const {
     return false;
   }
@@ -65,7 +62,7 @@ public:
   /// Runs all that the arguments select, in one process.
   virtual format::Texts wholeArguments(format::Texts arguments,
                                        const std::string &file) const = 0;
-  virtual llvm::Expected<Report> readReport(llvm::StringRef text) const = 0;
+  virtual Expected<Report> readReport(StringRef text) const = 0;
   /// The exit code of a program that skips every case that it was given.
   virtual int skipExitCode() const { return 0; }
   /// Whether the report takes the place of the program's usual output.
@@ -73,12 +70,12 @@ public:
 
   /// One argument that skips these cases and no others. It is for use beside
   /// `arguments`.
-  virtual std::string skipArgument(llvm::ArrayRef<std::string> cases,
+  virtual std::string skipArgument(ArrayRef<std::string> cases,
                                    const format::Texts &arguments) const = 0;
   /// The glob that naming a case amounts to. Other cases may fit it too.
-  virtual std::string globOf(llvm::StringRef name) const { return name.str(); }
+  virtual std::string globOf(StringRef name) const { return name.str(); }
   /// Unless this is overridden, `?` is the only wildcard.
-  virtual bool fits(llvm::StringRef glob, llvm::StringRef name) const {
+  virtual bool fits(StringRef glob, StringRef name) const {
     return std::ranges::equal(glob, name, [](char wanted, char letter) {
       return wanted == '?' || wanted == letter;
     });

@@ -27,13 +27,13 @@ public:
 
   const std::string &path() const { return folder; }
   /// Makes the folder, and reads what it holds.
-  llvm::Error open(Notes &notes);
+  Error open(Notes &notes);
   void expect(uint64_t id) { ownIds.insert(id); }
   /// A test's older data counts until this replaces it.
-  llvm::Error add(format::Run run);
+  Error add(format::Run run);
   /// Removes what was replaced or left unfinished. If the suite ran to its end,
   /// also retires the tests that it no longer has.
-  llvm::Expected<Summary> close(bool ranToEnd, Notes &notes);
+  Expected<Summary> close(bool ranToEnd, Notes &notes);
 
 private:
   using Key = std::pair<std::string, std::string>; ///< Program and name.
@@ -42,11 +42,10 @@ private:
     std::string suite;
   };
 
-  llvm::Error storeBuild(Notes &notes);
-  llvm::Error retire(Summary &summary);
-  llvm::Error removeOrphans(std::vector<store::TraceEntry> &traces,
-                            bool ofAnyone);
-  llvm::Error listCases(Summary &summary) const;
+  Error storeBuild(Notes &notes);
+  Error retire(Summary &summary);
+  Error removeOrphans(std::vector<store::TraceEntry> &traces, bool ofAnyone);
+  Error listCases(Summary &summary) const;
   void noteOtherSuites(Notes &notes) const;
   bool belongsToSuite(const Old &old) const;
 

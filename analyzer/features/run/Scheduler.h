@@ -4,8 +4,6 @@
 
 #include "run/Verdict.h"
 
-#include "llvm/ADT/ArrayRef.h"
-
 namespace covpath::run {
 
 class Observer {
@@ -16,15 +14,15 @@ public:
   /// Called before any trace can carry the id.
   virtual void onStart(const format::Run &) {}
   /// An error ends the whole run.
-  virtual llvm::Error onResult(const Result &result) = 0;
+  virtual Error onResult(const Result &result) = 0;
   /// Called each second in which nothing ends.
   virtual void onWait() {}
 };
 
 /// The jobs record into `folder`, which must be absolute. Fails as
 /// `process::Interrupted`, once it has killed what was still running.
-llvm::Error runJobs(llvm::ArrayRef<format::Job> jobs, const std::string &folder,
-                    size_t parallel, Observer &observer);
+Error runJobs(ArrayRef<format::Job> jobs, const std::string &folder,
+              size_t parallel, Observer &observer);
 
 /// The job's launch, with what keeps a framework from running only a shard.
 format::Launch unsharded(format::Launch launch);

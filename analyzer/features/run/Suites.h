@@ -20,22 +20,22 @@ struct Suite {
 
 /// Each of these copies `pattern` for every job. Its launch holds what follows
 /// `--` on the command line.
-llvm::Expected<Suite> listProgram(const format::Job &pattern, Notes &notes);
-llvm::Expected<Suite> listInputs(const std::string &folder,
-                                 const format::Job &pattern,
-                                 const std::string &dataFolder);
-llvm::Expected<Suite> listCommands(const std::string &file,
-                                   const format::Job &pattern, Notes &notes);
+Expected<Suite> listProgram(const format::Job &pattern, Notes &notes);
+Expected<Suite> listInputs(const std::string &folder,
+                           const format::Job &pattern,
+                           const std::string &dataFolder);
+Expected<Suite> listCommands(const std::string &file,
+                             const format::Job &pattern, Notes &notes);
 /// The launch's arguments are options of `ctest`.
-llvm::Expected<Suite> listCTest(const std::string &build,
-                                const format::Job &pattern, Notes &notes);
+Expected<Suite> listCTest(const std::string &build, const format::Job &pattern,
+                          Notes &notes);
 
 /// Joins the parts of a `Suite::key`.
-std::string suiteKey(llvm::StringRef kind, llvm::StringRef path,
+std::string suiteKey(StringRef kind, StringRef path,
                      const format::Texts &arguments);
 
 /// "--ctest /home/me/build". Variants of a suite have one name.
-std::string suiteName(llvm::StringRef key);
+std::string suiteName(StringRef key);
 
 /// The jobs at these indices, with all that they need.
 std::vector<format::Job> withNeeds(const std::vector<format::Job> &jobs,

@@ -14,6 +14,6 @@ struct TapReport {
 };
 
 /// Nothing if the output has neither a plan nor a version line.
-std::optional<TapReport> readTap(llvm::StringRef output);
+std::optional<TapReport> readTap(StringRef output);
 
 } // namespace covpath::run

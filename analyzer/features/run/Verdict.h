@@ -19,6 +19,6 @@ struct Result {
 /// Fills in all but the run's id, suite and job. `report` is what a framework
 /// wrote for the case.
 void judge(Result &result, const process::Termination &termination,
-           llvm::StringRef output, llvm::StringRef report);
+           StringRef output, StringRef report);
 
 } // namespace covpath::run

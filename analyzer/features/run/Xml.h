@@ -14,18 +14,18 @@ struct Element {
   std::vector<Element> children;
 
   /// Empty if it is missing.
-  llvm::StringRef operator[](const std::string &attribute) const;
+  StringRef operator[](const std::string &attribute) const;
   /// An attribute that is a number, times `scale`; 0 if it is not.
   uint64_t number(const std::string &attribute, double scale) const;
   /// The outermost elements of that name below this one, in order.
-  std::vector<const Element *> all(llvm::StringRef wanted) const;
+  std::vector<const Element *> all(StringRef wanted) const;
   /// The first of them, or an empty element.
-  const Element &first(llvm::StringRef wanted) const;
+  const Element &first(StringRef wanted) const;
 };
 
 /// Returns the root, which must have one of the names.
-llvm::Expected<Element> parseXml(llvm::StringRef text,
-                                 std::initializer_list<llvm::StringRef> roots);
+Expected<Element> parseXml(StringRef text,
+                           std::initializer_list<StringRef> roots);
 
 /// The failed assertions in a report of Catch2 or doctest, one on a line.
 std::string failedAssertions(const Element &element);

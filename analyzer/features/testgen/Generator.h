@@ -17,14 +17,13 @@ struct Generation {
 struct Callbacks {
   /// Marks the requirements that are infeasible. It is called only once it is
   /// clear that some function can get tests.
-  llvm::function_ref<void()> prove;
-  llvm::function_ref<void(llvm::StringRef)> showProgress;
+  function_ref<void()> prove;
+  function_ref<void(StringRef)> showProgress;
 };
 
 /// What only the tests of `replaced` cover counts as open. It may be null.
-llvm::Expected<Generation> generate(Pipeline &pipeline,
-                                    const Coverage &coverage,
-                                    const Editor *replaced,
-                                    const Callbacks &callbacks);
+Expected<Generation> generate(Pipeline &pipeline, const Coverage &coverage,
+                              const Editor *replaced,
+                              const Callbacks &callbacks);
 
 } // namespace covpath::testgen

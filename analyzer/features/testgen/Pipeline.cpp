@@ -18,9 +18,7 @@ Expected<std::string> compilerOf(const store::Data &data,
                                  const Subject &subject,
                                  const std::string &spare) {
   ir::Modules modules(data, {});
-  Expected<Function &> code = modules.function(subject.symbol);
-  if (!code)
-    return code.takeError();
+  Function *code = COVPATH_TRY(modules.function(subject.symbol));
   StringRef version = code->getSubprogram()
                           ->getUnit()
                           ->getProducer()

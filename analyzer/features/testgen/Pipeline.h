@@ -24,12 +24,12 @@ struct Options {
 class Pipeline : public Context {
 public:
   /// Chooses the subjects.
-  static llvm::Expected<std::unique_ptr<Pipeline>>
+  static Expected<std::unique_ptr<Pipeline>>
   start(const store::Data &data, const graph::Project &project,
         const Options &options, Notes &notes);
 
   /// Builds the programs. Fails if that leaves no subject.
-  llvm::Error build();
+  Error build();
   Style style() const;
   Validator makeValidator() const {
     return {*this, subjects, style(), options.path, options.callSeconds};
@@ -39,7 +39,7 @@ public:
 
   void noteRefusals();
   /// The error for when no subject is left.
-  llvm::Error refuseAll();
+  Error refuseAll();
   void noteIfSourcesDiffer(const Harness &harness);
 
   const Options &options;

@@ -29,9 +29,8 @@ struct Effort {
 /// covered before. It fits the subjects' shapes, and leaves the answers unset.
 /// `onProgress` takes how many subjects are done.
 void runSearches(const graph::Project &project, const Programs &programs,
-                 llvm::MutableArrayRef<Subject> subjects,
-                 llvm::ArrayRef<Tracker> trackers, const Effort &effort,
-                 llvm::function_ref<void(size_t)> onProgress,
-                 llvm::MutableArrayRef<SubjectResult> results);
+                 MutableArrayRef<Subject> subjects, ArrayRef<Tracker> trackers,
+                 const Effort &effort, function_ref<void(size_t)> onProgress,
+                 MutableArrayRef<SubjectResult> results);
 
 } // namespace covpath::testgen

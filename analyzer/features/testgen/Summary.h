@@ -10,9 +10,9 @@ namespace covpath::testgen {
 /// The tests of one subject, each with a comment.
 Table tableOf(const Generation &generation, size_t subject);
 
-void writeGeneration(llvm::raw_ostream &out, const Generation &generation);
+void writeGeneration(raw_ostream &out, const Generation &generation);
 
-void writeUpdate(llvm::raw_ostream &out, const graph::Project &project,
+void writeUpdate(raw_ostream &out, const graph::Project &project,
                  const Update &update);
 
 } // namespace covpath::testgen

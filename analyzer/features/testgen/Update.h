@@ -13,6 +13,6 @@ struct Update {
   std::string complaint; ///< Why the file does not pass; or empty.
 };
 
-llvm::Expected<Update> updateAnswers(Pipeline &pipeline, Editor &file);
+Expected<Update> updateAnswers(Pipeline &pipeline, Editor &file);
 
 } // namespace covpath::testgen

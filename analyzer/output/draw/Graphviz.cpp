@@ -4,8 +4,6 @@
 
 #include "process/Workers.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 #include <cmath>
 #include <gvc.h>
 

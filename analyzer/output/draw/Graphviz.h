@@ -5,8 +5,6 @@
 
 #include "support/Support.h"
 
-#include "llvm/ADT/ArrayRef.h"
-
 namespace covpath::draw {
 
 /// In points, from the top left.
@@ -41,9 +39,9 @@ struct Layout {
 
 /// Each graph must declare its nodes as 0, 1 and so on. An empty text, or one
 /// that Graphviz fails on, gets no layout.
-std::vector<std::optional<Layout>> layOut(llvm::ArrayRef<std::string> dots,
+std::vector<std::optional<Layout>> layOut(ArrayRef<std::string> dots,
                                           size_t parallel);
 
-llvm::Expected<std::string> renderSvg(const std::string &dot);
+Expected<std::string> renderSvg(const std::string &dot);
 
 } // namespace covpath::draw

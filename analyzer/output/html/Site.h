@@ -11,13 +11,12 @@ struct Contents {
   const graph::Project &project;
   const suite::Tests &tests;
   /// It starts with the three below.
-  llvm::ArrayRef<Coverage> coverages;
+  ArrayRef<Coverage> coverages;
   size_t shownFirst = 0; ///< An index into those.
   /// The user chose only a part of the code.
   bool isNarrowed = false;
   /// Writes which tests are needed under one of the coverages.
-  llvm::function_ref<void(llvm::json::OStream &, const Coverage &)>
-      writePruning;
+  function_ref<void(llvm::json::OStream &, const Coverage &)> writePruning;
 
   const Coverage &nodes() const { return coverages[0]; }
   const Coverage &edges() const { return coverages[1]; }
@@ -27,7 +26,6 @@ struct Contents {
   }
 };
 
-llvm::Error writeSite(SiteFolder &folder, const Contents &contents,
-                      size_t parallel);
+Error writeSite(SiteFolder &folder, const Contents &contents, size_t parallel);
 
 } // namespace covpath::html

@@ -11,24 +11,24 @@
 
 namespace covpath::html {
 
-using WriteJson = llvm::function_ref<void(llvm::json::OStream &)>;
+using WriteJson = function_ref<void(llvm::json::OStream &)>;
 
 class SiteFolder {
 public:
   /// Changes nothing yet. Fails if the folder has another's index.html.
-  static llvm::Expected<SiteFolder> choose(std::string path);
+  static Expected<SiteFolder> choose(std::string path);
 
   std::string page() const;
 
   /// Removes the data of an earlier report.
   void begin();
-  void addData(llvm::StringRef name, WriteJson write);
-  void addData(llvm::StringRef name, llvm::StringRef json);
+  void addData(StringRef name, WriteJson write);
+  void addData(StringRef name, StringRef json);
   /// Adds the page. Fails if any step since `begin` has.
-  llvm::Error finish();
+  Error finish();
 
 private:
-  void write(const std::string &file, llvm::StringRef bytes);
+  void write(const std::string &file, StringRef bytes);
   std::string files() const;
 
   std::string path, fault;

@@ -4,8 +4,6 @@
 
 #include "coverage/Coverage.h"
 
-#include "llvm/Support/raw_ostream.h"
-
 namespace covpath::report {
 
 struct Comparison {
@@ -15,8 +13,8 @@ struct Comparison {
   std::vector<std::array<Measured, 2>> criteria;
 };
 
-void writeComparisonText(llvm::raw_ostream &out, const Comparison &comparison,
+void writeComparisonText(raw_ostream &out, const Comparison &comparison,
                          bool showsAll);
-void writeComparisonJson(llvm::raw_ostream &out, const Comparison &comparison);
+void writeComparisonJson(raw_ostream &out, const Comparison &comparison);
 
 } // namespace covpath::report

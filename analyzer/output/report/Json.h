@@ -12,9 +12,8 @@ namespace covpath::report {
 inline constexpr int jsonFormatVersion = 1;
 
 /// Writes one document: an object that starts with its `format_version`.
-inline void
-writeDocument(llvm::raw_ostream &out,
-              llvm::function_ref<void(llvm::json::OStream &)> fields) {
+inline void writeDocument(raw_ostream &out,
+                          function_ref<void(llvm::json::OStream &)> fields) {
   llvm::json::OStream json(out);
   json.object([&] {
     json.attribute("format_version", jsonFormatVersion);
@@ -24,7 +23,7 @@ writeDocument(llvm::raw_ostream &out,
 }
 
 /// A value that is not known is null.
-inline llvm::json::Value textOrNull(llvm::StringRef text) {
+inline llvm::json::Value textOrNull(StringRef text) {
   return text.empty() ? llvm::json::Value(nullptr) : validUtf8(text);
 }
 inline llvm::json::Value numberOrNull(uint32_t number) {
@@ -32,7 +31,7 @@ inline llvm::json::Value numberOrNull(uint32_t number) {
 }
 
 /// Writes `millionths` / 1,000,000 exactly, which a double would not.
-inline void writeMillionths(llvm::json::OStream &json, llvm::StringRef key,
+inline void writeMillionths(llvm::json::OStream &json, StringRef key,
                             std::optional<uint64_t> millionths) {
   json.attributeBegin(key);
   json.rawValue(millionths ? decimalOfMillionths(*millionths) : "null");
@@ -51,8 +50,8 @@ inline void writeTotals(llvm::json::OStream &json, const Totals &totals) {
 
 /// Writes `"key": [...]`, calling `write` for each element.
 template <typename Range, typename Write>
-void writeList(llvm::json::OStream &json, llvm::StringRef key,
-               const Range &range, Write write) {
+void writeList(llvm::json::OStream &json, StringRef key, const Range &range,
+               Write write) {
   json.attributeArray(key, [&] {
     for (const auto &element : range)
       write(element);
@@ -61,15 +60,14 @@ void writeList(llvm::json::OStream &json, llvm::StringRef key,
 
 /// Likewise, with `write` giving the fields of an object.
 template <typename Range, typename Write>
-void writeObjects(llvm::json::OStream &json, llvm::StringRef key,
-                  const Range &range, Write write) {
+void writeObjects(llvm::json::OStream &json, StringRef key, const Range &range,
+                  Write write) {
   writeList(json, key, range,
             [&](const auto &element) { json.object([&] { write(element); }); });
 }
 
 template <typename Range>
-void writeIds(llvm::json::OStream &json, llvm::StringRef key,
-              const Range &ids) {
+void writeIds(llvm::json::OStream &json, StringRef key, const Range &ids) {
   writeList(json, key, ids,
             [&](auto id) { json.value(static_cast<uint32_t>(id)); });
 }
@@ -80,7 +78,7 @@ inline void writePath(llvm::json::OStream &json,
   writeIds(json, "path", requirement.path);
   if (!requirement.pair)
     return;
-  auto writeEnd = [&](llvm::StringRef key, const DefUse::End &end) {
+  auto writeEnd = [&](StringRef key, const DefUse::End &end) {
     json.attributeObject(key, [&] {
       json.attribute("node", static_cast<uint32_t>(end.node));
       json.attribute("line", numberOrNull(end.location.line));
@@ -93,10 +91,9 @@ inline void writePath(llvm::json::OStream &json,
 }
 
 template <typename Range>
-void writeTexts(llvm::json::OStream &json, llvm::StringRef key,
-                const Range &texts) {
+void writeTexts(llvm::json::OStream &json, StringRef key, const Range &texts) {
   writeList(json, key, texts,
-            [&](llvm::StringRef text) { json.value(validUtf8(text)); });
+            [&](StringRef text) { json.value(validUtf8(text)); });
 }
 
 } // namespace covpath::report

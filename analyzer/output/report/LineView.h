@@ -39,10 +39,9 @@ struct FileView {
 std::vector<FileView> viewByLine(const Results &results);
 
 /// An LCOV tracefile. A file whose name it cannot hold gets a note.
-void writeLcov(llvm::raw_ostream &out, llvm::ArrayRef<FileView> files,
-               Notes &notes);
+void writeLcov(raw_ostream &out, ArrayRef<FileView> files, Notes &notes);
 
-void writeCobertura(llvm::raw_ostream &out, llvm::ArrayRef<FileView> files,
+void writeCobertura(raw_ostream &out, ArrayRef<FileView> files,
                     const Results &results);
 
 } // namespace covpath::report

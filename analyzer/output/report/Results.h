@@ -4,8 +4,6 @@
 
 #include "coverage/Coverage.h"
 
-#include "llvm/Support/raw_ostream.h"
-
 namespace covpath::report {
 
 struct Results {
@@ -21,17 +19,16 @@ enum class Detail : uint8_t {
 };
 
 /// Colour is used if `out` has it enabled.
-void writeText(llvm::raw_ostream &out, const Results &results, Detail detail);
+void writeText(raw_ostream &out, const Results &results, Detail detail);
 
 /// A summary that fits into a comment on a pull request, unless it shows all.
-void writeMarkdown(llvm::raw_ostream &out, const Results &results,
-                   Detail detail);
+void writeMarkdown(raw_ostream &out, const Results &results, Detail detail);
 
-void writeJson(llvm::raw_ostream &out, const Results &results);
+void writeJson(raw_ostream &out, const Results &results);
 
 /// The number of entries that `writeInfeasible` lists.
 size_t countInfeasible(const Results &results);
 /// Dead code, and then the infeasible requirements that lie outside it.
-void writeInfeasible(llvm::raw_ostream &out, const Results &results);
+void writeInfeasible(raw_ostream &out, const Results &results);
 
 } // namespace covpath::report

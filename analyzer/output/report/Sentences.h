@@ -34,8 +34,8 @@ private:
 };
 
 /// "file:line: what it takes", for requirements of any functions.
-std::vector<std::string>
-describeAll(const graph::Project &project, const Coverage &coverage,
-            llvm::ArrayRef<RequirementId> requirements);
+std::vector<std::string> describeAll(const graph::Project &project,
+                                     const Coverage &coverage,
+                                     ArrayRef<RequirementId> requirements);
 
 } // namespace covpath::report

@@ -5,8 +5,6 @@
 #include "graph/Project.h"
 #include "suite/Tests.h"
 
-#include "llvm/Support/raw_ostream.h"
-
 namespace covpath::report {
 
 struct TraceSource {
@@ -16,9 +14,7 @@ struct TraceSource {
 };
 
 /// Both add a note for each reason that the trace is not complete.
-void writeTraceText(llvm::raw_ostream &out, const TraceSource &source,
-                    Notes &notes);
-void writeTraceJson(llvm::raw_ostream &out, const TraceSource &source,
-                    Notes &notes);
+void writeTraceText(raw_ostream &out, const TraceSource &source, Notes &notes);
+void writeTraceJson(raw_ostream &out, const TraceSource &source, Notes &notes);
 
 } // namespace covpath::report

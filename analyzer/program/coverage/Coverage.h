@@ -13,7 +13,7 @@ namespace covpath {
 enum class RequirementId : uint32_t {};
 enum class Status : uint8_t { Covered, Infeasible, Excluded, Open };
 
-llvm::StringRef statusName(Status status);
+StringRef statusName(Status status);
 
 /// What the prover made of an open requirement.
 enum class WhyOpen : uint8_t {
@@ -25,9 +25,9 @@ enum class WhyOpen : uint8_t {
   Crashed
 };
 
-llvm::StringRef whyOpenName(WhyOpen why);
+StringRef whyOpenName(WhyOpen why);
 
-using Path = llvm::SmallVector<graph::NodeId, 3>;
+using Path = SmallVector<graph::NodeId, 3>;
 
 /// A definition of a variable, and a use that it can reach.
 struct DefUse {
@@ -122,14 +122,13 @@ struct Coverage {
   std::vector<graph::FileId> staleFiles; ///< Those that made a test stale.
   Notes damage;
 
-  llvm::ArrayRef<Requirement> requirementsOf(graph::FunctionId function) const {
-    return llvm::ArrayRef<Requirement>(requirements)
+  ArrayRef<Requirement> requirementsOf(graph::FunctionId function) const {
+    return ArrayRef<Requirement>(requirements)
         .slice(functions[function].firstRequirement,
                functions[function].requirementCount);
   }
-  llvm::MutableArrayRef<Requirement>
-  requirementsOf(graph::FunctionId function) {
-    return llvm::MutableArrayRef<Requirement>(requirements)
+  MutableArrayRef<Requirement> requirementsOf(graph::FunctionId function) {
+    return MutableArrayRef<Requirement>(requirements)
         .slice(functions[function].firstRequirement,
                functions[function].requirementCount);
   }

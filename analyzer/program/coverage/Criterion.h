@@ -24,6 +24,6 @@ struct Criterion {
   bool needsOrder() const { return kind != Length || edges > 2; }
 };
 
-llvm::Expected<Criterion> parseCriterion(llvm::StringRef name);
+Expected<Criterion> parseCriterion(StringRef name);
 
 } // namespace covpath

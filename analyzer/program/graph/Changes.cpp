@@ -4,9 +4,6 @@
 
 #include "source/Statements.h"
 
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
-
 using namespace llvm;
 
 namespace covpath::graph {

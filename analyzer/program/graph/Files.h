@@ -23,7 +23,7 @@ struct SourceFile {
 class Files {
 public:
   /// An empty `root` asks for the sources' repository or common folder.
-  Files(const store::Data &data, llvm::StringRef root);
+  Files(const store::Data &data, StringRef root);
 
   const SourceFile &operator[](FileId file) const { return files[file]; }
   std::vector<FileId> ids() const { return files.ids(); }

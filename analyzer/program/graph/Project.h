@@ -43,7 +43,7 @@ struct Project {
 };
 
 /// Fails if the selection leaves nothing. The result refers to `data`.
-llvm::Expected<Project> buildProject(const store::Data &data,
-                                     const Selection &selection, Notes &notes);
+Expected<Project> buildProject(const store::Data &data,
+                               const Selection &selection, Notes &notes);
 
 } // namespace covpath::graph

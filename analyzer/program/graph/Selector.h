@@ -15,8 +15,7 @@ struct Selection {
   std::string root;
   bool keepsTestCode = false;
   /// For `--diff`. It takes the files that are selected.
-  std::function<llvm::Expected<Changes>(const Files &, llvm::ArrayRef<FileId>,
-                                        Notes &)>
+  std::function<Expected<Changes>(const Files &, ArrayRef<FileId>, Notes &)>
       findChanges;
   std::string functionOption = "--function"; ///< For messages.
 
@@ -47,7 +46,7 @@ public:
   const std::vector<FileId> &sideFiles() const { return leftOutSide; }
 
   /// Fails if a pattern has matched nothing, or if no function was found.
-  llvm::Error check(bool foundAny, Notes &notes) const;
+  Error check(bool foundAny, Notes &notes) const;
 
 private:
   void keepToProduct(const store::Data &data);

@@ -8,7 +8,7 @@
 namespace covpath::graph {
 
 /// Judges by the path alone.
-bool isFrameworkFile(llvm::StringRef file);
+bool isFrameworkFile(StringRef file);
 
 /// What a file is for. By default, reports count the first kind that there is.
 enum class Purpose : uint8_t {

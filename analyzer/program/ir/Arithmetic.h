@@ -28,7 +28,7 @@ unsigned widthOf(const llvm::Type &type);
 /// instruction adds to that of its operands.
 std::optional<Datum> computeValue(logic::Terms &terms,
                                   const llvm::Instruction &instruction,
-                                  llvm::ArrayRef<Term> operands);
+                                  ArrayRef<Term> operands);
 
 /// The result of an addition, subtraction or multiplication, and whether it
 /// overflows.

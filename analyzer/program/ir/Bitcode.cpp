@@ -13,14 +13,16 @@ using namespace llvm;
 
 namespace covpath::ir {
 
-Expected<std::unique_ptr<Module>>
-readModule(const store::Map &map, LLVMContext &context, StringRef replacement) {
+Expected<std::unique_ptr<Module>> readModule(const store::Map &map,
+                                             LLVMContext &context,
+                                             bool needsTypes,
+                                             StringRef replacement) {
   Expected<std::string> bytes =
       replacement.empty() ? store::unpack(map.bitcode) : replacement.str();
   Expected<std::unique_ptr<Module>> module =
       bytes ? getOwningLazyBitcodeModule(
                   MemoryBuffer::getMemBufferCopy(*bytes), context,
-                  /*ShouldLazyLoadMetadata=*/true, /*IsImporting=*/true)
+                  /*ShouldLazyLoadMetadata=*/true, /*IsImporting=*/!needsTypes)
             : bytes.takeError();
   if (!module)
     return failure("cannot read the bitcode of {}: {}",
@@ -44,7 +46,7 @@ Error readBody(Function &function) {
   return Error::success();
 }
 
-Expected<Function &> findFunction(Module &module, StringRef symbol) {
+Expected<Function *> findFunction(Module &module, StringRef symbol) {
   Function *function = module.getFunction(symbol);
   // This is how the IR marks a name that `asm("...")` gave.
   if (!function)
@@ -52,7 +54,7 @@ Expected<Function &> findFunction(Module &module, StringRef symbol) {
   if (!function || function->isDeclaration())
     return failure("the bitcode lacks {}", symbol);
   COVPATH_TRY(readBody(*function));
-  return *function;
+  return function;
 }
 
 std::optional<std::vector<std::string>> compileFlagsOf(Module &module) {

@@ -10,17 +10,19 @@
 namespace covpath::ir {
 
 /// Reads only the declarations; `readBody` reads each function when it is
-/// needed. A `replacement` that is not empty is read in place of the map's own.
-llvm::Expected<std::unique_ptr<llvm::Module>>
-readModule(const store::Map &map, llvm::LLVMContext &context,
-           llvm::StringRef replacement = "");
+/// needed. A `replacement` that is not empty is read in place of the map's
+/// own. Without `needsTypes` it is faster, but may lack types of the debug
+/// information.
+Expected<std::unique_ptr<llvm::Module>> readModule(const store::Map &map,
+                                                   llvm::LLVMContext &context,
+                                                   bool needsTypes = false,
+                                                   StringRef replacement = "");
 
 /// Does nothing if the body has been read.
-llvm::Error readBody(llvm::Function &function);
+Error readBody(llvm::Function &function);
 
 /// The definition of a function that the map names, with its body read.
-llvm::Expected<llvm::Function &> findFunction(llvm::Module &module,
-                                              llvm::StringRef symbol);
+Expected<llvm::Function *> findFunction(llvm::Module &module, StringRef symbol);
 
 /// The flags of the compile command that decide what the source means, each as
 /// one word. Nothing if the plugin was too old to record them.

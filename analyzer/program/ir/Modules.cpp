@@ -100,20 +100,19 @@ Modules::Modules(const store::Data &data, std::vector<MapId> maps,
   context->setDiagnosticHandler(std::make_unique<QuietHandler>());
 }
 
-Expected<Module &> Modules::moduleOf(MapId map) {
+Expected<Module *> Modules::moduleOf(MapId map) {
   std::unique_ptr<Module> &module = modules[map];
-  if (module)
-    return *module;
-  module = COVPATH_TRY(readModule(data.maps[map], *context, replacements[map]));
-  owners[module.get()] = map;
-  return *module;
+  if (!module) {
+    module = COVPATH_TRY(readModule(data.maps[map], *context,
+                                    /*needsTypes=*/true, replacements[map]));
+    owners[module.get()] = map;
+  }
+  return module.get();
 }
 
 bool Modules::defines(MapId map, StringRef name) {
-  Expected<Module &> module = moduleOf(map);
-  if (!module)
-    return !errorToBool(module.takeError());
-  const GlobalValue *value = module->getNamedValue(name);
+  Module *module = expectedToOptional(moduleOf(map)).value_or(nullptr);
+  const GlobalValue *value = module ? module->getNamedValue(name) : nullptr;
   return value && !value->isDeclarationForLinker() && !value->hasLocalLinkage();
 }
 
@@ -124,21 +123,14 @@ GlobalValue *Modules::definitionOf(StringRef name) {
   return nullptr;
 }
 
-Expected<Function &> Modules::function(const Symbol &symbol) {
-  Expected<Module &> module = moduleOf(symbol.map);
-  if (!module)
-    return module.takeError();
-  return findFunction(*module, symbol.name);
+Expected<Function *> Modules::function(const Symbol &symbol) {
+  return findFunction(*COVPATH_TRY(moduleOf(symbol.map)), symbol.name);
 }
 
 Expected<Closure> Modules::closureOf(ArrayRef<Symbol> roots) {
   Closure closure;
-  for (const Symbol &root : roots) {
-    Expected<Function &> found = function(root);
-    if (!found)
-      return found.takeError();
-    closure.values.insert(&*found);
-  }
+  for (const Symbol &root : roots)
+    closure.values.insert(COVPATH_TRY(function(root)));
   SmallPtrSet<Constant *, 32> seen;
   for (size_t next = 0; next < closure.values.size(); ++next) {
     GlobalValue &value = *closure.values[next];
@@ -168,9 +160,7 @@ Expected<Closure> Modules::wholeClosureOf(ArrayRef<MapId> roots) {
   Closure closure;
   closure.maps.insert(roots.begin(), roots.end());
   for (size_t next = 0; next < closure.maps.size(); ++next) {
-    Expected<Module &> module = moduleOf(closure.maps[next]);
-    if (!module)
-      return module.takeError();
+    Module *module = COVPATH_TRY(moduleOf(closure.maps[next]));
     for (const GlobalValue &value : module->global_values()) {
       auto defining = [&](MapId map) { return defines(map, value.getName()); };
       if (!value.isDeclarationForLinker() || any_of(closure.maps, defining))
@@ -188,7 +178,7 @@ Expected<Modules::Linked> Modules::link(ArrayRef<Symbol> roots) && {
   Closure closure = COVPATH_TRY(closureOf(roots));
   std::vector<Function *> functions;
   for (const Symbol &root : roots)
-    functions.push_back(&cantFail(function(root)));
+    functions.push_back(cantFail(function(root)));
   for (MapId map : closure.maps)
     COVPATH_TRY(cutDownTo(closure, *modules[map]));
   std::vector<std::string> names;

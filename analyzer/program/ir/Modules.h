@@ -34,13 +34,12 @@ public:
           std::set<store::MapId> hosts = {},
           std::map<store::MapId, std::string> replacements = {});
 
-  llvm::Expected<llvm::Module &> moduleOf(store::MapId map);
   /// With its body read.
-  llvm::Expected<llvm::Function &> function(const Symbol &symbol);
+  Expected<llvm::Function *> function(const Symbol &symbol);
   /// A module's static initialisers count as used once any of it is.
-  llvm::Expected<Closure> closureOf(llvm::ArrayRef<Symbol> roots);
+  Expected<Closure> closureOf(ArrayRef<Symbol> roots);
   /// These, and those that a linker would need with the whole of each.
-  llvm::Expected<Closure> wholeClosureOf(llvm::ArrayRef<store::MapId> roots);
+  Expected<Closure> wholeClosureOf(ArrayRef<store::MapId> roots);
   store::MapId mapOf(const llvm::GlobalValue &value) const {
     return owners.lookup(value.getParent());
   }
@@ -51,11 +50,12 @@ public:
     std::vector<llvm::Function *> roots;
   };
   /// Joins the roots' closure into one module.
-  llvm::Expected<Linked> link(llvm::ArrayRef<Symbol> roots) &&;
+  Expected<Linked> link(ArrayRef<Symbol> roots) &&;
 
 private:
-  bool defines(store::MapId map, llvm::StringRef name);
-  llvm::GlobalValue *definitionOf(llvm::StringRef name);
+  Expected<llvm::Module *> moduleOf(store::MapId map);
+  bool defines(store::MapId map, StringRef name);
+  llvm::GlobalValue *definitionOf(StringRef name);
 
   const store::Data &data;
   std::vector<store::MapId> maps;

@@ -14,7 +14,6 @@ struct Exclusions {
 };
 
 /// `path` is for the notes about regions that do not pair up.
-Exclusions findExclusions(const SourceText &text, llvm::StringRef path,
-                          Notes &notes);
+Exclusions findExclusions(const SourceText &text, StringRef path, Notes &notes);
 
 } // namespace covpath::source

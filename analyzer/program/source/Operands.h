@@ -39,6 +39,6 @@ std::vector<std::string> caseLabelsBefore(const SourceText &text,
                                           ptrdiff_t token);
 
 /// Whether the function `name` on `line` is defined as `= default`.
-bool isDefaulted(const SourceText &text, uint32_t line, llvm::StringRef name);
+bool isDefaulted(const SourceText &text, uint32_t line, StringRef name);
 
 } // namespace covpath::source

@@ -9,7 +9,7 @@
 namespace covpath::source {
 
 struct Token {
-  llvm::StringRef text;
+  StringRef text;
   uint32_t line, column;
 
   bool isWord() const;
@@ -23,10 +23,10 @@ public:
   SourceText(const SourceText &) = delete;
   SourceText &operator=(const SourceText &) = delete;
 
-  llvm::StringRef contents() const { return text; }
+  StringRef contents() const { return text; }
   uint32_t lineCount() const { return lineStarts.size(); }
   /// Lines count from 1. One that does not exist is empty.
-  llvm::StringRef line(uint32_t number) const;
+  StringRef line(uint32_t number) const;
 
   /// An index out of range gives a token with no text.
   const Token &operator[](ptrdiff_t index) const;

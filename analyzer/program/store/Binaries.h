@@ -4,18 +4,16 @@
 
 #include "store/MapReader.h"
 
-#include "llvm/ADT/STLFunctionalExtras.h"
-
 namespace covpath::store {
 
 /// Takes a map, its bytes, and when its file was written, in nanoseconds since
 /// 1970.
-using MapSink = llvm::function_ref<llvm::Error(Map, llvm::StringRef, uint64_t)>;
+using MapSink = function_ref<Error(Map, StringRef, uint64_t)>;
 
 /// `path` is a file or a whole build folder. Finding no map is an error.
 /// `configuration` picks one of the builds in a folder of CMake's that holds
 /// several.
-llvm::Error readEmbeddedMaps(llvm::StringRef path, MapSink sink,
-                             llvm::StringRef configuration = "");
+Error readEmbeddedMaps(StringRef path, MapSink sink,
+                       StringRef configuration = "");
 
 } // namespace covpath::store

@@ -6,7 +6,6 @@
 #include "store/Folders.h"
 #include "store/Inventories.h"
 #include "store/Runs.h"
-#include "store/TraceFiles.h"
 
 using namespace llvm;
 

@@ -37,7 +37,7 @@ struct Data {
 };
 
 /// A file in several of the folders counts once.
-llvm::Expected<Data> loadData(llvm::ArrayRef<std::string> folders,
-                              llvm::ArrayRef<std::string> binaries);
+Expected<Data> loadData(ArrayRef<std::string> folders,
+                        ArrayRef<std::string> binaries);
 
 } // namespace covpath::store

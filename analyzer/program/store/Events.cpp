@@ -4,8 +4,6 @@
 
 #include "llvm/Support/MemoryBuffer.h"
 
-#include <set>
-
 using namespace llvm;
 
 namespace covpath::store {

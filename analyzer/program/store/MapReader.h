@@ -33,15 +33,15 @@ struct Map {
 };
 
 /// Reads the map at the start of `bytes`.
-llvm::Expected<Map> readMap(llvm::StringRef bytes);
+Expected<Map> readMap(StringRef bytes);
 
-llvm::Expected<std::string> unpack(const PackedPart &part);
+Expected<std::string> unpack(const PackedPart &part);
 
 struct Image {
   uint64_t id = 0;
   std::vector<format::ImageEntry> modules;
 };
 
-llvm::Expected<Image> readImage(llvm::StringRef bytes);
+Expected<Image> readImage(StringRef bytes);
 
 } // namespace covpath::store

@@ -17,18 +17,17 @@ class Unpacker {
 public:
   /// `bytes` are those of the packed trace at `path`. Damage shortens the
   /// result, or makes its checksums fail.
-  llvm::Expected<std::string>
-  blocksOf(llvm::StringRef path, llvm::StringRef bytes, const TraceInfo &info);
+  Expected<std::string> blocksOf(StringRef path, StringRef bytes,
+                                 const TraceInfo &info);
 
 private:
-  const std::string *findBase(llvm::StringRef folder, uint64_t id);
+  const std::string *findBase(StringRef folder, uint64_t id);
 
   std::mutex mutex;
   std::map<uint64_t, std::string> bases;
 };
 
 /// Leaves those alone that are small, or that a process may still write.
-llvm::Error packTraces(const std::string &folder,
-                       llvm::ArrayRef<TraceEntry> traces);
+Error packTraces(const std::string &folder, ArrayRef<TraceEntry> traces);
 
 } // namespace covpath::store

@@ -11,10 +11,9 @@
 namespace covpath::store {
 
 template <typename T>
-llvm::Expected<T> readSealed(llvm::StringRef bytes,
-                             const format::FileKind &kind) {
+Expected<T> readSealed(StringRef bytes, const format::FileKind &kind) {
   auto header = COVPATH_TRY(readHeader<format::SealedHeader>(bytes, kind));
-  llvm::StringRef body = bytes.substr(sizeof(header));
+  StringRef body = bytes.substr(sizeof(header));
   if (llvm::xxHash64(body) != header.hash)
     return failure("it is cut off or corrupt");
   T value;
@@ -25,8 +24,8 @@ llvm::Expected<T> readSealed(llvm::StringRef bytes,
   return value;
 }
 
-llvm::Error writeSealed(llvm::StringRef folder, const format::FileKind &kind,
-                        uint64_t id, const auto &value) {
+Error writeSealed(StringRef folder, const format::FileKind &kind, uint64_t id,
+                  const auto &value) {
   std::string bytes;
   format::FieldWriter{bytes}(value);
   format::SealedHeader header{kind.signature, 0, llvm::xxHash64(bytes)};

@@ -14,7 +14,7 @@ namespace covpath::store {
 class UnknownVersion : public llvm::ErrorInfo<UnknownVersion> {
 public:
   UnknownVersion(uint32_t found, uint32_t known) : found(found), known(known) {}
-  void log(llvm::raw_ostream &out) const override;
+  void log(raw_ostream &out) const override;
   std::error_code convertToErrorCode() const override {
     return llvm::inconvertibleErrorCode();
   }
@@ -26,12 +26,11 @@ private:
   uint32_t found, known;
 };
 
-bool hasMagic(llvm::StringRef bytes, const format::FileKind &kind);
-llvm::Error checkSignature(llvm::StringRef bytes, const format::FileKind &kind);
+bool hasMagic(StringRef bytes, const format::FileKind &kind);
+Error checkSignature(StringRef bytes, const format::FileKind &kind);
 
 template <typename Header>
-llvm::Expected<Header> readHeader(llvm::StringRef bytes,
-                                  const format::FileKind &kind) {
+Expected<Header> readHeader(StringRef bytes, const format::FileKind &kind) {
   COVPATH_TRY(checkSignature(bytes, kind));
   Header header;
   if (bytes.size() < sizeof(header))

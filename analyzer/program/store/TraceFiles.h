@@ -4,8 +4,6 @@
 
 #include "store/TraceReader.h"
 
-#include "llvm/ADT/ArrayRef.h"
-
 namespace covpath::store {
 
 struct TraceEntry {
@@ -16,7 +14,7 @@ struct TraceEntry {
 
 /// Reads the headers on all cores. A file in several of the folders counts
 /// once. One that is of an unknown version is an error, and not damage.
-llvm::Expected<std::vector<TraceEntry>>
-listTraces(llvm::ArrayRef<std::string> folders, Notes &damage);
+Expected<std::vector<TraceEntry>> listTraces(ArrayRef<std::string> folders,
+                                             Notes &damage);
 
 } // namespace covpath::store

@@ -15,7 +15,7 @@ struct TraceInfo {
   std::optional<format::PackHeader> packing;
 };
 
-llvm::Expected<TraceInfo> readTraceInfo(llvm::StringRef bytes);
+Expected<TraceInfo> readTraceInfo(StringRef bytes);
 
 struct TraceItem {
   enum Kind : uint8_t { Event, Image, Segment };
@@ -34,7 +34,7 @@ public:
   };
 
   /// `blocks` is what follows `header`, unpacked.
-  TraceDecoder(llvm::StringRef blocks, const format::TraceHeader &header,
+  TraceDecoder(StringRef blocks, const format::TraceHeader &header,
                Mode mode = InOrder);
 
   /// Returns false at the end of what can be read.
@@ -74,7 +74,7 @@ private:
   }
   void fail();
 
-  llvm::StringRef blocks, payload;
+  StringRef blocks, payload;
   std::unique_ptr<format::Predictor> predictor;
   uint32_t sum;
   uint64_t run = 0, runAfterPayload = 0, frame = 0;

@@ -9,8 +9,6 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
-#include <set>
-
 using namespace llvm;
 using covpath::format::Run;
 using covpath::format::TestOutcome;

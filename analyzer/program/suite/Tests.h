@@ -37,7 +37,7 @@ struct Test {
 using Tests = IdVector<TestId, Test>;
 
 /// "passed", "timed-out" and so on.
-llvm::StringRef outcomeName(format::TestOutcome outcome);
+StringRef outcomeName(format::TestOutcome outcome);
 
 /// Those that failed, timed out, crashed or could not start.
 size_t failedCount(const Tests &tests);
@@ -45,16 +45,16 @@ size_t failedCount(const Tests &tests);
 /// Sorted by name.
 Tests gatherTests(const store::Data &data);
 /// Only those that `folders` hold, which are some of the data's.
-llvm::Expected<Tests> gatherTestsIn(const store::Data &data,
-                                    llvm::ArrayRef<std::string> folders);
+Expected<Tests> gatherTestsIn(const store::Data &data,
+                              ArrayRef<std::string> folders);
 
 /// Which tests match one of the patterns of `option`, by their name or perhaps
 /// by their program's. A pattern that matches nothing is an error.
-llvm::Expected<std::vector<bool>>
-matchTests(const Tests &tests, llvm::StringRef option,
-           llvm::ArrayRef<std::string> patterns, bool byProgramToo = false);
+Expected<std::vector<bool>> matchTests(const Tests &tests, StringRef option,
+                                       ArrayRef<std::string> patterns,
+                                       bool byProgramToo = false);
 
 /// Leaves the tests that `--test` selects: all, if it has no pattern.
-llvm::Error selectTests(Tests &tests, llvm::ArrayRef<std::string> patterns);
+Error selectTests(Tests &tests, ArrayRef<std::string> patterns);
 
 } // namespace covpath::suite

@@ -92,9 +92,9 @@ struct DataType {
   /// These are null, empty or false for the kinds that have no such thing.
   const ScalarInfo *scalar() const;
   const Definition *definition() const;
-  llvm::ArrayRef<Enumerator> enumerators() const;
-  llvm::ArrayRef<Field> fields() const;
-  llvm::StringRef reference() const;
+  ArrayRef<Enumerator> enumerators() const;
+  ArrayRef<Field> fields() const;
+  StringRef reference() const;
   bool isClosed() const;
   bool hasDefaults() const;
 
@@ -109,7 +109,7 @@ struct DataType {
   /// Whether its elements lie elsewhere in memory.
   bool isIndirect() const { return kind >= Pointer; }
 
-  using Predicate = llvm::function_ref<bool(const DataType &)>;
+  using Predicate = function_ref<bool(const DataType &)>;
   /// Whether it or a part of it, at any depth, is such.
   bool holds(Predicate isSuch) const {
     return isSuch(*this) || partsHold(isSuch);
@@ -125,7 +125,7 @@ struct Field {
 };
 
 /// The types that the language has by itself, by clang's names for them.
-std::optional<DataType> builtinType(llvm::StringRef name);
+std::optional<DataType> builtinType(StringRef name);
 DataType pointerTo(DataType element);
 DataType arrayOf(DataType element, uint64_t count);
 

@@ -4,9 +4,6 @@
 
 #include "testgen/data/Slot.h"
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/SmallVector.h"
-
 namespace covpath::testgen {
 
 /// The longest string, vector or counted array that the search makes, and the
@@ -14,7 +11,7 @@ namespace covpath::testgen {
 inline constexpr size_t maxLength = 255, maxSide = 15;
 
 /// The index of a part at each level.
-using ValuePath = llvm::SmallVector<uint32_t, 4>;
+using ValuePath = SmallVector<uint32_t, 4>;
 
 /// A tree of numbers, which means something only with its `Slot`. The parts
 /// that it does not list are zero.
@@ -31,15 +28,15 @@ struct DataValue {
   const DataValue &operator[](size_t index) const;
   /// Lists the part, if it was not listed.
   DataValue &edit(size_t index);
-  const DataValue &at(llvm::ArrayRef<uint32_t> path) const;
-  DataValue &editAt(llvm::ArrayRef<uint32_t> path);
+  const DataValue &at(ArrayRef<uint32_t> path) const;
+  DataValue &editAt(ArrayRef<uint32_t> path);
 
   static void fields(auto &self, auto &io) {
     io(self.bits, self.parts, self.isNull);
   }
 };
 
-DataValue textValue(llvm::StringRef text);
+DataValue textValue(StringRef text);
 std::string textOf(const DataValue &value);
 /// Sign-extended, if the type has a sign.
 int64_t integerOf(const Slot &type, uint64_t bits);

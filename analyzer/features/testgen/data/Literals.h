@@ -10,7 +10,7 @@ namespace covpath::testgen {
 std::string literal(const Slot &type, const DataValue &value, bool isCxx);
 
 /// As a string literal.
-std::string quoted(llvm::StringRef text);
+std::string quoted(StringRef text);
 
 /// "mean({1, 2}, 2)", for a person to read.
 std::string callText(const Signature &signature, const DataValue &input);

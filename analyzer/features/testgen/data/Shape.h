@@ -52,8 +52,7 @@ const Shape &defaultShape(const DataType &type);
 /// `text` is `one`, `string`, `string[N]`, `[N]` or `[PARAMETER]`, perhaps with
 /// `out` in front, which alone means `out one`. The parameter may be a pointer
 /// to the end, or the product of two.
-llvm::Error applyShape(Signature &signature, llvm::StringRef parameter,
-                       llvm::StringRef text);
+Error applyShape(Signature &signature, StringRef parameter, StringRef text);
 
 /// In the form that `applyShape` reads.
 std::string shapeText(const Signature &signature, const Shape &shape);

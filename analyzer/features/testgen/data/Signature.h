@@ -33,7 +33,7 @@ struct Signature {
   bool isLocal = false;
   std::vector<Passing> passing;
 
-  std::optional<unsigned> indexOf(llvm::StringRef name) const {
+  std::optional<unsigned> indexOf(StringRef name) const {
     auto found = std::ranges::find(parameters, name, &Parameter::name);
     return found == parameters.end()
                ? std::nullopt

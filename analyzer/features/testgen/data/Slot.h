@@ -4,8 +4,6 @@
 
 #include "testgen/data/Signature.h"
 
-#include "llvm/ADT/SmallVector.h"
-
 namespace covpath::testgen {
 
 /// A view, which must not outlive what it was made from. Through it, a pointer
@@ -23,7 +21,7 @@ public:
   Slot element() const;
   /// A struct's field, or else any element.
   Slot part(size_t index) const;
-  llvm::SmallVector<Slot, 6> parts() const;
+  SmallVector<Slot, 6> parts() const;
   const Field &field(size_t index) const {
     return parameters.empty() ? type->fields()[index] : parameters[index];
   }
@@ -66,7 +64,7 @@ private:
   Slot(const DataType &type, const Shape &shape);
 
   const DataType *type;
-  llvm::ArrayRef<Parameter> parameters;
+  ArrayRef<Parameter> parameters;
 };
 
 } // namespace covpath::testgen

@@ -13,6 +13,6 @@ std::string stamped(std::string text);
 enum class Origin : uint8_t { Foreign, Newer, Edited, Unedited };
 
 /// Changes to white space do not count as edits.
-Origin originOf(llvm::StringRef text);
+Origin originOf(StringRef text);
 
 } // namespace covpath::testgen

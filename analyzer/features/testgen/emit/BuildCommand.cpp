@@ -163,10 +163,7 @@ Expected<std::string> buildCommand(const Context &context, const Recipe &recipe,
     const store::Map &map = context.data.maps[id];
     std::string source = destination.pathTo(map.module.files.front().path);
     bool isInCxx = !source.ends_with(".c");
-    Expected<const Sources::Compiled &> compiled =
-        context.sources.compile(id, isInCxx);
-    if (!compiled)
-      return compiled.takeError();
+    const auto *compiled = COVPATH_TRY(context.sources.compile(id, isInCxx));
     if (compiled->bitcode.empty() && !map.linkable.empty()) {
       if (!is_contained(libraries, map.linkable))
         libraries.push_back(map.linkable);

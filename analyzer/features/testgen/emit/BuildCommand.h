@@ -18,7 +18,7 @@ struct Destination {
   /// share only the root.
   std::string pathTo(const std::string &file) const;
   /// Whether the command writes a file of this name.
-  bool isProduct(llvm::StringRef file) const;
+  bool isProduct(StringRef file) const;
 
   std::filesystem::path folder; ///< Absolute.
   std::string name, program;    ///< Within the folder.
@@ -44,9 +44,8 @@ struct Needs {
   std::vector<std::string> functions; ///< The symbols that get tests.
 };
 
-llvm::Expected<std::string> buildCommand(const Context &context,
-                                         const Recipe &recipe,
-                                         const Destination &destination,
-                                         const Needs &needs);
+Expected<std::string> buildCommand(const Context &context, const Recipe &recipe,
+                                   const Destination &destination,
+                                   const Needs &needs);
 
 } // namespace covpath::testgen

@@ -9,7 +9,7 @@
 namespace covpath::testgen {
 
 /// It leaves out the types of `includedFiles`.
-std::string declarationsFor(llvm::ArrayRef<Table> tables,
+std::string declarationsFor(ArrayRef<Table> tables,
                             const std::set<std::string> &includedFiles,
                             bool isCxx);
 

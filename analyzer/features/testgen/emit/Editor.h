@@ -46,10 +46,10 @@ public:
   bool isCxx() const { return text.contents().contains("#include <string>"); }
 
   /// Finds the columns and the rows, but not their values.
-  llvm::Expected<StoredTable> read(llvm::StringRef symbol, uint32_t function,
-                                   Signature signature) const;
+  Expected<StoredTable> read(StringRef symbol, uint32_t function,
+                             Signature signature) const;
   /// An error that names the token's line.
-  llvm::Error faultAt(ptrdiff_t token, const llvm::Twine &what) const;
+  Error faultAt(ptrdiff_t token, const llvm::Twine &what) const;
   size_t offsetOf(const char *place) const {
     return place - text.contents().data();
   }
@@ -73,8 +73,8 @@ private:
   };
 
   std::optional<ptrdiff_t> rowListOf(const Marker &marker) const;
-  llvm::Error readColumns(ptrdiff_t at, StoredTable &table) const;
-  llvm::Error readRow(ptrdiff_t &at, StoredTable &table) const;
+  Error readColumns(ptrdiff_t at, StoredTable &table) const;
+  Error readRow(ptrdiff_t &at, StoredTable &table) const;
   bool isDisabled(uint32_t firstLine, uint32_t line) const;
   std::string commentsBetween(ptrdiff_t first, ptrdiff_t last) const;
   bool isSetAside(const StoredRow &row) const;

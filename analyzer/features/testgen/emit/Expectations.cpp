@@ -87,7 +87,7 @@ static void expect_string(const char *what, const std::string &actual,
 
 constexpr StringLiteral demangler = R"(
 static std::string thrown_type() {
-  const char *mangled = abi::__cxa_current_exception_type()->name;
+  const char *mangled = abi::__cxa_current_exception_type()->name();
   char *name = abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr);
   std::string type = name ? name : mangled;
   std::free(name);

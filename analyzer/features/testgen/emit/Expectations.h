@@ -42,7 +42,7 @@ private:
 
   std::string compareScalar(const Slot &type, const std::string &actual,
                             const std::string &expected);
-  std::string call(Helper helper, llvm::StringRef name, const std::string &what,
+  std::string call(Helper helper, StringRef name, const std::string &what,
                    const std::string &arguments);
 
   Style style;

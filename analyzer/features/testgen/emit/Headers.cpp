@@ -7,8 +7,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
-#include <map>
-
 using namespace llvm;
 
 namespace covpath::testgen {

@@ -17,13 +17,12 @@ public:
   explicit Headers(const store::Map &map);
 
   /// The header that declares a function of this unqualified name; or empty.
-  std::string declaring(llvm::StringRef name) const;
+  std::string declaring(StringRef name) const;
 
   /// The header that a user includes to get `path`: the outermost one on the
   /// way from the source that `isPublic`.
-  std::string
-  outermost(const std::string &path,
-            llvm::function_ref<bool(const std::string &)> isPublic) const;
+  std::string outermost(const std::string &path,
+                        function_ref<bool(const std::string &)> isPublic) const;
 
   /// The `#define` lines with which the source configures `header`.
   std::vector<std::string> settingsFor(const std::string &header) const;
@@ -42,12 +41,12 @@ private:
     std::vector<std::pair<const File *, uint32_t>> includes;
   };
 
-  const File *find(llvm::StringRef name, const File &includer) const;
+  const File *find(StringRef name, const File &includer) const;
 
   std::deque<File> files; ///< The source comes first.
 };
 
 /// The names that a text gives to macros.
-std::set<std::string> macrosOf(llvm::StringRef text);
+std::set<std::string> macrosOf(StringRef text);
 
 } // namespace covpath::testgen

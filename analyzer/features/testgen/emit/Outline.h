@@ -15,12 +15,12 @@ using RowComplaints = std::map<std::string, std::map<size_t, std::string>>;
 
 class Outline {
 public:
-  explicit Outline(llvm::StringRef text);
+  explicit Outline(StringRef text);
 
   /// The compiler's errors that lie within a table of the file `name`.
-  Complaints errorsIn(llvm::StringRef printed, llvm::StringRef name) const;
+  Complaints errorsIn(StringRef printed, StringRef name) const;
   /// The wrong answers that a run of the file reports.
-  RowComplaints wrongRowsIn(llvm::StringRef printed) const;
+  RowComplaints wrongRowsIn(StringRef printed) const;
 
   /// The two parts of the command in the first comment. Both are empty if it
   /// does not end by starting a program in the file's folder.

@@ -21,8 +21,8 @@ public:
       : destination(std::move(destination)), context(context),
         modules(context.data, subjects.maps, subjects.hosts) {}
 
-  llvm::Expected<TestFile> package(llvm::ArrayRef<SubjectTable> entries,
-                                   const Recipe &recipe);
+  Expected<TestFile> package(ArrayRef<SubjectTable> entries,
+                             const Recipe &recipe);
 
   const Destination destination;
 
@@ -41,7 +41,7 @@ private:
 };
 
 /// Refuses the functions of C whose source a test in C++ cannot include.
-llvm::Error refuseUnfitForCxx(const Context &context, Subjects &subjects);
+Error refuseUnfitForCxx(const Context &context, Subjects &subjects);
 
 /// Refuses each function that means another type by a name than an earlier one.
 void refuseClashingTypes(const Context &context, Subjects &subjects);

@@ -11,9 +11,8 @@ namespace covpath::testgen {
 /// an
 /// `#if` hides. `command` builds and runs the file, and `clang` takes the place
 /// of its compiler. An error names the line.
-llvm::Error compileRows(const Editor &editor,
-                        llvm::MutableArrayRef<StoredTable> tables,
-                        const Destination &destination, llvm::StringRef command,
-                        const Flags &clang);
+Error compileRows(const Editor &editor, MutableArrayRef<StoredTable> tables,
+                  const Destination &destination, StringRef command,
+                  const Flags &clang);
 
 } // namespace covpath::testgen

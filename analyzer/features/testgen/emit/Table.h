@@ -36,6 +36,6 @@ DataValue cellOf(const Column &column, const Signature &signature,
                  const TestCase &row);
 
 /// Makes a name valid in both C and C++.
-std::string identifier(llvm::StringRef name);
+std::string identifier(StringRef name);
 
 } // namespace covpath::testgen

@@ -16,6 +16,6 @@ std::string writeTable(const Table &table, const std::string &stem,
                        Style style, Expectations &expectations);
 
 /// As a line comment that cannot swallow the next line.
-std::string commentLine(llvm::StringRef text);
+std::string commentLine(StringRef text);
 
 } // namespace covpath::testgen

@@ -2,7 +2,6 @@
 
 #include "testgen/emit/Trial.h"
 
-#include "process/Child.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 

@@ -25,8 +25,7 @@ struct Trial {
 
 /// `command` takes the place of the file's own, unless it is empty. The run may
 /// take `seconds`.
-llvm::Expected<Trial> tryFile(const Destination &destination,
-                              const std::string &text, double seconds,
-                              llvm::StringRef command = "");
+Expected<Trial> tryFile(const Destination &destination, const std::string &text,
+                        double seconds, StringRef command = "");
 
 } // namespace covpath::testgen

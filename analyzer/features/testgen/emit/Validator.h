@@ -20,19 +20,20 @@ public:
   Validator(const Context &context, const Subjects &subjects, Style style,
             const std::string &path, double rowSeconds);
 
-  llvm::Expected<Validated> validate(llvm::ArrayRef<SubjectTable> entries);
+  Expected<Validated> validate(ArrayRef<SubjectTable> entries);
 
   /// The command that builds and runs a file that exists: its own, unless the
   /// file has been renamed. `entries` are some of its tables.
-  llvm::Expected<std::string> commandFor(const std::string &text,
-                                         llvm::ArrayRef<SubjectTable> entries,
-                                         Notes &notes);
+  Expected<std::string> commandFor(const std::string &text,
+                                   ArrayRef<SubjectTable> entries,
+                                   Notes &notes);
 
   /// Tries a file whose tables for `entries` have new answers. Returns what is
   /// wrong with it; or nothing.
-  llvm::Expected<std::string>
-  validateUpdate(const std::string &text, llvm::StringRef command,
-                 llvm::ArrayRef<SubjectTable> entries, size_t rows);
+  Expected<std::string> validateUpdate(const std::string &text,
+                                       StringRef command,
+                                       ArrayRef<SubjectTable> entries,
+                                       size_t rows);
 
   const Destination &destination() const { return packager.destination; }
 
@@ -40,11 +41,11 @@ public:
   bool lacksFramework = false;
 
 private:
-  llvm::Expected<Trial> tryOnce(llvm::ArrayRef<SubjectTable> entries);
-  llvm::Expected<Trial> attempt(llvm::ArrayRef<SubjectTable> entries);
-  llvm::Error sift(std::vector<SubjectTable> pending,
-                   std::vector<SubjectTable> &accepted, Validated &validated);
-  llvm::Expected<Validated> siftAll(llvm::ArrayRef<SubjectTable> entries);
+  Expected<Trial> tryOnce(ArrayRef<SubjectTable> entries);
+  Expected<Trial> attempt(ArrayRef<SubjectTable> entries);
+  Error sift(std::vector<SubjectTable> pending,
+             std::vector<SubjectTable> &accepted, Validated &validated);
+  Expected<Validated> siftAll(ArrayRef<SubjectTable> entries);
 
   Packager packager;
   Recipe recipe;

@@ -3,13 +3,11 @@
 #include "testgen/execute/Builder.h"
 
 #include "support/Text.h"
-#include "testgen/execute/Hooks.h"
 #include "testgen/subject/Signatures.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/Instructions.h"
 
 using namespace llvm;
 using covpath::store::MapId;
@@ -125,10 +123,7 @@ private:
   Error addChecked(Programs &programs) {
     std::map<MapId, std::string> replacements;
     for (auto [map, isInCxx] : isCxx) {
-      Expected<const Sources::Compiled &> compiled =
-          context.sources.compile(map, isInCxx);
-      if (!compiled)
-        return compiled.takeError();
+      const auto *compiled = COVPATH_TRY(context.sources.compile(map, isInCxx));
       if (compiled->bitcode.empty())
         noteUnchecked(
             context.project.files[context.project.files.find(map, 0)].shown,

@@ -21,7 +21,7 @@ struct Context {
 
 /// It refuses the subjects that need code which it does not have, and may leave
 /// none. It also settles the order of the others.
-llvm::Expected<Programs> buildPrograms(const Context &context,
-                                       Subjects &subjects, Notes &notes);
+Expected<Programs> buildPrograms(const Context &context, Subjects &subjects,
+                                 Notes &notes);
 
 } // namespace covpath::testgen

@@ -1,7 +1,5 @@
 // Catches the undefined arithmetic that the IR still shows.
 
-#include "testgen/execute/Checks.h"
-
 #include "testgen/execute/Code.h"
 
 #include "llvm/IR/IRBuilder.h"

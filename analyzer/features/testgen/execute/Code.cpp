@@ -4,7 +4,6 @@
 
 #include "format/Anchors.h"
 #include "format/Harness.h"
-#include "testgen/execute/Thunks.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"

@@ -45,13 +45,27 @@ struct Code {
   uint32_t blockCount = 0;
 };
 
-llvm::Expected<Code> makeCode(ir::Modules modules,
-                              llvm::ArrayRef<Subject> subjects,
-                              const DataSymbols &symbols);
+Expected<Code> makeCode(ir::Modules modules, ArrayRef<Subject> subjects,
+                        const DataSymbols &symbols);
+
+/// Makes the copy of the code that the harness runs, and fills the code's
+/// lists. Each copy counts its steps and says where it is. One that `isWatched`
+/// also reports nodes, comparisons and events.
+std::unique_ptr<llvm::Module> addHooks(Code &code, bool isWatched);
+
+/// Puts a check for undefined arithmetic in front of the instruction, if it
+/// needs one. These stand in for UBSan, which needs the source and is far
+/// slower.
+void addCheck(llvm::Instruction &instruction);
+
+/// The thunk takes the addresses of the arguments and of the result.
+/// `predicate` may be null.
+llvm::Function &addThunk(const Entry &entry, llvm::Function &function,
+                         llvm::Function *predicate);
 
 /// Calls a function of rt/harness, with the types of the arguments.
-llvm::CallInst *callHook(llvm::IRBuilderBase &builder, llvm::StringRef name,
-                         llvm::ArrayRef<llvm::Value *> arguments,
+llvm::CallInst *callHook(llvm::IRBuilderBase &builder, StringRef name,
+                         ArrayRef<llvm::Value *> arguments,
                          llvm::Type *result = nullptr);
 
 /// The address of a field of `format::harness::Shared`.

@@ -5,8 +5,6 @@
 
 #include "support/Support.h"
 
-#include "llvm/ADT/ArrayRef.h"
-
 #include <map>
 #include <set>
 
@@ -23,7 +21,7 @@ using DataSymbols = std::map<std::string, DataSymbol>;
 
 /// Those of `names` that the binaries, or the files in such folders, define as
 /// data without any address in it.
-DataSymbols findDataSymbols(llvm::ArrayRef<std::string> binaries,
+DataSymbols findDataSymbols(ArrayRef<std::string> binaries,
                             const std::set<std::string> &names);
 
 } // namespace covpath::testgen

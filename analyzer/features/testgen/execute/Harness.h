@@ -16,8 +16,8 @@ struct Programs {
 class Harness {
 public:
   /// `subjects` must be those that the programs were built for.
-  static llvm::Expected<Harness> start(const Programs &programs,
-                                       llvm::ArrayRef<Subject> subjects);
+  static Expected<Harness> start(const Programs &programs,
+                                 ArrayRef<Subject> subjects);
 
   /// The quick way: once, in the main program.
   void run(TestCase &test, const RunOptions &options) {

@@ -1,11 +1,8 @@
 // Makes the copy of the code that the harness runs.
 
-#include "testgen/execute/Hooks.h"
-
 #include "format/Harness.h"
 #include "ir/Arithmetic.h"
-#include "ir/Libc.h"
-#include "testgen/execute/Checks.h"
+#include "testgen/execute/Code.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"

@@ -23,13 +23,13 @@ std::optional<std::vector<Contents>> layOut(const Signature &signature,
 
 /// Takes an address, a length, and whether to stop after a zero. It returns
 /// less where the memory cannot be read.
-using Peek = llvm::function_ref<std::string(uint64_t, uint64_t, bool)>;
+using Peek = function_ref<std::string(uint64_t, uint64_t, bool)>;
 
 /// Of a call that has returned. Fails if a part of it cannot be read, or is too
 /// large for a test.
 std::optional<Answer> readAnswer(const Signature &signature,
                                  const DataValue &input,
-                                 llvm::ArrayRef<Contents> contents,
+                                 ArrayRef<Contents> contents,
                                  const format::harness::Shared &shared,
                                  Peek peek);
 

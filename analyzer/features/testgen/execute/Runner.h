@@ -39,22 +39,22 @@ public:
     double seconds;     ///< For one call.
   };
 
-  static llvm::Expected<Runner> start(const Program &program,
-                                      const Settings &settings,
-                                      bool isSecond = false);
+  static Expected<Runner> start(const Program &program,
+                                const Settings &settings,
+                                bool isSecond = false);
 
   /// Runs the steps in turn, and fills in what is observed of each. Tracing and
   /// flips apply to the last. `signatures` has one for each subject.
-  void run(TestCase &test, llvm::ArrayRef<Signature> signatures,
+  void run(TestCase &test, ArrayRef<Signature> signatures,
            const RunOptions &options);
 
   const Code &code() const { return program->code; }
   /// Of the latest call.
   const format::harness::Shared &shared() const { return server->shared(); }
-  llvm::ArrayRef<Contents> contents() const { return blocks; }
-  llvm::ArrayRef<format::harness::Visit> visits() const;
-  llvm::ArrayRef<format::harness::Event> events() const;
-  llvm::ArrayRef<uint32_t> compared() const;
+  ArrayRef<Contents> contents() const { return blocks; }
+  ArrayRef<format::harness::Visit> visits() const;
+  ArrayRef<format::harness::Event> events() const;
+  ArrayRef<uint32_t> compared() const;
 
   /// A count of what it has done, in about microseconds.
   uint64_t work() const;

@@ -6,8 +6,6 @@
 #include "llvm/Support/FileSystem.h"
 
 #include <csignal>
-#include <fcntl.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -83,14 +81,13 @@ Error Server::spawn(const std::string &program, bool isSecond) {
     return errorCodeToError(errnoAsErrorCode());
   memory = static_cast<Shared *>(mapped);
   // Fixed addresses keep a search the same from run to run.
-  Expected<process::Child> started =
-      process::Child::start({{program}, folder, environmentFor(isSecond)},
-                            {.descriptors = {{ends[1], wire::socketDescriptor},
-                                             {file, wire::memoryDescriptor}},
-                             .fixesAddresses = !isSecond});
-  if (started)
-    child.emplace(std::move(*started));
-  return started.takeError();
+  process::SpawnOptions options{
+      .descriptors = {{ends[1], wire::socketDescriptor},
+                      {file, wire::memoryDescriptor}},
+      .fixesAddresses = !isSecond};
+  child.emplace(COVPATH_TRY(process::Child::start(
+      {{program}, folder, environmentFor(isSecond)}, options)));
+  return Error::success();
 }
 
 Server::~Server() {

@@ -13,7 +13,7 @@ namespace covpath::testgen {
 class Server {
 public:
   /// The second kind differs in addresses and in what unset memory holds.
-  static llvm::Expected<std::unique_ptr<Server>>
+  static Expected<std::unique_ptr<Server>>
   start(const std::string &program, const std::string &folder, bool isSecond);
   Server(const Server &) = delete;
   ~Server();
@@ -32,7 +32,7 @@ public:
 private:
   explicit Server(std::string folder) : folder(std::move(folder)) {}
 
-  llvm::Error spawn(const std::string &program, bool isSecond);
+  Error spawn(const std::string &program, bool isSecond);
   Result await(double seconds);
   bool awaitWorker();
 

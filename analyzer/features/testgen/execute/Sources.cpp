@@ -35,16 +35,16 @@ const Flags &Sources::flagsOf(MapId map) {
   return own;
 }
 
-Expected<const Sources::Compiled &> Sources::compile(MapId map, bool isCxx) {
+Expected<const Sources::Compiled *> Sources::compile(MapId map, bool isCxx) {
   auto [known, isNew] = results.try_emplace(map);
   Compiled &result = known->second;
   if (!isNew)
-    return result;
+    return &result;
   const std::string &path = data.maps[map].module.files.front().path;
   if (!sys::fs::exists(path) ||
       project.files.differsOnDisk(project.files.find(map, 0))) {
     result.complaint = "it has changed or moved since it was compiled";
-    return result;
+    return &result;
   }
   process::ScratchFolder scratch =
       COVPATH_TRY(process::ScratchFolder::create());
@@ -58,14 +58,11 @@ Expected<const Sources::Compiled &> Sources::compile(MapId map, bool isCxx) {
   result.complaint = COVPATH_TRY(toolchain.run(arguments));
   if (result.complaint.empty())
     result.bitcode = contentsOf(scratch.path("checked.bc"));
-  return result;
+  return &result;
 }
 
 Expected<std::string> Sources::checkAsCxx(MapId map) {
-  Expected<const Compiled &> compiled = compile(map, /*isCxx=*/false);
-  if (!compiled)
-    return compiled.takeError();
-  if (compiled->bitcode.empty())
+  if (COVPATH_TRY(compile(map, /*isCxx=*/false))->bitcode.empty())
     return "";
   Flags arguments = flagsOf(map);
   append_range(arguments, toolchain.compileFlags);

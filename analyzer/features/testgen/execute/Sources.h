@@ -17,10 +17,10 @@ public:
     std::string bitcode;   ///< With UBSan's checks; empty if it has failed.
     std::string complaint; ///< Then why.
   };
-  llvm::Expected<const Compiled &> compile(store::MapId map, bool isCxx);
+  Expected<const Compiled *> compile(store::MapId map, bool isCxx);
 
   /// Returns the compiler's complaint, if a source of C is no valid C++.
-  llvm::Expected<std::string> checkAsCxx(store::MapId map);
+  Expected<std::string> checkAsCxx(store::MapId map);
 
   /// Without those that the user has given with --cflags too.
   const Flags &flagsOf(store::MapId map);

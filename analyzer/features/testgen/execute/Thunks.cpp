@@ -1,8 +1,7 @@
 // Writes the functions through which the harness calls those under test.
 
-#include "testgen/execute/Thunks.h"
-
 #include "format/Harness.h"
+#include "testgen/execute/Code.h"
 
 #include "llvm/IR/IRBuilder.h"
 

@@ -21,14 +21,14 @@ struct Toolchain {
 
   /// Runs clang. Returns its first error message, or "" if it succeeded. All
   /// that it printed goes into `printed`.
-  llvm::Expected<std::string> run(llvm::ArrayRef<std::string> arguments,
-                                  std::string *printed = nullptr) const;
+  Expected<std::string> run(ArrayRef<std::string> arguments,
+                            std::string *printed = nullptr) const;
 
   /// Writes the program `path`, with ASan if it `checksMemory`. Returns the
   /// symbols that the linker missed; unless there are none, it wrote nothing.
-  llvm::Expected<std::set<std::string>> build(llvm::Module &module,
-                                              bool checksMemory, bool isCxx,
-                                              const std::string &path) const;
+  Expected<std::set<std::string>> build(llvm::Module &module, bool checksMemory,
+                                        bool isCxx,
+                                        const std::string &path) const;
 };
 
 } // namespace covpath::testgen

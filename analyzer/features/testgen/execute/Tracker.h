@@ -17,11 +17,10 @@ public:
           const Coverage &coverage, const Subject &subject, uint32_t entry);
 
   /// A bit for each of `requirements`.
-  llvm::BitVector
-  coveredBy(llvm::ArrayRef<format::harness::Visit> visits) const;
+  llvm::BitVector coveredBy(ArrayRef<format::harness::Visit> visits) const;
 
   const graph::Function &function;
-  const llvm::ArrayRef<Requirement> requirements;
+  const ArrayRef<Requirement> requirements;
   const uint32_t entry;
 
 private:

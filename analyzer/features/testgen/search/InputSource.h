@@ -56,15 +56,15 @@ struct Feedback {
   bool hasAnswered;
   bool isNovel; ///< It has joined the corpus.
   /// If it ran in a new way, unequal integers that it compared.
-  llvm::ArrayRef<std::pair<uint64_t, uint64_t>> operands;
+  ArrayRef<std::pair<uint64_t, uint64_t>> operands;
 };
 
 class InputSource {
 public:
-  using Submit = llvm::function_ref<void(const TestCase &)>;
+  using Submit = function_ref<void(const TestCase &)>;
 
   virtual ~InputSource() = default;
-  virtual llvm::StringRef name() const = 0;
+  virtual StringRef name() const = 0;
   /// Submits one round of tests, each of which runs at once. Returns false to
   /// leave the round to the next source.
   virtual bool propose(Submit submit) = 0;

@@ -21,7 +21,7 @@ public:
   /// `other` may lend a part.
   DataValue mutate(DataValue input, const DataValue &other);
   /// Takes numbers that the code compared. It may put one in the other's place.
-  void remember(llvm::ArrayRef<std::pair<uint64_t, uint64_t>> operands);
+  void remember(ArrayRef<std::pair<uint64_t, uint64_t>> operands);
 
   /// The standard's distributions differ between libraries.
   size_t below(size_t count) { return random() % count; }

@@ -27,7 +27,7 @@ inline constexpr MakeSource usualSources[] = {makeSeeds, makeSolver,
                                               makeFuzzer};
 
 SearchResult search(Evaluator &evaluator, uint64_t randomSeed, Budget budget,
-                    llvm::ArrayRef<MakeSource> sources = usualSources);
+                    ArrayRef<MakeSource> sources = usualSources);
 
 bool failAlike(const Observation &a, const Observation &b);
 

@@ -31,7 +31,7 @@ public:
   /// The most urgent first. Unless the run `isNovel`, it leaves out all that
   /// have been asked often.
   std::vector<Query> queriesOf(PathCondition &path,
-                               llvm::ArrayRef<format::harness::Visit> visits,
+                               ArrayRef<format::harness::Visit> visits,
                                const llvm::BitVector &open, bool isNovel);
   /// Returns how often its like had been asked before.
   unsigned count(const Query &query) { return asked[query.kind]++; }
@@ -41,9 +41,9 @@ public:
   void noteWays(const Runner &runner);
 
 private:
-  using Nodes = llvm::SmallVector<graph::NodeId, 8>;
+  using Nodes = SmallVector<graph::NodeId, 8>;
 
-  Nodes historyAt(llvm::ArrayRef<format::harness::Visit> visits) const;
+  Nodes historyAt(ArrayRef<format::harness::Visit> visits) const;
   Nodes nodesAfter(const llvm::BasicBlock &block) const;
   llvm::BitVector promisingNodes(const llvm::BitVector &open) const;
   std::optional<size_t> requirementAlong(Nodes path, graph::NodeId next,
@@ -61,7 +61,7 @@ private:
   /// The goals whose requirement holds each node, and where in its path.
   IdVector<graph::NodeId, std::vector<std::pair<size_t, size_t>>> holders;
   IdVector<graph::NodeId, std::vector<graph::NodeId>> predecessors;
-  llvm::DenseMap<const llvm::Instruction *, llvm::SmallVector<size_t>>
+  llvm::DenseMap<const llvm::Instruction *, SmallVector<size_t>>
       goalsByComparison;
   llvm::DenseSet<const llvm::BasicBlock *> reached;
   llvm::DenseMap<const void *, uint64_t> numbers;

@@ -8,8 +8,8 @@
 namespace covpath::testgen {
 
 /// `answerTo` gives nothing for an input that will not do.
-DataValue diversify(
-    const Slot &arguments, DataValue input, Answer answer,
-    llvm::function_ref<std::optional<Answer>(const DataValue &)> answerTo);
+DataValue
+diversify(const Slot &arguments, DataValue input, Answer answer,
+          function_ref<std::optional<Answer>(const DataValue &)> answerTo);
 
 } // namespace covpath::testgen

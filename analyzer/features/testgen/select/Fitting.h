@@ -8,11 +8,11 @@ namespace covpath::testgen {
 
 /// Cuts each array on trial, and the tests' inputs with it, to what the
 /// function reaches. It changes the evaluator's signature.
-void trimArrays(Evaluator &evaluator, llvm::MutableArrayRef<TestCase> tests);
+void trimArrays(Evaluator &evaluator, MutableArrayRef<TestCase> tests);
 
 /// Cuts each array on trial to the size that the tests need, and marks as
 /// outputs those that no test gives a value. It changes the evaluator's
 /// signature.
-void fitShapes(Evaluator &evaluator, llvm::ArrayRef<TestCase> tests);
+void fitShapes(Evaluator &evaluator, ArrayRef<TestCase> tests);
 
 } // namespace covpath::testgen

@@ -10,12 +10,11 @@ namespace covpath::testgen {
 /// cover, and by shrinking each. They are confirmed, have comments on their
 /// goals other than requirements, and come in the order of the goals.
 std::vector<TestCase> minimize(Evaluator &evaluator,
-                               llvm::ArrayRef<TestCase> candidates,
-                               Budget budget);
+                               ArrayRef<TestCase> candidates, Budget budget);
 
 /// Those that fail by themselves too, each shrunk. A slow input is no failure
 /// unless it outlasts the time limit.
 std::vector<TestCase> confirmFailures(Evaluator &evaluator,
-                                      llvm::ArrayRef<Evaluation> failures);
+                                      ArrayRef<Evaluation> failures);
 
 } // namespace covpath::testgen

@@ -13,7 +13,7 @@ namespace covpath::testgen {
 /// others. Sets what each covers, and returns what all cover together for each
 /// tracker.
 std::vector<llvm::BitVector> recordAnswers(Harness &harness,
-                                           llvm::ArrayRef<Tracker> trackers,
-                                           llvm::ArrayRef<TestCase *> tests);
+                                           ArrayRef<Tracker> trackers,
+                                           ArrayRef<TestCase *> tests);
 
 } // namespace covpath::testgen

@@ -1,4 +1,4 @@
-// Makes an input as plain as it can be while it still does its job.
+// Makes an input as simple as it can be while it still does its job.
 
 #include "testgen/select/Shrink.h"
 
@@ -16,7 +16,7 @@ using namespace llvm;
 namespace covpath::testgen {
 namespace {
 
-std::vector<uint64_t> plainerFloats(const Slot &type, double old) {
+std::vector<uint64_t> simplerFloats(const Slot &type, double old) {
   std::vector<double> numbers{
       0, 1, 2, -1, 0.5, std::abs(old), std::ceil(old), std::floor(old)};
   for (int digits = 1; digits <= 12; ++digits)
@@ -36,10 +36,10 @@ std::vector<uint64_t> plainerFloats(const Slot &type, double old) {
   return candidates;
 }
 
-/// The plainest first.
-std::vector<uint64_t> plainerScalars(const Slot &type, uint64_t old) {
+/// The simplest first.
+std::vector<uint64_t> simplerScalars(const Slot &type, uint64_t old) {
   if (type.kind == DataType::Float)
-    return plainerFloats(type, logic::floatOf(old, type.width));
+    return simplerFloats(type, logic::floatOf(old, type.width));
   std::vector<uint64_t> candidates;
   if (type.kind == DataType::Char) {
     candidates = {0, 'a', 'b', '1', 'A', '0', ' '};
@@ -188,7 +188,7 @@ private:
              best.at(other.path).bits != old ||
              isCounter(arguments, other.path.front());
     });
-    for (uint64_t bits : plainerScalars(part.type, old)) {
+    for (uint64_t bits : simplerScalars(part.type, old)) {
       auto setAll = [&](DataValue &input) {
         for (const Part &twin : twins)
           input.editAt(twin.path).bits = bits;

@@ -1,4 +1,4 @@
-// Makes an input as plain as it can be while it still does its job.
+// Makes an input as simple as it can be while it still does its job.
 
 #pragma once
 
@@ -7,7 +7,7 @@
 namespace covpath::testgen {
 
 /// Says whether an input will do.
-using InputTest = llvm::function_ref<bool(const DataValue &)>;
+using InputTest = function_ref<bool(const DataValue &)>;
 
 /// It tests at most `tries` inputs.
 DataValue shrink(const Slot &arguments, DataValue input, size_t tries,

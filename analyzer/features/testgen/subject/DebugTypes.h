@@ -16,17 +16,17 @@ public:
 
   /// An error says what about the type is not supported. Within another
   /// type, where `depth` is not 0, the only pointer is a C string.
-  llvm::Expected<DataType> read(const llvm::DIType *type, unsigned depth = 0);
+  Expected<DataType> read(const llvm::DIType *type, unsigned depth = 0);
 
 private:
-  llvm::Expected<DataType> readAlias(const llvm::DIDerivedType &alias,
-                                     unsigned depth);
-  llvm::Expected<DataType> readPointer(const llvm::DIDerivedType &pointer,
-                                       unsigned depth);
-  llvm::Expected<DataType> readArray(const llvm::DICompositeType &array);
-  llvm::Expected<DataType> readEnum(const llvm::DICompositeType &source);
-  llvm::Expected<DataType> readStruct(const llvm::DICompositeType &source);
-  llvm::Expected<DataType> readNamed(llvm::StringRef name);
+  Expected<DataType> readAlias(const llvm::DIDerivedType &alias,
+                               unsigned depth);
+  Expected<DataType> readPointer(const llvm::DIDerivedType &pointer,
+                                 unsigned depth);
+  Expected<DataType> readArray(const llvm::DICompositeType &array);
+  Expected<DataType> readEnum(const llvm::DICompositeType &source);
+  Expected<DataType> readStruct(const llvm::DICompositeType &source);
+  Expected<DataType> readNamed(StringRef name);
 
   const llvm::Module &module;
   bool isCxx;

@@ -13,11 +13,11 @@ namespace covpath::testgen {
 /// `hasVariableRows`, it is multiplied by what stands in the next.
 std::string declaredSize(const source::SourceText &text,
                          const llvm::DISubprogram &function,
-                         llvm::StringRef parameter, bool hasVariableRows);
+                         StringRef parameter, bool hasVariableRows);
 
 /// The number that a macro or a constant stands for, if one line plainly says
 /// so and none says otherwise. Else the name.
-std::string numberNamed(llvm::StringRef name,
-                        llvm::ArrayRef<const source::SourceText *> texts);
+std::string numberNamed(StringRef name,
+                        ArrayRef<const source::SourceText *> texts);
 
 } // namespace covpath::testgen

@@ -5,8 +5,6 @@
 #include "source/SourceText.h"
 #include "testgen/data/Signature.h"
 
-#include "llvm/ADT/ArrayRef.h"
-
 #include "llvm/IR/Function.h"
 
 namespace covpath::testgen {
@@ -14,7 +12,7 @@ namespace covpath::testgen {
 /// Sets each parameter's shape and its basis. `texts` are the files of the
 /// module, the function's own first. It puts the function into SSA form.
 void guessShapes(llvm::Function &function,
-                 llvm::ArrayRef<const source::SourceText *> texts,
+                 ArrayRef<const source::SourceText *> texts,
                  Signature &signature);
 
 } // namespace covpath::testgen

@@ -10,7 +10,7 @@ namespace covpath::testgen {
 
 /// An error says which parameter is not supported, and why. It reads the
 /// function's body, which must be loaded.
-llvm::Expected<Signature> readSignature(const llvm::Function &function);
+Expected<Signature> readSignature(const llvm::Function &function);
 
 /// By its debug information, or else by its symbols.
 bool isCxxModule(const llvm::Module &module);

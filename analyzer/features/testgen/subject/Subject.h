@@ -36,9 +36,9 @@ struct Subject : Entry {
   std::vector<std::string>
   externalsThatAre(ir::LibcFunction::Trait trait) const {
     std::vector<std::string> names;
-    llvm::copy_if(
-        externals, std::back_inserter(names),
-        [&](llvm::StringRef name) { return ir::libcFunction(name).is(trait); });
+    llvm::copy_if(externals, std::back_inserter(names), [&](StringRef name) {
+      return ir::libcFunction(name).is(trait);
+    });
     return names;
   }
 };

@@ -2,7 +2,6 @@
 
 #include "testgen/subject/Subjects.h"
 
-#include "graph/Names.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "testgen/data/Stamp.h"
@@ -181,9 +180,9 @@ private:
         if (!is_contained(graph::Name(stored.symbol).spellings(),
                           setting.value))
           continue;
-        Expected<Function &> code = modules.function({map, stored.symbol});
+        Expected<Function *> code = modules.function({map, stored.symbol});
         Expected<Signature> found =
-            code ? readSignature(*code) : code.takeError();
+            code ? readSignature(**code) : code.takeError();
         if (!found) {
           problem = toString(found.takeError());
         } else if (!takeTheSame(*found, subject.signature) ||
@@ -271,12 +270,12 @@ private:
       return refuse(copy ? "a test has a main of its own"
                          : "no --binary holds it. Name its object or program");
     Subject subject{{{copy->map, symbolOf(*copy)}}, id, *copy};
-    Expected<Function &> code = modules.function(subject.symbol);
+    Expected<Function *> code = modules.function(subject.symbol);
     if (!code)
       return refuse(toString(code.takeError()));
-    if (Error error = readSignature(*code).moveInto(subject.signature))
+    if (Error error = readSignature(**code).moveInto(subject.signature))
       return refuse(toString(std::move(error)));
-    COVPATH_TRY(applySettings(subject, *code));
+    COVPATH_TRY(applySettings(subject, **code));
     subject.whyIncluded = whyIncluded(subject.signature, data.maps[copy->map]);
     graph::FileId source = project.files.find(copy->map, 0);
     if (source != function.location.file) {

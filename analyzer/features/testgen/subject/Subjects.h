@@ -29,13 +29,13 @@ struct Subjects {
 
   /// Moves the subjects that get a reason to the refusals.
   void refuse(const graph::Project &project,
-              llvm::function_ref<std::string(const Subject &)> reasonFor);
+              function_ref<std::string(const Subject &)> reasonFor);
 };
 
 /// Fails if a shape or an assumption is wrong, or fits no function.
-llvm::Expected<Subjects> chooseSubjects(const store::Data &data,
-                                        const graph::Project &project,
-                                        const Request &request);
+Expected<Subjects> chooseSubjects(const store::Data &data,
+                                  const graph::Project &project,
+                                  const Request &request);
 
 bool hasMain(const store::Map &map);
 

@@ -10,7 +10,7 @@
 
 namespace covpath::testgen {
 
-/// The runner's latest call must have traced the trail's input.
+/// The runner's latest call must have traced the path condition's input.
 void execute(const Runner &runner, PathCondition &path);
 
 } // namespace covpath::testgen

@@ -14,13 +14,12 @@ struct Known {
 
 /// The result of a function that only reads; nothing for one that is not known.
 /// `real` is what it returned.
-std::optional<Term> libraryResult(llvm::StringRef name,
-                                  llvm::ArrayRef<Known> arguments,
+std::optional<Term> libraryResult(StringRef name, ArrayRef<Known> arguments,
                                   uint64_t real, ShadowMemory &memory,
                                   PathCondition &path);
 
 /// Does what `memcpy` and its kin do.
-void libraryWrite(ir::LibcFunction callee, llvm::ArrayRef<Known> arguments,
+void libraryWrite(ir::LibcFunction callee, ArrayRef<Known> arguments,
                   ShadowMemory &memory, PathCondition &path);
 
 } // namespace covpath::testgen

@@ -34,9 +34,9 @@ public:
   Term isNull(const ValuePath &path);
 
   /// What holds of every input.
-  llvm::ArrayRef<Term> domain() const { return limits; }
+  ArrayRef<Term> domain() const { return limits; }
   /// Those that the input meets.
-  llvm::ArrayRef<Preference> preferences() const { return preferred; }
+  ArrayRef<Preference> preferences() const { return preferred; }
 
   /// Gives the variables the input's values again.
   void reset();
