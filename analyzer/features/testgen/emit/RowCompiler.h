@@ -7,8 +7,7 @@
 
 namespace covpath::testgen {
 
-/// Gives each row its test and its values, and drops the rows of a table that
-/// an
+/// Gives each row its test and its values, and drops the rows that a false
 /// `#if` hides. `command` builds and runs the file, and `clang` takes the place
 /// of its compiler. An error names the line.
 Error compileRows(const Editor &editor, MutableArrayRef<StoredTable> tables,
