@@ -14,8 +14,8 @@ endforeach()
 install(TARGETS covpath_harness_main DESTINATION ${CMAKE_INSTALL_LIBDIR}/covpath)
 install(FILES rt/include/covpath.h TYPE INCLUDE)
 
-install(FILES ${PROJECT_BINARY_DIR}/tools/covpath.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES ${PROJECT_BINARY_DIR}/tools/covpath.bash RENAME covpath
+install(FILES ${PROJECT_BINARY_DIR}/tools/covpath/covpath.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/tools/covpath/covpath.bash RENAME covpath
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES CONTRIBUTING.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN build EXCLUDE PATTERN covpath-out EXCLUDE)

@@ -5,8 +5,6 @@
 
 #include "graph/Variables.h"
 
-#include "support/Symbols.h"
-
 using namespace llvm;
 using covpath::format::Access;
 

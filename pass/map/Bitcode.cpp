@@ -8,6 +8,7 @@
 
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <map>
 
@@ -39,9 +40,11 @@ void addAnchors(const SourceGraph &graph, Anchors &anchors) {
 
 /// A path becomes absolute, unless it is a header's name that only the include
 /// folders explain.
-MDNode *describeCommand(LLVMContext &context) {
+MDNode *describeCommand(const Module &module) {
+  LLVMContext &context = module.getContext();
+  bool isCxx = sys::path::extension(module.getSourceFileName()) != ".c";
   SmallVector<Metadata *> words;
-  for (const auto &[option, value, isPath] : compileFlags()) {
+  for (const auto &[option, value, isPath] : compileFlags(isCxx)) {
     SmallString<128> path;
     bool isFound = isPath && !sys::fs::real_path(value, path);
     words.push_back(
@@ -69,7 +72,7 @@ std::string writeBitcode(Module &module,
     place.first->setMetadata(place.second, MDNode::get(context, operands));
   }
   NamedMDNode *flags = module.getOrInsertNamedMetadata(format::compileFlags);
-  flags->addOperand(describeCommand(context));
+  flags->addOperand(describeCommand(module));
 
   std::string bitcode;
   raw_string_ostream stream(bitcode);

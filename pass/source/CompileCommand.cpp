@@ -16,14 +16,13 @@ struct KnownOption {
   enum Operand : uint8_t { None, Text, Path };
 
   StringRef spelling;
-  Operand operand;
+  Operand operand = None;
   StringRef option = spelling; ///< Empty if it is to be passed over.
 };
 
-/// The first whose spelling starts a word applies.
+/// The first that fits a word applies. The driver itself adds the first one.
 const KnownOption knownOptions[] = {
-    {"-D__GCC_HAVE_DWARF2_CFI_ASM=1", KnownOption::None,
-     ""}, // The driver's own.
+    {"-D__GCC_HAVE_DWARF2_CFI_ASM=1", KnownOption::None, ""},
     {"-D", KnownOption::Text},
     {"-U", KnownOption::Text},
     {"-std=", KnownOption::Text},
@@ -37,10 +36,13 @@ const KnownOption knownOptions[] = {
     {"-include", KnownOption::Path},
     {"--include", KnownOption::Path, "-include"},
     {"-imacros", KnownOption::Path},
-    {"-fshort-enums", KnownOption::None},
-    {"-funsigned-char", KnownOption::None},
-    {"-fno-signed-char", KnownOption::None, "-funsigned-char"},
-    {"-fwrapv", KnownOption::None}};
+    {"-fshort-enums"},
+    {"-fno-short-enums"},
+    {"-funsigned-char"},
+    {"-fno-signed-char"},
+    {"-fsigned-char"},
+    {"-fwrapv"},
+    {"-fno-wrapv"}};
 
 /// With response files read, and without the words that only pass on the next.
 std::vector<std::string> compilerArguments() {
@@ -62,14 +64,18 @@ std::vector<std::string> compilerArguments() {
 
 } // namespace
 
-std::vector<CompileFlag> compileFlags() {
+std::vector<CompileFlag> compileFlags(std::optional<bool> isCxx) {
   std::vector<CompileFlag> flags;
   std::vector<std::string> words = compilerArguments();
   for (size_t at = 0; at < words.size(); ++at) {
     StringRef value = words[at];
     const KnownOption *known =
         find_if(knownOptions, [&](const KnownOption &one) {
-          return (one.operand != KnownOption::None || value == one.spelling) &&
+          // Only a short option's operand can follow it directly.
+          bool isWhole = one.operand == KnownOption::None ||
+                         one.spelling.take_front(2) == "--";
+          return (!isWhole || value == one.spelling ||
+                  value.split('=').first == one.spelling) &&
                  value.consume_front(one.spelling);
         });
     if (known == std::end(knownOptions))
@@ -82,9 +88,10 @@ std::vector<CompileFlag> compileFlags() {
       flags.push_back({known->option.str(), value.str(),
                        known->operand == KnownOption::Path});
   }
-  for (auto [variable, option] : {std::pair{"CPATH", "-I"},
-                                  {"C_INCLUDE_PATH", "-isystem"},
-                                  {"CPLUS_INCLUDE_PATH", "-isystem"}})
+  for (auto [variable, option] :
+       {std::pair{"CPATH", "-I"},
+        {isCxx != true ? "C_INCLUDE_PATH" : "", "-isystem"},
+        {isCxx != false ? "CPLUS_INCLUDE_PATH" : "", "-isystem"}})
     if (const char *folders = std::getenv(variable))
       for (StringRef folder : split(folders, ':'))
         if (!folder.empty())

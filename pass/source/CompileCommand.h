@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,7 @@ struct CompileFlag {
 };
 
 /// Those that decide what the source means, in order, and then those that
-/// variables such as CPATH stand for.
-std::vector<CompileFlag> compileFlags();
+/// variables such as CPATH stand for, in one language or in both.
+std::vector<CompileFlag> compileFlags(std::optional<bool> isCxx = {});
 
 } // namespace covpath::pass

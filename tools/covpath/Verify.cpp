@@ -6,8 +6,6 @@
 #include "process/ScratchFolder.h"
 #include "prune/SkipTrial.h"
 #include "report/Sentences.h"
-#include "support/Paths.h"
-#include "support/Text.h"
 
 using namespace llvm;
 

@@ -6,6 +6,7 @@
 #include "cover/Cbc.h"
 
 #include "process/Workers.h"
+#include "support/DebugLog.h"
 
 #include <Cbc_C_Interface.h>
 #include <cmath>
@@ -116,8 +117,10 @@ Solution solveWithCbc(const Problem &problem,
                       const std::optional<Budget> &budget, double seconds) {
   process::TaskResult<Answer> result = process::runTask<Answer>(
       seconds * 1.1 + 2, [&] { return search(problem, budget, seconds); });
-  if (result.replies.empty())
+  if (result.replies.empty()) {
+    logFailure("CBC gave no answer: " + result.failure);
     return {.solverFailed = !result.hasTimedOut};
+  }
   std::vector<bool> isKept(problem.size());
   for (Item item : result.replies.front().kept)
     isKept[item] = true;

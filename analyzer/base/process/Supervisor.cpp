@@ -3,6 +3,7 @@
 #include "process/Supervisor.h"
 
 #include "process/Spawn.h"
+#include "support/DebugLog.h"
 #include "support/Paths.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -67,9 +68,8 @@ void startWatchdog(const std::string &folder) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     return;
-  watchdog = expectedToOptional(
-                 spawn({{"/bin/sh", "-c", watchdogScript, "sh", folder}},
-                       {.descriptors = {{ends[1], STDIN_FILENO}}}))
+  watchdog = valueOrLog(spawn({{"/bin/sh", "-c", watchdogScript, "sh", folder}},
+                              {.descriptors = {{ends[1], STDIN_FILENO}}}))
                  .value_or(0);
   close(ends[1]);
   watchdogInput = ends[0];
@@ -95,6 +95,10 @@ Supervisor::Supervisor() {
   action.sa_handler = onSignal;
   action.sa_flags = SA_RESTART | SA_NOCLDSTOP | SA_NODEFER;
   sigaction(SIGCHLD, &action, nullptr);
+  // Whoever started covpath may have left it blocked, and `wait` would hang.
+  sigset_t childEnds{};
+  sigaddset(&childEnds, SIGCHLD);
+  sigprocmask(SIG_UNBLOCK, &childEnds, nullptr);
   for (int signal : stopSignals) {
     struct sigaction old{};
     sigaction(signal, &action, &old);

@@ -48,4 +48,8 @@ DebugLog::DebugLog(StringRef topic, StringRef extension) {
     out->SetUnbuffered();
 }
 
+void logFailure(StringRef cause) {
+  DebugLog("errors", "log").line("{}", cause);
+}
+
 } // namespace covpath

@@ -32,4 +32,14 @@ private:
   std::unique_ptr<llvm::raw_fd_ostream> out;
 };
 
+/// For a failure that covpath can do without: its cause goes to `errors.log`.
+void logFailure(StringRef cause);
+
+template <typename T> std::optional<T> valueOrLog(Expected<T> result) {
+  if (result)
+    return std::move(*result);
+  logFailure(toString(result.takeError()));
+  return std::nullopt;
+}
+
 } // namespace covpath

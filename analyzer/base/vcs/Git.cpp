@@ -36,7 +36,10 @@ LineRanges addedLines(StringRef patch) {
 } // namespace
 
 Expected<std::string> GitDiff::git(ArrayRef<StringRef> words) const {
-  format::Launch launch{{"git", "--literal-pathspecs", "-C", folder}};
+  // A child has no terminal to ask for a password on.
+  format::Launch launch{{"git", "--literal-pathspecs", "-C", folder},
+                        "",
+                        {"GIT_TERMINAL_PROMPT=0"}};
   launch.arguments.insert(launch.arguments.end(), words.begin(), words.end());
   process::Completion git =
       COVPATH_TRY(process::run(launch, 0, /*keepsErrorsApart=*/true));

@@ -5,6 +5,7 @@
 
 #include "prove/Invariants.h"
 #include "prove/Obligations.h"
+#include "support/DebugLog.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -204,8 +205,7 @@ private:
 } // namespace
 
 PathProver::PathProver(const store::Map &map, ArrayRef<std::string> wrapped)
-    : program(
-          expectedToOptional(Program::read(map, wrapped)).value_or(nullptr)),
+    : program(valueOrLog(Program::read(map, wrapped)).value_or(nullptr)),
       z3(std::make_unique<logic::Z3>()) {}
 
 PathProver::~PathProver() = default;

@@ -4,6 +4,7 @@
 
 #include "ir/Bitcode.h"
 #include "ir/Libc.h"
+#include "support/DebugLog.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -60,7 +61,7 @@ Program::read(const store::Map &map, ArrayRef<std::string> wrapped) {
 }
 
 const ControlFlow *Program::controlFlowOf(StringRef symbol) {
-  auto function = expectedToOptional(ir::findFunction(*module, symbol));
+  auto function = valueOrLog(ir::findFunction(*module, symbol));
   return function ? controlFlowOf(**function) : nullptr;
 }
 

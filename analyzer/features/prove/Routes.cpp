@@ -56,17 +56,16 @@ bool Routes::mayResumeOnTheWay(const DefUse &pair) const {
 /// Lengthens the shortest path in each possible way, while they are few.
 std::vector<Path> Routes::grow(const DefUse &pair, bool forward) const {
   IdVector<NodeId, uint8_t> leadsOn = clearFrom(pair, !forward);
-  NodeId start = pair.definition.node, obligation = pair.use.node;
+  NodeId start = pair.definition.node, target = pair.use.node;
   if (!forward)
-    std::swap(start, obligation);
+    std::swap(start, target);
   std::vector<Path> done;
   for (std::deque<Path> open{{start}}; !open.empty(); open.pop_front()) {
     const Path &path = open.front();
     std::vector<NodeId> ways = neighbours(path.back(), forward);
-    std::erase_if(ways, [&](NodeId next) {
-      return next != obligation && !leadsOn[next];
-    });
-    if ((path.size() > 1 && path.back() == obligation) ||
+    std::erase_if(
+        ways, [&](NodeId next) { return next != target && !leadsOn[next]; });
+    if ((path.size() > 1 && path.back() == target) ||
         count(path, path.back()) > 2 || path.size() == maxRouteNodes ||
         done.size() + open.size() + ways.size() > maxRoutes + 1) {
       done.push_back(path);

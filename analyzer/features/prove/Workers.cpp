@@ -123,12 +123,10 @@ Work answer(std::vector<ProofTask> tasks, const store::Data &data,
         },
         [&](size_t index, const process::TaskResult<Reply> &result) {
           if (!result.failure.empty())
-            DebugLog("prove", "log")
-                .line("a worker on {} failed: {}",
-                      data.maps[batches[index].front().map]
-                          .module.files.front()
-                          .path,
-                      result.failure);
+            logFailure(fmt::format(
+                "a worker on {} failed: {}",
+                data.maps[batches[index].front().map].module.files.front().path,
+                result.failure));
           auto &[reply, unanswered] = early[index];
           reply = joinReplies(batches[index], result.replies, unanswered);
           seen += reply.work;

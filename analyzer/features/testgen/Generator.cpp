@@ -57,9 +57,7 @@ public:
   Generator(Pipeline &pipeline, const Coverage &coverage, Harness harness)
       : pipeline(pipeline), subjects(pipeline.subjects.chosen),
         harness(std::move(harness)), validator(pipeline.makeValidator()),
-        generation{pipeline.project,
-                   coverage,
-                   {},
+        generation{pipeline.project, coverage, pipeline.subjects,
                    std::vector<SubjectResult>(subjects.size())} {
     for (auto [index, subject] : enumerate(subjects))
       trackers.emplace_back(pipeline.data, pipeline.project, coverage, subject,
@@ -80,7 +78,6 @@ public:
         results);
     for (auto [signature, subject] : zip(harness.signatures, subjects))
       signature = subject.signature;
-    generation.subjects = pipeline.subjects;
     // Taking a test out can change the answers of those after it.
     for (bool passes = false; !passes;) {
       showProgress("building and running the tests");
@@ -100,7 +97,6 @@ public:
     });
     if (results.empty())
       return pipeline.refuseAll();
-    generation.subjects = pipeline.subjects;
     return std::move(generation);
   }
 
@@ -112,8 +108,7 @@ private:
     std::vector<SubjectTable> listed = pipeline.tablesIn(file);
     std::vector<StoredTable> tables;
     auto giveUp = [&](const Subject *subject, const std::string &cause) {
-      DebugLog(subject->symbol.name, "search.log")
-          .line("its old table cannot be read: {}", cause);
+      logFailure("an old table cannot be read: " + cause);
       byFile[subject - subjects.data()].set();
     };
     for (const auto &[subject, empty] : listed) {
@@ -125,13 +120,17 @@ private:
     }
     if (tables.empty())
       return tables;
-    Notes ignored;
-    Expected<std::string> command =
-        validator.commandFor(file.text.contents().str(), listed, ignored);
-    if (Error error = command
-                          ? compileRows(file, tables, validator.destination(),
-                                        *command, pipeline.toolchain.compiler)
-                          : command.takeError()) {
+    auto compile = [&](const std::string &withCommand) -> Error {
+      Notes ignored;
+      return compileRows(
+          file, tables, validator.destination(),
+          COVPATH_TRY(validator.commandFor(withCommand, listed, ignored)),
+          pipeline.toolchain.compiler);
+    };
+    // The file's own command is the second choice, as it may be out of date.
+    if (Error error = errorToBool(compile(""))
+                          ? compile(file.text.contents().str())
+                          : Error::success()) {
       std::string cause = toString(std::move(error));
       for (const StoredTable &table : std::exchange(tables, {}))
         giveUp(&subjects[table.function], cause);

@@ -9,7 +9,7 @@ namespace covpath::testgen {
 struct Generation {
   const graph::Project &project;
   const Coverage &coverage;
-  Subjects subjects;
+  const Subjects &subjects;
   std::vector<SubjectResult> results; ///< One for each chosen subject.
   std::string text;                   ///< Of the file, which builds and passes.
 };

@@ -124,8 +124,9 @@ Expected<std::string> renderSvg(const std::string &dot) {
   });
   if (!result.replies.empty())
     return std::move(result.replies.front());
-  return failure("Graphviz {} this graph. --format dot gives it as text",
-                 result.hasTimedOut ? "takes too long for" : "failed on");
+  return failure("Graphviz {} this graph ({}). --format dot gives it as text",
+                 result.hasTimedOut ? "takes too long for" : "failed on",
+                 result.failure);
 }
 
 } // namespace covpath::draw

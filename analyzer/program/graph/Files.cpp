@@ -4,6 +4,7 @@
 
 #include "graph/TestCode.h"
 #include "store/Events.h"
+#include "support/DebugLog.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -246,8 +247,7 @@ void Files::loadText(FileId id, Notes &notes) {
     const format::File &listed = data->maps[map].module.files[index];
     if (listed.textSize == 0 || listed.hash != file.hash)
       continue;
-    if (auto texts =
-            expectedToOptional(store::unpack(data->maps[map].sources))) {
+    if (auto texts = valueOrLog(store::unpack(data->maps[map].sources))) {
       text = StringRef(*texts).substr(listed.textOffset, listed.textSize);
       break;
     }

@@ -2,6 +2,8 @@
 
 #include "ir/Modules.h"
 
+#include "support/DebugLog.h"
+
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticHandler.h"
@@ -111,7 +113,7 @@ Expected<Module *> Modules::moduleOf(MapId map) {
 }
 
 bool Modules::defines(MapId map, StringRef name) {
-  Module *module = expectedToOptional(moduleOf(map)).value_or(nullptr);
+  Module *module = valueOrLog(moduleOf(map)).value_or(nullptr);
   const GlobalValue *value = module ? module->getNamedValue(name) : nullptr;
   return value && !value->isDeclarationForLinker() && !value->hasLocalLinkage();
 }

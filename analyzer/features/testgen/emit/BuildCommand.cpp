@@ -61,8 +61,9 @@ public:
 
   /// Where two sources set one macro, the first wins.
   void add(store::MapId map) {
+    Flags earlier = flags;
     for (const std::string &flag : context.sources.flagsOf(map))
-      if (none_of(flags, [&](StringRef other) {
+      if (none_of(earlier, [&](StringRef other) {
             return other.split('=').first == StringRef(flag).split('=').first;
           }))
         flags.push_back(flag);

@@ -24,13 +24,8 @@ std::string withoutSpace(std::string text) {
 
 DataValue StoredTable::givenPart(size_t column, DataValue value) const {
   tidy(columns[column].type, value);
-  if (columns[column].type.kind != DataType::Array)
-    return value;
-  DataValue filler; // What an empty list is written with, since C has no `{}`.
-  tidy(columns[column].type.element(), filler);
-  while (!value.parts.empty() &&
-         (value.parts.back() == blanks[column][value.parts.size() - 1] ||
-          value.parts.back() == filler))
+  while (columns[column].type.kind == DataType::Array && !value.parts.empty() &&
+         value.parts.back() == blanks[column][value.parts.size() - 1])
     value.parts.pop_back();
   return value;
 }

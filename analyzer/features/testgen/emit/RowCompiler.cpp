@@ -35,9 +35,9 @@ std::string atStartUp(const std::string &name, const std::string &body) {
 }
 
 /// Statements that print a `DataValue`: its bits, whether it is null, the
-/// number of its parts, and then those.
-std::string printer(const DataType &type, const std::string &value, bool isCxx,
-                    unsigned depth = 0) {
+/// number of its parts, and then those. `file` is the text that they go in.
+std::string printer(const DataType &type, const std::string &value,
+                    StringRef file, unsigned depth = 0) {
   auto head = [](const std::string &bits, const std::string &isNull,
                  const std::string &count) {
     return fmt::format(
@@ -54,11 +54,15 @@ std::string printer(const DataType &type, const std::string &value, bool isCxx,
     return head(value, "0", "0");
   if (type.kind == DataType::Struct) {
     std::string text = head("0", "0", std::to_string(type.fields().size()));
-    for (const Field &field : type.fields())
+    for (const Field &field : type.fields()) {
+      // A file that declares the struct itself may have renamed the member.
+      std::string renamed = identifier(field.name);
+      bool isRenamed = renamed != field.name &&
+                       Regex("[ *]" + renamed + " ?[;:[]").match(file);
       text +=
-          printer(field.type,
-                  value + "." + (isCxx ? identifier(field.name) : field.name),
-                  isCxx, depth);
+          printer(field.type, value + "." + (isRenamed ? renamed : field.name),
+                  file, depth);
+    }
     return text;
   }
   bool isPointer = type.kind == DataType::Pointer;
@@ -71,7 +75,7 @@ std::string printer(const DataType &type, const std::string &value, bool isCxx,
   return head("0", isPointer ? "!" + value : "0", count) +
          fmt::format("for (unsigned long {0} = 0; {0} < {1}; ++{0}) {{ {2} }}",
                      index, count,
-                     printer(type.element(), value + "[" + index + "]", isCxx,
+                     printer(type.element(), value + "[" + index + "]", file,
                              depth + 1));
 }
 
@@ -91,13 +95,13 @@ DataValue takeValue(StringRef &printed) {
 }
 
 /// Puts clang in the place of the compiler in the step that builds the tests.
-std::string withClang(StringRef command, const Flags &clang) {
-  Outline steps("//   " + command.str());
-  size_t at = steps.build.rfind(" && ");
-  StringRef rest = StringRef(steps.build)
-                       .substr(at == std::string::npos ? 0 : at + 4)
-                       .ltrim();
-  std::string line = StringRef(steps.build).drop_back(rest.size()).str() +
+std::string withClang(StringRef command, StringRef file, const Flags &clang) {
+  StringRef build = command.rsplit(" && ").first;
+  size_t end = std::min(build.size(), build.find(" && ", build.rfind(file)));
+  size_t start = command.take_front(end).rfind(" && ");
+  StringRef rest =
+      command.slice(start == StringRef::npos ? 0 : start + 4, end).ltrim();
+  std::string line = command.take_front(rest.begin() - command.begin()).str() +
                      join(map_range(clang, shellWord), " ");
   // There may be more than one word, as in `ccache c++`.
   do {
@@ -105,7 +109,8 @@ std::string withClang(StringRef command, const Flags &clang) {
     rest = rest.split(' ').second.ltrim();
   } while (!rest.empty() && isAlpha(rest.front()) &&
            !rest.split(' ').first.contains('.'));
-  return fmt::format("{} {}{} && {}", line, rest, extraFlags.str(), steps.run);
+  return fmt::format("{} {}{}{}", line, rest, extraFlags.str(),
+                     command.substr(end));
 }
 
 /// Says why a row does not fit the lengths of its arrays. The test passes all
@@ -116,12 +121,10 @@ std::string lengthFault(const StoredTable &table, const DataValue &input) {
         column.type.kind != DataType::Array)
       continue;
     const Parameter &parameter = table.signature.parameters[column.parameter];
-    size_t room = Slot(column.type).count(),
-           given = column.isAnswer()
-                       ? 0
-                       : table.givenPart(index, input[column.parameter])
-                             .parts.size();
-    if (parameter.shape.extent == Shape::Terminated && given >= room)
+    DataValue given = input[column.parameter];
+    size_t room = Slot(column.type).count();
+    if (parameter.shape.extent == Shape::Terminated &&
+        given.parts.size() >= room)
       return fmt::format("`{}` has no room for the zero that ends the string",
                          column.name);
     if (parameter.shape.extent != Shape::Counted)
@@ -132,7 +135,13 @@ std::string lengthFault(const StoredTable &table, const DataValue &input) {
       return fmt::format("`{}` is {}, but `{}` has room for only {}. Enlarge "
                          "it in the table's struct",
                          counter, length, column.name, room);
-    if (given > length)
+    if (column.isAnswer())
+      continue;
+    DataValue zero; // An empty list is written with one, since C has no `{}`.
+    tidy(column.type.element(), zero);
+    given = table.givenPart(index, given);
+    if (any_of(drop_begin(given.parts, std::min(length, given.parts.size())),
+               [&](const DataValue &extra) { return extra != zero; }))
       return fmt::format("`{}` has more elements than `{}` says",
                          parameter.name, counter);
   }
@@ -150,8 +159,14 @@ public:
           COVPATH_TRY(tryFile(destination, source(), printingSeconds, command));
       size_t before = withoutAnswers.size();
       COVPATH_TRY(readDiagnostics(trial.buildLog, destination.name));
-      if (trial.result == Trial::LacksFramework &&
-          !std::exchange(lacksFramework, true)) {
+      static const Regex refused("(unknown argument|unsupported option):? "
+                                 "'([^']+)'"); // One that only gcc has.
+      SmallVector<StringRef> groups;
+      if (refused.match(trial.buildLog, &groups) &&
+          StringRef(command).contains(groups[2])) {
+        command.erase(command.rfind(groups[2]), groups[2].size());
+      } else if (trial.result == Trial::LacksFramework &&
+                 !std::exchange(lacksFramework, true)) {
         static const Regex library(" -lgtest(_main)?");
         while (library.match(command))
           command = library.sub("", command);
@@ -174,11 +189,11 @@ private:
   std::string printerFor(const StoredTable &table) const {
     size_t number = &table - tables.data();
     StringRef name = text[table.name].text;
-    std::string code, body;
+    std::string body;
     for (const Column &column : table.columns)
-      body += printer(column.type, "covpath_row->" + column.name,
-                      editor.isCxx() && !table.signature.isCxx);
-    code =
+      body +=
+          printer(column.type, "covpath_row->" + column.name, text.contents());
+    std::string code =
         fmt::format("\nstatic void covpath_print_{0}(const struct {1} "
                     "*covpath_row, int covpath_n) {{"
                     " __builtin_printf(\"\\n{2} {0} %d\", covpath_n); {3} }}\n"
@@ -243,9 +258,12 @@ private:
     if (changed.match(message, &groups)) {
       // As in 0xff for a `char`, whose bits all stay.
       int64_t from = 0, to = 0;
+      int width = groups[1].contains("char")    ? 8
+                  : groups[1].contains("short") ? 16
+                                                : 32;
       bool keepsBits = to_integer(groups[2], from, 10) &&
                        to_integer(groups[3], to, 10) && to < 0 && from > 0 &&
-                       isPowerOf2_64(static_cast<uint64_t>(from) - to);
+                       from == to + (int64_t{1} << width);
       return keepsBits
                  ? ""
                  : fmt::format("{} is no value of {}", groups[2], groups[1]);
@@ -360,7 +378,7 @@ Error compileRows(const Editor &editor, MutableArrayRef<StoredTable> tables,
                   const Destination &destination, StringRef command,
                   const Flags &clang) {
   return RowCompiler(editor, tables)
-      .run(destination, withClang(command, clang));
+      .run(destination, withClang(command, destination.name, clang));
 }
 
 } // namespace covpath::testgen

@@ -2,6 +2,8 @@
 
 #include "testgen/execute/Runner.h"
 
+#include "support/DebugLog.h"
+
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
@@ -106,7 +108,7 @@ Observation Runner::call(const Step &step, const Signature &signature,
            std::min(memory.reply.steps, options.maxSteps) / stepsPerWork;
   Observation outcome = judge(step.function, signature, result);
   if (result == Server::Result::Lost)
-    if (auto again = expectedToOptional(
+    if (auto again = valueOrLog(
             Server::start(program->path, settings.folder, isSecond))) {
       spent += workerWork * (server->workersUsed() + 10);
       server = std::move(*again);

@@ -4,8 +4,10 @@
 
 #include "ir/Bitcode.h"
 #include "process/ScratchFolder.h"
+#include "support/DebugLog.h"
 #include "support/Paths.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -13,6 +15,22 @@ using namespace llvm;
 using covpath::store::MapId;
 
 namespace covpath::testgen {
+namespace {
+
+/// An older plugin's map has no flags, but it says where its headers lay.
+Flags includeFolders(const format::Module &module, const std::string &root) {
+  SetVector<std::string, Flags, std::set<std::string>> flags;
+  for (const format::File &header : drop_begin(module.files)) {
+    StringRef folder = sys::path::parent_path(header.path);
+    flags.insert("-I" + folder.str());
+    if (auto [above, below] = folder.rsplit("/include/"); !below.empty())
+      flags.insert("-I" + above.str() + "/include");
+  }
+  flags.insert("-I" + root);
+  return flags.takeVector();
+}
+
+} // namespace
 
 const Flags &Sources::flagsOf(MapId map) {
   auto [known, isNew] = flags.try_emplace(map);
@@ -20,15 +38,10 @@ const Flags &Sources::flagsOf(MapId map) {
   if (!isNew)
     return own;
   LLVMContext context;
-  auto module = expectedToOptional(ir::readModule(data.maps[map], context));
-  if (std::optional<Flags> recorded =
-          module ? ir::compileFlagsOf(**module) : std::nullopt)
-    own = std::move(*recorded);
-  else // An older plugin's map still says where its headers lay.
-    for (const format::File &header : drop_begin(data.maps[map].module.files))
-      if (std::string flag = "-I" + sys::path::parent_path(header.path).str();
-          !is_contained(own, flag))
-        own.push_back(flag);
+  auto module = valueOrLog(ir::readModule(data.maps[map], context));
+  auto recorded = module ? ir::compileFlagsOf(**module) : std::nullopt;
+  own = recorded ? *recorded
+                 : includeFolders(data.maps[map].module, project.files.root());
   std::erase_if(own, [&](const std::string &flag) {
     return is_contained(toolchain.compileFlags, flag);
   });

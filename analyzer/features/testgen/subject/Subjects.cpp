@@ -2,6 +2,7 @@
 
 #include "testgen/subject/Subjects.h"
 
+#include "support/DebugLog.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "testgen/data/Stamp.h"
@@ -54,8 +55,7 @@ Expected<std::vector<Setting>> parseSettings(StringRef option,
 
 bool isOurTest(const store::Map &map) {
   const format::File &file = map.module.files.front();
-  std::string texts =
-      expectedToOptional(store::unpack(map.sources)).value_or("");
+  std::string texts = valueOrLog(store::unpack(map.sources)).value_or("");
   return originOf(StringRef(texts).substr(file.textOffset, file.textSize)) !=
          Origin::Foreign;
 }
