@@ -10,7 +10,6 @@
 
 using namespace covpath;
 using criteria::Nodes;
-using graph::NodeId;
 
 namespace {
 

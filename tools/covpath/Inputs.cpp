@@ -111,7 +111,7 @@ void noteFlaws(const graph::Project &project, const suite::Tests &tests,
       unwritten.push_back(test.name);
   }
   files.reserve(coverage.staleFiles.size());
-  for (graph::FileId file : coverage.staleFiles)
+  for (FileId file : coverage.staleFiles)
     files.push_back(project.files[file].shown);
   if (!unwritten.empty())
     note(fmt::format(

@@ -68,7 +68,7 @@ public:
           "clean`");
     prune::Units units = COVPATH_TRY(makeUnits(inputs.tests, selection));
     if (!allowStale && any_of(units, [&](const prune::Unit &one) {
-          return any_of(one.tests, [&](suite::TestId test) {
+          return any_of(one.tests, [&](TestId test) {
             return coverage.tests[test].isStale;
           });
         }))
@@ -119,7 +119,7 @@ private:
       auto matches = COVPATH_TRY(
           suite::matchTests(tests, option, *patterns, unit == "program"));
       for (prune::Unit &one : units)
-        for (suite::TestId test : one.tests)
+        for (TestId test : one.tests)
           one.*flag |= matches[static_cast<size_t>(test)];
     }
     COVPATH_TRY(setCosts(units, tests));
@@ -145,8 +145,7 @@ private:
     for (prune::Unit &one : units) {
       bool isNamed = cost != "time" && costs.contains(one.name);
       one.cost = isNamed ? costs.at(one.name) : 0;
-      for (suite::TestId id :
-           isNamed ? ArrayRef<suite::TestId>() : ArrayRef(one.tests))
+      for (TestId id : isNamed ? ArrayRef<TestId>() : ArrayRef(one.tests))
         if (auto found = costs.find(tests[id].name); found != costs.end())
           one.cost = SaturatingAdd(one.cost, found->second);
         else if (cost == "time" || tests[id].kind != suite::TestKind::Host)

@@ -8,7 +8,6 @@
 #include "vcs/Git.h"
 
 using namespace llvm;
-using covpath::graph::FileId;
 using covpath::graph::Files;
 
 namespace covpath::changes {

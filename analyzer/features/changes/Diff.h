@@ -9,6 +9,6 @@ namespace covpath::changes {
 /// Compares the work tree round the files' root with `revision`. Fails if one
 /// of `selected` is no longer the version that was compiled.
 Expected<graph::Changes> since(StringRef revision, const graph::Files &files,
-                               ArrayRef<graph::FileId> selected, Notes &notes);
+                               ArrayRef<FileId> selected, Notes &notes);
 
 } // namespace covpath::changes

@@ -9,8 +9,6 @@
 
 using namespace llvm;
 using covpath::graph::CopyId;
-using covpath::graph::FunctionId;
-using covpath::graph::NodeId;
 
 namespace covpath::criteria {
 

@@ -26,12 +26,12 @@ public:
 private:
   class Listener;
 
-  void add(graph::FunctionId id, Listing listing, Coverage &target);
+  void add(FunctionId id, Listing listing, Coverage &target);
 
   const store::Data &data;
   const graph::Project &project;
   const Coverage &coverage;
-  IdVector<graph::FunctionId, Matcher> matchers;
+  IdVector<FunctionId, Matcher> matchers;
 };
 
 } // namespace covpath::criteria

@@ -5,7 +5,6 @@
 #include "graph/Copies.h"
 
 using namespace llvm;
-using covpath::graph::NodeId;
 
 namespace covpath::criteria {
 namespace {

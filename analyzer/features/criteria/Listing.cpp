@@ -8,7 +8,6 @@
 
 using namespace llvm;
 using covpath::graph::CopyId;
-using covpath::graph::NodeId;
 
 namespace covpath::criteria {
 namespace {
@@ -80,7 +79,7 @@ void addPairs(const store::Data &data, const graph::Project &project,
 } // namespace
 
 Listing listRequirements(const store::Data &data, const graph::Project &project,
-                         graph::FunctionId id, const Criterion &criterion) {
+                         FunctionId id, const Criterion &criterion) {
   const graph::Function &function = project.functions[id];
   Listing listing;
   if (criterion.kind == Criterion::DefUse)

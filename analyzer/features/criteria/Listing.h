@@ -16,6 +16,6 @@ struct Listing {
 };
 
 Listing listRequirements(const store::Data &data, const graph::Project &project,
-                         graph::FunctionId id, const Criterion &criterion);
+                         FunctionId id, const Criterion &criterion);
 
 } // namespace covpath::criteria

@@ -16,7 +16,7 @@ struct Matcher {
   };
 
   std::optional<PathMatcher> paths;
-  std::map<std::pair<store::MapId, uint32_t>, Pairs> pairsByCopy;
+  std::map<std::pair<MapId, uint32_t>, Pairs> pairsByCopy;
 };
 
 /// Follows one call. `onMatch` takes the index, within the function, of each
@@ -37,7 +37,7 @@ public:
   void enter(uint32_t next, const auto &onMatch) {
     node = next;
     if (paths)
-      state = paths->advance(state, graph::NodeId{node}, onMatch);
+      state = paths->advance(state, NodeId{node}, onMatch);
   }
 
   /// Says that the stages `first` to `last` of the latest node have run. Each

@@ -15,9 +15,6 @@
 #include "llvm/Support/Parallel.h"
 
 using namespace llvm;
-using covpath::graph::FileId;
-using covpath::graph::FunctionId;
-using covpath::suite::TestId;
 
 namespace covpath::criteria {
 namespace {
@@ -122,7 +119,7 @@ private:
             fmt::format("{}:{}", project.files[line.file].shown, line.line)};
   }
 
-  std::optional<size_t> lastLineOf(store::MapId map, const format::Node &node,
+  std::optional<size_t> lastLineOf(MapId map, const format::Node &node,
                                    uint32_t stage) {
     auto line = std::ranges::find(node.lines, stage, &format::Line::stage);
     if (stage == 0 || !node.edges.empty() || line == node.lines.end())
@@ -165,7 +162,7 @@ private:
 
   void dropCurrentFiles(const store::EventSet &set,
                         std::set<FileId> &files) const {
-    for (store::MapId map : set.loaded)
+    for (MapId map : set.loaded)
       for (uint32_t index = 0; index < data.maps[map].module.files.size();
            ++index)
         if (!project.files.isOutdated(map, index))
@@ -178,7 +175,7 @@ private:
     Effect &effect = found->second;
     if (!isNew)
       return effect;
-    store::EventId id{static_cast<store::MapId>(key >> 32),
+    store::EventId id{static_cast<MapId>(key >> 32),
                       static_cast<uint32_t>(key)};
     const store::Map &map = data.maps[id.map];
     size_t index = map.functionOf(id.id);
@@ -201,8 +198,8 @@ private:
     return effect;
   }
 
-  void markLines(FunctionId function, store::MapId map,
-                 const format::Node &node, uint32_t stage) {
+  void markLines(FunctionId function, MapId map, const format::Node &node,
+                 uint32_t stage) {
     const std::vector<graph::Location> &lines =
         project.functions[function].lines;
     for (const format::Line &line : node.lines) {

@@ -5,7 +5,6 @@
 #include <queue>
 
 using namespace llvm;
-using covpath::graph::NodeId;
 
 namespace covpath::criteria {
 

@@ -13,10 +13,10 @@ public:
   static constexpr State start{};
 
   /// The paths must be sorted and distinct.
-  explicit PathMatcher(ArrayRef<ArrayRef<graph::NodeId>> paths);
+  explicit PathMatcher(ArrayRef<ArrayRef<NodeId>> paths);
 
   /// Passes on the index of each path that ends with `node`.
-  State advance(State state, graph::NodeId node, const auto &onMatch) const {
+  State advance(State state, NodeId node, const auto &onMatch) const {
     state = follow(state, node);
     for (State at = prefixes[state].match; at != start;
          at = prefixes[prefixes[at].suffix].match)
@@ -26,7 +26,7 @@ public:
 
 private:
   struct Prefix {
-    graph::NodeId last{};
+    NodeId last{};
     /// Those that are one node longer, sorted by that node.
     uint32_t firstChild = 0, childCount = 0;
     State suffix{}; ///< The longest proper suffix that is a prefix too.
@@ -34,7 +34,7 @@ private:
     uint32_t path = 0;
   };
 
-  State follow(State state, graph::NodeId node) const;
+  State follow(State state, NodeId node) const;
 
   IdVector<State, Prefix> prefixes;
 };

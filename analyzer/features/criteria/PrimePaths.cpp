@@ -8,7 +8,6 @@
 #include "criteria/PrimePaths.h"
 
 using namespace llvm;
-using covpath::graph::NodeId;
 
 namespace covpath::criteria {
 namespace {

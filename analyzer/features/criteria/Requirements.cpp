@@ -3,7 +3,6 @@
 #include "criteria/Requirements.h"
 
 using namespace llvm;
-using covpath::graph::NodeId;
 
 namespace covpath::criteria {
 

@@ -18,7 +18,7 @@ Findings::Findings(const store::Data &data, ArrayRef<std::string> folders)
     revision = format::mix(revision, xxHash64(name));
 }
 
-Findings::Table &Findings::tableOf(store::MapId map) {
+Findings::Table &Findings::tableOf(MapId map) {
   auto [entry, isNew] = tables.try_emplace(map);
   Table &table = entry->second;
   // Whoever debugs wants to see the solver's queries.
@@ -36,20 +36,20 @@ Findings::Table &Findings::tableOf(store::MapId map) {
   return table;
 }
 
-const format::Finding *Findings::find(store::MapId map, uint32_t function,
+const format::Finding *Findings::find(MapId map, uint32_t function,
                                       ArrayRef<uint32_t> path) {
   const Table &table = tableOf(map);
   auto found = table.find(Order::Key(function, path));
   return found == table.end() ? nullptr : &*found;
 }
 
-void Findings::add(store::MapId map, format::Finding finding) {
+void Findings::add(MapId map, format::Finding finding) {
   tableOf(map).insert(std::move(finding));
   changed.insert(map);
 }
 
 Error Findings::save() {
-  for (store::MapId map : std::exchange(changed, {})) {
+  for (MapId map : std::exchange(changed, {})) {
     format::Proofs proofs{revision, data.maps[map].id};
     copy_if(tables[map], std::back_inserter(proofs.findings),
             [](const format::Finding &finding) {

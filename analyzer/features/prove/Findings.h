@@ -16,9 +16,9 @@ public:
   Findings(const store::Data &data, ArrayRef<std::string> folders);
 
   /// Null if the path has not been tried.
-  const format::Finding *find(store::MapId map, uint32_t function,
+  const format::Finding *find(MapId map, uint32_t function,
                               ArrayRef<uint32_t> path);
-  void add(store::MapId map, format::Finding finding);
+  void add(MapId map, format::Finding finding);
   /// Writes what is new to the first folder that allows it.
   Error save();
 
@@ -39,13 +39,13 @@ private:
   };
   using Table = std::set<format::Finding, Order>;
 
-  Table &tableOf(store::MapId map);
+  Table &tableOf(MapId map);
 
   const store::Data &data;
   std::vector<std::string> folders;
   uint64_t revision;
-  std::map<store::MapId, Table> tables;
-  std::set<store::MapId> changed;
+  std::map<MapId, Table> tables;
+  std::set<MapId> changed;
 };
 
 } // namespace covpath::prove

@@ -18,7 +18,6 @@
 
 using namespace llvm;
 using covpath::format::Finding;
-using covpath::graph::FunctionId;
 
 namespace covpath::prove {
 namespace {
@@ -36,7 +35,7 @@ constexpr std::chrono::seconds savePeriod{20};
 NodeList plain(const Path &path) {
   NodeList nodes;
   nodes.reserve(path.size());
-  for (graph::NodeId node : path)
+  for (NodeId node : path)
     nodes.push_back(static_cast<uint32_t>(node));
   return nodes;
 }
@@ -257,7 +256,7 @@ private:
       if (const Finding *proof =
               mayBeDead[node] && !ran[node] ? verdicts.proofOf(node) : nullptr)
         coverage.functions[id].deadNodes.emplace_back(
-            graph::NodeId{node}, explainer.reasonFor(*proof));
+            NodeId{node}, explainer.reasonFor(*proof));
     if (hasCrashed)
       crashed.push_back(function.name);
   }

@@ -11,7 +11,6 @@
 
 using namespace llvm;
 using covpath::format::Cause;
-using covpath::graph::NodeId;
 
 namespace covpath::prove {
 namespace {

@@ -21,12 +21,12 @@ public:
 
 private:
   struct Way {
-    graph::NodeId from;
+    NodeId from;
     const graph::Edge *edge;
   };
 
   std::string conflictIn(const format::Finding &finding) const;
-  std::string lineOf(graph::NodeId node) const;
+  std::string lineOf(NodeId node) const;
   std::string suffixOf(const graph::Node &decision) const;
   std::string outcomeText(Way way) const;
   std::optional<Way> wayOf(const format::Cause &cause,
@@ -40,7 +40,7 @@ private:
   const graph::Function &function;
   PathTest isInfeasible;
   /// Without those that close a loop.
-  IdVector<graph::NodeId, std::vector<Way>> waysIn;
+  IdVector<NodeId, std::vector<Way>> waysIn;
 };
 
 } // namespace covpath::prove

@@ -8,7 +8,6 @@
 #include <deque>
 
 using namespace llvm;
-using covpath::graph::NodeId;
 
 namespace covpath::prove {
 namespace {

@@ -16,14 +16,13 @@ public:
   std::vector<std::vector<Path>> of(const DefUse &pair) const;
 
 private:
-  std::vector<graph::NodeId> neighbours(graph::NodeId node, bool forward) const;
-  IdVector<graph::NodeId, uint8_t> clearFrom(const DefUse &pair,
-                                             bool forward) const;
+  std::vector<NodeId> neighbours(NodeId node, bool forward) const;
+  IdVector<NodeId, uint8_t> clearFrom(const DefUse &pair, bool forward) const;
   bool mayResumeOnTheWay(const DefUse &pair) const;
   std::vector<Path> grow(const DefUse &pair, bool forward) const;
 
   const graph::Nodes &nodes;
-  IdVector<graph::NodeId, std::vector<graph::NodeId>> predecessors;
+  IdVector<NodeId, std::vector<NodeId>> predecessors;
 };
 
 } // namespace covpath::prove

@@ -58,9 +58,9 @@ const Finding *Verdicts::originOf(const Finding &proof) {
     return &proof;
   const Finding *origin = nullptr;
   for (uint32_t from = 0; from < proof.path.front(); ++from) {
-    if (none_of(function.nodes[graph::NodeId{from}].edges,
+    if (none_of(function.nodes[NodeId{from}].edges,
                 [&](const graph::Edge &edge) {
-                  return edge.to == graph::NodeId{proof.path.front()};
+                  return edge.to == NodeId{proof.path.front()};
                 }))
       continue;
     const Finding *before = findingOf(from);

@@ -9,7 +9,7 @@ namespace covpath::prove {
 
 /// Paths of one compiled function, sorted.
 struct ProofTask {
-  store::MapId map;
+  MapId map;
   uint32_t function;
   std::vector<std::vector<uint32_t>> paths;
 };

@@ -5,7 +5,6 @@
 #include "run/Frameworks.h"
 
 using namespace llvm;
-using covpath::suite::TestId;
 using covpath::suite::TestKind;
 
 namespace covpath::prune {

@@ -7,13 +7,13 @@
 namespace covpath::prune {
 
 /// To keep the first test, one must keep the second.
-using Need = std::pair<suite::TestId, suite::TestId>;
+using Need = std::pair<TestId, TestId>;
 
 std::vector<Need> findNeeds(const suite::Tests &tests);
 
 /// The pairs of `cases`, all of one framework, in which a filter that skips the
 /// second also skips the first.
 std::vector<Need> findLookalikes(const suite::Tests &tests,
-                                 ArrayRef<suite::TestId> cases);
+                                 ArrayRef<TestId> cases);
 
 } // namespace covpath::prune

@@ -12,7 +12,6 @@
 
 using namespace llvm;
 using namespace covpath::cover;
-using covpath::suite::TestId;
 
 namespace covpath::prune {
 namespace {

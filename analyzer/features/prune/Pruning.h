@@ -11,7 +11,7 @@ enum class UnitId : uint32_t {};
 /// What is kept or dropped as a whole: a test, or a program's tests.
 struct Unit {
   std::string name;
-  std::vector<suite::TestId> tests;
+  std::vector<TestId> tests;
   bool isByHand = false; ///< And not by `covpath run`.
   uint64_t cost = 0;     ///< In millionths.
   bool isPinned = false, isPreferred = false;
@@ -32,7 +32,7 @@ using Units = IdVector<UnitId, Unit>;
 struct Pruning {
   Units units;
   /// Tests that belong to no unit were not selected, and are never dropped.
-  IdVector<suite::TestId, uint8_t> isDropped;
+  IdVector<TestId, uint8_t> isDropped;
   size_t requirements = 0; ///< Those that the passing tests cover.
   uint64_t cost = 0, lowerBound = 0;
   bool solverFailed = false;

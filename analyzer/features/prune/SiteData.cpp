@@ -11,7 +11,6 @@
 
 using namespace llvm;
 using covpath::report::writeList;
-using covpath::suite::TestId;
 
 namespace covpath::prune {
 namespace {
@@ -28,7 +27,7 @@ Coverage withFallback(const Coverage &coverage, const Coverage &edgePairs) {
         whole.requirements.add({.tests = requirement.tests});
   };
   add(coverage.requirements);
-  for (graph::FunctionId id : coverage.functions.ids())
+  for (FunctionId id : coverage.functions.ids())
     if (coverage.functions[id].isSkipped)
       add(edgePairs.requirementsOf(id));
   return whole;

@@ -11,7 +11,6 @@
 
 using namespace llvm;
 using covpath::format::Job;
-using covpath::suite::TestId;
 
 namespace covpath::prune {
 namespace {

@@ -10,7 +10,6 @@
 
 using namespace llvm;
 using covpath::format::FrameworkId;
-using covpath::suite::TestId;
 
 namespace covpath::prune {
 namespace {

@@ -3,7 +3,6 @@
 #include "prune/Verification.h"
 
 using namespace llvm;
-using covpath::suite::TestId;
 
 namespace covpath::prune {
 namespace {

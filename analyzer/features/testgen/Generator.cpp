@@ -17,9 +17,9 @@ namespace {
 /// would: all of `byTable`, and nothing beyond `byFile`.
 BitVector coveredByOthers(const Tracker &tracker, const BitVector &byTable,
                           const BitVector &byFile) {
-  std::map<suite::TestId, BitVector> byTest;
+  std::map<TestId, BitVector> byTest;
   for (auto [index, requirement] : enumerate(tracker.requirements))
-    for (suite::TestId test : requirement.tests)
+    for (TestId test : requirement.tests)
       byTest.try_emplace(test, tracker.requirements.size())
           .first->second.set(index);
   BitVector covered(tracker.requirements.size());

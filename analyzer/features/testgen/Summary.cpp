@@ -66,7 +66,7 @@ Totals totalsOf(ArrayRef<Requirement> requirements, const BitVector &covered) {
 void addFailure(Section &lines, const graph::Project &project,
                 const Finding &failure) {
   std::string file = failure.file;
-  for (graph::FileId id : project.files.ids())
+  for (FileId id : project.files.ids())
     if (StringRef path = project.files[id].path;
         path == failure.file || path.ends_with("/" + failure.file))
       file = project.files[id].shown;

@@ -9,7 +9,6 @@
 #include "llvm/Support/Unicode.h"
 
 using namespace llvm;
-using covpath::graph::NodeId;
 
 namespace covpath::draw {
 namespace {
@@ -105,7 +104,7 @@ std::string labelOf(const graph::Edge &edge) {
   return shortened(edge.outcome, maxEdgeText);
 }
 
-std::string colouredDot(const graph::Project &project, graph::FunctionId id,
+std::string colouredDot(const graph::Project &project, FunctionId id,
                         const Coverage &nodes, const Coverage &edges) {
   const graph::Function &function = project.functions[id];
   std::string dot = fmt::format(
@@ -136,7 +135,7 @@ std::string colouredDot(const graph::Project &project, graph::FunctionId id,
   return dot + "}\n";
 }
 
-std::string bareDot(const graph::Project &project, graph::FunctionId id) {
+std::string bareDot(const graph::Project &project, FunctionId id) {
   const graph::Function &function = project.functions[id];
   std::string dot = fmt::format(
       R"(digraph {{ graph [ranksep=0.2, nodesep=0.22{}];

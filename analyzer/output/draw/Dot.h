@@ -13,15 +13,15 @@ struct Label {
 };
 
 Label labelOf(const graph::Project &project, const graph::Function &function,
-              graph::NodeId node);
+              NodeId node);
 std::string labelOf(const graph::Edge &edge);
 
 /// A drawing for people. Both coverages are of the same tests.
-std::string colouredDot(const graph::Project &project, graph::FunctionId id,
+std::string colouredDot(const graph::Project &project, FunctionId id,
                         const Coverage &nodes, const Coverage &edges);
 
 /// Only boxes with room for the labels in a monospaced font of 12 points, for a
 /// page that does its own drawing.
-std::string bareDot(const graph::Project &project, graph::FunctionId id);
+std::string bareDot(const graph::Project &project, FunctionId id);
 
 } // namespace covpath::draw

@@ -10,7 +10,6 @@
 using namespace llvm;
 using namespace covpath::report;
 using covpath::graph::Location;
-using covpath::graph::NodeId;
 
 namespace covpath::html {
 namespace {
@@ -59,8 +58,8 @@ private:
   size_t ownCount = 0;
 };
 
-void writeSourceRows(json::OStream &json, const Results &results,
-                     graph::FunctionId id, const Rows &rows) {
+void writeSourceRows(json::OStream &json, const Results &results, FunctionId id,
+                     const Rows &rows) {
   const graph::Function &function = results.project.functions[id];
   writeList(json, "rows", rows.all, [&](const Location &line) {
     const graph::SourceFile &file = results.project.files[line.file];
@@ -111,10 +110,10 @@ private:
 
 } // namespace
 
-void writeTestRuns(json::OStream &json, const IdList<suite::TestId> &tests) {
+void writeTestRuns(json::OStream &json, const IdList<TestId> &tests) {
   std::vector<uint32_t> runs;
   uint32_t next = 0;
-  for (suite::TestId test : tests) {
+  for (TestId test : tests) {
     auto id = static_cast<uint32_t>(test);
     if (runs.empty() || id != next)
       runs.insert(runs.end(), {id - next, 0});
@@ -125,7 +124,7 @@ void writeTestRuns(json::OStream &json, const IdList<suite::TestId> &tests) {
 }
 
 void writeFunctionFields(json::OStream &json, const Results &results,
-                         graph::FunctionId id,
+                         FunctionId id,
                          const std::optional<draw::Layout> &layout) {
   const graph::Function &function = results.project.functions[id];
   Rows rows(results.project, function);
@@ -152,11 +151,11 @@ void writeFunctionFields(json::OStream &json, const Results &results,
 }
 
 void writeRequirementList(json::OStream &json, const Results &results,
-                          graph::FunctionId id) {
+                          FunctionId id) {
   const graph::Function &function = results.project.functions[id];
   Rows rows(results.project, function);
   Narrator narrator(function);
-  Pool<IdList<suite::TestId>> testSets;
+  Pool<IdList<TestId>> testSets;
   Pool<std::string> reasons;
   ArrayRef<NodeId> previous;
   auto writeOne = [&](const Requirement &requirement) {

@@ -11,14 +11,13 @@ namespace covpath::html {
 
 /// Writes the attributes for its source and its graph.
 void writeFunctionFields(llvm::json::OStream &json,
-                         const report::Results &results, graph::FunctionId id,
+                         const report::Results &results, FunctionId id,
                          const std::optional<draw::Layout> &layout);
 
 void writeRequirementList(llvm::json::OStream &json,
-                          const report::Results &results, graph::FunctionId id);
+                          const report::Results &results, FunctionId id);
 
 /// Writes the lengths of the runs of absent and of present tests, in turn.
-void writeTestRuns(llvm::json::OStream &json,
-                   const IdList<suite::TestId> &tests);
+void writeTestRuns(llvm::json::OStream &json, const IdList<TestId> &tests);
 
 } // namespace covpath::html

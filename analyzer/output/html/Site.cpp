@@ -12,7 +12,6 @@
 
 using namespace llvm;
 using namespace covpath::report;
-using covpath::graph::FunctionId;
 
 namespace covpath::html {
 namespace {

@@ -9,7 +9,6 @@
 
 using namespace llvm;
 using namespace covpath::report;
-using covpath::suite::TestId;
 
 namespace covpath::html {
 void writeTestList(json::OStream &json, const Contents &contents) {
@@ -23,7 +22,7 @@ void writeTestList(json::OStream &json, const Contents &contents) {
 
 void writeCallers(json::OStream &json, const Contents &contents) {
   json.array([&] {
-    for (graph::FunctionId id : contents.project.functions.ids()) {
+    for (FunctionId id : contents.project.functions.ids()) {
       BitVector calls(contents.tests.size());
       for (const Requirement &node : contents.nodes().requirementsOf(id))
         for (TestId test : node.tests)

@@ -5,21 +5,20 @@
 #include "support/Text.h"
 
 using namespace llvm;
-using covpath::graph::FunctionId;
 
 namespace covpath::report {
 namespace {
 
 std::vector<const Requirement *> infeasibleInLiveCode(const Results &results,
                                                       FunctionId id) {
-  std::set<graph::NodeId> dead;
+  std::set<NodeId> dead;
   for (const auto &[node, reason] : results.coverage.functions[id].deadNodes)
     dead.insert(node);
   std::vector<const Requirement *> found;
   for (const Requirement &requirement : results.coverage.requirementsOf(id))
     if (requirement.status == Status::Infeasible &&
         none_of(requirement.path,
-                [&](graph::NodeId node) { return dead.contains(node); }))
+                [&](NodeId node) { return dead.contains(node); }))
       found.push_back(&requirement);
   return found;
 }

@@ -4,7 +4,6 @@
 #include "report/Summary.h"
 
 using namespace llvm;
-using covpath::graph::NodeId;
 
 namespace covpath::report {
 namespace {
@@ -26,7 +25,7 @@ public:
       writePlace(skipped.location);
       json.attribute("reason", validUtf8(skipped.reason));
     });
-    auto writeFile = [&](graph::FileId file) {
+    auto writeFile = [&](FileId file) {
       json.value(validUtf8(project.files[file].shown));
     };
     writeList(json, "test_code", project.testFiles, writeFile);
@@ -42,14 +41,13 @@ public:
     else
       json.attribute("diff", nullptr);
     writeTotals(json, coverage.totals);
-    writeObjects(json, "tests", tests.ids(),
-                 [&](suite::TestId id) { writeTest(id); });
-    std::vector<graph::FunctionId> measured = project.functions.ids();
-    std::erase_if(measured, [&](graph::FunctionId id) {
+    writeObjects(json, "tests", tests.ids(), [&](TestId id) { writeTest(id); });
+    std::vector<FunctionId> measured = project.functions.ids();
+    std::erase_if(measured, [&](FunctionId id) {
       return coverage.functions[id].isSkipped;
     });
     writeObjects(json, "functions", measured,
-                 [&](graph::FunctionId id) { writeFunction(id); });
+                 [&](FunctionId id) { writeFunction(id); });
   }
 
 private:
@@ -67,7 +65,7 @@ private:
       json.attribute("line", numberOrNull(location.line));
   }
 
-  void writeTest(suite::TestId id) {
+  void writeTest(TestId id) {
     json.attribute("name", tests[id].name);
     json.attribute("program", textOrNull(tests[id].program));
     const suite::Test &test = tests[id];
@@ -104,7 +102,7 @@ private:
     });
   }
 
-  void writeFunction(graph::FunctionId id) {
+  void writeFunction(FunctionId id) {
     const graph::Function &function = project.functions[id];
     json.attribute("id", function.id);
     json.attribute("name", validUtf8(function.name));
@@ -136,7 +134,7 @@ private:
         [&](const Requirement &requirement) {
           writePath(json, requirement);
           json.attribute("status", statusName(requirement.status));
-          writeList(json, "tests", requirement.tests, [&](suite::TestId test) {
+          writeList(json, "tests", requirement.tests, [&](TestId test) {
             json.value(StringRef(tests[test].name));
           });
           if (requirement.status == Status::Infeasible)

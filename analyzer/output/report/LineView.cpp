@@ -3,14 +3,12 @@
 #include "report/LineView.h"
 
 using namespace llvm;
-using covpath::graph::FileId;
 using covpath::graph::Location;
 
 namespace covpath::report {
 namespace {
 
-std::map<FileId, LineTable> linesOf(const Results &results,
-                                    graph::FunctionId id) {
+std::map<FileId, LineTable> linesOf(const Results &results, FunctionId id) {
   const graph::Project &project = results.project;
   const graph::Function &function = project.functions[id];
   const FunctionCoverage &entry = results.coverage.functions[id];
@@ -26,7 +24,7 @@ std::map<FileId, LineTable> linesOf(const Results &results,
   for (auto [line, ran] : zip(function.lines, entry.ranLines))
     add(line, ran);
   // In the order of each node's edges, so that `true` comes first.
-  std::map<graph::NodeId, std::map<const graph::Edge *, bool>> decisions;
+  std::map<NodeId, std::map<const graph::Edge *, bool>> decisions;
   for (const Requirement &edge : results.coverage.requirementsOf(id))
     if (function.nodes[edge.path.front()].edges.size() > 1 &&
         (edge.status == Status::Covered || edge.status == Status::Open))
@@ -62,7 +60,7 @@ void Tally::add(const LineTable &table) {
 
 std::vector<FileView> viewByLine(const Results &results) {
   std::map<FileId, FileView> views;
-  for (graph::FunctionId id : results.project.functions.ids()) {
+  for (FunctionId id : results.project.functions.ids()) {
     const graph::Function &function = results.project.functions[id];
     for (auto &[file, table] : linesOf(results, id)) {
       FileView &view = views[file];

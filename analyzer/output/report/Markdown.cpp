@@ -102,7 +102,7 @@ private:
   /// Only a few more than can be shown.
   std::vector<std::string> openLines() const {
     std::vector<std::string> lines;
-    for (graph::FunctionId id : project.functions.ids()) {
+    for (FunctionId id : project.functions.ids()) {
       for (const Sentence &sentence : openIn(results, id))
         lines.push_back(fmt::format("{}: {}: {}",
                                     placeText(project.files, sentence.location),

@@ -3,7 +3,6 @@
 #include "report/Sentences.h"
 
 using namespace llvm;
-using covpath::graph::NodeId;
 
 namespace covpath::report {
 
@@ -103,10 +102,10 @@ Sentence Narrator::describe(const Requirement &requirement) const {
 std::vector<std::string> describeAll(const graph::Project &project,
                                      const Coverage &coverage,
                                      ArrayRef<RequirementId> requirements) {
-  std::map<graph::FunctionId, Narrator> narrators;
+  std::map<FunctionId, Narrator> narrators;
   std::vector<std::string> lines;
   for (RequirementId id : requirements) {
-    graph::FunctionId function = functionOf(coverage, id);
+    FunctionId function = functionOf(coverage, id);
     const Narrator &narrator =
         narrators.try_emplace(function, project.functions[function])
             .first->second;

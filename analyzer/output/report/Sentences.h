@@ -24,13 +24,13 @@ public:
 
 private:
   Sentence describe(const DefUse &pair) const;
-  std::string nodeName(graph::NodeId node) const;
-  Sentence reaching(graph::NodeId node) const;
+  std::string nodeName(NodeId node) const;
+  Sentence reaching(NodeId node) const;
 
   const graph::Function &function;
-  IdVector<graph::NodeId, std::vector<graph::NodeId>> predecessors;
+  IdVector<NodeId, std::vector<NodeId>> predecessors;
   /// The nodes that start on each line, and that no one outcome identifies.
-  std::map<uint32_t, std::vector<graph::NodeId>> joinsByLine;
+  std::map<uint32_t, std::vector<NodeId>> joinsByLine;
 };
 
 /// "file:line: what it takes", for requirements of any functions.

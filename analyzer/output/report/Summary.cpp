@@ -99,10 +99,10 @@ Notes flawsOf(const Coverage &coverage) {
 
 std::vector<FileGroup> groupByFile(const Results &results) {
   std::vector<FileGroup> groups;
-  for (graph::FunctionId id : results.project.functions.ids()) {
+  for (FunctionId id : results.project.functions.ids()) {
     if (results.coverage.functions[id].requirementCount == 0)
       continue;
-    graph::FileId file = results.project.functions[id].location.file;
+    FileId file = results.project.functions[id].location.file;
     if (groups.empty() || groups.back().file != file)
       groups.push_back({file});
     groups.back().functions.push_back(id);
@@ -119,7 +119,7 @@ std::vector<std::string> coveringTests(const Results &results) {
   return names;
 }
 
-std::vector<Sentence> openIn(const Results &results, graph::FunctionId id) {
+std::vector<Sentence> openIn(const Results &results, FunctionId id) {
   const graph::Function &function = results.project.functions[id];
   const FunctionCoverage &entry = results.coverage.functions[id];
   if (entry.totals.open == 0)

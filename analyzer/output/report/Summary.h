@@ -23,8 +23,8 @@ Notes caveatsOf(const Coverage &coverage, const suite::Tests &tests);
 Notes flawsOf(const Coverage &coverage);
 
 struct FileGroup {
-  graph::FileId file;
-  std::vector<graph::FunctionId> functions;
+  FileId file;
+  std::vector<FunctionId> functions;
   Totals totals;
 };
 
@@ -36,6 +36,6 @@ std::vector<std::string> coveringTests(const Results &results);
 
 /// A function's open requirements in source order. Among several functions, one
 /// that no test calls gets one sentence for all.
-std::vector<Sentence> openIn(const Results &results, graph::FunctionId id);
+std::vector<Sentence> openIn(const Results &results, FunctionId id);
 
 } // namespace covpath::report

@@ -7,7 +7,6 @@
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
-using covpath::graph::FunctionId;
 
 namespace covpath::report {
 namespace {

@@ -9,7 +9,6 @@
 #include "report/Table.h"
 
 using namespace llvm;
-using covpath::graph::NodeId;
 using covpath::graph::Stretch;
 
 namespace covpath::report {

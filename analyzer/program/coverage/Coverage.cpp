@@ -5,8 +5,6 @@
 #include "llvm/Support/Parallel.h"
 
 using namespace llvm;
-using covpath::graph::FunctionId;
-using covpath::suite::TestId;
 
 namespace covpath {
 

@@ -27,12 +27,12 @@ enum class WhyOpen : uint8_t {
 
 StringRef whyOpenName(WhyOpen why);
 
-using Path = SmallVector<graph::NodeId, 3>;
+using Path = SmallVector<NodeId, 3>;
 
 /// A definition of a variable, and a use that it can reach.
 struct DefUse {
   struct End {
-    graph::NodeId node;
+    NodeId node;
     graph::Location location;
 
     auto operator<=>(const End &) const = default;
@@ -42,7 +42,7 @@ struct DefUse {
   bool isPassedIn = false; ///< The definition is the call's start.
   bool isDirect = false;   ///< The use follows within the node.
   /// The nodes that no value of the variable gets through, sorted.
-  std::shared_ptr<const std::vector<graph::NodeId>> blockers;
+  std::shared_ptr<const std::vector<NodeId>> blockers;
 
   /// Among the pairs with the same places, as in a macro, it is `rank` of
   /// `twins`.
@@ -59,7 +59,7 @@ struct Requirement {
   std::shared_ptr<const DefUse> pair; ///< Null if it is a path.
   Status status = Status::Open;
   WhyOpen whyOpen = WhyOpen::Pending;
-  IdList<suite::TestId> tests;
+  IdList<TestId> tests;
   std::string reason; ///< Why it is infeasible.
 };
 
@@ -83,7 +83,7 @@ struct FunctionCoverage {
   /// For def-use, the variables that it has no pairs for.
   std::vector<std::string> untracked;
   /// The nodes that were proved unable to run, each with the reason.
-  std::vector<std::pair<graph::NodeId, std::string>> deadNodes;
+  std::vector<std::pair<NodeId, std::string>> deadNodes;
 };
 
 struct TestCoverage {
@@ -101,14 +101,14 @@ struct TestCoverage {
 struct LateLine {
   graph::Location location;
   std::string place; ///< "file:line"
-  IdList<suite::TestId> tests;
+  IdList<TestId> tests;
 };
 
 struct Coverage {
   Criterion criterion;
   IdVector<RequirementId, Requirement> requirements;
-  IdVector<graph::FunctionId, FunctionCoverage> functions;
-  IdVector<suite::TestId, TestCoverage> tests;
+  IdVector<FunctionId, FunctionCoverage> functions;
+  IdVector<TestId, TestCoverage> tests;
   /// Those of the project, and then those that the criterion cannot measure.
   std::vector<graph::SkippedFunction> skipped;
   /// How many there are of the latter, without those that markers exclude.
@@ -119,15 +119,15 @@ struct Coverage {
   /// Those that ran in a node that no edge leaves, so that no requirement can
   /// stand for them.
   std::vector<LateLine> lastLines;
-  std::vector<graph::FileId> staleFiles; ///< Those that made a test stale.
+  std::vector<FileId> staleFiles; ///< Those that made a test stale.
   Notes damage;
 
-  ArrayRef<Requirement> requirementsOf(graph::FunctionId function) const {
+  ArrayRef<Requirement> requirementsOf(FunctionId function) const {
     return ArrayRef<Requirement>(requirements)
         .slice(functions[function].firstRequirement,
                functions[function].requirementCount);
   }
-  MutableArrayRef<Requirement> requirementsOf(graph::FunctionId function) {
+  MutableArrayRef<Requirement> requirementsOf(FunctionId function) {
     return MutableArrayRef<Requirement>(requirements)
         .slice(functions[function].firstRequirement,
                functions[function].requirementCount);
@@ -148,18 +148,17 @@ struct Measured {
 };
 
 /// The requirement must be open.
-void markInfeasible(Coverage &coverage, graph::FunctionId function,
+void markInfeasible(Coverage &coverage, FunctionId function,
                     RequirementId requirement, std::string reason);
 
 /// Removes each host that passed and ran none of the selected code: it is then
 /// no test, but just the runner of its cases.
 void removeIdleHosts(suite::Tests &tests, Coverage &coverage);
 
-IdVector<suite::TestId, IdList<RequirementId>>
+IdVector<TestId, IdList<RequirementId>>
 requirementsByTest(const Coverage &coverage);
 
 /// The function that a requirement belongs to.
-graph::FunctionId functionOf(const Coverage &coverage,
-                             RequirementId requirement);
+FunctionId functionOf(const Coverage &coverage, RequirementId requirement);
 
 } // namespace covpath

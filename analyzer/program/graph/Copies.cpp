@@ -101,8 +101,7 @@ void mergeRenamed(std::vector<Group> &groups, const Files &files) {
 
 } // namespace
 
-Location locate(const Files &files, store::MapId map,
-                const format::Place &place) {
+Location locate(const Files &files, MapId map, const format::Place &place) {
   return {files.find(map, place.file), place.line, place.column};
 }
 

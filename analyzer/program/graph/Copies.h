@@ -10,14 +10,13 @@ namespace covpath::graph {
 /// A function of one map: an instantiation, a constructor's variant, or a
 /// function as one file compiled it, perhaps in a namespace of another name.
 struct Copy {
-  store::MapId map;
+  MapId map;
   uint32_t index;
   const format::Function *stored;
   Name name;
 };
 
-Location locate(const Files &files, store::MapId map,
-                const format::Place &place);
+Location locate(const Files &files, MapId map, const format::Place &place);
 
 /// The copies in one group have the same graph, node for node. The groups come
 /// in source order.

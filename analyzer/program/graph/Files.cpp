@@ -11,7 +11,6 @@
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
-using covpath::store::MapId;
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 

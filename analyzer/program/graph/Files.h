@@ -8,8 +8,6 @@
 
 namespace covpath::graph {
 
-enum class FileId : uint32_t {};
-
 struct SourceFile {
   std::string path;       ///< Absolute.
   std::string shown;      ///< Relative to the root, if it lies below it.
@@ -30,18 +28,16 @@ public:
   const std::string &root() const { return rootFolder; }
 
   /// The file that a map lists at `index`.
-  FileId find(store::MapId map, uint32_t index) const {
-    return byMap[map][index];
-  }
+  FileId find(MapId map, uint32_t index) const { return byMap[map][index]; }
   /// Whether the map was compiled from an older version of that file.
-  bool isOutdated(store::MapId map, uint32_t index) const;
+  bool isOutdated(MapId map, uint32_t index) const;
 
   /// Whether the file has been edited since the version that counts.
   bool differsOnDisk(FileId file) const;
 
   /// A header that has changed since the map was compiled. Any of the map's
   /// functions may use its macros and constants.
-  std::optional<FileId> outdatedHeader(store::MapId map) const;
+  std::optional<FileId> outdatedHeader(MapId map) const;
 
   /// Takes the file's text from a map, and reads its markers.
   void loadText(FileId file, Notes &notes);
@@ -52,9 +48,9 @@ private:
   const store::Data *data;
   std::string rootFolder;
   IdVector<FileId, SourceFile> files;
-  IdVector<store::MapId, std::vector<FileId>> byMap;
+  IdVector<MapId, std::vector<FileId>> byMap;
   /// Each listing of a file, as a map and an index into its files.
-  IdVector<FileId, std::vector<std::pair<store::MapId, uint32_t>>> listings;
+  IdVector<FileId, std::vector<std::pair<MapId, uint32_t>>> listings;
 };
 
 } // namespace covpath::graph

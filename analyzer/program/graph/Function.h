@@ -6,9 +6,6 @@
 
 namespace covpath::graph {
 
-enum class FunctionId : uint32_t {};
-enum class NodeId : uint32_t {};
-
 /// Line 0 means that only the file is known.
 struct Location {
   FileId file{};
@@ -41,7 +38,7 @@ struct Node {
 
 /// A function of a map.
 struct CopyId {
-  store::MapId map;
+  MapId map;
   uint32_t index;
 };
 

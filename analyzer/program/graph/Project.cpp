@@ -9,7 +9,6 @@
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
-using covpath::store::MapId;
 
 namespace covpath::graph {
 namespace {

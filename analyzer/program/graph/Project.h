@@ -23,7 +23,7 @@ struct SkippedFunction {
 struct Project {
   Files files;
   IdVector<FunctionId, Function> functions; ///< In source order.
-  IdVector<store::MapId, std::vector<CopyStatus>> copies;
+  IdVector<MapId, std::vector<CopyStatus>> copies;
   std::vector<SkippedFunction> skipped;
   /// Left out by default: test code, and examples and the like.
   std::vector<FileId> testFiles, sideFiles;

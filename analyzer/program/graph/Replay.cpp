@@ -190,7 +190,7 @@ private:
                               : !call.isOver);
   }
 
-  CallPtr enter(store::MapId map, const Meaning &meaning, uint64_t frame) {
+  CallPtr enter(MapId map, const Meaning &meaning, uint64_t frame) {
     CallPtr call(new Call(slots));
     call->function = meaning.function;
     call->isWanted = meaning.isWanted;

@@ -15,7 +15,7 @@ struct Stretch {
     Unknown  ///< What came before is not in this recording, as after `fork`.
   };
   uint64_t number; ///< From 0, in order of beginning.
-  store::MapId map;
+  MapId map;
   uint32_t function; ///< An index into the map's functions.
   uint32_t thread;   ///< From 0, in order of first event.
   uint32_t depth;    ///< How many measured calls are under way round it.

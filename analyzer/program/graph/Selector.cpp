@@ -64,7 +64,7 @@ void Selector::keepToProduct(const store::Data &data) {
   std::set<FileId> withCode;
   Purpose kept = Purpose::Framework;
   bool hasNonTest = false;
-  for (store::MapId map : data.maps.ids()) {
+  for (MapId map : data.maps.ids()) {
     for (const format::Function &function : data.maps[map].module.functions) {
       FileId file = files.find(map, function.place.file);
       if (!admits(file))
@@ -90,8 +90,7 @@ void Selector::keepToProduct(const store::Data &data) {
 }
 
 /// `#line` or `#include` can put a part of a function in another file.
-bool Selector::reachesAdmitted(store::MapId map,
-                               const format::Node &node) const {
+bool Selector::reachesAdmitted(MapId map, const format::Node &node) const {
   auto isAdmitted = [&](const format::Place &place) {
     return place.line != 0 && admits(files.find(map, place.file));
   };
@@ -102,7 +101,7 @@ bool Selector::reachesAdmitted(store::MapId map,
           }));
 }
 
-bool Selector::admits(store::MapId map, const format::Function &function) {
+bool Selector::admits(MapId map, const format::Function &function) {
   FileId file = files.find(map, function.place.file);
   if (!admits(file))
     return filtered.contains(file) &&

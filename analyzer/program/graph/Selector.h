@@ -31,7 +31,7 @@ public:
            const Files &files);
 
   bool admits(FileId file) const { return admitted.contains(file); }
-  bool admits(store::MapId map, const format::Function &function);
+  bool admits(MapId map, const format::Function &function);
   /// An id counts only in full, since a glob for names could fit it by chance.
   bool admits(const Name &name, const std::string &id = "") {
     return functions.empty() || functions.matches(name.spellings()) ||
@@ -50,7 +50,7 @@ public:
 
 private:
   void keepToProduct(const store::Data &data);
-  bool reachesAdmitted(store::MapId map, const format::Node &node) const;
+  bool reachesAdmitted(MapId map, const format::Node &node) const;
   std::string someFiles() const;
 
   const Selection &selection;

@@ -90,7 +90,7 @@ TestCode::TestCode(const store::Data &data, const Files &files) {
     for (const format::Function &function : map.module.functions)
       usesBoostTest |= StringRef(function.symbol).contains("_invoker") ||
                        StringRef(function.symbol).contains("5boost9unit_test");
-  for (store::MapId map : data.maps.ids()) {
+  for (MapId map : data.maps.ids()) {
     for (const format::Function &function : data.maps[map].module.functions) {
       FileId file = files.find(map, function.place.file);
       Purpose &purpose = purposes[file];

@@ -13,7 +13,6 @@
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
-using covpath::store::MapId;
 
 namespace covpath::ir {
 namespace {

@@ -13,14 +13,14 @@
 namespace covpath::ir {
 
 struct Symbol {
-  store::MapId map;
+  MapId map;
   std::string name;
 };
 
 /// All that some functions can come to use.
 struct Closure {
   llvm::SetVector<llvm::GlobalValue *> values;
-  llvm::SetVector<store::MapId> maps;
+  llvm::SetVector<MapId> maps;
   std::set<std::string> externals; ///< What no map defines.
 };
 
@@ -30,17 +30,17 @@ public:
   /// holds bitcode to read in place of a map's own. Of `hosts`, only the
   /// headers' code is wanted, so their sources' own globals are not
   /// initialised.
-  Modules(const store::Data &data, std::vector<store::MapId> maps,
-          std::set<store::MapId> hosts = {},
-          std::map<store::MapId, std::string> replacements = {});
+  Modules(const store::Data &data, std::vector<MapId> maps,
+          std::set<MapId> hosts = {},
+          std::map<MapId, std::string> replacements = {});
 
   /// With its body read.
   Expected<llvm::Function *> function(const Symbol &symbol);
   /// A module's static initialisers count as used once any of it is.
   Expected<Closure> closureOf(ArrayRef<Symbol> roots);
   /// These, and those that a linker would need with the whole of each.
-  Expected<Closure> wholeClosureOf(ArrayRef<store::MapId> roots);
-  store::MapId mapOf(const llvm::GlobalValue &value) const {
+  Expected<Closure> wholeClosureOf(ArrayRef<MapId> roots);
+  MapId mapOf(const llvm::GlobalValue &value) const {
     return owners.lookup(value.getParent());
   }
 
@@ -53,17 +53,17 @@ public:
   Expected<Linked> link(ArrayRef<Symbol> roots) &&;
 
 private:
-  Expected<llvm::Module *> moduleOf(store::MapId map);
-  bool defines(store::MapId map, StringRef name);
+  Expected<llvm::Module *> moduleOf(MapId map);
+  bool defines(MapId map, StringRef name);
   llvm::GlobalValue *definitionOf(StringRef name);
 
   const store::Data &data;
-  std::vector<store::MapId> maps;
-  std::set<store::MapId> hosts;
-  std::map<store::MapId, std::string> replacements;
+  std::vector<MapId> maps;
+  std::set<MapId> hosts;
+  std::map<MapId, std::string> replacements;
   std::unique_ptr<llvm::LLVMContext> context;
-  std::map<store::MapId, std::unique_ptr<llvm::Module>> modules;
-  llvm::DenseMap<const llvm::Module *, store::MapId> owners;
+  std::map<MapId, std::unique_ptr<llvm::Module>> modules;
+  llvm::DenseMap<const llvm::Module *, MapId> owners;
 };
 
 } // namespace covpath::ir

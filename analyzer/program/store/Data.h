@@ -3,6 +3,7 @@
 #pragma once
 
 #include "format/Run.h"
+#include "store/Ids.h"
 #include "store/MapReader.h"
 #include "store/Packing.h"
 
@@ -10,8 +11,6 @@
 #include <set>
 
 namespace covpath::store {
-
-enum class MapId : uint32_t {};
 
 /// What one process recorded for one test.
 struct Recording {

@@ -6,8 +6,6 @@
 
 namespace covpath::suite {
 
-enum class TestId : uint32_t {};
-
 enum class TestKind : uint8_t {
   Process, ///< It has its processes to itself.
   Case,    ///< One of several that a process ran in turn.

@@ -60,7 +60,7 @@ public:
   explicit SharedFlags(const Context &context) : context(context) {}
 
   /// Where two sources set one macro, the first wins.
-  void add(store::MapId map) {
+  void add(MapId map) {
     Flags earlier = flags;
     for (const std::string &flag : context.sources.flagsOf(map))
       if (none_of(earlier, [&](StringRef other) {
@@ -72,7 +72,7 @@ public:
   }
 
   /// Whether the source would mean what it does with its own flags.
-  bool suit(store::MapId map) const {
+  bool suit(MapId map) const {
     return settingsIn(flags) == settingsIn(context.sources.flagsOf(map)) &&
            all_of(headersOf(map), [&](const format::File &header) {
              auto other = headers.find(sys::path::filename(header.path));
@@ -83,7 +83,7 @@ public:
   Flags flags;
 
 private:
-  ArrayRef<format::File> headersOf(store::MapId map) const {
+  ArrayRef<format::File> headersOf(MapId map) const {
     return ArrayRef(context.data.maps[map].module.files).drop_front();
   }
   static std::set<std::string> settingsIn(Flags some) {
@@ -156,11 +156,11 @@ Expected<std::string> buildCommand(const Context &context, const Recipe &recipe,
                                    const Needs &needs) {
   bool isCxx = recipe.style.isCxx;
   SharedFlags shared(context);
-  for (store::MapId map : needs.tested)
+  for (MapId map : needs.tested)
     shared.add(map);
   std::string command;
   Flags inputs, libraries;
-  for (store::MapId id : needs.linked) {
+  for (MapId id : needs.linked) {
     const store::Map &map = context.data.maps[id];
     std::string source = destination.pathTo(map.module.files.front().path);
     bool isInCxx = !source.ends_with(".c");

@@ -37,9 +37,9 @@ struct Recipe {
 
 /// What a file of tests needs of the project.
 struct Needs {
-  std::vector<store::MapId> tested; ///< The file takes their flags.
+  std::vector<MapId> tested; ///< The file takes their flags.
   /// Their sources are compiled, or their objects taken where that fails.
-  std::vector<store::MapId> linked;
+  std::vector<MapId> linked;
   std::set<std::string> externals;    ///< What none of those defines.
   std::vector<std::string> functions; ///< The symbols that get tests.
 };

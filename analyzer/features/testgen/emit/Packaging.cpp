@@ -8,7 +8,6 @@
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
-using covpath::store::MapId;
 
 namespace covpath::testgen {
 namespace {
@@ -40,9 +39,8 @@ std::string suiteName(const Destination &destination) {
 
 /// Whether it lies in the project's tests, examples and the like.
 bool isBesideProduct(const graph::Project &project, StringRef path) {
-  return any_of(
-      concat<const graph::FileId>(project.testFiles, project.sideFiles),
-      [&](graph::FileId file) { return project.files[file].path == path; });
+  return any_of(concat<const FileId>(project.testFiles, project.sideFiles),
+                [&](FileId file) { return project.files[file].path == path; });
 }
 
 } // namespace

@@ -29,7 +29,7 @@ public:
 private:
   const Headers &headersOf(const Subject &subject);
   std::string publicHeader(const Subject &subject, const std::string &path);
-  bool isProgram(store::MapId map) const;
+  bool isProgram(MapId map) const;
   void includeSource(const Subject &subject, TestFile &file);
   void includeDefinition(const Subject &subject, const Recipe &recipe,
                          TestFile &file);
@@ -37,7 +37,7 @@ private:
 
   const Context &context;
   ir::Modules modules;
-  std::map<store::MapId, Headers> headers;
+  std::map<MapId, Headers> headers;
 };
 
 /// Refuses the functions of C whose source a test in C++ cannot include.

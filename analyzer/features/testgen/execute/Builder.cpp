@@ -10,7 +10,6 @@
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
-using covpath::store::MapId;
 
 namespace covpath::testgen {
 namespace {
@@ -73,7 +72,7 @@ private:
   Error survey() {
     ir::Modules modules(context.data, subjects.maps, subjects.hosts);
     Names data;
-    std::set<graph::FunctionId> setters;
+    std::set<FunctionId> setters;
     isCxx.clear();
     for (Subject &subject : subjects.chosen) {
       ir::Closure closure = COVPATH_TRY(modules.closureOf(subject.roots()));

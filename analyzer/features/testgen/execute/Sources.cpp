@@ -12,7 +12,6 @@
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
-using covpath::store::MapId;
 
 namespace covpath::testgen {
 namespace {

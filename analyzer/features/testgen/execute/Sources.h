@@ -17,20 +17,20 @@ public:
     std::string bitcode;   ///< With UBSan's checks; empty if it has failed.
     std::string complaint; ///< Then why.
   };
-  Expected<const Compiled *> compile(store::MapId map, bool isCxx);
+  Expected<const Compiled *> compile(MapId map, bool isCxx);
 
   /// Returns the compiler's complaint, if a source of C is no valid C++.
-  Expected<std::string> checkAsCxx(store::MapId map);
+  Expected<std::string> checkAsCxx(MapId map);
 
   /// Without those that the user has given with --cflags too.
-  const Flags &flagsOf(store::MapId map);
+  const Flags &flagsOf(MapId map);
 
 private:
   const store::Data &data;
   const graph::Project &project;
   const Toolchain &toolchain;
-  std::map<store::MapId, Flags> flags;
-  std::map<store::MapId, Compiled> results;
+  std::map<MapId, Flags> flags;
+  std::map<MapId, Compiled> results;
 };
 
 } // namespace covpath::testgen

@@ -37,7 +37,7 @@ public:
   /// Null for a goal that only makes the tests stronger. Those get less work.
   const Requirement *requirement = nullptr;
   /// Where a run must get to. The solver steers towards it.
-  std::optional<graph::NodeId> node;
+  std::optional<NodeId> node;
   const llvm::CmpInst *comparison = nullptr;
   Flip flip;
   /// The weaker goal that is met instead if the test fails under `flip`.

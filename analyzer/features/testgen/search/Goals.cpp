@@ -118,7 +118,7 @@ template <typename Kind> Kind &addGoal(GoalList &goals) {
 
 /// `number` is the comparison's in the harness.
 void addBoundaryGoals(GoalList &goals, const CmpInst &test, uint32_t number,
-                      graph::NodeId id, const graph::Node &node, bool mayFlip,
+                      NodeId id, const graph::Node &node, bool mayFlip,
                       bool needsEvidence) {
   const DebugLoc &place = test.getDebugLoc();
   bool isCondition = !node.condition.empty() &&
@@ -186,9 +186,8 @@ Goals::Goals(const Tracker &tracker, const graph::Project &project,
     goal.index = index;
     goal.requirement = &requirement;
     goal.node = requirement.path.back();
-    goal.topic =
-        fmt::format("the path {}", map_to_vector(requirement.path,
-                                                 to_underlying<graph::NodeId>));
+    goal.topic = fmt::format(
+        "the path {}", map_to_vector(requirement.path, to_underlying<NodeId>));
   }
 
   const graph::Function &function = tracker.function;
@@ -198,14 +197,13 @@ Goals::Goals(const Tracker &tracker, const graph::Project &project,
         !isWritten(*test, project.files[function.location.file].text.get()))
       continue;
     std::optional<uint32_t> id = target.nodeOf(*test);
-    const graph::Node *node =
-        id ? &function.nodes[graph::NodeId{*id}] : nullptr;
+    const graph::Node *node = id ? &function.nodes[NodeId{*id}] : nullptr;
     // Existing tests may well have tried the boundaries, so a new test on one
     // must show that it matters to the answer.
     if (node && none_of(node->edges, [&](const graph::Edge &edge) {
           return edge.isExcluded || function.nodes[edge.to].isExcluded;
         }))
-      addBoundaryGoals(all, *test, number, graph::NodeId{*id}, *node, mayFlip,
+      addBoundaryGoals(all, *test, number, NodeId{*id}, *node, mayFlip,
                        /*needsEvidence=*/!isUntested);
   }
   if (isUntested)

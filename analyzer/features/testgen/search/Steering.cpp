@@ -6,7 +6,6 @@
 
 using namespace llvm;
 using covpath::format::harness::Visit;
-using covpath::graph::NodeId;
 using covpath::logic::Term;
 
 namespace covpath::testgen {

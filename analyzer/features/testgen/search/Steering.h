@@ -41,12 +41,12 @@ public:
   void noteWays(const Runner &runner);
 
 private:
-  using Nodes = SmallVector<graph::NodeId, 8>;
+  using Nodes = SmallVector<NodeId, 8>;
 
   Nodes historyAt(ArrayRef<format::harness::Visit> visits) const;
   Nodes nodesAfter(const llvm::BasicBlock &block) const;
   llvm::BitVector promisingNodes(const llvm::BitVector &open) const;
-  std::optional<size_t> requirementAlong(Nodes path, graph::NodeId next,
+  std::optional<size_t> requirementAlong(Nodes path, NodeId next,
                                          const llvm::BitVector &open) const;
   std::optional<Query> queryOf(const Branch &untaken, const Nodes &history,
                                const llvm::BitVector &open,
@@ -59,8 +59,8 @@ private:
   const Goals &goals;
   const Code::Target &target;
   /// The goals whose requirement holds each node, and where in its path.
-  IdVector<graph::NodeId, std::vector<std::pair<size_t, size_t>>> holders;
-  IdVector<graph::NodeId, std::vector<graph::NodeId>> predecessors;
+  IdVector<NodeId, std::vector<std::pair<size_t, size_t>>> holders;
+  IdVector<NodeId, std::vector<NodeId>> predecessors;
   llvm::DenseMap<const llvm::Instruction *, SmallVector<size_t>>
       goalsByComparison;
   llvm::DenseSet<const llvm::BasicBlock *> reached;

@@ -23,7 +23,7 @@ struct Entry {
 };
 
 struct Subject : Entry {
-  graph::FunctionId function;
+  FunctionId function;
   graph::CopyId copy; ///< The one that runs.
   /// Why its test must include its source; or empty, if it can link with it.
   std::string whyIncluded;

@@ -12,7 +12,6 @@
 #include <deque>
 
 using namespace llvm;
-using covpath::store::MapId;
 
 namespace covpath::testgen {
 namespace {
@@ -105,7 +104,7 @@ public:
   Expected<Subjects> run() {
     shapes = COVPATH_TRY(parseSettings("--param", request.shapes));
     assumptions = COVPATH_TRY(parseSettings("--assume", request.assumptions));
-    for (graph::FunctionId id : project.functions.ids())
+    for (FunctionId id : project.functions.ids())
       COVPATH_TRY(consider(id));
     for (const graph::SkippedFunction &skipped : project.skipped)
       subjects.refusals.push_back(
@@ -251,7 +250,7 @@ private:
     return "";
   }
 
-  Error consider(graph::FunctionId id) {
+  Error consider(FunctionId id) {
     const graph::Function &function = project.functions[id];
     const source::SourceText &text =
         *project.files[function.location.file].text;
@@ -277,7 +276,7 @@ private:
       return refuse(toString(std::move(error)));
     COVPATH_TRY(applySettings(subject, **code));
     subject.whyIncluded = whyIncluded(subject.signature, data.maps[copy->map]);
-    graph::FileId source = project.files.find(copy->map, 0);
+    FileId source = project.files.find(copy->map, 0);
     if (source != function.location.file) {
       if (!subject.needsSource() && project.isBesideProduct(source))
         subject.whyIncluded = "only a test or an example compiles it";

@@ -23,9 +23,9 @@ struct Subjects {
   std::vector<Subject> chosen;
   std::vector<Refusal> refusals;
   /// Those that code may be taken from, the likeliest first.
-  std::vector<store::MapId> maps;
+  std::vector<MapId> maps;
   /// The tests and examples from which only their headers' functions are taken.
-  std::set<store::MapId> hosts;
+  std::set<MapId> hosts;
 
   /// Moves the subjects that get a reason to the refusals.
   void refuse(const graph::Project &project,
