@@ -31,11 +31,10 @@ public:
     std::string path = scratch.path("sample.c"),
                 object = scratch.path("sample.o");
     EXPECT_FALSE(writeFile(path, source));
-    EXPECT_EQ(
-        mustGet(process::run({{TEST_CLANG, "-g", "-fpass-plugin=" TEST_PLUGIN,
-                               "-c", path, "-o", object}}))
-            .output,
-        "");
+    std::string plugin = "-fpass-plugin=" TEST_PLUGIN;
+    format::Launch compile{
+        {TEST_CLANG, "-g", plugin, "-c", path, "-o", object}};
+    EXPECT_EQ(mustGet(process::run(compile)).output, "");
     data = mustGet(store::loadData({}, object));
     project.emplace(
         mustGet(graph::buildProject(data, {.keepsTestCode = true}, notes)));

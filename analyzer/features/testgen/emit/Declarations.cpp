@@ -44,6 +44,7 @@ public:
 
   void addPrototype(const Signature &signature) {
     std::vector<std::string> parameters;
+    parameters.reserve(signature.parameters.size());
     for (const Parameter &parameter : signature.parameters)
       parameters.push_back(
           declare(parameter.type, identifier(parameter.name), signature.isCxx));

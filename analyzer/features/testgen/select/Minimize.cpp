@@ -19,7 +19,7 @@ constexpr size_t shrinkTries = 600, failureTries = 150, hangTries = 25;
 
 using Evaluations = std::vector<Evaluation>;
 
-bool includes(const BitVector &all, BitVector some) {
+bool holdsAll(const BitVector &all, BitVector some) {
   return some.reset(all).none();
 }
 
@@ -153,10 +153,10 @@ private:
     BitVector possible = test.met;
     for (size_t goal : test.reached.set_bits())
       possible.set(goal).set(*goals[goal].fallback);
-    if (!test.hasAnswered() || !includes(possible, duties))
+    if (!test.hasAnswered() || !holdsAll(possible, duties))
       return std::nullopt;
     evaluator.tryFlips(test, duties);
-    return includes(test.met, duties) ? std::optional(test.answer())
+    return holdsAll(test.met, duties) ? std::optional(test.answer())
                                       : std::nullopt;
   }
 
@@ -183,7 +183,7 @@ private:
       if (input == test.input())
         return false;
       if (std::optional<Evaluation> better = measure(test.with(input));
-          better && includes(better->met, duties)) {
+          better && holdsAll(better->met, duties)) {
         test = std::move(*better);
         return true;
       }
