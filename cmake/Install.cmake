@@ -7,7 +7,7 @@ file(RELATIVE_PATH COVPATH_LIB_TO_PREFIX ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_IN
 string(REGEX REPLACE "/$" "" COVPATH_LIB_TO_PREFIX ${COVPATH_LIB_TO_PREFIX})
 
 install(TARGETS covpath covpath_rt covpath_rt_static)
-install(TARGETS covpath_plugin DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS covpath_plugin covpath_mutants_plugin DESTINATION ${CMAKE_INSTALL_LIBDIR})
 foreach(version IN LISTS COVPATH_PLUGIN_VERSIONS)
   install(TARGETS covpath_llvm_${version} DESTINATION ${CMAKE_INSTALL_LIBDIR}/covpath)
 endforeach()

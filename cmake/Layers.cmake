@@ -16,8 +16,9 @@ macro(covpath_layers)
   covpath_layer(program  suite     store)
   covpath_layer(program  ir        logic store)
   covpath_layer(program  coverage  graph suite)
+  covpath_layer(program  mutants   graph)
 
-  covpath_layer(output   report    coverage)
+  covpath_layer(output   report    coverage mutants)
   covpath_layer(output   draw      coverage process)
   covpath_layer(output   html      draw report)
 
@@ -26,6 +27,7 @@ macro(covpath_layers)
   covpath_layer(features run       process suite)
   covpath_layer(features prove     ir process report)
   covpath_layer(features prune     cover report run)
+  covpath_layer(features mutate    report run)
   covpath_layer(features testgen   cover criteria ir report)
 
   # Folders within a library. A file may include only its own and earlier ones.

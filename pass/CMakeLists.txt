@@ -1,11 +1,17 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /Loader.cpp$)
 
-add_library(covpath_plugin MODULE loader/Loader.cpp)
-target_link_libraries(covpath_plugin PRIVATE ${CMAKE_DL_LIBS})
-target_compile_definitions(covpath_plugin PRIVATE ${COVPATH_LLVM_RANGE})
-set_target_properties(covpath_plugin PROPERTIES PREFIX "" OUTPUT_NAME covpath)
-add_dependencies(covpath_plugin covpath_rt covpath_rt_static)
+# Mutants have a loader of their own, since a compiler cache ignores a macro that
+# the source does not use, and a plugin can take no option under every clang.
+function(covpath_loader target name entry)
+  add_library(${target} MODULE loader/Loader.cpp)
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+  target_compile_definitions(${target} PRIVATE ${COVPATH_LLVM_RANGE} COVPATH_ENTRY="${entry}")
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name})
+endfunction()
+covpath_loader(covpath_plugin covpath llvmGetPassPluginInfo)
+covpath_loader(covpath_mutants_plugin covpath-mutants covpathGetMutatingPluginInfo)
+add_dependencies(covpath_plugin covpath_mutants_plugin covpath_rt covpath_rt_static)
 
 # Each takes LLVM's symbols from the clang that loads it, which may lack RTTI.
 foreach(version IN LISTS COVPATH_PLUGIN_VERSIONS)

@@ -4,10 +4,12 @@
 
 #include "graph/Normalize.h"
 #include "graph/Selection.h"
+#include "link/Gates.h"
 #include "link/Linkage.h"
 #include "link/TestHooks.h"
 #include "map/Bitcode.h"
 #include "map/MapWriter.h"
+#include "mutants/Switchboard.h"
 #include "probes/Probes.h"
 #include "support/Symbols.h"
 
@@ -58,7 +60,7 @@ Expected<Plan> tryToPlan(Function &function, SourceFiles &files,
 
 } // namespace
 
-bool instrumentModule(Module &module, bool optimizing) {
+bool instrumentModule(Module &module, bool optimizing, bool addsMutants) {
   if (module.getModuleFlag(doneFlag))
     return false;
   if (!isSupported(Triple(module.getTargetTriple()))) {
@@ -98,13 +100,25 @@ bool instrumentModule(Module &module, bool optimizing) {
   // The module may have held nothing but implicit constructors.
   if (plans.empty() && graphs.skipped.empty())
     return true;
-  std::string bitcode = writeBitcode(module, plans);
+  std::optional<ModuleSites> sites;
+  if (addsMutants)
+    sites = findSites(module, plans, files);
+  std::string bitcode = writeBitcode(module, plans, sites);
 
   FunctionTable table;
+  Gates gates(addsMutants);
+  std::optional<Switchboard> switchboard;
+  if (sites)
+    switchboard.emplace(module, *sites);
   for (auto &[function, plan] : plans) {
     plan.description.runsTests = runsTests(*function);
-    table.add(plan);
+    table.add(plan, gates.consider(*function, plan.description.firstId));
+    size_t index = graphs.functions.size();
+    if (switchboard)
+      switchboard->wireValues(index, *plan.graph.start);
     addProbes(*function, plan);
+    if (switchboard)
+      switchboard->wireJumps(index);
     graphs.functions.push_back(std::move(plan.description));
   }
   for (Function *function : others)
@@ -112,8 +126,13 @@ bool instrumentModule(Module &module, bool optimizing) {
 
   files.addIncludedHeaders();
   graphs.files = files.files();
-  linkToRuntime(module, writeMap(graphs, files.texts(), bitcode),
+  linkToRuntime(module,
+                writeMap(graphs, sites ? &sites->schema : nullptr,
+                         files.texts(), bitcode),
                 table.finish(), graphs.idCount);
+  if (switchboard)
+    switchboard->linkToRuntime();
+  gates.add(module);
   hookTestFrameworks(module);
   module.addModuleFlag(Module::Max, doneFlag, 1);
   return true;

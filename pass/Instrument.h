@@ -7,6 +7,6 @@
 namespace covpath::pass {
 
 /// Adds markers and the map. Returns whether it changed the module.
-bool instrumentModule(llvm::Module &module, bool optimizing);
+bool instrumentModule(llvm::Module &module, bool optimizing, bool addsMutants);
 
 } // namespace covpath::pass

@@ -15,6 +15,9 @@ using namespace llvm;
 namespace covpath::pass {
 namespace {
 
+/// A command line may name both loaders, in either order.
+bool addsMutants = false;
+
 PreservedAnalyses preservedUnless(bool changed) {
   return changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
@@ -22,7 +25,7 @@ PreservedAnalyses preservedUnless(bool changed) {
 struct InstrumentPass : PassInfoMixin<InstrumentPass> {
   explicit InstrumentPass(bool optimizing) : optimizing(optimizing) {}
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) const {
-    return preservedUnless(instrumentModule(module, optimizing));
+    return preservedUnless(instrumentModule(module, optimizing, addsMutants));
   }
   static bool isRequired() { return true; }
 
@@ -47,11 +50,22 @@ void registerPasses(PassBuilder &builder) {
       });
 }
 
+PassPluginLibraryInfo pluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "covpath", COVPATH_VERSION, registerPasses};
+}
+
 } // namespace
 } // namespace covpath::pass
 
 extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo
 llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "covpath", COVPATH_VERSION,
-          covpath::pass::registerPasses};
+  return covpath::pass::pluginInfo();
+}
+
+/// The loader passes on the address for the result, and returns it in turn.
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo *
+covpathGetMutatingPluginInfo(PassPluginLibraryInfo *result) {
+  covpath::pass::addsMutants = true;
+  *result = covpath::pass::pluginInfo();
+  return result;
 }

@@ -4,6 +4,8 @@
 
 #include "Frameworks.h"
 #include "Process.h"
+#include "Skips.h"
+#include "format/Trial.h"
 
 namespace covpath::rt {
 
@@ -36,14 +38,12 @@ struct Function {
         return static_cast<IdRange::Kind>(range.kind);
     return IdRange::Other;
   }
+  bool hasGate() const {
+    return !ranges().empty() && ranges().back().kind == IdRange::HasGate;
+  }
 };
 
-enum class Role : uint8_t {
-  None,
-  Test,
-
-  Caller
-};
+enum class Role : uint8_t { None, Test, Caller };
 
 struct Watched {
   uint32_t firstId, idCount;
@@ -71,6 +71,7 @@ struct Call {
 struct ThreadCases {
   Sighting last;
   Call call; ///< Its function is null unless this thread runs the case.
+  uint64_t askedAbout; ///< The hash of the last name that a runner asked about.
 };
 
 std::array<Watched, 1 << 16> watched; ///< Sorted by id.
@@ -151,7 +152,9 @@ void lookForCase(const abi::Module &module, uint32_t id, uintptr_t frame) {
     Function function = found ? found->function : functionAt(module, id);
     own.call = {function, inlinedInto(frame), frame, false};
     own.last = {};
-    switchCase(format::FunctionCase, function.name());
+    switchCase(function.hasGate() ? format::GatedFunctionCase
+                                  : format::FunctionCase,
+               function.name());
     return;
   }
   own.last = {&module, id, frame,
@@ -159,11 +162,46 @@ void lookForCase(const abi::Module &module, uint32_t id, uintptr_t frame) {
                   found->function.kindOf(id) == IdRange::BeforePointerCall};
 }
 
+/// A function is skipped only where its first event would begin a case, so a
+/// test that calls another stays whole.
+void answerGate(abi::Gate &gate, uint32_t firstId) {
+  if (!hasSkipList() || !currentSettings().hasFunctionCases()) {
+    *gate.asks = 0;
+    return;
+  }
+  if (inCase)
+    return;
+  const Watched *found = findWatched(gate.module->firstId + firstId);
+  bool isTest = found ? found->role == Role::Test : own.last.precedesTest;
+  gate.skips = isTest && isSkipped(functionAt(*gate.module, firstId).name());
+}
+
+void answerRunner(const char *name, int &skips) {
+  own.askedAbout = name ? format::nameHash(name) : 0;
+  skips = isSkipped(name);
+}
+
+void beginNamedCase(const char *name) {
+  bool wasAsked = name && own.askedAbout == format::nameHash(name);
+  beginCase(wasAsked ? format::GatedNamedCase : format::NamedCase, name);
+}
+
+void applyFrameworkHook(abi::Hook hook, void *data, size_t count) {
+  if (hook == abi::WatchUnity)
+    watchUnity(data, count);
+  else if (hook == abi::WrapCmockaTests)
+    wrapCmockaTests(static_cast<const void **>(data), count);
+  else if (hook == abi::BeginUnityTest)
+    beginCase(format::FrameworkCase, static_cast<const char *>(data));
+  else if (hook == abi::EndFrameworkTest && inCase)
+    endCase(unityEnding());
+}
+
 } // namespace
 
 void watchFunctions(std::span<abi::Module> modules) {
   const Settings &settings = currentSettings();
-  if (settings.testFunctions.size() + settings.testCallers.size() == 0)
+  if (!settings.hasFunctionCases())
     return;
   for (const abi::Module &module : modules) {
     for (Function function{&module, module.functions};
@@ -223,19 +261,18 @@ void endCase(format::CaseEnding ending) {
 }
 
 void applyHook(abi::Hook hook, const void *data, size_t count) {
-  if (hook > abi::EndTest && currentSettings().run == 0)
-    return;
-  if (hook == abi::WatchUnity)
-    watchUnity(data, count);
-  else if (hook == abi::WrapCmockaTests)
-    wrapCmockaTests(static_cast<const void **>(const_cast<void *>(data)),
-                    count);
-  else if (hook == abi::BeginTest || hook == abi::BeginUnityTest)
-    beginCase(hook == abi::BeginTest ? format::NamedCase
-                                     : format::FrameworkCase,
-              static_cast<const char *>(data));
-  else if (inCase)
-    endCase(hook == abi::EndTest ? format::CaseEnding::Unknown : unityEnding());
+  const auto *name = static_cast<const char *>(data);
+  if (hook == abi::BeginTest)
+    beginNamedCase(name);
+  else if (hook == abi::EndTest && inCase)
+    endCase();
+  else if (hook == abi::AskAboutTest)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a hook takes only one pointer.
+    answerRunner(name, *reinterpret_cast<int *>(count));
+  else if (hook == abi::AskAboutFunction)
+    answerGate(*static_cast<abi::Gate *>(const_cast<void *>(data)), count);
+  else if (currentSettings().run != 0 || hasSkipList())
+    applyFrameworkHook(hook, const_cast<void *>(data), count);
 }
 
 } // namespace covpath::rt

@@ -3,6 +3,7 @@
 #include "Frameworks.h"
 
 #include "Cases.h"
+#include "Skips.h"
 #include "Stubs.h"
 #include "System.h"
 
@@ -108,7 +109,10 @@ void wrapCmockaTests(const void **tests, size_t count) {
     const CmockaTest &original = cmocka.originals[i];
     CmockaTest &test = cmocka.wrapped[i];
     copyBytes(&test, &original, sizeof(test));
-    if (!original.name || !original.test)
+    // cmocka passes over an entry that has no name.
+    if (isSkipped(original.name))
+      test.name = nullptr;
+    if (!test.name || !original.test)
       continue;
     char *stub = covpathSetUpStubs + i * COVPATH_STUB_SIZE;
     if (original.setUp)

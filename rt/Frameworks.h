@@ -13,7 +13,7 @@ void watchUnity(const void *state, uint64_t line);
 format::CaseEnding unityEnding();
 
 /// Points `*tests` to a copy of cmocka's array in which each test is a case,
-/// from its setup to its teardown.
+/// from its setup to its teardown, unless the skip list names it.
 void wrapCmockaTests(const void **tests, size_t count);
 
 } // namespace covpath::rt

@@ -3,6 +3,7 @@
 #include "Process.h"
 
 #include "Folder.h"
+#include "Mutants.h"
 
 #include <cerrno>
 #include <pthread.h>
@@ -148,7 +149,7 @@ Log *takeLog() {
 
 /// Needs the lock.
 Log *beginSegment(Thread &thread, bool ordered) {
-  if (isStopped)
+  if (isStopped || isMutating())
     return nullptr;
   Log *log = thread.log;
   if (!log || log->process != fresh->process || log->isBusy.exchange(true)) {
@@ -197,7 +198,7 @@ Image *findImage(std::span<const abi::Module> modules) {
     stop("too much instrumented code to record in ", 0);
     return nullptr;
   }
-  if (int error = storeImage(settings.folder, modules)) {
+  if (int error = isMutating() ? 0 : storeImage(settings.folder, modules)) {
     stopWriting(error);
     return nullptr;
   }
@@ -260,6 +261,11 @@ const Settings &currentSettings() { return settings; }
 void switchCase(format::CaseKind kind, const char *name,
                 format::CaseEnding lastEnding) {
   Lock lock;
+  if (lastEnding == format::CaseEnding::Failed)
+    addNote(format::TrialNote::CaseFailed,
+            format::nameHash(settings.testCase.data()));
+  if (kind != format::NoCase)
+    addNote(format::TrialNote::CaseBegan, format::nameHash(name));
   settings.lastEnding = lastEnding;
   settings.caseKind = kind;
   settings.testCase.truncate(0) << name;

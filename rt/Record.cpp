@@ -1,6 +1,7 @@
 // The runtime's entry points, which instrumented code calls.
 
 #include "Cases.h"
+#include "Mutants.h"
 #include "Process.h"
 #include "format/Bundles.h"
 
@@ -51,7 +52,9 @@ void markSeen(uint64_t epoch, uint8_t &seen) {
 }
 
 void recordPlainly(uint32_t id, uintptr_t frame, abi::Module &module) {
-  if (Log *log = takeCurrentLog())
+  if (isMutating())
+    covpathCountStep();
+  else if (Log *log = takeCurrentLog())
     appendAndRelease(id, frame, module, *log);
   else
     module.seen[id] = 1;
@@ -102,7 +105,7 @@ void detach(abi::Module *first) { stopWatching(detachImage(first)); }
 } // namespace
 
 void openTrace() {
-  if (Log *log = takeCurrentLog())
+  if (Log *log = isMutating() ? nullptr : takeCurrentLog())
     release(*log);
 }
 
@@ -127,7 +130,11 @@ extern "C" void covpathRecord(uint32_t id, uintptr_t frame,
 
 extern "C" [[gnu::visibility("default")]] void
 covpath_hook_v1(int hook, const void *data, size_t count) {
-  if (currentEpoch)
+  if (hook == abi::VisitSite)
+    visitSite(*static_cast<const abi::Sites *>(data), count);
+  else if (hook == abi::AttachSites)
+    attachSites(*static_cast<const abi::Sites *>(data));
+  else if (currentEpoch)
     applyHook(static_cast<abi::Hook>(hook), data, count);
 }
 
@@ -138,13 +145,19 @@ covpath_attach_v1(abi::Module *begin, abi::Module *end) {
     return;
   begin->detach = reinterpret_cast<void *>(&detach);
   watchFunctions(modules);
+  // Under a mutant, events matter only where they tell cases apart.
+  bool onlyCounts = isMutating() && !currentSettings().hasFunctionCases();
   for (abi::Module &module : modules) {
     __atomic_store_n(&module.record,
-                     reinterpret_cast<void *>(&covpathTrampoline),
+                     reinterpret_cast<void *>(onlyCounts ? &covpathCountStep
+                                                         : &covpathTrampoline),
                      __ATOMIC_RELEASE);
     module.hook = reinterpret_cast<void *>(&covpath_hook_v1);
+    addNote(format::TrialNote::Loaded, module.mapId);
     if (module.ranEarly != 0)
       recordEarlySteps(thread, module);
+    if (onlyCounts && !isInTrial())
+      fillBytes(module.seen, 1, module.idCount);
   }
   openTrace();
 }

@@ -2,6 +2,8 @@
 
 #include "Settings.h"
 
+#include "Mutants.h"
+#include "Skips.h"
 #include "System.h"
 #include "format/Abi.h"
 #include "format/Tether.h"
@@ -252,6 +254,9 @@ bool readSettings(Settings &settings) {
       warn("ignoring COVPATH_ORDER=", order, "; its only value is 'full'");
   }
   readRunSettings(settings);
+  startMutating(variable(abi::trialVariable), variable(abi::mutantVariable));
+  if (const char *list = variable(abi::skipVariable))
+    readSkipList(list, settings);
   const char *test = variable("COVPATH_TEST");
   if (test)
     settings.test << test;

@@ -21,6 +21,10 @@ struct Settings {
   format::CaseKind caseKind;
   format::CaseEnding lastEnding;
   TestName testCase;
+
+  bool hasFunctionCases() const {
+    return testFunctions.size() + testCallers.size() != 0;
+  }
 };
 
 /// Returns false if this process is not to be recorded.

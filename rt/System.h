@@ -35,15 +35,19 @@ inline void copyBytes(void *to, const void *from, size_t size) {
   asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
 }
 
-inline void zeroBytes(void *to, size_t size) {
-  asm volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(0) : "memory");
+inline void fillBytes(void *to, uint8_t byte, size_t size) {
+  asm volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(byte) : "memory");
 }
 
+inline void zeroBytes(void *to, size_t size) { fillBytes(to, 0, size); }
+
+/// Where all pages will be used, one call costs less than a fault for each.
+enum Paging : uint16_t { AtOnce = MAP_POPULATE, Lazily = MAP_NORESERVE };
+
 /// Maps a part of a file, or zeroed memory if `file` is -1. Null on failure.
-inline void *mapMemory(size_t size, long file = -1, uint64_t offset = 0) {
-  // All of it will be used, and one call costs less than a fault for each page.
-  int flags =
-      MAP_POPULATE | (file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED);
+inline void *mapMemory(size_t size, long file = -1, uint64_t offset = 0,
+                       Paging paging = AtOnce) {
+  int flags = paging | (file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED);
   long address = systemCall(SYS_mmap, 0, size, PROT_READ | PROT_WRITE, flags,
                             file, offset);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel returns an integer.
@@ -75,6 +79,13 @@ public:
   size_t read(void *bytes, size_t size) const;
   void *map(size_t size, uint64_t offset) const {
     return mapMemory(size, descriptor, offset);
+  }
+  /// Null unless the file has just this size.
+  void *mapLazily(size_t size) const {
+    return systemCall(SYS_lseek, descriptor, 0, SEEK_END) ==
+                   static_cast<long>(size)
+               ? mapMemory(size, descriptor, 0, Lazily)
+               : nullptr;
   }
 
 private:

@@ -28,16 +28,6 @@ struct Spelling {
   }
 };
 
-const DIType *stripAliases(const DIType *type) {
-  while (const auto *alias = dyn_cast_or_null<DIDerivedType>(type)) {
-    if (alias->getTag() == dwarf::DW_TAG_pointer_type ||
-        alias->getTag() == dwarf::DW_TAG_reference_type)
-      break;
-    type = alias->getBaseType();
-  }
-  return type;
-}
-
 /// What a pointer points to, or an array holds.
 const DIType *elementType(const DIType *type) {
   type = stripAliases(type);
@@ -67,35 +57,6 @@ const DIDerivedType *findMember(const DIType *type, const GEPOperator &access,
       return member;
   }
   return nullptr;
-}
-
-StringRef operatorText(const Instruction &instruction) {
-  if (const auto *comparison = dyn_cast<CmpInst>(&instruction)) {
-    StringRef name = CmpInst::getPredicateName(comparison->getPredicate());
-    return StringSwitch<StringRef>(name.take_back(2))
-        .Case("eq", "==")
-        .Case("ne", "!=")
-        .Case("lt", "<")
-        .Case("le", "<=")
-        .Case("gt", ">")
-        .Case("ge", ">=")
-        .Default("");
-  }
-  // Without the letter for floating, signed, unsigned, logical or arithmetic.
-  StringRef name =
-      isa<BinaryOperator>(instruction) ? instruction.getOpcodeName() : "";
-  return StringSwitch<StringRef>(name.take_back(3))
-      .Case("add", "+")
-      .Case("sub", "-")
-      .Case("mul", "*")
-      .Case("div", "/")
-      .Case("rem", "%")
-      .Case("shl", "<<")
-      .Case("shr", ">>")
-      .Case("and", "&")
-      .Case("or", "|")
-      .Case("xor", "^")
-      .Default("");
 }
 
 class Speller {
@@ -222,6 +183,45 @@ private:
 };
 
 } // namespace
+
+StringRef operatorText(const Instruction &instruction) {
+  if (const auto *comparison = dyn_cast<CmpInst>(&instruction)) {
+    StringRef name = CmpInst::getPredicateName(comparison->getPredicate());
+    return StringSwitch<StringRef>(name.take_back(2))
+        .Case("eq", "==")
+        .Case("ne", "!=")
+        .Case("lt", "<")
+        .Case("le", "<=")
+        .Case("gt", ">")
+        .Case("ge", ">=")
+        .Default("");
+  }
+  // Without the letter for floating, signed, unsigned, logical or arithmetic.
+  StringRef name =
+      isa<BinaryOperator>(instruction) ? instruction.getOpcodeName() : "";
+  return StringSwitch<StringRef>(name.take_back(3))
+      .Case("add", "+")
+      .Case("sub", "-")
+      .Case("mul", "*")
+      .Case("div", "/")
+      .Case("rem", "%")
+      .Case("shl", "<<")
+      .Case("shr", ">>")
+      .Case("and", "&")
+      .Case("or", "|")
+      .Case("xor", "^")
+      .Default("");
+}
+
+const DIType *stripAliases(const DIType *type) {
+  while (const auto *alias = dyn_cast_or_null<DIDerivedType>(type)) {
+    if (alias->getTag() == dwarf::DW_TAG_pointer_type ||
+        alias->getTag() == dwarf::DW_TAG_reference_type)
+      break;
+    type = alias->getBaseType();
+  }
+  return type;
+}
 
 std::string spellExpression(Value &value, const DataLayout &layout) {
   std::string text = Speller(layout).value(&value, 0).text;

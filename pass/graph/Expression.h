@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instruction.h"
 
 #include <string>
@@ -12,5 +13,11 @@ namespace covpath::pass {
 /// Empty if some part has no name, or if the text would be long. Casts are left
 /// out, and so are a call's arguments.
 std::string spellExpression(llvm::Value &value, const llvm::DataLayout &layout);
+
+/// The sign of a comparison or a binary operator; empty for anything else.
+llvm::StringRef operatorText(const llvm::Instruction &instruction);
+
+/// The type without its typedefs and qualifiers.
+const llvm::DIType *stripAliases(const llvm::DIType *type);
 
 } // namespace covpath::pass

@@ -18,14 +18,6 @@ constexpr StringLiteral seenName = "covpath.seen";
 constexpr StringLiteral mapName = "covpath.map";
 constexpr StringLiteral descriptorName = "covpath.module";
 
-GlobalVariable *addGlobal(Module &module, StringRef name, Constant *value,
-                          bool isConstant = false) {
-  auto *global = new GlobalVariable(module, value->getType(), isConstant,
-                                    GlobalValue::InternalLinkage, value, name);
-  hideFromSanitizers(*global);
-  return global;
-}
-
 Constant *seenBytes(LLVMContext &context, uint32_t idCount) {
   return Constant::getNullValue(
       ArrayType::get(Type::getInt8Ty(context), idCount + 1));
@@ -48,6 +40,14 @@ void replaceGlobal(GlobalVariable &old, Constant *value) {
 }
 
 } // namespace
+
+GlobalVariable *addGlobal(Module &module, StringRef name, Constant *value,
+                          bool isConstant) {
+  auto *global = new GlobalVariable(module, value->getType(), isConstant,
+                                    GlobalValue::InternalLinkage, value, name);
+  hideFromSanitizers(*global);
+  return global;
+}
 
 void linkToRuntime(Module &module, StringRef map, StringRef functionTable,
                    uint32_t idCount) {
@@ -83,6 +83,11 @@ void linkToRuntime(Module &module, StringRef map, StringRef functionTable,
   // This also keeps them from `--gc-sections`.
   appendToUsed(module, {descriptor, mapBytes, seen});
   addConstructors(module);
+}
+
+Constant *descriptorAddress(Module &module) {
+  return ConstantExpr::getPointerCast(module.getNamedGlobal(descriptorName),
+                                      bytePointer(module.getContext()));
 }
 
 GlobalVariable &seenArray(Module &module) {
@@ -137,6 +142,17 @@ Function &hookCaller(Module &module) {
   writer.SetInsertPoint(done);
   writer.CreateRetVoid();
   return writer.function;
+}
+
+void emitHook(IRBuilder<> &builder, abi::Hook hook, Value *data, Value *count) {
+  Type *i64 = builder.getInt64Ty();
+  builder.CreateCall(
+      &hookCaller(*builder.GetInsertBlock()->getModule()),
+      {builder.getInt32(hook),
+       builder.CreatePointerCast(data, bytePointer(builder.getContext())),
+       count->getType()->isPointerTy()
+           ? builder.CreatePtrToInt(count, i64)
+           : builder.CreateZExtOrTrunc(count, i64)});
 }
 
 Function &emitRecorder(Module &module) {

@@ -4,6 +4,8 @@
 
 #include "format/Abi.h"
 #include "link/Linkage.h"
+#include "link/Writer.h"
+#include "support/Bypass.h"
 #include "support/Symbols.h"
 
 #include "llvm/Demangle/Demangle.h"
@@ -83,10 +85,51 @@ bool runsCmockaGroup(const CallBase &call) {
          call.getArgOperand(2)->getType()->isIntegerTy(64);
 }
 
+/// `i1 (ptr name)`, which says whether a test is to run.
+Function &testAdmitter(Module &module) {
+  constexpr StringLiteral symbol = "covpath.admits";
+  if (Function *existing = module.getFunction(symbol))
+    return *existing;
+  Writer writer(module, symbol, {bytePointer(module.getContext())},
+                Type::getInt1Ty(module.getContext()));
+  Value *skips = writer.CreateAlloca(writer.getInt32Ty());
+  writer.CreateStore(writer.getInt32(0), skips);
+  emitHook(writer, abi::AskAboutTest, writer.function.getArg(0), skips);
+  writer.CreateRet(
+      writer.CreateIsNull(writer.CreateLoad(writer.getInt32Ty(), skips)));
+  return writer.function;
+}
+
+void hookUnityTest(CallBase &call, Value *name) {
+  Module &module = *call.getModule();
+  IRBuilder<> builder(&call);
+  CallInst *runs = builder.CreateCall(
+      &testAdmitter(module),
+      builder.CreatePointerCast(name, bytePointer(module.getContext())));
+  Value *line = call.getArgOperand(call.arg_size() - 1);
+  if (line->getType()->isIntegerTy())
+    emitHook(builder, abi::WatchUnity, unityState(module), line);
+  emitHook(builder, abi::BeginUnityTest, name, builder.getInt64(0));
+  if (call.use_empty())
+    runOnlyIf(runs, *runs->getNextNode(), call);
+}
+
+void hookCmockaGroup(CallBase &call) {
+  BasicBlock &entry = call.getFunction()->getEntryBlock();
+  Type *type = call.getArgOperand(1)->getType();
+  Value *tests = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+  IRBuilder<> builder(&call);
+  builder.CreateStore(call.getArgOperand(1), tests);
+  emitHook(builder, abi::WrapCmockaTests, tests, call.getArgOperand(2));
+  call.setArgOperand(1, builder.CreateLoad(type, tests));
+}
+
 } // namespace
 
-void FunctionTable::add(const Plan &plan) {
+void FunctionTable::add(const Plan &plan, bool hasGate) {
   std::vector<IdRange> ranges = rangesOf(plan);
+  if (hasGate)
+    ranges.push_back({IdRange::HasGate, 0, 0});
   std::string name = qualifiedName(plan.description.symbol);
   name.resize(alignTo(name.size() + 1, alignof(abi::FunctionEntry)));
   size_t size = sizeof(abi::FunctionEntry) + ranges.size() * sizeof(IdRange) +
@@ -121,33 +164,16 @@ void hookTestFrameworks(Module &module) {
         if (!call->isMustTailCall() &&
             (unityTestName(*call) || runsCmockaGroup(*call)))
           calls.push_back(call);
-  for (CallBase *call : calls) {
-    IRBuilder<> builder(call);
-    auto emit = [&](abi::Hook hook, Value *data, Value *count) {
-      builder.CreateCall(
-          &hookCaller(module),
-          {builder.getInt32(hook),
-           builder.CreatePointerCast(data, bytePointer(module.getContext())),
-           count});
-    };
-    if (Value *name = unityTestName(*call)) {
-      Value *line = call->getArgOperand(call->arg_size() - 1);
-      if (line->getType()->isIntegerTy())
-        emit(abi::WatchUnity, unityState(module),
-             builder.CreateZExtOrTrunc(line, builder.getInt64Ty()));
-      emit(abi::BeginUnityTest, name, builder.getInt64(0));
-    } else {
-      BasicBlock &entry = call->getFunction()->getEntryBlock();
-      Type *type = call->getArgOperand(1)->getType();
-      Value *tests = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
-      builder.CreateStore(call->getArgOperand(1), tests);
-      emit(abi::WrapCmockaTests, tests, call->getArgOperand(2));
-      call->setArgOperand(1, builder.CreateLoad(type, tests));
-    }
-    builder.SetInsertPoint(afterCall(*call));
-    emit(abi::EndFrameworkTest,
-         Constant::getNullValue(bytePointer(builder.getContext())),
-         builder.getInt64(0));
+  // Splitting a block from its end moves each instruction only once.
+  for (CallBase *call : reverse(calls)) {
+    IRBuilder<> builder(afterCall(*call));
+    emitHook(builder, abi::EndFrameworkTest,
+             Constant::getNullValue(bytePointer(builder.getContext())),
+             builder.getInt64(0));
+    if (Value *name = unityTestName(*call))
+      hookUnityTest(*call, name);
+    else
+      hookCmockaGroup(*call);
   }
 }
 

@@ -9,7 +9,7 @@ namespace covpath::pass {
 /// Lays out an `abi::FunctionEntry` for each function.
 class FunctionTable {
 public:
-  void add(const Plan &plan);
+  void add(const Plan &plan, bool hasGate);
   std::string finish();
 
 private:
@@ -19,8 +19,8 @@ private:
 /// Whether `function` hands a test to Unity, cmocka or covpath.h.
 bool runsTests(const llvm::Function &function);
 
-/// Tells the runtime of each test that the module hands to Unity or cmocka. The
-/// frameworks themselves need not be instrumented.
+/// Tells the runtime of each test that the module hands to Unity or cmocka, and
+/// lets it skip the test. The frameworks themselves need not be instrumented.
 void hookTestFrameworks(llvm::Module &module);
 
 } // namespace covpath::pass

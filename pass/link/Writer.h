@@ -22,10 +22,12 @@ inline llvm::StructType *descriptorType(llvm::LLVMContext &context) {
 class Writer : public llvm::IRBuilder<> {
 public:
   Writer(llvm::Module &module, llvm::StringRef name,
-         llvm::ArrayRef<llvm::Type *> parameters = {})
+         llvm::ArrayRef<llvm::Type *> parameters = {},
+         llvm::Type *result = nullptr)
       : IRBuilder(module.getContext()), module(module),
         function(*llvm::Function::createWithDefaultAttr(
-            llvm::FunctionType::get(getVoidTy(), parameters, false),
+            llvm::FunctionType::get(result ? result : getVoidTy(), parameters,
+                                    false),
             llvm::GlobalValue::InternalLinkage, 0, name, &module)) {
     for (llvm::Attribute::AttrKind kind :
          {llvm::Attribute::NoUnwind, llvm::Attribute::NoInline,

@@ -1,4 +1,5 @@
-// covpath.so, which hands over to the plugin for the LLVM that loaded it.
+// covpath.so and covpath-mutants.so, which hand over to the plugin for the LLVM
+// that loaded them. They differ only in the entry that they call.
 //
 // A plugin fits only the major version that it was built for. This library uses
 // no header and no symbol of LLVM's, so that any clang can load it.
@@ -85,7 +86,7 @@ llvmGetPassPluginInfo(void *result) {
   if (!isInstalled(version))
     refuse(adviceFor(version));
   void *plugin = dlopen(pluginFor(version).c_str(), RTLD_NOW | RTLD_LOCAL);
-  void *entry = plugin ? dlsym(plugin, "llvmGetPassPluginInfo") : nullptr;
+  void *entry = plugin ? dlsym(plugin, COVPATH_ENTRY) : nullptr;
   if (!entry)
     refuse("the plugin does not fit this build of clang " +
            std::to_string(version) + " (" + dlerror() +

@@ -2,14 +2,15 @@
 
 #pragma once
 
-#include "map/Plan.h"
+#include "mutants/Sites.h"
 
 namespace covpath::pass {
 
-/// The bitcode has the anchors of `plans`, and the compile command's flags. The
-/// module is left as it was.
+/// The bitcode has the anchors of `plans` and `sites`, and the compile
+/// command's flags. The module is left as it was.
 std::string
 writeBitcode(llvm::Module &module,
-             llvm::ArrayRef<std::pair<llvm::Function *, Plan>> plans);
+             llvm::ArrayRef<std::pair<llvm::Function *, Plan>> plans,
+             const std::optional<ModuleSites> &sites);
 
 } // namespace covpath::pass

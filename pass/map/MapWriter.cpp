@@ -30,12 +30,16 @@ format::PartHeader appendPart(std::string &map, StringRef part) {
 
 } // namespace
 
-std::string writeMap(const format::Module &graphs, StringRef sources,
-                     StringRef bitcode) {
+std::string writeMap(const format::Module &graphs, const format::Schema *schema,
+                     StringRef sources, StringRef bitcode) {
   std::string graphBytes;
   format::FieldWriter{graphBytes}(graphs);
-
   format::MapHeader header{format::mapFile.signature};
+  if (schema)
+    format::FieldWriter{graphBytes}(*schema);
+  else
+    header.signature.version = format::plainMapVersion;
+
   std::string map(sizeof(header), 0);
   header.parts[format::GraphPart] = appendPart(map, graphBytes);
   header.parts[format::SourcePart] = appendPart(map, sources);

@@ -3,15 +3,16 @@
 #pragma once
 
 #include "format/Bundles.h"
-#include "format/Map.h"
+#include "format/Sites.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace covpath::pass {
 
-std::string writeMap(const format::Module &graphs, llvm::StringRef sources,
-                     llvm::StringRef bitcode);
+/// `schema` is null if the module has no mutants.
+std::string writeMap(const format::Module &graphs, const format::Schema *schema,
+                     llvm::StringRef sources, llvm::StringRef bitcode);
 
 /// `map` must have no bundles yet.
 std::string withBundles(llvm::StringRef map,

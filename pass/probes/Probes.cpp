@@ -6,6 +6,7 @@
 
 #include "probes/Probes.h"
 
+#include "format/Mutations.h"
 #include "probes/Markers.h"
 #include "support/Compat.h"
 
@@ -65,11 +66,7 @@ void removeJump(BasicBlock &between) {
 
 /// Gives a select or a last operand a branch of its own, true arm first.
 std::array<Instruction *, 2> branchOn(Instruction &decision) {
-  Use *use = &decision.getOperandUse(0);
-  if (auto *jump = dyn_cast<BranchInst>(&decision))
-    for (PHINode &phi : jump->getSuccessor(0)->phis())
-      if (phi.getType()->isIntegerTy(1))
-        use = &phi.getOperandUse(phi.getBasicBlockIndex(jump->getParent()));
+  Use *use = format::conditionUse(decision);
   // The probe and the program must agree even on an uninitialised value.
   use->set(IRBuilder<>(&decision).CreateFreeze(*use));
   std::array<Instruction *, 2> arms{};

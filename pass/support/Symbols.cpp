@@ -7,7 +7,6 @@
 using namespace llvm;
 
 namespace covpath::pass {
-namespace {
 
 bool isConstructorOrDestructor(StringRef symbol) {
   // The demangler keeps pointers into the name.
@@ -15,8 +14,6 @@ bool isConstructorOrDestructor(StringRef symbol) {
   ItaniumPartialDemangler demangler;
   return !demangler.partialDemangle(name.c_str()) && demangler.isCtorOrDtor();
 }
-
-} // namespace
 
 StringRef calleeName(const Value *value) {
   const auto *call = dyn_cast_or_null<CallBase>(value);

@@ -11,6 +11,8 @@ llvm::StringRef calleeName(const llvm::Value *value);
 
 bool isIntrinsic(const llvm::Value *value, llvm::Intrinsic::ID id);
 
+bool isConstructorOrDestructor(llvm::StringRef symbol);
+
 enum class DestructorKind : uint8_t { Deleting, Complete, Base };
 std::optional<DestructorKind> destructorKind(llvm::StringRef symbol);
 

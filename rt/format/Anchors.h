@@ -13,6 +13,9 @@ inline constexpr char nodeAnchor[] = "covpath.node";
 /// no such successors. There 0 stands for true, and 1 for false.
 inline constexpr char edgeAnchor[] = "covpath.edges";
 
+/// On an instruction with mutants: the indexes of its sites in its function.
+inline constexpr char siteAnchor[] = "covpath.sites";
+
 /// Named metadata with one node of strings: the flags of the compile command
 /// that decide what the source means. Older maps lack it.
 inline constexpr char compileFlags[] = "covpath.flags";

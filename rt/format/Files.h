@@ -23,11 +23,13 @@ struct Signature {
 struct FileKind {
   const char *folder;
   const char *suffix;
-  Signature signature;
+  Signature signature; ///< With the newest version.
 };
 
 inline constexpr FileKind mapFile{
-    "maps", ".map", {{'c', 'o', 'v', 'p', '-', 'm', 'a', 'p'}, 1}};
+    "maps", ".map", {{'c', 'o', 'v', 'p', '-', 'm', 'a', 'p'}, 2}};
+/// Version 2 adds a `Schema` to the graph part. A map without mutants has none.
+inline constexpr uint32_t plainMapVersion = 1;
 inline constexpr FileKind imageFile{
     "images", ".image", {{'c', 'o', 'v', 'p', '-', 'i', 'm', 'g'}, 1}};
 inline constexpr FileKind traceFile{
@@ -45,9 +47,12 @@ inline constexpr FileKind proofsFile{
 inline constexpr FileKind inventoryFile{
     "inventories", ".inventory", {{'c', 'o', 'v', 'p', '-', 'i', 'n', 'v'}, 1}};
 
-inline constexpr std::array fileKinds{proofsFile, inventoryFile, runFile,
-                                      traceFile,  baseFile,      imageFile,
-                                      mapFile};
+inline constexpr FileKind killsFile{
+    "kills", ".kills", {{'c', 'o', 'v', 'p', '-', 'k', 'i', 'l'}, 1}};
+
+inline constexpr std::array fileKinds{killsFile, proofsFile, inventoryFile,
+                                      runFile,   traceFile,  baseFile,
+                                      imageFile, mapFile};
 
 /// Starts a file that holds one struct.
 struct SealedHeader {

@@ -13,7 +13,20 @@ inline constexpr size_t lineageSize = 5;
 
 /// Whether a test is one of several that its process ran in turn, and who named
 /// it: covpath.h, a function's name, or Unity or cmocka.
-enum CaseKind : uint8_t { NoCase, NamedCase, FunctionCase, FrameworkCase };
+enum CaseKind : uint8_t {
+  NoCase,
+  NamedCase,
+  FunctionCase,
+  FrameworkCase,
+  GatedFunctionCase, ///< The function asks whether to skip itself.
+  GatedNamedCase     ///< Its runner asks whether to skip it.
+};
+
+constexpr bool isNamedForFunction(uint16_t kind) {
+  return kind >= FunctionCase && kind <= GatedFunctionCase;
+}
+/// Whether a skip list can keep such a case from running.
+constexpr bool canBeSkipped(uint16_t kind) { return kind >= FrameworkCase; }
 
 enum class CaseEnding : uint8_t {
   Unknown,

@@ -56,6 +56,16 @@ Expected<size_t> parseJobs(StringRef given) {
   return count;
 }
 
+Expected<std::pair<size_t, size_t>> parseShard(StringRef given) {
+  auto [first, second] = given.split('/');
+  size_t index = 0, count = 0;
+  if (first.getAsInteger(10, index) || second.getAsInteger(10, count) ||
+      index == 0 || index > count)
+    return failure("--shard cannot be '{}'. Give I/N, with I from 1 to N",
+                   given);
+  return std::pair(index - 1, count);
+}
+
 Error writeOutput(const std::string &path,
                   function_ref<void(raw_ostream &)> write) {
   if (path.empty() || path == "-") {

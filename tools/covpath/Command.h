@@ -45,6 +45,7 @@ std::unique_ptr<Command> makeDoctor();
 std::unique_ptr<Command> makeFlags();
 std::unique_ptr<Command> makeGenerate();
 std::unique_ptr<Command> makeGraph();
+std::unique_ptr<Command> makeMutate();
 std::unique_ptr<Command> makeProve();
 std::unique_ptr<Command> makePrune();
 std::unique_ptr<Command> makeReport();
@@ -95,6 +96,8 @@ std::string suggestion(StringRef given, ArrayRef<std::string> known);
 Expected<double> parseSeconds(StringRef option, StringRef given);
 /// The value of --jobs. If it is empty, the number of cores.
 Expected<size_t> parseJobs(StringRef given);
+/// The value of --shard: the index from 0, and the count.
+Expected<std::pair<size_t, size_t>> parseShard(StringRef given);
 
 /// Writes to standard output if `path` is empty or "-". A file is replaced only
 /// once all of it is written.

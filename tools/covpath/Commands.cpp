@@ -7,8 +7,8 @@ namespace covpath::tool {
 Commands allCommands() {
   Commands commands;
   for (auto make :
-       {makeRun, makeReport, makeTrace, makeGraph, makeProve, makePrune,
-        makeGenerate, makeCompare, makeFlags, makeDoctor, makeClean})
+       {makeRun, makeReport, makeTrace, makeGraph, makeProve, makeMutate,
+        makePrune, makeGenerate, makeCompare, makeFlags, makeDoctor, makeClean})
     commands.push_back(make());
   return commands;
 }

@@ -14,7 +14,7 @@ class FlagsCommand : public Command {
 public:
   Help help() const override {
     return {"flags", "Print the compiler flags that turn covpath on",
-            "[--static]",
+            "[--mutants] [--static]",
             "  clang $(covpath flags) prime.c -o prime\n"
             "  cmake -B build -DCMAKE_C_COMPILER=clang "
             "-DCMAKE_C_FLAGS=\"$(covpath flags)\"\n"
@@ -23,12 +23,15 @@ public:
 
   void addOptions(po::options_description &options) override {
     options.add_options()(
+        "mutants", po::bool_switch(&addsMutants),
+        "also compile in the mutants that `covpath mutate` tries")(
         "static", po::bool_switch(&isStatic),
         "also link the runtime into the program, as -static needs");
   }
 
   Expected<ExitStatus> run() override {
-    std::string plugin = COVPATH_TRY(findLibrary("covpath.so"));
+    std::string plugin = COVPATH_TRY(
+        findLibrary(addsMutants ? "covpath-mutants.so" : "covpath.so"));
     std::string flags = "-g " + shellWord("-fpass-plugin=" + plugin);
     if (isStatic) {
       std::string runtime = COVPATH_TRY(findLibrary("libcovpath_rt_static.a"));
@@ -42,7 +45,7 @@ public:
   }
 
 private:
-  bool isStatic = false;
+  bool addsMutants = false, isStatic = false;
 };
 
 } // namespace

@@ -9,13 +9,13 @@ using namespace llvm;
 
 namespace covpath::tool {
 
-void Gate::addTo(po::options_description &options) {
+void Gate::addTo(po::options_description &options, StringRef failure) {
   options.add_options()(
       "fail-under",
       value(threshold, "PERCENT")->notifier([this](const std::string &) {
         hasThreshold = true;
       }),
-      "exit with 1 if coverage is lower; proofs then have no budget")(
+      ("exit with 1 if " + failure).str().c_str())(
       "allow-stale", po::bool_switch(&allowStale),
       "let --fail-under go on although tests are stale");
 }
@@ -33,12 +33,32 @@ Error Gate::admit(const Coverage &coverage) const {
                                      : Error::success();
 }
 
+bool Gate::isUnder(size_t part, size_t whole) const {
+  return whole != 0 &&
+         static_cast<double>(part * 100) / static_cast<double>(whole) < least;
+}
+
+ExitStatus Gate::judge(const mutants::Analysis &analysis) const {
+  mutants::MutantTotals totals = analysis.totals();
+  if (isUnder(totals.killed, totals.scored())) {
+    note(fmt::format("the mutation score is under {}%: {} of {} are killed",
+                     least, totals.killed, counted(totals.scored(), "mutant")));
+    return ExitStatus::Failed;
+  }
+  if (least == 0 || analysis.functionsWithout == 0)
+    return ExitStatus::Done;
+  note(fmt::format(
+      "the mutation score is not known to reach {}%, since there are "
+      "no mutants of {}. Build all code with `covpath flags "
+      "--mutants`, or leave it out with --exclude",
+      least, counted(analysis.functionsWithout, "function")));
+  return ExitStatus::Failed;
+}
+
 ExitStatus Gate::judge(const Coverage &coverage) const {
   const Totals &totals = coverage.totals;
   size_t wanted = totals.covered + totals.open;
-  if (wanted != 0 &&
-      static_cast<double>(totals.covered * 100) / static_cast<double>(wanted) <
-          least) {
+  if (isUnder(totals.covered, wanted)) {
     note(fmt::format(
         "{} coverage is under {}%: {} of {} requirements are covered",
         coverage.criterion.name, least, totals.covered, wanted));

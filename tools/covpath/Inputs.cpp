@@ -3,6 +3,7 @@
 #include "Inputs.h"
 
 #include "Progress.h"
+#include "changes/Diff.h"
 #include "store/Folders.h"
 #include "support/Text.h"
 
@@ -60,6 +61,24 @@ void InputOptions::addTo(po::options_description &options) {
                                 "show paths relative to it (default: the "
                                 "sources' repository or common folder)");
   options.add(group);
+}
+
+void InputOptions::addDiffTo(po::options_description &options) {
+  options.add_options()(
+      "diff",
+      po::value<std::string>()
+          ->value_name("REVISION")
+          ->notifier([this](const std::string &given) { revision = given; }),
+      "only what touches lines changed since this git revision; REVISION... "
+      "means its merge base");
+}
+
+Error InputOptions::readDiff() {
+  if (revision == "")
+    return failure("--diff needs a revision, such as origin/main");
+  if (revision)
+    selection.findChanges = std::bind_front(changes::since, *revision);
+  return Error::success();
 }
 
 Expected<Inputs> readInputs(const InputOptions &options) {

@@ -13,7 +13,12 @@ struct InputOptions {
   graph::Selection selection;
   bool isQuiet = false; ///< The user has seen the notes on this data.
 
+  std::optional<std::string> revision; ///< Of `--diff`.
+
   void addTo(po::options_description &options);
+  void addDiffTo(po::options_description &options);
+  /// Narrows the selection to what `--diff` asks for.
+  Error readDiff();
 };
 
 struct Inputs {

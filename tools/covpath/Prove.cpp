@@ -1,7 +1,7 @@
 // `covpath prove`.
 
 #include "Criteria.h"
-#include "Inputs.h"
+#include "Mutating.h"
 #include "prove/ProofReport.h"
 
 using namespace llvm;
@@ -23,11 +23,11 @@ public:
     criterionOptions.addTo(options);
     options.add_options()(
         "audit", po::bool_switch(&settings.audits),
-        "also try to prove the covered requirements infeasible, and exit with "
-        "1 if that ever succeeds")("format",
-                                   choice(format, "NAME", {"text", "json"}),
-                                   "text (the default) or json")(
-        "output,o", value(output, "PATH"), "write to this file")(
+        "also try to prove the covered requirements infeasible and the killed "
+        "mutants equivalent, and exit with 1 if that ever succeeds")(
+        "format", choice(format, "NAME", {"text", "json"}),
+        "text (the default) or json")("output,o", value(output, "PATH"),
+                                      "write to this file")(
         "jobs,j", value(jobs, "N"),
         "how many provers run at once (default: one for each core)");
     input.addTo(options);
@@ -38,8 +38,16 @@ public:
     settings.parallel = COVPATH_TRY(parseJobs(jobs));
     Inputs inputs = COVPATH_TRY(readInputs(input));
     Coverage coverage = COVPATH_TRY(measureAndNote(inputs, criterion));
-    prove::Audit audit = proveAndNote(inputs, settings, coverage);
-    bool isSound = audit->empty();
+    prove::Audit audit{{proveAndNote(inputs, settings, coverage)}};
+    std::optional<mutants::Analysis> mutation;
+    if (settings.audits)
+      mutation =
+          COVPATH_TRY(storedAnalysis(inputs, input.selection.isNarrowed()));
+    if (mutation) {
+      audit->mutants = proveAndNote(inputs, settings, *mutation);
+      audit->killedCount = mutation->totals().killed;
+    }
+    bool isSound = audit->requirements.empty() && audit->mutants.empty();
     if (!settings.audits)
       audit.reset();
     report::Results results{inputs.project, inputs.tests, coverage};

@@ -1,9 +1,11 @@
 // `covpath prune`.
 
 #include "Criteria.h"
+#include "Mutating.h"
 #include "Verify.h"
 #include "cover/Cover.h"
 #include "prune/Costs.h"
+#include "prune/KeepKills.h"
 #include "support/Text.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -19,7 +21,7 @@ public:
   Help help() const override {
     return {"prune", "Find the smallest set of tests that covers as much",
             "[OPTIONS]",
-            "  covpath prune\n"
+            "  covpath prune --mutants --verify\n"
             "  covpath prune --cost time --keep 'Regression.*' --verify\n"
             "  ./unit_tests \"$(covpath prune --format gtest)\"\n"
             "  ctest -E \"$(covpath prune --unit program --format ctest)\"\n"};
@@ -28,6 +30,9 @@ public:
   void addOptions(po::options_description &options) override {
     std::vector<std::string> formats{"text", "json", "kept", "dropped"};
     append_range(formats, prune::runnerNames());
+    options.add_options()("mutants", po::bool_switch(&keepsKills),
+                          "also keep every kill that `covpath mutate` finds");
+    Mutating::addOptions(options, comparesOutput, isFresh);
     criterionOptions.addTo(options);
     options.add_options()(
         "cost", hinted(cost, "count|time|FILE", {"count", "time"}),
@@ -42,11 +47,13 @@ public:
         "then settle for the best set found (default: 60)")(
         "verify", po::bool_switch(&verifies),
         "run the kept tests again, and compare their coverage")(
-        "jobs,j", value(jobs, "N"), "how many tests --verify runs at once")(
+        "jobs,j", value(jobs, "N"),
+        "how many tests --mutants and --verify run at once")(
         "format", choice(format, "NAME", formats),
         "text (the default), json, kept or dropped; or the argument that "
-        "skips the dropped tests in gtest, catch2, doctest, boost or ctest")(
-        "output,o", value(output, "PATH"), "write to this file")(
+        "skips the dropped tests in gtest, catch2, doctest, boost or ctest; or "
+        "skip, a list for COVPATH_SKIP")("output,o", value(output, "PATH"),
+                                         "write to this file")(
         "all", po::bool_switch(&showsAll), "show every list in full")(
         "allow-stale", po::bool_switch(&allowStale),
         "go on although tests are stale, and keep those");
@@ -76,9 +83,10 @@ public:
 
     noteRunsByHand(units);
     prune::Pruning pruning =
-        prune::pruneUnits(std::move(units), inputs.tests, coverage, settings);
+        COVPATH_TRY(choose(std::move(units), inputs, coverage));
     prune::PruneResults results{
-        {inputs.project, inputs.tests, coverage},
+        {inputs.project, inputs.tests, coverage,
+         keepsKills ? &mutation : nullptr},
         pruning,
         prune::savingsOf(inputs.tests, pruning,
                          is_contained(prune::runnerNames(), format) ? format
@@ -88,17 +96,39 @@ public:
     input.folders = inputs.folders;
     if (verifies)
       COVPATH_TRY(verifyPruning(input, parallel, results));
+    if (verifies && keepsKills)
+      COVPATH_TRY(
+          mutating.settle(prune::findLostKills(pruning, *mutating.session)
+                              .moveInto(results.verification->lostKills)));
     COVPATH_TRY(write(results));
     return verifies && !results.verification->hasPassed() ? ExitStatus::Failed
                                                           : ExitStatus::Done;
   }
 
 private:
+  Expected<prune::Pruning> choose(prune::Units units, const Inputs &inputs,
+                                  const Coverage &coverage) {
+    if (!keepsKills)
+      return prune::pruneUnits(std::move(units), inputs.tests, coverage,
+                               settings);
+    COVPATH_TRY(mutating.start(
+        inputs, {comparesOutput, isFresh, settings.isNarrowed, parallel}));
+    prune::Pruning pruning;
+    COVPATH_TRY(
+        mutating.settle(prune::pruneKeepingKills(units, inputs.tests, coverage,
+                                                 settings, *mutating.session)
+                            .moveInto(pruning)));
+    mutation = mutating.session->analysis();
+    return pruning;
+  }
+
   Error readOptions() {
     if (cost != "count" && cost != "time" && !sys::fs::exists(cost))
       return failure("--cost cannot be '{}'. Use count, time or the name of a "
                      "file that exists",
                      cost);
+    if (comparesOutput && !keepsKills)
+      note("--compare-output has no effect without --mutants");
     parallel = COVPATH_TRY(parseJobs(jobs));
     settings.isNarrowed = input.selection.isNarrowed();
     settings.seconds = COVPATH_TRY(parseSeconds("--time-limit", timeLimit));
@@ -219,6 +249,9 @@ private:
   std::string timeLimit = "60", format = "text", jobs, output;
   std::vector<std::string> pinned, preferred;
   bool verifies = false, showsAll = false, allowStale = false;
+  bool keepsKills = false, comparesOutput = false, isFresh = false;
+  Mutating mutating;
+  mutants::Analysis mutation;
   Criterion criterion;
   prune::Settings settings{};
   size_t parallel = 1;

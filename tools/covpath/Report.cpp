@@ -2,8 +2,7 @@
 
 #include "Criteria.h"
 #include "Gate.h"
-#include "Inputs.h"
-#include "changes/Diff.h"
+#include "Mutating.h"
 #include "html/Site.h"
 #include "prune/SiteData.h"
 #include "report/LineView.h"
@@ -39,15 +38,10 @@ public:
         "output,o", value(output, "PATH"),
         "write to this file; for html, a folder (default: covpath-report)")(
         "all", po::bool_switch(&everything),
-        "list every function, test and open requirement, however many")(
-        "diff",
-        value(revision, "REVISION")->notifier([this](const std::string &) {
-          hasDiff = true;
-        }),
-        "only what touches lines changed since this git revision; REVISION... "
-        "means its merge base");
+        "list every function, test and open requirement, however many");
+    input.addDiffTo(options);
     proofs.addTo(options);
-    gate.addTo(options);
+    gate.addTo(options, "coverage is lower; proofs then have no budget");
     input.addTo(options);
   }
 
@@ -66,6 +60,11 @@ public:
                                    criterion);
       prove(inputs, coverage, /*isChosen=*/false);
     }
+    if (site || format == "markdown")
+      mutation =
+          COVPATH_TRY(storedAnalysis(inputs, input.selection.isNarrowed()));
+    if (mutation && !proofs.isOff)
+      proveAndNote(inputs, {.budget = 0}, *mutation);
     COVPATH_TRY(write(inputs, coverages));
     ExitStatus status = ExitStatus::Done;
     for (const Coverage &coverage : coverages)
@@ -84,10 +83,7 @@ private:
   }
 
   Error readOptions() {
-    if (hasDiff && revision.empty())
-      return failure("--diff needs a revision, such as origin/main");
-    if (hasDiff)
-      input.selection.findChanges = std::bind_front(changes::since, revision);
+    COVPATH_TRY(input.readDiff());
     COVPATH_TRY(gate.readOptions());
     proving = COVPATH_TRY(proofs.settings());
     if (format == "html")
@@ -145,13 +141,20 @@ private:
         report::writeMarkdown(out, results, detail());
       else
         report::writeText(out, results, detail());
+      if (mutation)
+        report::writeMutantsMarkdown(out << '\n', inputs.project, *mutation,
+                                     detail());
     });
   }
 
   Error writeSite(const Inputs &inputs, ArrayRef<Coverage> coverages,
                   html::SiteFolder &folder) const {
-    html::Contents contents{inputs.project, inputs.tests, coverages,
-                            chosenIndex, input.selection.isNarrowed()};
+    html::Contents contents{inputs.project,
+                            inputs.tests,
+                            coverages,
+                            chosenIndex,
+                            input.selection.isNarrowed(),
+                            mutation ? &*mutation : nullptr};
     auto writePruning = [&](json::OStream &json, const Coverage &coverage) {
       prune::writeSiteData(json, inputs.tests, coverage, contents.edgePairs(),
                            contents.isNarrowed);
@@ -198,13 +201,14 @@ private:
   CriterionOptions criterionOptions;
   ProofOptions proofs;
   Gate gate;
-  std::string format = "text", output, revision;
-  bool everything = false, hasDiff = false;
+  std::string format = "text", output;
+  bool everything = false;
 
   std::vector<Criterion> criteria;
   size_t chosenIndex = 0; ///< The one that the user asked for first.
   prove::Settings proving;
   std::optional<html::SiteFolder> site;
+  std::optional<mutants::Analysis> mutation; ///< For HTML and Markdown.
 };
 
 } // namespace

@@ -95,8 +95,7 @@ public:
     run::Recorder recorder(*suite, absolutePath(folder));
     COVPATH_TRY(recorder.open(notes));
     flush(notes);
-    return record(run::shardOf(suite->jobs, shardIndex - 1, shardCount),
-                  recorder);
+    return record(run::shardOf(suite->jobs, shardIndex, shardCount), recorder);
   }
 
 private:
@@ -119,12 +118,7 @@ private:
     // Meson and Automake take this code for a skipped test.
     if (isWrapper)
       pattern.expectation.skipExits = {77};
-    auto [index, count] = StringRef(shard).split('/');
-    if (index.getAsInteger(10, shardIndex) ||
-        count.getAsInteger(10, shardCount) || shardIndex == 0 ||
-        shardIndex > shardCount)
-      return failure("--shard cannot be '{}'. Give I/N, with I from 1 to N",
-                     shard);
+    std::tie(shardIndex, shardCount) = COVPATH_TRY(parseShard(shard));
     for (const auto *globs : {&pattern.testFunctions, &pattern.testCallers})
       if (join(*globs, "\n").size() >= PATH_MAX)
         return failure("the names of test functions take more than {} bytes. "
@@ -222,7 +216,7 @@ private:
   std::string timeout = "0", shard = "1/1", okExits = "0";
   format::Job pattern;
   bool isWrapper = false;
-  size_t parallel = 1, shardIndex = 1, shardCount = 1;
+  size_t parallel = 1, shardIndex = 0, shardCount = 1;
 };
 
 } // namespace

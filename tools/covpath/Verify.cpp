@@ -3,9 +3,11 @@
 #include "Verify.h"
 
 #include "Running.h"
+#include "format/Abi.h"
 #include "process/ScratchFolder.h"
 #include "prune/SkipTrial.h"
 #include "report/Sentences.h"
+#include "support/Paths.h"
 
 using namespace llvm;
 
@@ -18,6 +20,12 @@ Error verifyPruning(InputOptions options, size_t parallel,
       COVPATH_TRY(prune::jobsToVerify(results.suite.tests, results.pruning));
   process::ScratchFolder scratch =
       COVPATH_TRY(process::ScratchFolder::create());
+  std::string skipList = scratch.path("skip.txt");
+  if (std::error_code error = writeFile(
+          skipList, prune::ownSkipList(results.suite.tests, results.pruning)))
+    return failure("cannot write {}: {}", skipList, error.message());
+  for (format::Job &job : suite.jobs)
+    job.launch.environment.push_back(abi::skipVariable + ("=" + skipList));
   run::Recorder recorder(suite, scratch.path("data"));
   Notes notes;
   COVPATH_TRY(recorder.open(notes));

@@ -39,6 +39,10 @@ public:
   /// Does not wait. Call it again by `deadline()` at the latest.
   std::optional<Termination> poll();
   Termination wait();
+  /// Its own id, and that of its group. Ask before it has ended.
+  pid_t group() const { return pid; }
+  /// Ends it as if its time were up.
+  void expire() { limit = Clock::time_point::min(); }
   Clock::time_point deadline() const {
     return hasTimedOut ? Clock::time_point::max() : limit;
   }

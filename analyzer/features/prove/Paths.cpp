@@ -210,8 +210,12 @@ PathProver::PathProver(const store::Map &map, ArrayRef<std::string> wrapped)
 
 PathProver::~PathProver() = default;
 
+Function *PathProver::bitcodeOf(StringRef symbol) {
+  return program ? program->bitcodeOf(symbol) : nullptr;
+}
+
 Work PathProver::prove(StringRef symbol, std::vector<Finding> &findings,
-                       Work allowance) {
+                       Work allowance, bool mayUnroll) {
   const ControlFlow *cfg = program ? program->controlFlowOf(symbol) : nullptr;
   if (!cfg || cfg->function.getInstructionCount() > maxInstructions) {
     for (Finding &finding : findings)
@@ -232,7 +236,7 @@ Work PathProver::prove(StringRef symbol, std::vector<Finding> &findings,
     erase_if(open, [](const Finding *finding) {
       return finding->verdict != Verdict::Allowed;
     });
-    if (open.empty() || !model.hasLoops())
+    if (open.empty() || !model.hasLoops() || !mayUnroll)
       break;
   }
   std::vector<Finding> decided;

@@ -7,6 +7,10 @@
 
 #include <memory>
 
+namespace llvm {
+class Function;
+} // namespace llvm
+
 namespace covpath::logic {
 class Z3;
 } // namespace covpath::logic
@@ -28,7 +32,10 @@ public:
   /// path. Once it has spent `allowance`, it removes those that are left, but
   /// it decides one at least. It recurses as deep as the function is long.
   Work prove(StringRef symbol, std::vector<format::Finding> &findings,
-             Work allowance);
+             Work allowance, bool mayUnroll = true);
+
+  /// For changes before the first proof. Null if it cannot be read.
+  llvm::Function *bitcodeOf(StringRef symbol);
 
 private:
   std::unique_ptr<Program> program; ///< Null if it is unreadable.

@@ -60,9 +60,13 @@ Program::read(const store::Map &map, ArrayRef<std::string> wrapped) {
   return program;
 }
 
+Function *Program::bitcodeOf(StringRef symbol) {
+  return valueOrLog(ir::findFunction(*module, symbol)).value_or(nullptr);
+}
+
 const ControlFlow *Program::controlFlowOf(StringRef symbol) {
-  auto function = valueOrLog(ir::findFunction(*module, symbol));
-  return function ? controlFlowOf(**function) : nullptr;
+  Function *function = bitcodeOf(symbol);
+  return function ? controlFlowOf(*function) : nullptr;
 }
 
 const ControlFlow *Program::controlFlowOf(Function &function) {

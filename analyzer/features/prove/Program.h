@@ -20,7 +20,8 @@ public:
 
   const llvm::DataLayout &layout() const { return module->getDataLayout(); }
 
-  /// Null if the function is missing or unreadable.
+  /// These give null if the function is missing or unreadable.
+  llvm::Function *bitcodeOf(StringRef symbol);
   const ControlFlow *controlFlowOf(StringRef symbol);
 
   /// The callee, if it is small enough to be followed into. Otherwise null.

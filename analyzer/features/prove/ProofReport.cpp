@@ -3,6 +3,7 @@
 #include "prove/ProofReport.h"
 
 #include "report/Json.h"
+#include "report/MutantText.h"
 #include "report/Summary.h"
 
 using namespace llvm;
@@ -49,14 +50,22 @@ void writeProofText(raw_ostream &out, const Results &results,
     out << printable(caveat) << '\n';
   if (!audit)
     return;
-  for (const FalseProof &proof : *audit)
+  for (const FalseProof &proof : audit->requirements)
     out << printable(describeAll(results.project, coverage, proof.requirement)
                          .front())
         << "\n    ran, but was proved infeasible because "
         << printable(proof.reason) << '\n';
   out << fmt::format("Audit: {} among {}\n",
-                     counted(audit->size(), "false proof"),
+                     counted(audit->requirements.size(), "false proof"),
                      counted(totals.covered, "covered requirement"));
+  for (const mutants::Mutant &mutant : audit->mutants)
+    out << printable(mutantText(results.project, mutant))
+        << "\n    was killed, but was proved equivalent because "
+        << mutant.reason << '\n';
+  if (audit->killedCount != 0)
+    out << fmt::format("Audit: {} among {}\n",
+                       counted(audit->mutants.size(), "false proof"),
+                       counted(audit->killedCount, "killed mutant"));
 }
 
 void writeProofJson(raw_ostream &out, const Results &results,
@@ -79,12 +88,23 @@ void writeProofJson(raw_ostream &out, const Results &results,
       writeRequirement(json, results, id,
                        whyOpenName(coverage.requirements[id].whyOpen));
     });
-    if (audit)
-      writeObjects(json, "false_proofs", *audit, [&](const FalseProof &proof) {
-        writeRequirement(json, results, proof.requirement, proof.reason);
-      });
-    else
+    if (!audit) {
       json.attribute("false_proofs", nullptr);
+      json.attribute("false_equivalents", nullptr);
+      return;
+    }
+    writeObjects(json, "false_proofs", audit->requirements,
+                 [&](const FalseProof &proof) {
+                   writeRequirement(json, results, proof.requirement,
+                                    proof.reason);
+                 });
+    writeObjects(json, "false_equivalents", audit->mutants,
+                 [&](const mutants::Mutant &mutant) {
+                   json.attribute("id", idText(mutant));
+                   json.attribute(
+                       "text", validUtf8(mutantText(results.project, mutant)));
+                   json.attribute("reason", mutant.reason);
+                 });
   });
 }
 

@@ -7,8 +7,15 @@
 
 namespace covpath::prove {
 
+struct AuditResults {
+  std::vector<FalseProof> requirements;
+  /// Killed mutants that were proved equivalent, of how many were tried.
+  std::vector<mutants::Mutant> mutants;
+  size_t killedCount = 0;
+};
+
 /// Nothing if there was no audit.
-using Audit = std::optional<std::vector<FalseProof>>;
+using Audit = std::optional<AuditResults>;
 
 void writeProofText(raw_ostream &out, const report::Results &results,
                     const Audit &audit);

@@ -3,6 +3,7 @@
 #include "prove/Workers.h"
 
 #include "process/Workers.h"
+#include "prove/MutantPaths.h"
 #include "prove/Trust.h"
 #include "support/DebugLog.h"
 
@@ -66,6 +67,8 @@ void serve(const Batch &batch, const store::Map &map,
     Reply reply{0, findingsOf(task, format::Verdict::Allowed)};
     if (allowance == 0)
       reply.findings.clear();
+    else if (isMutantPath(task.paths.front()))
+      reply.work = proveMutants(map, wrapped, reply.findings);
     else
       reply.work = prover.prove(map.module.functions[task.function].symbol,
                                 reply.findings, allowance);

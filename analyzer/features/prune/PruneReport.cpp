@@ -3,6 +3,7 @@
 #include "prune/PruneReport.h"
 
 #include "report/Json.h"
+#include "report/MutantText.h"
 #include "report/Summary.h"
 #include "report/Table.h"
 
@@ -24,6 +25,16 @@ std::vector<std::string> namesOf(const Pruning &pruning, ArrayRef<UnitId> ids) {
   return names;
 }
 
+std::vector<std::string> mutantTexts(const PruneResults &results,
+                                     ArrayRef<mutants::MutantId> ids) {
+  std::vector<std::string> texts;
+  texts.reserve(ids.size());
+  for (mutants::MutantId id : ids)
+    texts.push_back(
+        mutantText(results.suite.project, results.suite.mutation->mutants[id]));
+  return texts;
+}
+
 class PruneText {
 public:
   PruneText(raw_ostream &out, const PruneResults &results, bool showsAll)
@@ -34,7 +45,8 @@ public:
     std::vector<UnitId> kept = pruning.where(true);
     std::ranges::stable_sort(kept, std::greater(), [&](UnitId id) {
       const Unit &unit = pruning.units[id];
-      return std::pair(!unit.reason.empty(), unit.coversAlone.size());
+      return std::pair(!unit.reason.empty(),
+                       unit.coversAlone.size() + unit.killsAlone.size());
     });
     section("Kept", kept, maxUnits,
             [&](UnitId id) { writeKept(pruning.units[id]); });
@@ -50,6 +62,10 @@ public:
             [&](ArrayRef<UnitId> group) { line(1, list(group, " = ")); });
     section("Lost in the second run", results.lostInVerification, maxUnits,
             [&](StringRef sentence) { line(0, sentence); });
+    if (results.verification)
+      section("No longer killed in the second run",
+              mutantTexts(results, results.verification->lostKills), maxUnits,
+              [&](StringRef sentence) { line(0, sentence); });
     for (const std::string &sentence : pruneSummary(results))
       line(0, sentence);
     if (!results.savings.runners.empty())
@@ -102,10 +118,18 @@ private:
       reasons.push_back(fmt::format("no other kept {} covers {}",
                                     results.unitName,
                                     counted(alone.size(), "requirement")));
+    ArrayRef kills = unit.killsAlone;
+    if (!kills.empty())
+      reasons.push_back(fmt::format("no other kept {} kills {}",
+                                    results.unitName,
+                                    counted(kills.size(), "mutant")));
     line(1, unit.name + ": " + join(reasons, "; "));
     for (const std::string &sentence :
          describeAll(results.suite.project, results.suite.coverage,
                      alone.take_front(shown(alone.size(), maxRequirements))))
+      line(2, sentence);
+    for (const std::string &sentence : mutantTexts(
+             results, kills.take_front(shown(kills.size(), maxRequirements))))
       line(2, sentence);
   }
 
@@ -124,12 +148,15 @@ std::string resultSentence(const PruneResults &results) {
   const Pruning &pruning = results.pruning;
   bool byCount = results.costName == "count";
   std::string text = fmt::format(
-      "Keep {} of {}{}: they cover the suite's {}. ",
+      "Keep {} of {}{}: they cover the suite's {}{}. ",
       pruning.where(true).size(),
       counted(pruning.units.size(), results.unitName),
       byCount ? "" : ", at a cost of " + costText(results, pruning.cost),
       counted(pruning.requirements,
-              results.suite.coverage.criterion.name + " requirement"));
+              results.suite.coverage.criterion.name + " requirement"),
+      pruning.kills ? fmt::format(", and kill the {} that it kills",
+                                  counted(pruning.kills->size(), "mutant"))
+                    : "");
   if (pruning.isOptimal())
     return text +
            (byCount ? "No smaller set will do." : "No cheaper set will do.");
@@ -158,10 +185,16 @@ void addSavings(const PruneResults &results, Notes &lines) {
         counted(savings.unskippable, "dropped test")));
 }
 
-void addVerification(const Verification &check, Notes &lines) {
+void addVerification(const Verification &check, bool keepsKills, Notes &lines) {
   if (check.hasPassed())
-    lines.push_back(fmt::format("Verified: a second run of {} covers as much.",
-                                counted(check.tests, "kept, passing test")));
+    lines.push_back(
+        fmt::format("Verified: a second run of {} covers{} as much.",
+                    counted(check.tests, "kept, passing test"),
+                    keepsKills ? " and kills" : ""));
+  if (!check.lostKills.empty())
+    lines.push_back(
+        fmt::format("Not verified: a second run of the kept tests spares {}.",
+                    counted(check.lostKills.size(), "mutant")));
   if (!check.lost.empty())
     lines.push_back(
         fmt::format("Not verified: a second run of the kept tests misses {}.",
@@ -192,6 +225,7 @@ void writeVerification(json::OStream &json, const PruneResults &results) {
   const Verification &check = *results.verification;
   json.attribute("passed", check.hasPassed());
   writeTexts(json, "lost", results.lostInVerification);
+  writeTexts(json, "lost_kills", mutantTexts(results, check.lostKills));
   writeTexts(json, "failed", check.failed);
   writeTexts(json, "broken_by_skips", check.brokenBySkips);
   writeObjects(json, "unstable", check.unstable, [&](const auto &change) {
@@ -215,10 +249,19 @@ Notes pruneSummary(const PruneResults &results) {
   if (!results.pruning.where(false).empty())
     addSavings(results, lines);
   if (results.verification)
-    addVerification(*results.verification, lines);
+    addVerification(*results.verification, results.pruning.kills.has_value(),
+                    lines);
+  if (const mutants::Analysis *mutation = results.suite.mutation) {
+    append_range(lines, caveatsOf(*mutation));
+    lines.emplace_back("Nothing was deleted. A dropped test may still find a "
+                       "fault that is unlike any mutant.");
+    return lines;
+  }
   lines.emplace_back(
       "Nothing was deleted. Equal coverage does not mean equal "
       "assertions: a dropped test may check what no kept one does.");
+  lines.emplace_back("To keep what the tests check too, build with `covpath "
+                     "flags --mutants` and use `covpath prune --mutants`.");
   return lines;
 }
 
@@ -232,6 +275,8 @@ void writePruneJson(raw_ostream &out, const PruneResults &results) {
                caveatsOf(results.suite.coverage, results.suite.tests));
     json.attribute("unit", results.unitName == "test" ? "case" : "program");
     json.attribute("requirements", pruning.requirements);
+    json.attribute("kills", pruning.kills ? json::Value(pruning.kills->size())
+                                          : json::Value(nullptr));
     writeTexts(json, "kept", namesOf(pruning, pruning.where(true)));
     writeObjects(json, "dropped", pruning.where(false), [&](UnitId id) {
       json.attribute("test", pruning.units[id].name);
@@ -248,6 +293,8 @@ void writePruneJson(raw_ostream &out, const PruneResults &results) {
       writeTexts(json, "covers_alone",
                  describeAll(results.suite.project, results.suite.coverage,
                              unit.coversAlone));
+      if (pruning.kills)
+        writeTexts(json, "kills_alone", mutantTexts(results, unit.killsAlone));
     });
     writeList(json, "equal", pruning.equalGroups, [&](ArrayRef<UnitId> group) {
       json.value(json::Array(namesOf(pruning, group)));

@@ -9,7 +9,7 @@
 namespace covpath::prune {
 
 struct PruneResults {
-  report::Results suite;
+  report::Results suite; ///< With a mutation analysis, if kills are kept.
   const Pruning &pruning;
   Savings savings;
   std::string unitName; ///< "test" or "program".

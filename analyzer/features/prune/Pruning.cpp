@@ -57,8 +57,9 @@ public:
 
   Pruning run(const Settings &settings) {
     std::vector<Need> needs = findNeeds(tests);
+    append_range(needs, settings.needs);
     Problem problem;
-    addRows(problem);
+    addRows(settings, problem);
     addNeeds(needs, problem);
     for (UnitId id : units.ids())
       addUnit(id, settings, problem);
@@ -95,10 +96,10 @@ private:
     return unitsOf(coverage.requirements[id].tests);
   }
 
-  Items unitsOf(const IdList<TestId> &coverers) const {
+  Items unitsOf(const IdList<TestId> &coverers, bool mayFail = false) const {
     Items row;
     for (TestId test : coverers)
-      if (std::optional<UnitId> unit = passingUnitOf[test])
+      if (std::optional<UnitId> unit = (mayFail ? unitOf : passingUnitOf)[test])
         row.push_back(static_cast<Item>(*unit));
     if (!is_sorted(row))
       llvm::sort(row);
@@ -108,7 +109,7 @@ private:
 
   /// Nearly every test covers the commonest requirements, and their rows would
   /// take most of the memory.
-  void addRows(Problem &problem) {
+  void addRows(const Settings &settings, Problem &problem) {
     std::vector<RequirementId> ids = coverage.requirements.ids();
     for (RequirementId id : ids)
       for (Item item : coverersOf(id))
@@ -131,6 +132,11 @@ private:
       if (!row.empty())
         rows.add(std::move(row));
     }
+    std::vector<const IdList<TestId> *> further;
+    append_range(further, make_pointer_range(settings.rows));
+    std::ranges::stable_sort(further, {}, &IdList<TestId>::size);
+    for (const IdList<TestId> *row : further)
+      rows.add(unitsOf(*row, /*mayFail=*/true));
     problem.rows = rows.take();
   }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "coverage/Coverage.h"
+#include "mutants/Mutants.h"
 
 namespace covpath::prune {
 
@@ -25,6 +26,8 @@ struct Unit {
   std::vector<RequirementId> coversAlone;
   /// If it is dropped, a few kept units that together cover all that it does.
   std::vector<UnitId> coveredBy;
+  /// If it is kept, the mutants that no other kept unit kills.
+  std::vector<mutants::MutantId> killsAlone;
 };
 
 using Units = IdVector<UnitId, Unit>;
@@ -37,6 +40,8 @@ struct Pruning {
   uint64_t cost = 0, lowerBound = 0;
   bool solverFailed = false;
   std::vector<std::vector<UnitId>> equalGroups;
+  /// The mutants that the suite kills, if the kept tests must do so too.
+  std::optional<std::vector<mutants::MutantId>> kills;
 
   bool isOptimal() const { return cost == lowerBound; }
   std::vector<UnitId> where(bool isKept) const;
@@ -50,6 +55,10 @@ struct Settings {
   double seconds;
   /// The user chose only a part of the code, so a test may rightly cover none.
   bool isNarrowed;
+  /// Beside what coverage asks, one test of each of these must be kept.
+  std::vector<IdList<TestId>> rows;
+  /// To keep the first test, one must keep the second.
+  std::vector<std::pair<TestId, TestId>> needs;
 };
 
 Pruning pruneUnits(Units units, const suite::Tests &tests,

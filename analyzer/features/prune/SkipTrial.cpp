@@ -49,10 +49,10 @@ public:
   Error check(const Program &program, ArrayRef<std::string> skipped,
               Notes &faults) {
     const Job &job = *program.job;
-    format::Texts arguments = job.launch.arguments;
-    arguments.insert(std::ranges::find(arguments, "--"),
-                     run::frameworkOf(job.framework)
-                         .skipArgument(skipped, job.launch.arguments));
+    const run::Framework &framework = run::frameworkOf(job.framework);
+    // An override may choose cases in another way than the user will.
+    format::Texts arguments =
+        framework.Framework::selecting(job.launch.arguments, {}, skipped);
     WholeRun pruned, whole;
     COVPATH_TRY(runWhole(program, arguments, pruned));
     auto isMissing = [&](const std::string &name) {

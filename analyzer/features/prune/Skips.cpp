@@ -4,6 +4,7 @@
 
 #include "prune/Needs.h"
 #include "run/Frameworks.h"
+#include "run/SkipList.h"
 #include "support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -109,7 +110,20 @@ Expected<std::string> ctestPattern(const suite::Tests &tests,
 } // namespace
 
 std::vector<std::string> runnerNames() {
-  return {"gtest", "catch2", "doctest", "boost", "ctest"};
+  return {"gtest", "catch2", "doctest", "boost", "ctest", ownRunner.str()};
+}
+
+std::string ownSkipList(const suite::Tests &tests, const Pruning &pruning) {
+  std::vector<std::string> names;
+  std::vector<const format::Job *> jobs;
+  for (TestId id : tests.ids()) {
+    if (!pruning.isDropped[id] || !tests[id].canBeSkipped())
+      continue;
+    names.push_back(tests[id].program + ":" + tests[id].givenName);
+    if (tests[id].job())
+      jobs.push_back(tests[id].job());
+  }
+  return run::skipListText(names, jobs);
 }
 
 std::vector<std::string> skippedCases(FrameworkId framework,
@@ -128,6 +142,18 @@ Expected<std::string> skipArgument(StringRef runner, const suite::Tests &tests,
                                    const Pruning &pruning, Notes &notes) {
   if (runner == "ctest")
     return ctestPattern(tests, pruning, notes);
+  if (runner == ownRunner) {
+    std::set<TestId> stillRun;
+    for (TestId id : tests.ids())
+      if (pruning.isDropped[id] && !tests[id].canBeSkipped() &&
+          tests[id].kind != suite::TestKind::Host)
+        stillRun.insert(id);
+    noteStillRun(tests, stillRun,
+                 "this list is for cases that share a process and can be "
+                 "skipped, as under Unity and cmocka",
+                 notes);
+    return StringRef(ownSkipList(tests, pruning)).drop_back().str();
+  }
   std::vector<TestId> cases = casesOf(runner, tests);
   if (cases.empty())
     return failure("--format {} needs tests of that framework, recorded by "
@@ -182,12 +208,22 @@ Savings savingsOf(const suite::Tests &tests, const Pruning &pruning,
         (byOwn && (runner.empty() || runner == own)))
       savings.savedMicroseconds += time;
   }
+  for (TestId id : tests.ids()) {
+    const suite::Test &test = tests[id];
+    bool skipsRun = test.runs.empty() ? test.kind != suite::TestKind::Case
+                                      : skippable.contains(test.runs.front());
+    if (!pruning.isDropped[id])
+      continue;
+    if (!test.canBeSkipped()) {
+      savings.unskippable += skipsRun ? 0 : 1;
+      continue;
+    }
+    if (!skipsRun)
+      runners.insert(ownRunner);
+    if (runner == ownRunner || (runner.empty() && !skipsRun))
+      savings.savedMicroseconds += test.microseconds.value_or(0);
+  }
   savings.runners.assign(runners.begin(), runners.end());
-  for (TestId id : tests.ids())
-    if (pruning.isDropped[id] &&
-        (tests[id].runs.empty() ? tests[id].kind == suite::TestKind::Case
-                                : !skippable.contains(tests[id].runs.front())))
-      ++savings.unskippable;
   return savings;
 }
 

@@ -9,6 +9,12 @@ namespace covpath::prune {
 /// The names that `skipArgument` takes.
 std::vector<std::string> runnerNames();
 
+/// The name that stands for covpath's own skip list, which is a file.
+inline constexpr llvm::StringLiteral ownRunner = "skip";
+
+/// The text of that list.
+std::string ownSkipList(const suite::Tests &tests, const Pruning &pruning);
+
 /// One argument that makes a runner skip dropped tests, and never a kept one.
 /// The notes say which dropped tests it cannot skip.
 Expected<std::string> skipArgument(StringRef runner, const suite::Tests &tests,

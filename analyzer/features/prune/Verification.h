@@ -21,13 +21,15 @@ struct Verification {
   std::vector<std::string> failed; ///< They passed the first time.
   /// Covered by the suite, and not by the kept tests' second run.
   std::vector<RequirementId> lost;
-  /// These ran their dropped cases too, since they cannot select any.
+  std::vector<mutants::MutantId> lostKills;
+  /// These ran some dropped cases too, since they cannot skip those.
   std::vector<std::string> wholePrograms;
   /// What goes wrong when a program runs as a whole with its skip list.
   Notes brokenBySkips;
 
   bool hasPassed() const {
-    return failed.empty() && lost.empty() && brokenBySkips.empty();
+    return failed.empty() && lost.empty() && lostKills.empty() &&
+           brokenBySkips.empty();
   }
 };
 

@@ -15,6 +15,27 @@ namespace fs = std::filesystem;
 
 namespace covpath::run {
 
+namespace {
+
+/// Also removes what a program such as gzip has made of the input.
+void restoreInput(const fs::path &input, const fs::path &standIn) {
+  std::error_code ignored;
+  fs::file_time_type time = fs::last_write_time(input, ignored);
+  if (fs::last_write_time(standIn, ignored) == time)
+    return;
+  for (const fs::path &other :
+       fs::directory_iterator(standIn.parent_path(), ignored))
+    if ((other.stem() == input.filename() ||
+         other.filename() == input.stem()) &&
+        !fs::exists(input.parent_path() / other.filename(), ignored))
+      fs::remove(other, ignored);
+  fs::remove(standIn, ignored);
+  fs::copy_file(input, standIn, ignored);
+  fs::last_write_time(standIn, time, ignored);
+}
+
+} // namespace
+
 Error CorpusCopies::copy(const std::string &folder,
                          const std::string &top) const {
   std::error_code error = makeStandIn(folder, top), ignored;
@@ -52,6 +73,8 @@ Error CorpusCopies::redirect(format::Launch &launch, StringRef inputName) {
   }
   std::string input = fs::path(folder.str()) / inputName.str();
   std::string standIn = top + input;
+  if (!usedInputs.insert(standIn).second)
+    restoreInput(input, standIn);
   for (std::string &argument : drop_begin(launch.arguments))
     argument = join(split(argument, input), standIn);
   launch.environment.erase(launch.environment.begin());

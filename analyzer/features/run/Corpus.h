@@ -19,7 +19,8 @@ public:
       : scratch(scratch), dataFolder(std::move(dataFolder)) {}
 
   /// Makes the arguments name a copy of the input, if the launch has one. The
-  /// files round the copy are those round the input.
+  /// files round the copy are those round the input. A copy that an earlier
+  /// launch has used up is made again.
   Error redirect(format::Launch &launch, StringRef inputName);
 
 private:
@@ -27,7 +28,7 @@ private:
 
   const process::ScratchFolder &scratch;
   std::string dataFolder;
-  std::set<std::string> copied;
+  std::set<std::string> copied, usedInputs;
 };
 
 } // namespace covpath::run

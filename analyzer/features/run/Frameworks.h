@@ -72,6 +72,15 @@ public:
   /// `arguments`.
   virtual std::string skipArgument(ArrayRef<std::string> cases,
                                    const format::Texts &arguments) const = 0;
+  /// Changes `arguments` to run the cases `wanted`. `others` are the rest of
+  /// those that they select.
+  virtual format::Texts selecting(format::Texts arguments,
+                                  ArrayRef<std::string> /*wanted*/,
+                                  ArrayRef<std::string> others) const {
+    std::string skip = skipArgument(others, arguments);
+    arguments.insert(std::ranges::find(arguments, "--"), skip);
+    return arguments;
+  }
   /// The glob that naming a case amounts to. Other cases may fit it too.
   virtual std::string globOf(StringRef name) const { return name.str(); }
   /// Unless this is overridden, `?` is the only wildcard.

@@ -148,6 +148,18 @@ public:
     return fmt::format("--gtest_filter={}-{}", wanted, join(globs, ":"));
   }
 
+  Texts selecting(Texts arguments, ArrayRef<std::string> wanted,
+                  ArrayRef<std::string>) const override {
+    std::erase_if(arguments, [](StringRef argument) {
+      return argument.starts_with("--gtest_filter=");
+    });
+    auto globs =
+        map_range(wanted, [&](StringRef name) { return globOf(name); });
+    arguments.push_back("--gtest_filter=" +
+                        join(Texts(globs.begin(), globs.end()), ":"));
+    return arguments;
+  }
+
   /// A filter has no escapes.
   std::string globOf(StringRef name) const override {
     std::string glob = name.str();

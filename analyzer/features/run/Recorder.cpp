@@ -191,7 +191,7 @@ Expected<Recorder::Summary> Recorder::close(bool ranToEnd, Notes &notes) {
     const format::TraceHeader &header = trace.info.header;
     recorded.insert(header.run);
     hasCases |= header.caseKind != format::NoCase;
-    summary.hasFunctionCases |= header.caseKind >= format::FunctionCase;
+    summary.hasFunctionCases |= format::isNamedForFunction(header.caseKind);
   }
   summary.recorded = recorded.size();
   COVPATH_TRY(hasCases ? listCases(summary) : Error::success());

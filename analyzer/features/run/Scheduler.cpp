@@ -2,16 +2,7 @@
 
 #include "run/Scheduler.h"
 
-#include "format/Abi.h"
-#include "process/ScratchFolder.h"
-#include "run/Corpus.h"
-#include "run/Frameworks.h"
-#include "run/Tethers.h"
-#include "support/Paths.h"
-
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FileSystem.h"
 
 #include <list>
 #include <map>
@@ -33,8 +24,8 @@ class Scheduler {
 public:
   Scheduler(ArrayRef<Job> jobs, const std::string &folder, Observer &observer,
             process::ScratchFolder scratch)
-      : jobs(jobs), folder(folder), observer(observer),
-        scratch(std::move(scratch)) {
+      : jobs(jobs), observer(observer), scratch(std::move(scratch)),
+        launcher(this->scratch, folder, {observer.keepsErrorsApart()}) {
     for (size_t index = 0; index < jobs.size(); ++index) {
       waiting.push_back(index);
       ++unfinished[jobs[index].unit];
@@ -69,45 +60,11 @@ private:
                   [&](StringRef unit) { return unfinished.lookup(unit) == 0; });
   }
 
-  std::string scratchFile(size_t index, StringRef kind) const {
-    return scratch.path(fmt::format("{}.{}", index, kind));
-  }
-
-  format::Launch launchOf(const format::Run &run, size_t index) const {
-    const Job &job = run.job;
-    format::Launch launch = job.launch;
-    if (job.framework != format::FrameworkId::None) {
-      launch = unsharded(launch);
-      launch.arguments = frameworkOf(job.framework)
-                             .caseArguments(job, scratchFile(index, "xml"));
-    }
-    auto set = [&](StringRef name, const std::string &value) {
-      launch.environment.push_back(name.str() +
-                                   (value.empty() ? "" : "=" + value));
-    };
-    set("COVPATH_DIR", folder);
-    set("COVPATH_TEST", job.name);
-    set(abi::runVariable, std::to_string(run.id));
-    set(abi::testFunctionsVariable, join(job.testFunctions, "\n"));
-    set(abi::testCallersVariable, join(job.testCallers, "\n"));
-    return launch;
-  }
-
   Expected<process::Child> launch(const format::Run &run, size_t index) {
     for (const std::string &setup : run.job.ties.setups)
       if (failed.contains(setup))
         return failure("its fixture {} failed", setup);
-    for (const std::string &file : run.job.expectation.requiredFiles)
-      if (!sys::fs::exists(file))
-        return failure("it requires {}, which does not exist", file);
-    format::Launch launch = launchOf(run, index);
-    COVPATH_TRY(corpora.redirect(launch, run.job.name));
-    tethers.tie(index, launch);
-    return process::Child::start(
-        launch,
-        {scratchFile(index, "out"),
-         observer.keepsErrorsApart() ? scratchFile(index, "err") : ""},
-        run.job.expectation.timeoutMicroseconds / 1e6);
+    return launcher.start(index, run);
   }
 
   Error start(std::list<size_t>::iterator next) {
@@ -143,16 +100,8 @@ private:
   }
 
   Error conclude(size_t index, const process::Termination &termination) {
-    auto take = [&](StringRef kind) {
-      std::string text = contentsOf(scratchFile(index, kind));
-      std::remove(scratchFile(index, kind).c_str());
-      return text;
-    };
     Result result = std::move(running.extract(index).mapped().first);
-    if (observer.keepsErrorsApart())
-      result.errors = take("err");
-    tethers.untie(index);
-    judge(result, termination, take("out"), take("xml"));
+    launcher.conclude(index, termination, result);
     return finish(result);
   }
 
@@ -166,11 +115,9 @@ private:
   /// The results so far are worth saving.
   process::DeferredStop stop;
   ArrayRef<Job> jobs;
-  const std::string &folder;
   Observer &observer;
   process::ScratchFolder scratch;
-  CorpusCopies corpora{scratch, folder};
-  Tethers tethers{scratch};
+  Launcher launcher;
   std::list<size_t> waiting;
   std::map<size_t, std::pair<Result, process::Child>> running;
   StringMap<size_t> unfinished; ///< The number of jobs, by unit.
@@ -184,14 +131,6 @@ Error runJobs(ArrayRef<Job> jobs, const std::string &folder, size_t parallel,
   process::ScratchFolder scratch =
       COVPATH_TRY(process::ScratchFolder::create());
   return Scheduler(jobs, folder, observer, std::move(scratch)).run(parallel);
-}
-
-format::Launch unsharded(format::Launch launch) {
-  append_range(launch.environment,
-               std::array{"GTEST_TOTAL_SHARDS", "GTEST_SHARD_INDEX",
-                          "GTEST_SHARD_STATUS_FILE", "TEST_TOTAL_SHARDS",
-                          "TEST_SHARD_INDEX"});
-  return launch;
 }
 
 } // namespace covpath::run

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "run/Verdict.h"
+#include "run/Launcher.h"
 
 namespace covpath::run {
 
@@ -23,8 +23,5 @@ public:
 /// `process::Interrupted`, once it has killed what was still running.
 Error runJobs(ArrayRef<format::Job> jobs, const std::string &folder,
               size_t parallel, Observer &observer);
-
-/// The job's launch, with what keeps a framework from running only a shard.
-format::Launch unsharded(format::Launch launch);
 
 } // namespace covpath::run

@@ -28,7 +28,8 @@ void Tethers::tie(size_t job, const format::Launch &launch) const {
   std::string variables;
   for (const char *name :
        {"COVPATH_DIR", "COVPATH_TEST", "COVPATH_ORDER", abi::runVariable,
-        abi::testFunctionsVariable, abi::testCallersVariable})
+        abi::testFunctionsVariable, abi::testCallersVariable, abi::skipVariable,
+        abi::trialVariable})
     if (std::string value = process::variableOf(launch, name).value_or("");
         !value.empty())
       variables += fmt::format("{}={}{}", name, value, '\0');

@@ -4,6 +4,7 @@
 
 #include "draw/Dot.h"
 #include "html/FunctionData.h"
+#include "html/MutantData.h"
 #include "html/SuiteData.h"
 #include "report/Json.h"
 #include "report/Summary.h"
@@ -89,6 +90,7 @@ void writeIndex(json::OStream &json, const Contents &contents,
   json.attribute("revision",
                  project.changes ? printable(project.changes->revision()) : "");
   json.attribute("isNarrowed", contents.isNarrowed);
+  json.attribute("hasMutants", contents.mutation != nullptr);
   json.attribute("testCount", contents.tests.size());
   json.attribute("failedCount", failedCount(contents.tests));
   json.attribute("shownFirst", contents.shownFirst);
@@ -128,6 +130,9 @@ Error writeSite(SiteFolder &folder, const Contents &contents, size_t parallel) {
     folder.addData(fmt::format("pruning-{}", index), [&](json::OStream &json) {
       contents.writePruning(json, coverage);
     });
+  if (contents.mutation)
+    folder.addData("mutants",
+                   [&](json::OStream &json) { writeMutants(json, contents); });
   return folder.finish();
 }
 

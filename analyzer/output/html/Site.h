@@ -15,6 +15,7 @@ struct Contents {
   size_t shownFirst = 0; ///< An index into those.
   /// The user chose only a part of the code.
   bool isNarrowed = false;
+  const mutants::Analysis *mutation = nullptr; ///< If there has been one.
   /// Writes which tests are needed under one of the coverages.
   function_ref<void(llvm::json::OStream &, const Coverage &)> writePruning;
 

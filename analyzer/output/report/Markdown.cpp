@@ -1,6 +1,6 @@
-// The report for a pull request. Users' text always stands in code, where
-// neither markup nor a mention takes effect.
+// The coverage report for a pull request.
 
+#include "report/MarkdownWriter.h"
 #include "report/Summary.h"
 #include "support/Text.h"
 
@@ -11,35 +11,13 @@ using namespace llvm;
 namespace covpath::report {
 namespace {
 
-/// Five lists of this size stay below GitHub's 65,536 characters for a comment.
-constexpr size_t maxListBytes = 12'000, maxRows = 25, maxListLines = 100;
+constexpr size_t maxRows = 25;
 
-/// More backticks than `text` has in a row.
-std::string fenceFor(StringRef text) {
-  std::string fence = "```";
-  while (text.contains(fence))
-    fence += '`';
-  return fence;
-}
-
-std::string codeSpan(StringRef raw) {
-  std::string text = printable(raw);
-  if (StringRef(text).find_first_of("|`") == StringRef::npos && !text.empty())
-    return "`" + text + "`";
-  // Renderers disagree on an escaped `|` in a code span in a table.
-  std::string html = "<code>";
-  for (char letter : text)
-    html += isPrint(letter) && !isAlnum(letter)
-                ? fmt::format("&#{};", static_cast<int>(letter))
-                : std::string(1, letter);
-  return html + "</code>";
-}
-
-class MarkdownReport {
+class MarkdownReport : MarkdownWriter {
 public:
   MarkdownReport(raw_ostream &out, const Results &results, Detail detail)
-      : out(out), results(results), project(results.project),
-        coverage(results.coverage), showsAll(detail == Detail::All) {}
+      : MarkdownWriter(out, detail), results(results), project(results.project),
+        coverage(results.coverage) {}
 
   void write() {
     auto [before, percent, after] = summaryText(coverage, results.tests);
@@ -74,8 +52,7 @@ private:
   void writeCaveats() {
     Notes caveats = caveatsOf(coverage, results.tests);
     append_range(caveats, flawsOf(coverage));
-    if (!caveats.empty())
-      writeBlock(caveats);
+    writeBlock(caveats);
   }
 
   void writeFiles() {
@@ -113,40 +90,9 @@ private:
     return lines;
   }
 
-  size_t fitting(ArrayRef<std::string> lines, size_t most) const {
-    size_t count = 0;
-    for (size_t bytes = 0; count < lines.size(); ++count) {
-      bytes += printable(lines[count]).size();
-      if (!showsAll && (count == most || bytes > maxListBytes))
-        break;
-    }
-    return count;
-  }
-
-  void writeBlock(ArrayRef<std::string> lines) {
-    size_t count = fitting(lines, maxListLines);
-    std::string text;
-    for (const std::string &line : lines.take_front(count))
-      text += printable(line) + "\n";
-    if (count < lines.size())
-      text += "... and more, which --all shows\n";
-    std::string fence = fenceFor(text);
-    out << '\n' << fence << "text\n" << text << fence << '\n';
-  }
-
-  void writeList(StringRef title, size_t count, ArrayRef<std::string> lines) {
-    if (count == 0)
-      return;
-    out << fmt::format("\n<details><summary>{} ({})</summary>\n", title, count);
-    writeBlock(lines);
-    out << "\n</details>\n";
-  }
-
-  raw_ostream &out;
   const Results &results;
   const graph::Project &project;
   const Coverage &coverage;
-  bool showsAll;
 };
 
 } // namespace

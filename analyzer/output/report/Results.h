@@ -3,6 +3,7 @@
 #pragma once
 
 #include "coverage/Coverage.h"
+#include "mutants/Mutants.h"
 
 namespace covpath::report {
 
@@ -10,6 +11,7 @@ struct Results {
   const graph::Project &project;
   const suite::Tests &tests;
   const Coverage &coverage;
+  const mutants::Analysis *mutation = nullptr; ///< If there has been one.
 };
 
 enum class Detail : uint8_t {
@@ -23,6 +25,10 @@ void writeText(raw_ostream &out, const Results &results, Detail detail);
 
 /// A summary that fits into a comment on a pull request, unless it shows all.
 void writeMarkdown(raw_ostream &out, const Results &results, Detail detail);
+
+/// Likewise for a mutation analysis alone.
+void writeMutantsMarkdown(raw_ostream &out, const graph::Project &project,
+                          const mutants::Analysis &analysis, Detail detail);
 
 void writeJson(raw_ostream &out, const Results &results);
 

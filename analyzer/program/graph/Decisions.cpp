@@ -104,6 +104,8 @@ bool quoteOperand(Draft &draft, const Operand &operand) {
   draft.node.decision.line = text[operand.first].line;
   draft.node.decision.column = text[operand.first].column;
   draft.node.condition = text.spell(operand.first, operand.last);
+  if (!operand.isRangeFor)
+    draft.node.conditionSpan = {operand.first, operand.last};
   draft.subject = "`" + draft.node.condition + "`";
   return true;
 }
@@ -145,7 +147,8 @@ void findSubject(Draft &draft) {
       draft.node.condition = draft.text.spell(
           keyword + 2, draft.text.partner(keyword + 1).value_or(0) - 1);
       draft.subject = "`" + draft.node.condition + "`";
-      draft.labels = source::caseLabelsOf(draft.text, keyword);
+      for (auto [first, last] : source::caseLabelsOf(draft.text, keyword))
+        draft.labels.push_back(draft.text.spell(first, last));
       size_t values = 0;
       for (const format::Edge &edge : draft.stored.edges)
         values += edge.cases.size();

@@ -34,6 +34,8 @@ struct Node {
   /// `setjmp`.
   bool resumes = false;
   std::vector<Location> lines; ///< Those of any copy, with column 0.
+  /// The tokens of a two-way decision's condition, if the source spells it out.
+  std::optional<source::Span> conditionSpan;
 };
 
 /// A function of a map.

@@ -82,7 +82,7 @@ bool isFrameworkFile(StringRef file) {
 
 TestCode::TestCode(const store::Data &data, const Files &files) {
   for (const store::Recording &recording : data.recordings)
-    if (recording.info.header.caseKind >= format::FunctionCase)
+    if (format::isNamedForFunction(recording.info.header.caseKind))
       caseNames.insert(recording.info.test);
   for (FileId id : files.ids())
     purposes.add(purposeByPath(files[id]));

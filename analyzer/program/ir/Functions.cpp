@@ -2,7 +2,7 @@
 
 #include "ir/Functions.h"
 
-#include "format/Anchors.h"
+#include "format/Mutations.h"
 #include "format/SecondReturns.h"
 
 #include "llvm/IR/Constants.h"
@@ -25,15 +25,11 @@ uint32_t numberAt(const MDNode &anchor, unsigned index) {
 /// The value that a select or the jump from a last operand decides by; null for
 /// a decision that branches.
 Value *unbranchedCondition(Instruction &decision) {
-  if (isa<SelectInst>(decision))
-    return decision.getOperand(0);
-  Value *condition = nullptr;
-  if (auto *jump = dyn_cast<BranchInst>(&decision);
-      jump && jump->isUnconditional())
-    for (PHINode &phi : jump->getSuccessor(0)->phis())
-      if (phi.getType()->isIntegerTy(1))
-        condition = phi.getIncomingValueForBlock(jump->getParent());
-  return condition;
+  auto *jump = dyn_cast<BranchInst>(&decision);
+  Use *use = isa<SelectInst>(decision) || (jump && jump->isUnconditional())
+                 ? format::conditionUse(decision)
+                 : nullptr;
+  return use ? use->get() : nullptr;
 }
 
 void placeEmptyNodes(Instruction &decision, const MDNode &anchor,

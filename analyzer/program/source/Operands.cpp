@@ -5,41 +5,16 @@
 
 #include "source/Operands.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "source/Walker.h"
 
 using namespace llvm;
 
 namespace covpath::source {
 namespace {
 
-/// Bounds each search, so that time stays linear in a hostile file.
-constexpr ptrdiff_t maxReach = 2000, maxTemplateArguments = 64;
-
-bool isOneOf(StringRef text, std::initializer_list<StringRef> choices) {
-  return is_contained(choices, text);
-}
-bool isAnd(StringRef text) { return text == "&&" || text == "and"; }
-bool isOr(StringRef text) { return text == "||" || text == "or"; }
-bool isNot(StringRef text) { return text == "!" || text == "not"; }
-bool isOpener(StringRef text) { return isOneOf(text, {"(", "[", "{"}); }
-bool isCloser(StringRef text) { return isOneOf(text, {")", "]", "}"}); }
-bool isLoop(StringRef text) { return text == "while" || text == "for"; }
-bool isControl(StringRef text) { return text == "if" || isLoop(text); }
-bool startsExpression(StringRef text) {
-  return isOneOf(text, {"return", "co_return", "co_yield", "throw", "else",
-                        "do", "case", "and", "or", "not"});
-}
-bool isAssignment(StringRef text) {
-  return text.ends_with("=") && !isOneOf(text, {"==", "!=", "<=", ">="});
-}
-bool endsOperand(StringRef text) {
-  return text.empty() || isAnd(text) || isOr(text) ||
-         isOneOf(text, {"?", ":", ";"});
-}
-
-class Finder {
+class Finder : Walker {
 public:
-  explicit Finder(const SourceText &text) : text(text) {}
+  explicit Finder(const SourceText &text) : Walker(text) {}
 
   std::optional<Operand> find(ptrdiff_t token) const {
     Operand operand{token, token};
@@ -67,54 +42,6 @@ public:
   }
 
 private:
-  StringRef at(ptrdiff_t index) const { return text[index].text; }
-
-  /// The index before `index`, or before the brackets that close there.
-  ptrdiff_t stepLeft(ptrdiff_t index) const {
-    if (isCloser(at(index)))
-      return text.partner(index).value_or(0) - 1;
-    if (at(index) == ">" && isOneOf(at(index + 1), {"(", "::", "{"}))
-      return templateStart(index) - 1;
-    return index - 1;
-  }
-
-  /// The `<` that pairs with a `>`, or the `>` itself if it compares.
-  ptrdiff_t templateStart(ptrdiff_t close) const {
-    int depth = 0;
-    for (ptrdiff_t index = close; index > close - maxTemplateArguments;
-         --index) {
-      StringRef token = at(index);
-      if (endsOperand(token) || isOpener(token) || isCloser(token))
-        break;
-      depth += token == ">" ? 1 : 0;
-      if (token == "<" && --depth == 0)
-        return index;
-    }
-    return close;
-  }
-
-  /// The `>` that pairs with a `<`, or the `<` itself if it compares.
-  ptrdiff_t templateEnd(ptrdiff_t open) const {
-    for (ptrdiff_t index = open + 1; index < open + maxTemplateArguments;
-         ++index)
-      if (at(index) == ">" && stepLeft(index) == open - 1)
-        return index;
-    return open;
-  }
-
-  std::optional<ptrdiff_t> enclosingBracket(ptrdiff_t from) const {
-    for (ptrdiff_t index = from - 1; index >= 0 && index > from - maxReach;
-         index = stepLeft(index))
-      if (isOpener(at(index)))
-        return index;
-    return std::nullopt;
-  }
-
-  bool closesControlHead(ptrdiff_t index) const {
-    return at(index) == ")" &&
-           isControl(at(text.partner(index).value_or(0) - 1));
-  }
-
   /// Extends the operand to the operators that bind less tightly than it.
   bool widen(Operand &operand) const {
     ptrdiff_t start = operand.first, end = operand.last;
@@ -269,8 +196,6 @@ private:
     }
     return operand;
   }
-
-  const SourceText &text;
 };
 
 } // namespace
@@ -292,15 +217,14 @@ std::optional<ptrdiff_t> keywordOfTestedChoice(const SourceText &text,
   return std::nullopt;
 }
 
-std::vector<std::string> caseLabelsOf(const SourceText &text,
-                                      ptrdiff_t keyword) {
+std::vector<Span> caseLabelsOf(const SourceText &text, ptrdiff_t keyword) {
   auto bodyOf = [&](ptrdiff_t at) {
     return text.partner(at + 1).value_or(at) + 1;
   };
   ptrdiff_t body = bodyOf(keyword), end = text.partner(body).value_or(body);
   if (text.hasDirective(body, end))
     return {};
-  std::vector<std::string> labels;
+  std::vector<Span> labels;
   std::optional<ptrdiff_t> label;
   for (ptrdiff_t index = body; index < end; ++index) {
     StringRef word = text[index].text;
@@ -311,7 +235,7 @@ std::vector<std::string> caseLabelsOf(const SourceText &text,
     } else if (label && word == "...") {
       return {};
     } else if (label && word == ":") {
-      labels.push_back(text.spell(*label, index - 1));
+      labels.push_back({*label, index - 1});
       label.reset();
     }
   }

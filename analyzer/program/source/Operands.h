@@ -30,8 +30,7 @@ std::optional<ptrdiff_t> keywordOfTestedChoice(const SourceText &text,
 
 /// The `case` labels of the switch at `keyword`, in order. None if a range or
 /// the preprocessor may keep them from matching its values one for one.
-std::vector<std::string> caseLabelsOf(const SourceText &text,
-                                      ptrdiff_t keyword);
+std::vector<Span> caseLabelsOf(const SourceText &text, ptrdiff_t keyword);
 
 /// The labels of the `case` run that ends just before the statement at `token`,
 /// in source order.

@@ -15,6 +15,14 @@ struct Token {
   bool isWord() const;
 };
 
+/// The tokens from `first` to `last`.
+struct Span {
+  ptrdiff_t first, last;
+
+  bool empty() const { return last < first; }
+  bool operator==(const Span &) const = default;
+};
+
 /// The tokens are those of C++, without comments and preprocessor directives.
 /// `>>` counts as two, since it may close two lists of template arguments.
 class SourceText {
@@ -28,6 +36,7 @@ public:
   /// Lines count from 1. One that does not exist is empty.
   StringRef line(uint32_t number) const;
 
+  ptrdiff_t tokenCount() const { return std::ssize(tokens); }
   /// An index out of range gives a token with no text.
   const Token &operator[](ptrdiff_t index) const;
   /// The first token at or after a place.
@@ -42,6 +51,11 @@ public:
 
   /// The tokens from `first` to `last` on one line, shortened if they are many.
   std::string spell(ptrdiff_t first, ptrdiff_t last) const;
+  /// A span that is not empty, just as the file has it.
+  StringRef operator[](Span span) const {
+    const char *start = (*this)[span.first].text.begin();
+    return {start, static_cast<size_t>((*this)[span.last].text.end() - start)};
+  }
 
 private:
   void tokenize();

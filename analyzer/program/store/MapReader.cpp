@@ -86,6 +86,23 @@ bool check(Map &map) {
          });
 }
 
+bool fitsModule(const format::Schema &schema, const format::Module &module) {
+  if (schema.functions.size() != module.functions.size())
+    return false;
+  uint64_t nextSite = module.functions.size();
+  for (auto [entry, function] : zip(schema.functions, module.functions)) {
+    if (entry.firstSite != nextSite)
+      return false;
+    nextSite += entry.sites.size();
+    for (const format::Site &site : entry.sites)
+      if (site.node >= function.nodes.size() || site.width > 64 ||
+          site.place.file >= module.files.size() ||
+          site.mutations.size() > format::maxMutations)
+        return false;
+  }
+  return true;
+}
+
 bool readBundles(StringRef part, Map &map) {
   map.bundles.resize(part.size() / sizeof(format::Bundle));
   map.idCount = map.module.idCount;
@@ -164,7 +181,10 @@ Expected<Map> readMap(StringRef bytes) {
           packed(format::BitcodePart)};
   format::FieldReader reader(graphs);
   reader(map.module);
+  if (header.signature.version != format::plainMapVersion)
+    reader(map.schema.emplace());
   if (!reader.readAll() || !check(map) ||
+      (map.schema && !fitsModule(*map.schema, map.module)) ||
       !readBundles(parts[format::BundlePart], map))
     return failure("its graphs are malformed");
   return map;

@@ -5,6 +5,7 @@
 #include "format/Bundles.h"
 #include "format/Files.h"
 #include "format/Numbering.h"
+#include "format/Sites.h"
 #include "support/Support.h"
 
 namespace covpath::store {
@@ -26,6 +27,7 @@ struct Map {
   uint32_t idCount = 0; ///< Of functions and bundles.
   /// An object or a library that it was found in; or empty.
   std::string linkable;
+  std::optional<format::Schema> schema; ///< If it was compiled with mutants.
 
   /// The index of the function that `eventId` belongs to, which must be less
   /// than `module.idCount`.

@@ -9,8 +9,8 @@ namespace covpath::store {
 char UnknownVersion::ID;
 
 void UnknownVersion::log(raw_ostream &out) const {
-  out << "it has format version " << found
-      << ", and this covpath reads version " << known
+  out << "it has format version " << found << ", and this covpath reads "
+      << (known == 1 ? "version " : "versions 1 to ") << known
       << ". Use the covpath that wrote it, or run `covpath clean`, "
       << "rebuild and run the tests again";
 }
@@ -27,7 +27,7 @@ Error checkSignature(StringRef bytes, const format::FileKind &kind) {
   if (!hasMagic(bytes, kind))
     return failure("it does not start as a {} file does", kind.suffix);
   std::memcpy(&signature, bytes.data(), sizeof(signature));
-  if (signature.version != kind.signature.version)
+  if (signature.version == 0 || signature.version > kind.signature.version)
     return make_error<UnknownVersion>(signature.version,
                                       kind.signature.version);
   return Error::success();

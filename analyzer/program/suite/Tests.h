@@ -23,6 +23,16 @@ struct Test {
   std::optional<format::TestOutcome> outcome; ///< The worst of its runs.
   std::optional<uint64_t> microseconds;
 
+  /// Whether it is a case that a skip list can keep from running.
+  bool canBeSkipped() const {
+    return kind == TestKind::Case &&
+           llvm::all_of(recordings, [](const store::Recording *recording) {
+             uint16_t caseKind = recording->info.header.caseKind;
+             return caseKind == format::NoCase ||
+                    format::canBeSkipped(caseKind);
+           });
+  }
+
   bool hasPassed() const {
     return !outcome || outcome == format::TestOutcome::Passed;
   }

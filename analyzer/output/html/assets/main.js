@@ -28,6 +28,7 @@ function storage() {
  */
 function topBar(index, shown, route) {
   const isSuite = !route.function && (route.view === "suite" || "test" in route);
+  const isMutants = route.view === "mutants";
   return [
     html("a", {class: "brand", href: linkTo({})},
       svg("svg", {viewBox: "0 0 24 24", width: 22, height: 22, "aria-hidden": true},
@@ -35,8 +36,10 @@ function topBar(index, shown, route) {
         [[8, 4], [18, 12], [8, 20]].map(([cx, cy]) => svg("circle", {cx, cy, r: 3}))),
       "covpath", html("span", {}, index.title)),
     html("nav", {class: "views", "aria-label": "Pages"},
-      html("a", {href: linkTo({}), "aria-current": !isSuite, "data-key": "code"}, "Code"),
-      html("a", {href: linkTo({view: "suite"}), "aria-current": isSuite, "data-key": "suite"}, "Suite")),
+      html("a", {href: linkTo({}), "aria-current": !isSuite && !isMutants, "data-key": "code"}, "Code"),
+      html("a", {href: linkTo({view: "suite"}), "aria-current": isSuite, "data-key": "suite"}, "Suite"),
+      index.hasMutants &&
+        html("a", {href: linkTo({view: "mutants"}), "aria-current": isMutants, "data-key": "mutants"}, "Mutants")),
     switchOf("Criterion", "criterion", index.criteria.map(({name}) => [name, name]), index.criteria[shown].name),
     html("button", {click: toggleTheme, "data-key": "theme", "aria-label": "Switch between light and dark"}, "◑"),
   ];
@@ -54,6 +57,9 @@ function chooseView(index, shown, route) {
   }
   if (route.test) {
     return [`test ${route.test}`, () => testView(index, shown, route.test)];
+  }
+  if (route.view === "mutants" && index.hasMutants) {
+    return ["mutants", () => mutantsView(index)];
   }
   return route.view === "suite" ? ["suite", () => suiteView(index, shown)]
     : [`in ${route.in}`, () => overviewView(index, shown, route.in ?? "")];

@@ -67,6 +67,16 @@ function suiteColumns(tests, wards, ofKept) {
 }
 
 /**
+ * @param {string} label
+ * @param {string} value
+ * @param {string} remark
+ */
+function card(label, value, remark) {
+  return html("div", {class: "card"},
+    html("span", {class: "label"}, label), html("strong", {}, value), html("span", {class: "muted"}, remark));
+}
+
+/**
  * @param {Pruning} pruning
  * @param {Test[]} tests
  * @param {Criterion} criterion
@@ -75,9 +85,6 @@ function suiteSummary(pruning, tests, criterion) {
   const redundant = pruning.tests.filter(([, isKept]) => !isKept);
   /** @param {PrunedTest[]} rows */
   const timeOf = (rows) => rows.reduce((sum, [test]) => sum + (tests[test][2] ?? 0), 0);
-  /** @type {(label: string, value: string, remark: string) => Child} */
-  const card = (label, value, remark) => html("div", {class: "card"},
-    html("span", {class: "label"}, label), html("strong", {}, value), html("span", {class: "muted"}, remark));
   return html("div", {class: "cards"},
     card("Kept", figure(tests.length - redundant.length),
       pruning.optimal ? "no smaller set covers as much" : "a smaller set may exist"),

@@ -13,6 +13,7 @@ interface Index {
   /** Of `--diff`; or empty. */
   revision: string;
   isNarrowed: boolean;
+  hasMutants: boolean;
   testCount: number;
   failedCount: number;
   shownFirst: number;
@@ -92,6 +93,19 @@ interface Pruning {
 
 type PrunedTest = [test: number, isKept: boolean, covered: number, alone: number,
                    reason: string, standIns: number[]];
+
+interface Mutation {
+  score: string;
+  caveats: string[];
+  tests: string[];
+  /** The tests that kill no mutant, if that is known. */
+  idle?: string[];
+  list: Mutant[];
+}
+
+/** `tests` are those that killed it or, if none did, those that ran it. */
+type Mutant = [status: string, functionIndex: number, file: string, line: number, source: string,
+               change: string, reason: string, tests: TestRuns];
 
 interface Requirement {
   /** Stands for it in a link. */

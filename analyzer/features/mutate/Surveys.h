@@ -1,0 +1,16 @@
+// Runs each test once with no mutant, to learn which mutants it could kill.
+
+#pragma once
+
+#include "mutate/Study.h"
+#include "mutate/TrialPool.h"
+
+namespace covpath::mutate {
+
+/// Takes from the ledger the surveys of the runs that the data holds.
+void adoptSurveys(Study &study);
+
+/// Surveys the tests that have no survey, or whose program has changed since.
+Error surveyTests(Study &study, TrialPool &pool);
+
+} // namespace covpath::mutate
