@@ -229,6 +229,8 @@ Z3::Answer Z3::check(const Terms &terms, ArrayRef<Term> conjuncts,
     z3::expr_vector formulas(*context);
     for (Term conjunct : conjuncts)
       formulas.push_back(translator.holds(conjunct));
+    if (translator.hasFloats && !limits.takesFloats)
+      return answer;
     z3::solver solver = makeSolver(*context, translator.hasFloats);
     z3::params settings(*context);
     settings.set("rlimit", limits.resources);

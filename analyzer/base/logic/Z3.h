@@ -20,8 +20,9 @@ public:
   struct Limits {
     /// Terms beyond this many, farthest first, count as free variables.
     size_t terms;
-    unsigned
-        resources; ///< In Z3's own units, which do not depend on the clock.
+    /// In Z3's own units, which do not depend on the clock.
+    unsigned resources;
+    bool takesFloats = true; ///< Otherwise it gives up on a query with any.
   };
   struct Answer {
     Truth truth = Truth::Unknown;

@@ -30,7 +30,7 @@ constexpr uint64_t unlimited = uint64_t{1} << 60;
 format::Cost limitFor(const std::optional<format::Cost> &usual) {
   if (!usual)
     return {unlimited, unlimited, unlimited, unlimited, unlimited};
-  return {16 * usual->steps + 2'000'000, 4 * usual->forks + 64,
+  return {10 * usual->steps + 1'000'000, 4 * usual->forks + 64,
           10 * usual->microseconds + 2'000'000,
           4 * usual->memoryBytes + (uint64_t{1} << 30),
           4 * usual->writtenBytes + (uint64_t{1} << 27)};

@@ -167,12 +167,11 @@ Equivalence equivalenceOf(const Finding &finding) {
       finding.causes.empty() ? last : std::min(finding.causes[0].from, last));
 }
 
-Work proveMutants(const store::Map &map, ArrayRef<std::string> wrapped,
+Work proveMutants(PathProver &prover, const store::Map &map,
                   std::vector<Finding> &findings) {
   uint32_t index = findings.front().function;
   StringRef symbol = map.module.functions[index].symbol;
-  PathProver prover(map, wrapped);
-  Function *function = prover.bitcodeOf(symbol);
+  Function *function = prover.freshBitcodeOf(symbol);
   for (Finding &finding : findings)
     finding.verdict = function ? Verdict::TooBig : Verdict::Unsupported;
   if (!function || function->getInstructionCount() * findings.size() > maxSize)
@@ -195,7 +194,7 @@ Work proveMutants(const store::Map &map, ArrayRef<std::string> wrapped,
     if (!questions.empty())
       work += prover.prove(symbol, questions,
                            leastWork + workPerMutant * questions.size(),
-                           isThorough);
+                           isThorough ? Effort::Light : Effort::Lightest);
     for (const Finding &answer : questions) {
       uint32_t number = answer.path[0] / nodesPerMutant;
       if (!ofProved)

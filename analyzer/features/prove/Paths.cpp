@@ -30,6 +30,8 @@ constexpr logic::Z3::Limits plainLimits{1500, 1'000'000},
 /// A function on which the solver keeps giving up gets less for each path.
 constexpr unsigned maxDefeats = 3;
 constexpr logic::Z3::Limits lastLimits{300, 100'000};
+/// Floating point would take most of the time, for the fewest proofs.
+constexpr logic::Z3::Limits lightLimits{1500, 100'000, /*takesFloats=*/false};
 /// What one path may spend on the invariants of loops.
 constexpr Work invariantBudget = 2'000'000;
 /// What one proof may spend on making its reason smaller.
@@ -49,8 +51,9 @@ ArrayRef<uint32_t> doomedStart(const Finding &proof) {
 /// One model of a function.
 class Model {
 public:
-  Model(Program &program, const ControlFlow &cfg, logic::Z3 &z3, bool unrolls)
-      : cfg(cfg), z3(z3), solver(terms, z3),
+  Model(Program &program, const ControlFlow &cfg, logic::Z3 &z3, bool unrolls,
+        Effort effort)
+      : cfg(cfg), z3(z3), effort(effort), solver(terms, z3),
         exploration{{program, terms}, unrolls ? unrollBudget : 0},
         z3Before(z3Work()) {}
 
@@ -107,7 +110,8 @@ private:
     defeats += truth == Truth::Unknown ? 1 : 0;
     if (truth != Truth::Unsatisfiable)
       return;
-    finding.causes = smallestReason(occasions, causes);
+    if (effort == Effort::Full)
+      finding.causes = smallestReason(occasions, causes);
     for (uint32_t step : obligation.falseSteps)
       if (!is_contained(finding.causes, Cause{Cause::Step, step}))
         finding.causes.push_back({Cause::Step, step});
@@ -131,6 +135,8 @@ private:
   }
 
   logic::Z3::Limits limits() const {
+    if (effort != Effort::Full)
+      return lightLimits;
     if (defeats >= maxDefeats)
       return lastLimits;
     return exploration.hasUnrolled ? unrolledLimits : plainLimits;
@@ -194,6 +200,7 @@ private:
 
   const ControlFlow &cfg;
   logic::Z3 &z3;
+  Effort effort;
   logic::Terms terms;
   logic::Solver solver;
   Exploration exploration;
@@ -205,17 +212,23 @@ private:
 } // namespace
 
 PathProver::PathProver(const store::Map &map, ArrayRef<std::string> wrapped)
-    : program(valueOrLog(Program::read(map, wrapped)).value_or(nullptr)),
-      z3(std::make_unique<logic::Z3>()) {}
+    : map(map), wrapped(wrapped), z3(std::make_unique<logic::Z3>()) {
+  readProgram();
+}
+
+void PathProver::readProgram() {
+  program = valueOrLog(Program::read(map, wrapped)).value_or(nullptr);
+}
 
 PathProver::~PathProver() = default;
 
-Function *PathProver::bitcodeOf(StringRef symbol) {
+Function *PathProver::freshBitcodeOf(StringRef symbol) {
+  readProgram();
   return program ? program->bitcodeOf(symbol) : nullptr;
 }
 
 Work PathProver::prove(StringRef symbol, std::vector<Finding> &findings,
-                       Work allowance, bool mayUnroll) {
+                       Work allowance, Effort effort) {
   const ControlFlow *cfg = program ? program->controlFlowOf(symbol) : nullptr;
   if (!cfg || cfg->function.getInstructionCount() > maxInstructions) {
     for (Finding &finding : findings)
@@ -227,7 +240,7 @@ Work PathProver::prove(StringRef symbol, std::vector<Finding> &findings,
   Work work = 0;
   DenseSet<const Finding *> undecided;
   for (bool unrolls : {false, true}) {
-    Model model(*program, *cfg, *z3, unrolls);
+    Model model(*program, *cfg, *z3, unrolls, effort);
     size_t count = model.decide(
         open, unrolls ? allowance - std::min(allowance, work) : allowance / 2);
     undecided.insert(open.begin() + count, open.end());
@@ -236,7 +249,7 @@ Work PathProver::prove(StringRef symbol, std::vector<Finding> &findings,
     erase_if(open, [](const Finding *finding) {
       return finding->verdict != Verdict::Allowed;
     });
-    if (open.empty() || !model.hasLoops() || !mayUnroll)
+    if (open.empty() || !model.hasLoops() || effort == Effort::Lightest)
       break;
   }
   std::vector<Finding> decided;

@@ -23,6 +23,12 @@ class Program;
 /// microsecond on a current machine.
 using Work = uint64_t;
 
+enum class Effort : uint8_t {
+  Full,
+  Light,   ///< The solver gives up early.
+  Lightest ///< And each loop just starts in any state.
+};
+
 class PathProver {
 public:
   PathProver(const store::Map &map, ArrayRef<std::string> wrapped);
@@ -32,12 +38,17 @@ public:
   /// path. Once it has spent `allowance`, it removes those that are left, but
   /// it decides one at least. It recurses as deep as the function is long.
   Work prove(StringRef symbol, std::vector<format::Finding> &findings,
-             Work allowance, bool mayUnroll = true);
+             Work allowance, Effort effort = Effort::Full);
 
-  /// For changes before the first proof. Null if it cannot be read.
-  llvm::Function *bitcodeOf(StringRef symbol);
+  /// Reads the bitcode anew, so that the caller can change a function before
+  /// its first proof. Null if it cannot be read.
+  llvm::Function *freshBitcodeOf(StringRef symbol);
 
 private:
+  void readProgram();
+
+  const store::Map &map;
+  ArrayRef<std::string> wrapped;
   std::unique_ptr<Program> program; ///< Null if it is unreadable.
   std::unique_ptr<logic::Z3> z3;
 };

@@ -68,7 +68,7 @@ void serve(const Batch &batch, const store::Map &map,
     if (allowance == 0)
       reply.findings.clear();
     else if (isMutantPath(task.paths.front()))
-      reply.work = proveMutants(map, wrapped, reply.findings);
+      reply.work = proveMutants(prover, map, reply.findings);
     else
       reply.work = prover.prove(map.module.functions[task.function].symbol,
                                 reply.findings, allowance);

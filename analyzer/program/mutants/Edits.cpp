@@ -194,9 +194,13 @@ private:
                                   at(token)[0] == '-' ? -1 : 1)
                  : std::nullopt;
     }
-    ptrdiff_t close = text.partner(token + 1).value_or(token);
-    Span index{token + 2, close - 1};
-    if (negates || !isName() || at(token + 1) != "[" || index.empty() ||
+    // Clang places a subscript at the start of the access, or at its last name.
+    ptrdiff_t open = token + 1;
+    while (is_contained({".", "->", "::"}, at(open)))
+      open += 2;
+    ptrdiff_t close = text.partner(open).value_or(open);
+    Span index{open + 1, close - 1};
+    if (negates || !isName() || at(open) != "[" || index.empty() ||
         at(close + 1) == "[" || !looksConstant(index))
       return std::nullopt;
     return changeConstant(index, accessAround(text, token), step(), site);
