@@ -28,7 +28,8 @@ gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 add_subdirectory(fuzz)
 
 set(COVPATH_CATCH2_V3 "" CACHE PATH "Where Catch2 v3 is installed, to test against it too")
-set(suites builds command criteria data formats generate graph install pass prove prune report run runtime textbook)
+set(suites builds command criteria data formats generate graph install mutate pass prove prune
+  report run runtime textbook)
 if(COVPATH_CATCH2_V3)
   list(APPEND suites catch2v3)
 endif()
@@ -41,7 +42,8 @@ endforeach()
 # The suites whose results could depend on the compiler run with the others too.
 set(COVPATH_TEST_CLANGS "" CACHE STRING "Further versions of clang to test with")
 set(portable builds criteria graph prove runtime textbook generate/kinds.test
-  generate/findings.test run/cmocka.c run/unity.c)
+  generate/findings.test mutate/operators.test mutate/equivalents.c mutate/machinery.cpp
+  mutate/skipping.c run/cmocka.c run/unity.c)
 list(TRANSFORM portable PREPEND ${CMAKE_CURRENT_BINARY_DIR}/lit/)
 foreach(version IN LISTS COVPATH_TEST_CLANGS)
   if(NOT version IN_LIST COVPATH_PLUGIN_VERSIONS OR NOT EXISTS ${COVPATH_LLVM_${version}}/bin/clang)

@@ -36,7 +36,11 @@ inputs = os.path.join(here, "run", "Inputs")
 sign = f"git init -q . && cp {inputs}/sign.c . && {instrumented} -c sign.c"
 signs = (f"{sign} && mkdir tests && cp {inputs}/signs.c tests && "
          f"{instrumented} sign.o tests/signs.c -o signs")
+mutating = instrumented.replace("covpath.so", "covpath-mutants.so")
 config.substitutions += [
+    ("%mutating_cc", mutating),
+    ("%mutating_cxx", f"{mutating} --driver-mode=g++ -std=c++20"),
+    ("%mutants", "covpath mutate --format json"),
     ("%build", config.build_dir),
     ("%catch2", config.catch2_v3),
     ("%make_program", signs),

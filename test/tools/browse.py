@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Uses an HTML report in headless Chromium, as a reader would.
 
-Usage: browse.py prime|hostile SITE
+Usage: browse.py prime|hostile|mutants SITE
 
 It runs under the system's Python, which has Debian's Selenium.
 """
@@ -163,10 +163,24 @@ def read_hostile(reader: Reader) -> None:
     reader.sees("h1", [test])
 
 
+def read_mutants(reader: Reader) -> None:
+    reader.click("#top a", "Mutants")
+    reader.sees(".card strong", ["93.3%", "1", "2"])
+    reader.sees(".role a", ["./two h 1", "./two p 9"])
+    reader.sees("td.change code", ["n > 0", "n != 0"])
+    reader.sees("td.change .remark", ["if (n > 0)"])
+    reader.click("td summary", "and 1 more")
+    reader.sees("td.list a",
+                ["./two p 0 0", "./two p 1 1", "./two p 9", "./two p 9 1"])
+    reader.click("td.place a", "two.c:4")
+    reader.sees("h1", ["positive"])
+
+
 def main() -> None:
     reader = Reader(Path(sys.argv[2]))
     try:
-        {"prime": read_prime, "hostile": read_hostile}[sys.argv[1]](reader)
+        {"prime": read_prime, "hostile": read_hostile,
+         "mutants": read_mutants}[sys.argv[1]](reader)
         if messages := reader.browser.get_log("browser"):
             sys.exit(f"the console has {messages}")
     finally:

@@ -90,6 +90,15 @@ def whole_view(view: str, data: Json) -> Iterator[str]:
     elif view == "outcomes":
         for test in data["tests"]:
             yield f"{test['name']}: {test['outcome']} {test['covered']}"
+    elif view == "mutants":
+        for mutant in data["mutants"]:
+            killers = ", ".join(mutant["killed_by"])
+            yield (f"{mutant['line']}: {mutant['description']}: "
+                   + mutant["status"] + f" by {killers}" * bool(killers)
+                   + f", {mutant.get('reason')}" * ("reason" in mutant))
+    elif view == "switches":
+        for mutant in data["mutants"]:
+            yield f"{mutant['description']}: {mutant['switch']}"
     elif view == "dead":
         yield from map(str, sorted({
             dead["line"] for function in data["functions"]

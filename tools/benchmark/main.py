@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Callable
 
 import analysis
+import faults
 import generation
+import mutation
 from projects import BUILD, Workshop
 from recording import Recording
 
 PARTS = ["compile", "O2", "threads", "O0", "full", "start", "suite", "many",
-         "long", "huge", "generate", "gcc"]
+         "long", "huge", "generate", "mutate", "faults", "gcc"]
 PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp"]
 
 
@@ -58,6 +60,8 @@ def main() -> None:
         "long": lambda: analysis.long_criteria(shop, options.rounds),
         "huge": lambda: analysis.huge_functions(shop),
         "generate": lambda: generation.measure(shop, options.rounds),
+        "mutate": lambda: mutation.measure(shop),
+        "faults": lambda: faults.measure(shop),
         "gcc": recording.gcc_paths}
     for part in options.parts or PARTS:
         if part != "gcc" or options.gcc:

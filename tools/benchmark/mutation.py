@@ -1,0 +1,98 @@
+"""What `covpath mutate` costs, beside a whole run of the suite per mutant."""
+
+import json
+import os
+import random
+import resource
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from projects import COVPATH, PASSES, Workshop
+from timing import emptied, print_table, run
+
+OPTIONS = {
+    "cjson": ["-DENABLE_CJSON_UTILS=ON", "-DENABLE_CUSTOM_COMPILER_FLAGS=OFF"],
+    "yaml-cpp": ["-DYAML_CPP_BUILD_TESTS=ON", "-DYAML_CPP_BUILD_TOOLS=OFF"]}
+# The whole suite is timed on this many random mutants, and that is scaled up.
+SAMPLE = 200
+# A program is stopped after this many times its usual time, as in Mull.
+TIMEOUT_FACTOR = 10
+LEAST_TIMEOUT = 0.03
+
+Command = tuple[list[str], str]  # With its directory.
+
+
+def build_with_mutants(shop: Workshop, package: str) -> Path:
+    build = shop.folder / f"{package}-mutants"
+    stamp = build / "stamp"
+    if not stamp.exists() or stamp.stat().st_mtime < PASSES.stat().st_mtime:
+        flags = run([COVPATH, "flags", "--mutants"]).output.decode().strip()
+        run(["cmake", "-S", shop.source(package) / "debian", "-B",
+             emptied(build), "-GNinja", *OPTIONS[package],
+             "-DCMAKE_C_COMPILER=clang-19", "-DCMAKE_CXX_COMPILER=clang++-19",
+             f"-DCMAKE_C_FLAGS={flags}", f"-DCMAKE_CXX_FLAGS={flags}"])
+        run(["cmake", "--build", build])
+        stamp.touch()
+    return build
+
+
+def commands_of(build: Path) -> list[Command]:
+    listing = run(["ctest", "--test-dir", build, "--show-only=json-v1"])
+    return [(test["command"], next(
+        entry["value"] for entry in test["properties"]
+        if entry["name"] == "WORKING_DIRECTORY"))
+        for test in json.loads(listing.output)["tests"]]
+
+
+def time_program(command: Command, switch: str, timeout: float) -> float:
+    """The program records nothing while COVPATH_MUTANT is set."""
+    start = time.perf_counter()
+    subprocess.run(
+        ["timeout", "--signal=KILL", str(timeout), *command[0]] if timeout
+        else command[0], cwd=command[1], check=False,
+        env={**os.environ, "COVPATH_MUTANT": switch},
+        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def time_whole_suites(build: Path, mutants: list[Any]) -> float:
+    """On all cores, less the time that `timeout` itself takes."""
+    commands = commands_of(build)
+    timeouts = [max(LEAST_TIMEOUT, TIMEOUT_FACTOR * time_program(one, "0", 0))
+                for one in commands]
+    idle: Command = (["true"], ".")
+    overhead = (min(time_program(idle, "0", 1) for _ in range(20))
+                - min(time_program(idle, "0", 0) for _ in range(20)))
+
+    def try_mutant(mutant: Any) -> float:
+        return sum(time_program(command, mutant["switch"], timeout) - overhead
+                   for command, timeout in zip(commands, timeouts))
+
+    cores = len(os.sched_getaffinity(0))
+    with ThreadPoolExecutor(cores) as pool:
+        seconds = sum(pool.map(try_mutant,
+                               random.Random(1).sample(mutants, SAMPLE)))
+    return seconds / cores * len(mutants) / SAMPLE
+
+
+def measure(shop: Workshop) -> None:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    rows = []
+    for package in OPTIONS:
+        build = build_with_mutants(shop, package)
+        folder = emptied(shop.folder / "data" / f"{package}-mutants")
+        run([COVPATH, "run", "--ctest", build], folder)
+        first, second = (run([COVPATH, "mutate", "--format", "json"], folder)
+                         for _ in range(2))
+        result = json.loads(first.output)
+        whole = time_whole_suites(build, result["mutants"])
+        rows.append([
+            package, *(f"{count:,}" for count in result["totals"].values()),
+            f"{first.seconds:.0f} s", f"{whole:,.0f} s",
+            f"{first.seconds / whole:.3f}", f"{second.seconds:.2f} s"])
+    print_table("Mutation analysis", [
+        "", "Mutants", "Killed", "Survived", "Not reached", "Equivalent",
+        "`mutate`", "Whole suite for each", "Ratio", "`mutate` again"], rows)
