@@ -8,6 +8,8 @@ endif()
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.19)
 
+option(COVPATH_MUTANTS "Compile covpath's mutants in, and prune so as to keep their kills" OFF)
+
 function(_covpath_import bin lib include)
   if(TARGET covpath::covpath)
     return()
@@ -43,6 +45,9 @@ function(covpath_instrument)
   endif()
   _covpath_check_compilers()
   get_property(plugin TARGET covpath::plugin PROPERTY IMPORTED_LOCATION)
+  if(COVPATH_MUTANTS)
+    string(REGEX REPLACE "\\.so$" "-mutants.so" plugin "${plugin}")
+  endif()
   get_property(headers TARGET covpath::headers PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
   set(is_clang "$<OR:$<COMPILE_LANG_AND_ID:C,Clang>,$<COMPILE_LANG_AND_ID:CXX,Clang>>")
   foreach(target IN LISTS ARGN)
@@ -138,7 +143,8 @@ function(_covpath_add_targets)
       "${command}" report ${data} --format html -o "${CMAKE_BINARY_DIR}/covpath-html"
     COMMAND "${command}" report ${data} --format text)
   add_custom_target(covpath-prune ${manner}
-    COMMAND "${command}" prune ${data} --format ctest -o "${skipped}")
+    COMMAND "${command}" prune ${data} "$<$<BOOL:${COVPATH_MUTANTS}>:--mutants>"
+      --format ctest -o "${skipped}")
   add_custom_target(covpath-test-pruned ${manner}
     COMMAND "${CMAKE_COMMAND}" "-DBUILD=${CMAKE_BINARY_DIR}" "-DSKIPPED=${skipped}"
       "-DCONFIG=$<CONFIG>" -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RunPruned.cmake")

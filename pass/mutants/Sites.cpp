@@ -10,6 +10,7 @@
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -115,12 +116,35 @@ bool isWrittenCall(const Instruction &instruction) {
          !isConstructorOrDestructor(calleeName(call));
 }
 
+/// Clang folds the uses of a constant that is set to a constant, so to change
+/// what is stored would change nothing.
+bool mayBeConstant(const AllocaInst &slot) {
+  const DILocalVariable *variable = variableIn(slot);
+  if (!variable)
+    return true;
+  for (const DIType *type = variable->getType(); type != stripAliases(type);
+       type = cast<DIDerivedType>(type)->getBaseType())
+    if (type->getTag() == dwarf::DW_TAG_const_type)
+      return true;
+  return false;
+}
+
+bool takesImmediate(const CallBase &call) {
+  const auto *code = dyn_cast<InlineAsm>(call.getCalledOperand());
+  return code && any_of(code->ParseConstraints(), [](const auto &constraint) {
+           return any_of(constraint.Codes, [](StringRef letter) {
+             return StringRef("ineIJKLMNOZ").contains(letter);
+           });
+         });
+}
+
 /// Such code compiles only if the optimiser sees certain values as constants.
 bool needsConstants(const Function &function) {
   return any_of(instructions(function), [](const Instruction &instruction) {
     const auto *call = dyn_cast<CallBase>(&instruction);
-    return call && (call->hasFnAttr("dontcall-error") ||
-                    call->hasFnAttr("dontcall-warn"));
+    return call &&
+           (takesImmediate(*call) || call->hasFnAttr("dontcall-error") ||
+            call->hasFnAttr("dontcall-warn"));
   });
 }
 
@@ -317,7 +341,8 @@ private:
     Site site = siteAt(store, SiteKind::Assignment);
     if (!isa<Instruction>(value) || value->hasOneUse())
       site.mutations = {Mutation::Drop};
-    addConstant(site, value);
+    if (!slot || !mayBeConstant(*slot))
+      addConstant(site, value);
     add({&store}, std::move(site));
   }
 

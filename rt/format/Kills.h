@@ -40,12 +40,20 @@ struct Visits {
   }
 };
 
+/// A file that was read while a test ran.
+struct DataFile {
+  std::string path;
+  uint64_t hash = 0;
+
+  static void fields(auto &self, auto &io) { io(self.path, self.hash); }
+};
+
 /// What a test does with no mutant.
 struct Survey {
   uint64_t test = 0;    ///< A hash of its names.
   uint64_t run = 0;     ///< The id of the run file that it follows.
   uint64_t program = 0; ///< A hash of the program's file.
-  /// Changes when that file does while none of its maps do.
+  /// Changes when that file does while none of its maps do, and with `files`.
   uint64_t salt = 0;
   /// A hash of all that is known to decide what the test does.
   uint64_t fingerprint = 0;
@@ -56,11 +64,12 @@ struct Survey {
   bool isInDoubt = false; ///< It has killed a mutant since its last control.
   Cost cost;
   std::vector<Visits> visits; ///< For each map that it loads.
+  std::vector<DataFile> files;
 
   static void fields(auto &self, auto &io) {
     io(self.test, self.run, self.program, self.salt, self.fingerprint,
        self.trust, self.cause, self.passes, self.output, self.isInDoubt,
-       self.cost, self.visits);
+       self.cost, self.visits, self.files);
   }
 };
 

@@ -16,7 +16,7 @@ from seeding import KINDS, Spot, faults_of
 from timing import Words, emptied, print_table, run
 
 POOL_SIZE = 2000
-FAULTS_PER_KIND = 20
+FAULTS_PER_KIND = 26
 RANDOM_SETS = 10
 # A fault must be one that a careful build would let through.
 STRICT = ["-Werror=int-conversion", "-Werror=incompatible-pointer-types",

@@ -17,7 +17,7 @@ OPTIONS = {
     "cjson": ["-DENABLE_CJSON_UTILS=ON", "-DENABLE_CUSTOM_COMPILER_FLAGS=OFF"],
     "yaml-cpp": ["-DYAML_CPP_BUILD_TESTS=ON", "-DYAML_CPP_BUILD_TOOLS=OFF"]}
 # The whole suite is timed on this many random mutants, and that is scaled up.
-SAMPLE = 200
+SAMPLE = 100
 # A program is stopped after this many times its usual time, as in Mull.
 TIMEOUT_FACTOR = 10
 LEAST_TIMEOUT = 0.03

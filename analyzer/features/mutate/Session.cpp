@@ -33,7 +33,7 @@ public:
     if (study.mutants.empty())
       return Error::success();
     COVPATH_TRY(saving([&]() -> Error {
-      COVPATH_TRY(surveyTests(study, *pool));
+      COVPATH_TRY(surveyTests(study, *pool, listing.caveats));
       // An output that varies would seem to kill every mutant.
       if (study.ledger.comparesOutput && hasNews)
         COVPATH_TRY(controls.screen(*pool));

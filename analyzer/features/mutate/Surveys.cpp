@@ -2,13 +2,14 @@
 
 #include "mutate/Surveys.h"
 
+#include "format/Abi.h"
 #include "format/Fields.h"
+#include "process/ReadWatcher.h"
 #include "process/Spawn.h"
 #include "support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
@@ -51,11 +52,30 @@ class Surveyor {
 public:
   explicit Surveyor(Study &study) : study(study) {}
 
-  Error run(TrialPool &pool) {
-    for (TargetId id : study.targets.ids())
-      if (Survey *&survey = study.surveys[id];
-          survey && survey->program != programOf(id))
+  Error run(TrialPool &pool, Notes &notes) {
+    bool isNeeded = false;
+    for (TargetId id : study.targets.ids()) {
+      Survey *&survey = study.surveys[id];
+      auto old = study.ledger.surveys.find(study.targets[id].key);
+      bool hasNewData =
+          old != study.ledger.surveys.end() && changeOfData(old->second) != 0;
+      if (survey && (hasNewData || survey->program != programOf(id)))
         survey = nullptr;
+      isNeeded |= !survey && study.isNeeded(id);
+    }
+    if (!isNeeded)
+      return Error::success();
+    startWatching();
+    Error error = runSurveys(pool);
+    hashDataFiles();
+    if (!watcher->hasSeenAll())
+      notes.emplace_back("covpath could not see all the files that the tests "
+                         "read. After a change to those, use --fresh.");
+    return error;
+  }
+
+private:
+  Error runSurveys(TrialPool &pool) {
     // The second round is for cases that turn out not to pass by themselves.
     for (int round = 0; round < 2; ++round) {
       std::vector<Trial> trials;
@@ -73,15 +93,61 @@ public:
     return Error::success();
   }
 
-private:
-  /// 0 for anything but a file that can be read.
-  uint64_t hashFile(const std::string &path) {
-    auto [entry, isNew] = fileHashes.try_emplace(path, 0);
+  /// Tests read from their own folders, and from the project's sources.
+  void startWatching() {
+    std::set<std::string> folders{study.project.files.root()};
+    for (const Target &target : study.targets)
+      folders.insert(target.run->job.launch.directory);
+    watcher.emplace(folders, [](StringRef folder) {
+      return folder.ends_with("/CMakeFiles") ||
+             folder.ends_with(format::defaultFolder);
+    });
+  }
+
+  /// What the tests themselves have written is no input.
+  void hashDataFiles() {
+    for (Survey *survey : surveyed) {
+      for (format::DataFile &file : survey->files)
+        file.hash = watcher->wasWritten(file.path) ? 0 : hashData(file.path);
+      std::erase_if(survey->files, [](const format::DataFile &file) {
+        return file.hash == 0;
+      });
+    }
+  }
+
+  /// 0 if the files that a test read are as they were.
+  uint64_t changeOfData(const Survey &survey) {
+    uint64_t change = 0;
+    for (const format::DataFile &file : survey.files)
+      if (uint64_t hash = hashData(file.path); hash != file.hash)
+        change = format::mix(change + 1, hash);
+    return change;
+  }
+
+  struct FileFacts {
+    uint64_t hash = 0; ///< 0 for anything but a file that can be read.
+    bool isInstrumented = false;
+  };
+
+  FileFacts factsOf(const std::string &path) {
+    auto [entry, isNew] = files.try_emplace(path);
     if (isNew && sys::fs::is_regular_file(path))
       if (auto file = MemoryBuffer::getFile(path, /*IsText=*/false,
-                                            /*RequiresNullTerminator=*/false))
-        entry->second = xxHash64((*file)->getBuffer());
+                                            /*RequiresNullTerminator=*/false)) {
+        StringRef bytes = (*file)->getBuffer();
+        entry->second = {xxHash64(bytes),
+                         bytes.starts_with("\177ELF") &&
+                             bytes.contains(abi::moduleSection)};
+      }
     return entry->second;
+  }
+
+  uint64_t hashFile(const std::string &path) { return factsOf(path).hash; }
+
+  /// Instrumented code is left to the hashes of its functions.
+  uint64_t hashData(const std::string &path) {
+    FileFacts facts = factsOf(path);
+    return facts.isInstrumented ? 0 : facts.hash;
   }
 
   /// Of its program, and of its input if that is a file.
@@ -93,7 +159,7 @@ private:
   }
 
   /// Of the files that its arguments name, or the words of its shell command.
-  /// A program's code is left to the hashes of its functions.
+  /// These may lie anywhere.
   uint64_t inputsOf(const format::Launch &launch) {
     uint64_t hash = hashFile(launch.input);
     SmallVector<StringRef> words;
@@ -101,19 +167,16 @@ private:
       words.push_back(argument);
       SplitString(argument, words, " \t<>|;&='\"()");
     }
-    for (StringRef word : words) {
-      std::string path = std::filesystem::path(launch.directory) / word.str();
-      file_magic kind = file_magic::unknown;
-      if (sys::fs::is_regular_file(path) && !identify_magic(path, kind) &&
-          kind != file_magic::elf_executable &&
-          kind != file_magic::elf_shared_object)
-        hash = format::mix(hash, hashFile(path));
-    }
+    for (StringRef word : words)
+      if (std::string path =
+              std::filesystem::path(launch.directory) / word.str();
+          !watcher->wasWritten(path))
+        hash = format::mix(hash, hashData(path));
     return hash;
   }
 
-  /// The steps and the output show most changes that the hashes cannot, such as
-  /// those of a data file that the test opens.
+  /// The steps and the output show many changes that the hashes cannot, such as
+  /// those of the environment.
   uint64_t fingerprintOf(const Target &target, const Survey &survey,
                          const Observation &seen) {
     const format::Job &job = target.run->job;
@@ -160,6 +223,10 @@ private:
     // Then code without probes has changed, or the linker's choices.
     if (survey.program != old.program && loadSameMaps(survey, old))
       survey.salt = survey.program;
+    if (uint64_t change = changeOfData(old))
+      survey.salt = format::mix(survey.salt, change);
+    for (const std::string &path : watcher->readSince(seen.started))
+      survey.files.push_back({path});
     survey.fingerprint = fingerprintOf(target, survey, seen);
     if (survey.fingerprint == old.fingerprint && survey.cause.empty() &&
         old.trust == Trust::Flaky) {
@@ -168,11 +235,14 @@ private:
     }
     survey.isInDoubt = old.isInDoubt;
     study.surveys[id] = &(old = std::move(survey));
+    surveyed.push_back(&old);
     return Error::success();
   }
 
   Study &study;
-  StringMap<uint64_t> fileHashes;
+  StringMap<FileFacts> files;
+  std::optional<process::ReadWatcher> watcher;
+  std::vector<Survey *> surveyed;
 };
 
 } // namespace
@@ -186,8 +256,8 @@ void adoptSurveys(Study &study) {
       study.surveys[id] = &found->second;
 }
 
-Error surveyTests(Study &study, TrialPool &pool) {
-  return Surveyor(study).run(pool);
+Error surveyTests(Study &study, TrialPool &pool, Notes &notes) {
+  return Surveyor(study).run(pool, notes);
 }
 
 } // namespace covpath::mutate

@@ -26,6 +26,7 @@ struct Observation {
   std::optional<uint64_t> output;
   std::vector<TargetId> blamed; ///< The targets that are known to have failed.
   bool ranOtherCases = false;
+  process::Clock::time_point started = process::Clock::now();
   format::Cost cost;
   ArrayRef<format::TrialNote> notes; ///< They last as long as the trial.
   bool lostNotes = false;

@@ -26,7 +26,8 @@ class EditFinder : Rewriter {
 public:
   EditFinder(const format::Site &site, Mutation mutation,
              const graph::Function &function, const graph::SourceFile &file)
-      : Rewriter(file), site(site), mutation(mutation), function(function),
+      : Rewriter(file, function), site(site), mutation(mutation),
+        function(function),
         token(text.tokenAt(site.place.line, site.place.column).value_or(-1)) {}
 
   MaybeEdit find() const {

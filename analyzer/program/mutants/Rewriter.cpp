@@ -2,8 +2,9 @@
 
 #include "mutants/Rewriter.h"
 
+#include "source/Language.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace covpath::source;
@@ -17,6 +18,16 @@ constexpr size_t maxContext = 80;
 std::string onOneLine(std::string code) {
   SourceText text(std::move(code));
   return text.spell(0, text.tokenCount() - 1);
+}
+
+/// Whether two tokens would run together without a space between them.
+bool wouldJoin(char last, char first) {
+  auto isWordPart = [](char letter) {
+    return isAlnum(letter) || letter == '_';
+  };
+  return (isWordPart(last) && isWordPart(first)) ||
+         (last == first && StringRef("+-&|<>").contains(last)) ||
+         (last == '/' && first == '*');
 }
 
 struct IntegerLiteral {
@@ -39,10 +50,11 @@ std::optional<IntegerLiteral> readInteger(const SourceText &text, Span span) {
 
 } // namespace
 
-/// A header may be compiled as C, which has no `true`.
-Rewriter::Rewriter(const graph::SourceFile &file)
+/// The name of a C++ function has its parameters.
+Rewriter::Rewriter(const graph::SourceFile &file,
+                   const graph::Function &function)
     : text(*file.text),
-      isCxx(!is_contained({".c", ".h"}, sys::path::extension(file.path))) {}
+      isCxx(isCxxSource(file.path) || StringRef(function.name).contains('(')) {}
 
 MaybeEdit Rewriter::replace(Span span, std::string replacement, Span context,
                             StringRef category) const {
@@ -53,6 +65,12 @@ MaybeEdit Rewriter::replace(Span span, std::string replacement, Span context,
   if (spell(context).size() > maxContext)
     context = span;
   StringRef all = text[context], part = text[span];
+  char last = part.begin() == text.contents().begin() ? ' ' : part.begin()[-1],
+       next = *part.end();
+  if (wouldJoin(last, replacement.empty() ? next : replacement.front()))
+    replacement.insert(0, " ");
+  if (!replacement.empty() && wouldJoin(replacement.back(), next))
+    replacement += ' ';
   std::string after = std::string(all.begin(), part.begin()) + replacement +
                       std::string(part.end(), all.end());
   return Edit{span, std::move(replacement),
@@ -120,6 +138,24 @@ MaybeEdit Rewriter::add(Span span, int step, Span context,
                  context, category);
 }
 
+/// In C++ it keeps its type, which may be an enum or decide between overloads.
+MaybeEdit Rewriter::changeNamedConstant(Span span, Span context, int step,
+                                        const format::Site &site) const {
+  constexpr StringLiteral category = "constant";
+  MaybeEdit edit =
+      step == 0 ? replace(span, site.isFloat ? "0.0" : "0", context, category)
+                : add(span, step, context, category);
+  if (edit && isCxx)
+    edit->replacement = fmt::format(
+        "{}decltype({})({})", wouldJoin(text[span].begin()[-1], 'd') ? " " : "",
+        text[span],
+        step == 0 ? "0"
+                  : fmt::format("({})({}) + {}",
+                                site.isFloat ? "long double" : "long long",
+                                text[span], step));
+  return edit;
+}
+
 MaybeEdit Rewriter::changeConstant(Span span, Span context, int step,
                                    const format::Site &site, int sign) const {
   constexpr StringLiteral category = "constant";
@@ -136,14 +172,15 @@ MaybeEdit Rewriter::changeConstant(Span span, Span context, int step,
   }
   std::optional<IntegerLiteral> literal = readInteger(text, span);
   if (!literal)
-    return step == 0
-               ? replace(span, site.isFloat ? "0.0" : "0", context, category)
-               : add(span, step * sign, context, category);
+    return changeNamedConstant(span, context, step * sign, site);
   auto bits = static_cast<uint64_t>(literal->value * sign);
   if (!site.isFloat &&
       (bits & maskTrailingOnes<uint64_t>(site.width)) != site.constant)
     return std::nullopt;
   int64_t value = step == 0 ? 0 : literal->value + int64_t{step} * sign;
+  // Braces would refuse to narrow it to an unsigned type.
+  if (value < 0 && literal->value == 0 && text[span.first - 1].text == "{")
+    return std::nullopt;
   std::string number =
       (literal->isHex ? fmt::format("{:#x}", value) : std::to_string(value)) +
       literal->suffix.str();

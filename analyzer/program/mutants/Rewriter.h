@@ -11,7 +11,7 @@ using MaybeEdit = std::optional<Edit>;
 
 class Rewriter {
 public:
-  explicit Rewriter(const graph::SourceFile &file);
+  Rewriter(const graph::SourceFile &file, const graph::Function &function);
 
   /// The description quotes `context`, which holds `span`, before and after.
   MaybeEdit replace(source::Span span, std::string replacement,
@@ -47,6 +47,9 @@ public:
 private:
   std::string grouped(source::Span span, source::Precedence least) const;
   bool standsAs(source::Span span, source::Precedence precedence) const;
+
+  MaybeEdit changeNamedConstant(source::Span span, source::Span context,
+                                int step, const format::Site &site) const;
 
   bool isCxx;
 };

@@ -6,8 +6,8 @@
 // RUN: for level in -O0 -O2; do covpath clean; %mutating_cxx $level code.cpp tests/main.cpp -o program; \
 // RUN:   covpath run -- ./program; %mutants | show.py mutants | %exactly; done
 
-// Mutants leave a tail call as it is.
-// RUN: echo 'void down(long n, int *p) { if (n) down(n - 1, p); else *p = 0; }' >deep.c
+// Mutants leave an operand of inline assembly a constant, and a tail call one.
+// RUN: echo 'void down(long n, int *p) { if (n) down(n - 1, p); else *p = 0; } static inline __attribute__((always_inline)) void op(int k) { asm("" : : "i"(k + 1)); } void uses(void) { op(2); }' >deep.c
 // RUN: echo 'int even(long n); __attribute__((noinline)) int odd(long n) { if (!n) return 0; return even(n - 1); }' >>deep.c
 // RUN: echo '__attribute__((noinline)) int even(long n) { if (!n) return 1; return odd(n - 1); }' >>deep.c
 // RUN: echo 'int main(int r, char **w) { down(20000000 * r, &r); return r + !even(20000000); }' >>deep.c
