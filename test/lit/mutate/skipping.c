@@ -24,6 +24,13 @@
 // RUN: iconv -t utf-16 list >wide && ran wide | grep -x 'low twin high idle' && grep 'not UTF-8' notes
 // RUN: sed 's/list 1/list 2/' list >later && ran later | grep -x 'low twin high idle' && grep 'later covpath' notes
 
+// Cases that cannot be skipped save no time, and kill in their program's name.
+// RUN: build -DHEADER '-DASKS(name)=0' && covpath clean && covpath run -- ./program
+// RUN: covpath prune --verify | FileCheck %s --check-prefix=FIXED
+// FIXED: No option skips 1 dropped test
+// FIXED: 1 program cannot select cases (program)
+// RUN: %mutants | show.py mutants | grep -x '4: `return -1` became `return 0`: killed by ./program'
+
 // A case that needs an earlier one is tried, and kept, with its whole program.
 // RUN: build -DUNITY -DDEPENDENT && covpath clean && covpath run -- ./program
 // RUN: covpath mutate | FileCheck %s
@@ -84,7 +91,10 @@ int main(void) {
 }
 #elif defined(HEADER)
 #include <covpath.h>
-#define RUN(test) (covpath_skips_test(#test) || (covpath_begin_test(#test), test()))
+#ifndef ASKS
+#define ASKS covpath_skips_test
+#endif
+#define RUN(test) (ASKS(#test) || (covpath_begin_test(#test), test()))
 int main(void) { ALL(RUN); }
 #else
 void run(int (*test)(void)) {

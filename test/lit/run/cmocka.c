@@ -12,8 +12,11 @@
 // RUN: CMOCKA_MESSAGE_OUTPUT=TAP exits 1 covpath run --dir tap -- ./tests | grep -x '6 cases: 4 passed, 2 failed'
 // RUN: covpath prune --verify | FileCheck %s --check-prefix=PRUNE
 // PRUNE: Dropped (3)
-// PRUNE: Skipping saves 0.0 ms
-// PRUNE: No option skips 3 dropped tests, as where a program runs all of its cases
+// PRUNE-NOT: No option skips
+// PRUNE: Verified
+// PRUNE-NOT: cannot select cases
+// PRUNE: --format skip prints the list to skip.
+
 // PRUNE: Verified
 // PRUNE: 1 program cannot select cases (tests), so all of its cases ran again
 
