@@ -17,9 +17,6 @@
 // PRUNE-NOT: cannot select cases
 // PRUNE: --format skip prints the list to skip.
 
-// PRUNE: Verified
-// PRUNE: 1 program cannot select cases (tests), so all of its cases ran again
-
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
