@@ -2,8 +2,8 @@
 """Checks the verdicts of `covpath mutate` against mutants made in the source.
 
 It reads that command's JSON on standard input. For each mutant it edits the
-source in a copy of the project, builds that without covpath, and runs the whole
-suite. It lists each mutant with another verdict, and then exits with 1.
+source in a copy of the project, builds that without covpath, and runs the
+whole suite. It lists each mutant with another verdict, and then exits with 1.
 """
 
 import argparse

@@ -126,8 +126,8 @@ class Study:
     def try_faults(self, suites: list[list[str]]) -> list[list[bool]]:
         """For each fault, whether the pool finds it, and then each suite."""
         self.link(self.subject.file, "right", [])
-        right = dict(zip(
-            self.pool, self.start("right", self.pool).communicate()[0].split()))
+        hashes = self.start("right", self.pool).communicate()[0].split()
+        right = dict(zip(self.pool, hashes))
         source, spots = self.folder / "faulty.c", self.spots()
         results: list[list[bool]] = []
         for kind in KINDS:
@@ -143,7 +143,8 @@ class Study:
         return results
 
 
-def row_of(name: str, sizes: list[int], results: list[list[bool]]) -> list[str]:
+def row_of(name: str, sizes: list[int],
+           results: list[list[bool]]) -> list[str]:
     by_pool, by_mutants, by_pairs, *by_chance = map(sum, zip(*results))
     return [name, str(len(results)), str(by_pool), *(
         f"{found / by_pool:.1%} with {size}" for found, size in zip(

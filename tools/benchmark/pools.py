@@ -36,7 +36,7 @@ def json_value(rng: Random, depth: int) -> str:
         return json_string(rng) + blank
     items = [("" if kind == 4 else f"{json_string(rng)}{blank}:")
              + json_value(rng, depth + 1) for _ in range(rng.randint(0, 3))]
-    start, end = "[]" if kind == 4 else "{}"
+    start, end = ("[", "]") if kind == 4 else ("{", "}")
     return start + blank + f"{blank},".join(items) + end
 
 

@@ -37,8 +37,8 @@ def wrong_variables(spot: Spot, rng: Random) -> Iterator[Lines]:
 
 
 def swapped_arguments(spot: Spot, _: Random) -> Iterator[Lines]:
-    argument = r"([^(),;]+)"
-    for pair in re.finditer(rf"(?=[(,]({argument},{argument})[,)])", spot.code):
+    one = r"([^(),;]+)"
+    for pair in re.finditer(rf"(?=[(,]({one},{one})[,)])", spot.code):
         yield spot.replacing(pair.span(1), f"{pair[3]},{pair[2]}")
 
 

@@ -4,6 +4,7 @@
 #include "Mutating.h"
 #include "Verify.h"
 #include "cover/Cover.h"
+#include "prune/CaseOrder.h"
 #include "prune/Costs.h"
 #include "prune/KeepKills.h"
 #include "support/Text.h"
@@ -108,6 +109,9 @@ public:
 private:
   Expected<prune::Pruning> choose(prune::Units units, const Inputs &inputs,
                                   const Coverage &coverage) {
+    if (!keepsKills && (verifies || format == prune::ownRunner))
+      return prune::pruneAndTry(units, inputs.tests, coverage, settings,
+                                settings.seconds);
     if (!keepsKills)
       return prune::pruneUnits(std::move(units), inputs.tests, coverage,
                                settings);

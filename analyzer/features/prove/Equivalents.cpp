@@ -12,14 +12,14 @@ using covpath::mutants::MutantStatus;
 namespace covpath::prove {
 namespace {
 
-struct Claim {
+struct CopyClaim {
   MapId map;
   uint32_t function;
   std::vector<uint32_t> path;
 };
 
 /// All must be proved. Copies that can reach the same code need only one.
-std::vector<Claim> claimsOf(const Mutant &mutant, const store::Data &data) {
+std::vector<CopyClaim> claimsOf(const Mutant &mutant, const store::Data &data) {
   // Only then is an equivalence likely enough to pay for the work on loops.
   bool isThorough = mutant.status == MutantStatus::Killed ||
                     (!mutant.wasInfected && !mutant.reachedBy.empty());
@@ -31,7 +31,7 @@ std::vector<Claim> claimsOf(const Mutant &mutant, const store::Data &data) {
     if (!chosen || map.id < data.maps[chosen->copy.map].id)
       chosen = &one;
   }
-  std::vector<Claim> claims;
+  std::vector<CopyClaim> claims;
   for (const mutants::Switch *one : make_second_range(distinct))
     claims.push_back({one->copy.map, one->copy.index,
                       mutantPath(one->site, one->mutation, isThorough)});
@@ -53,9 +53,9 @@ public:
 
   /// Empty if a claim is refuted, or else still open. `onOpen` gets the first.
   StringRef reasonOf(const Mutant &mutant,
-                     function_ref<void(const Claim &)> onOpen = {}) {
+                     function_ref<void(const CopyClaim &)> onOpen = {}) {
     Equivalence weakest = Equivalence::NeverRuns;
-    for (const Claim &claim : claimsOf(mutant, data)) {
+    for (const CopyClaim &claim : claimsOf(mutant, data)) {
       const format::Finding *finding =
           findings.find(claim.map, claim.function, claim.path);
       if (!finding && onOpen)
@@ -73,7 +73,7 @@ public:
       std::map<std::pair<MapId, uint32_t>, std::set<std::vector<uint32_t>>>
           open;
       for (const Mutant *mutant : mutants)
-        reasonOf(*mutant, [&](const Claim &claim) {
+        reasonOf(*mutant, [&](const CopyClaim &claim) {
           total += open[{claim.map, claim.function}].insert(claim.path).second;
         });
       if (open.empty())

@@ -8,7 +8,7 @@
 
 #include "prune/KeepKills.h"
 
-#include <chrono>
+#include "prune/CaseOrder.h"
 
 using namespace llvm;
 using covpath::mutants::KillMatrix;
@@ -92,7 +92,6 @@ Expected<Pruning> pruneKeepingKills(const Units &units,
                                     const suite::Tests &tests,
                                     const Coverage &coverage, Settings settings,
                                     KillMatrix &matrix) {
-  using Clock = std::chrono::steady_clock;
   KillMatrix::TestSet isSelected(tests.size());
   for (const Unit &unit : units)
     for (TestId test : unit.tests)
@@ -107,11 +106,8 @@ Expected<Pruning> pruneKeepingKills(const Units &units,
   settings.rows = COVPATH_TRY(findRows());
   for (;;) {
     settings.needs = matrix.companions();
-    Clock::time_point start = Clock::now();
-    Pruning pruning = pruneUnits(units, tests, coverage, settings);
-    settings.seconds -=
-        std::min(settings.seconds,
-                 std::chrono::duration<double>(Clock::now() - start).count());
+    Pruning pruning = COVPATH_TRY(
+        pruneAndTry(units, tests, coverage, settings, settings.seconds));
     pruning.kills = killed;
     KillMatrix::TestSet isKept = keptIn(pruning);
     COVPATH_TRY(matrix.findKillers(killed, isKept, 1));

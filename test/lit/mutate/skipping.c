@@ -38,6 +38,10 @@
 // CHECK: (17 killed, 0 survived)
 // RUN: covpath prune --mutants --verify --format kept | xargs | grep 'test_high test_idle test_low test_twin'
 
+// Coverage alone would drop the case that a kept one needs.
+// RUN: covpath prune --function sign --keep test_high --keep test_twin --verify --all >text
+// RUN: grep -x 'Kept (3)' text && grep 'test_low: test_high cannot be kept without it' text
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -66,10 +70,10 @@ static void expect(const char *name, int holds) {
 #define END return 7;
 #endif
 
-TEST(test_low) { hasRunLow = 1, expect("low", sign(-1) == -1 && sign(0) == 0); END }
+TEST(test_low) { hasRunLow = 1, expect("low", sign(-1) == -1); END }
 TEST(test_twin) { expect("twin", sign(-1) == -1); END }
 TEST(test_high) {
-  expect("high", sign(1) == 1 && sign(2) == 1);
+  expect("high", sign(0) == 0 && sign(1) == 1 && sign(2) == 1);
 #ifdef NESTED
   test_twin();
 #elif defined(DEPENDENT)
