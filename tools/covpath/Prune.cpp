@@ -98,9 +98,8 @@ public:
     if (verifies)
       COVPATH_TRY(verifyPruning(input, parallel, results));
     if (verifies && keepsKills)
-      COVPATH_TRY(
-          mutating.settle(prune::findLostKills(pruning, *mutating.session)
-                              .moveInto(results.verification->lostKills)));
+      COVPATH_TRY(mutating.settle(prune::verifyKills(pruning, *mutating.session,
+                                                     *results.verification)));
     COVPATH_TRY(write(results));
     return verifies && !results.verification->hasPassed() ? ExitStatus::Failed
                                                           : ExitStatus::Done;

@@ -214,6 +214,7 @@ private:
     Fate &fate = fateOf(trial, seen);
     for (TargetId id : trial.targets) {
       fate.spared.insert(study.surveys[id]->fingerprint);
+      fate.killers.erase(study.surveys[id]->fingerprint);
       experience.add(study.mutants[hunt.mutant], id, /*kills=*/false);
       if (hunt.failedOnce.contains(id))
         study.suspects.insert(id);

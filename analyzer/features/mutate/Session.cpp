@@ -87,8 +87,8 @@ public:
     return settle([&] { return queriesFor(ids, &among, wanted); });
   }
 
-  Expected<std::vector<MutantId>> recheck(ArrayRef<MutantId> ids,
-                                          const TestSet &among) override {
+  /// A test that spares a mutant once counts as sparing it.
+  Error recheck(ArrayRef<MutantId> ids, const TestSet &among) override {
     std::vector<Query> queries;
     for (MutantId mutant : ids) {
       Query query{mutant, {}, 1};
@@ -98,17 +98,7 @@ public:
       if (!query.candidates.empty())
         queries.push_back(std::move(query));
     }
-    // The ledger stays as it is, so that a pruning does not depend on its
-    // check.
-    std::map<uint64_t, Fate> known = std::exchange(study.ledger.fates, {});
-    Error error = hunt(study, *pool, std::move(queries));
-    std::vector<MutantId> lost;
-    copy_if(ids, std::back_inserter(lost), [&](MutantId mutant) {
-      return study.ledger.fates[study.mutants[mutant].id].killers.empty();
-    });
-    study.ledger.fates = std::move(known);
-    COVPATH_TRY(std::move(error));
-    return lost;
+    return settle([&] { return std::exchange(queries, {}); });
   }
 
 private:

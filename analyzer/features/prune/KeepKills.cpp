@@ -124,9 +124,19 @@ Expected<Pruning> pruneKeepingKills(const Units &units,
   }
 }
 
-Expected<std::vector<MutantId>> findLostKills(const Pruning &pruning,
-                                              KillMatrix &matrix) {
-  return matrix.recheck(*pruning.kills, keptIn(pruning));
+Error verifyKills(const Pruning &pruning, KillMatrix &matrix,
+                  Verification &verification) {
+  KillMatrix::TestSet isKept = keptIn(pruning);
+  const KillMatrix::TestSet &isDropped = pruning.isDropped;
+  COVPATH_TRY(matrix.recheck(*pruning.kills, isKept));
+  COVPATH_TRY(matrix.findKillers(*pruning.kills, isKept, 1));
+  std::vector<MutantId> spared =
+      killedBy(matrix, *pruning.kills, isKept, false);
+  COVPATH_TRY(matrix.recheck(spared, isDropped));
+  COVPATH_TRY(matrix.findKillers(spared, isDropped, 1));
+  verification.lostKills = killedBy(matrix, spared, isDropped, true);
+  verification.unstableKills = killedBy(matrix, spared, isDropped, false);
+  return Error::success();
 }
 
 } // namespace covpath::prune

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "mutants/KillMatrix.h"
-#include "prune/Pruning.h"
+#include "prune/Verification.h"
 
 namespace covpath::prune {
 
@@ -13,8 +13,9 @@ Expected<Pruning> pruneKeepingKills(const Units &units,
                                     const Coverage &coverage, Settings settings,
                                     mutants::KillMatrix &matrix);
 
-/// The pruning's kills that its kept tests no longer make in another run.
-Expected<std::vector<mutants::MutantId>>
-findLostKills(const Pruning &pruning, mutants::KillMatrix &matrix);
+/// Has the kept tests make the pruning's kills again, and fills in those that
+/// they do not.
+Error verifyKills(const Pruning &pruning, mutants::KillMatrix &matrix,
+                  Verification &verification);
 
 } // namespace covpath::prune

@@ -195,6 +195,10 @@ void addVerification(const Verification &check, bool keepsKills, Notes &lines) {
     lines.push_back(
         fmt::format("Not verified: a second run of the kept tests spares {}.",
                     counted(check.lostKills.size(), "mutant")));
+  if (!check.unstableKills.empty())
+    lines.push_back(fmt::format(
+        "Unstable kills: no test, kept or dropped, killed {} again.",
+        counted(check.unstableKills.size(), "mutant")));
   if (!check.lost.empty())
     lines.push_back(
         fmt::format("Not verified: a second run of the kept tests misses {}.",
@@ -226,6 +230,7 @@ void writeVerification(json::OStream &json, const PruneResults &results) {
   json.attribute("passed", check.hasPassed());
   writeTexts(json, "lost", results.lostInVerification);
   writeTexts(json, "lost_kills", mutantTexts(results, check.lostKills));
+  writeTexts(json, "unstable_kills", mutantTexts(results, check.unstableKills));
   writeTexts(json, "failed", check.failed);
   writeTexts(json, "broken_by_skips", check.brokenBySkips);
   writeObjects(json, "unstable", check.unstable, [&](const auto &change) {

@@ -21,7 +21,9 @@ struct Verification {
   std::vector<std::string> failed; ///< They passed the first time.
   /// Covered by the suite, and not by the kept tests' second run.
   std::vector<RequirementId> lost;
-  std::vector<mutants::MutantId> lostKills;
+  /// The mutants that the kept tests no longer kill: those that a dropped test
+  /// does, and those that none does, as where the behaviour is undefined.
+  std::vector<mutants::MutantId> lostKills, unstableKills;
   /// These ran some dropped cases too, since they cannot skip those.
   std::vector<std::string> wholePrograms;
   /// What goes wrong when a program runs as a whole with its skip list.

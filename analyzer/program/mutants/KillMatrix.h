@@ -28,9 +28,9 @@ public:
   /// more are left to try. It may find a test flaky, and take back its kills.
   virtual Error findKillers(ArrayRef<MutantId> mutants, const TestSet &among,
                             size_t wanted) = 0;
-  /// Returns those that no test of `among` kills when it runs again.
-  virtual Expected<std::vector<MutantId>> recheck(ArrayRef<MutantId> mutants,
-                                                  const TestSet &among) = 0;
+  /// Runs the known killers of `among` again, until one kills each mutant. One
+  /// that does not is a killer no more.
+  virtual Error recheck(ArrayRef<MutantId> mutants, const TestSet &among) = 0;
 };
 
 } // namespace covpath::mutants
