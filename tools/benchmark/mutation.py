@@ -16,8 +16,8 @@ from timing import emptied, print_table, run
 OPTIONS = {
     "cjson": ["-DENABLE_CJSON_UTILS=ON", "-DENABLE_CUSTOM_COMPILER_FLAGS=OFF"],
     "yaml-cpp": ["-DYAML_CPP_BUILD_TESTS=ON", "-DYAML_CPP_BUILD_TOOLS=OFF"]}
-# The whole suite is timed on this many random mutants, and that is scaled up.
-SAMPLE = 100
+# The whole suite is timed on this share of the mutants, and that is scaled up.
+SHARES = {"cjson": 1.0, "yaml-cpp": 0.015}
 # A program is stopped after this many times its usual time, as in Mull.
 TIMEOUT_FACTOR = 10
 LEAST_TIMEOUT = 0.03
@@ -58,7 +58,7 @@ def time_program(command: Command, switch: str, timeout: float) -> float:
     return time.perf_counter() - start
 
 
-def time_whole_suites(build: Path, mutants: list[Any]) -> float:
+def time_whole_suites(build: Path, mutants: list[Any], share: float) -> float:
     """On all cores, less the time that `timeout` itself takes."""
     commands = commands_of(build)
     timeouts = [max(LEAST_TIMEOUT, TIMEOUT_FACTOR * time_program(one, "0", 0))
@@ -72,10 +72,10 @@ def time_whole_suites(build: Path, mutants: list[Any]) -> float:
                    for command, timeout in zip(commands, timeouts))
 
     cores = len(os.sched_getaffinity(0))
+    sample = random.Random(1).sample(mutants, int(share * len(mutants)))
     with ThreadPoolExecutor(cores) as pool:
-        seconds = sum(pool.map(try_mutant,
-                               random.Random(1).sample(mutants, SAMPLE)))
-    return seconds / cores * len(mutants) / SAMPLE
+        seconds = sum(pool.map(try_mutant, sample))
+    return seconds / cores * len(mutants) / len(sample)
 
 
 def measure(shop: Workshop) -> None:
@@ -88,7 +88,7 @@ def measure(shop: Workshop) -> None:
         first, second = (run([COVPATH, "mutate", "--format", "json"], folder)
                          for _ in range(2))
         result = json.loads(first.output)
-        whole = time_whole_suites(build, result["mutants"])
+        whole = time_whole_suites(build, result["mutants"], SHARES[package])
         rows.append([
             package, *(f"{count:,}" for count in result["totals"].values()),
             f"{first.seconds:.0f} s", f"{whole:,.0f} s",
