@@ -43,7 +43,7 @@ endforeach()
 set(COVPATH_TEST_CLANGS "" CACHE STRING "Further versions of clang to test with")
 set(portable builds criteria graph prove runtime textbook generate/kinds.test
   generate/findings.test mutate/operators.test mutate/equivalents.c mutate/machinery.cpp
-  mutate/skipping.c run/cmocka.c run/unity.c)
+  mutate/places.c mutate/twins.test mutate/skipping.c run/cmocka.c run/unity.c)
 list(TRANSFORM portable PREPEND ${CMAKE_CURRENT_BINARY_DIR}/lit/)
 foreach(version IN LISTS COVPATH_TEST_CLANGS)
   if(NOT version IN_LIST COVPATH_PLUGIN_VERSIONS OR NOT EXISTS ${COVPATH_LLVM_${version}}/bin/clang)

@@ -378,8 +378,11 @@ private:
         returnsTwice(call))
       return;
     unsigned first = call.hasStructRetAttr() ? 1 : 0;
-    if (call.use_empty() && !call.doesNotReturn() && first == 0)
-      add({&call}, siteAt(call, SiteKind::Call, {Mutation::Drop}));
+    if (call.use_empty() && !call.doesNotReturn() && first == 0) {
+      Site site = siteAt(call, SiteKind::Call, {Mutation::Drop});
+      site.sign = calleeName(&call).str();
+      add({&call}, std::move(site));
+    }
     // Inline assembly in the callee may need its argument to be a constant.
     if (call.hasFnAttr(Attribute::AlwaysInline))
       return;

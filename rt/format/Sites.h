@@ -75,7 +75,8 @@ struct Site {
   /// An argument or a label is number `position` of `count`. For a connective,
   /// `position` is the node of the second condition if `count` is 1.
   uint32_t position = 0, count = 0;
-  std::string sign; ///< Of an operator, such as "<=".
+  /// An operator, such as "<=", or the symbol that a direct call names.
+  std::string sign;
   /// The bits of an integer constant. The width is 0 for any other value.
   uint64_t constant = 0;
   uint32_t width = 0;

@@ -31,6 +31,9 @@ public:
         token(text.tokenAt(site.place.line, site.place.column).value_or(-1)) {}
 
   MaybeEdit find() const {
+    // Only some versions of clang place anything there.
+    if (isInAssertion(text, token))
+      return std::nullopt;
     switch (site.kind) {
     case SiteKind::Operator:
       return ofOperator();
@@ -196,6 +199,9 @@ private:
                  : std::nullopt;
     }
     // Clang places a subscript at the start of the access, or at its last name.
+    // Newer versions place the sum in `(p + 1)->a[1]` at that name too.
+    if (at(token - 1) == "->" && at(token - 2) == ")")
+      return std::nullopt;
     ptrdiff_t open = token + 1;
     while (is_contained({".", "->", "::"}, at(open)))
       open += 2;
@@ -343,6 +349,10 @@ private:
     std::vector<Span> parts = argumentsAt(text, open);
     if (at(open - 2) == "." || at(open - 2) == "->")
       parts.insert(parts.begin(), {call.first, open - 3});
+    // If the name is a macro's, the site may be a call in one of its arguments.
+    else if (text[open - 1].isWord() && hasEffects(text, {open, call.last}) &&
+             !StringRef(site.sign).contains(at(open - 1)))
+      return std::nullopt;
     return remove(call, parts, "call");
   }
 

@@ -1,7 +1,7 @@
 // Finds the edit of the source that has the same effect as a mutation.
 //
-// There is none where the source does not spell the site out: in a macro, or in
-// code that the compiler added. Such a site makes no mutant.
+// There is none where the source does not spell the site out: in the body of a
+// macro, or in code that the compiler added. Such a site makes no mutant.
 
 #pragma once
 

@@ -227,4 +227,14 @@ bool isStatement(const SourceText &text, Span span) {
          reader.precedesExpression(span.first - 1);
 }
 
+bool isInAssertion(const SourceText &text, ptrdiff_t token) {
+  Walker walker(text);
+  for (std::optional<ptrdiff_t> open = walker.enclosingBracket(token);
+       open && *open > token - maxReach && walker.at(*open) != "{";
+       open = walker.enclosingBracket(*open))
+    if (walker.at(*open - 1).ends_with_insensitive("assert"))
+      return true;
+  return false;
+}
+
 } // namespace covpath::source

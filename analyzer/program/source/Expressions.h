@@ -61,5 +61,7 @@ std::vector<Span> argumentsAt(const SourceText &text, ptrdiff_t open);
 bool hasEffects(const SourceText &text, Span span);
 /// Whether it is a whole statement, or a part of a `for` loop's head.
 bool isStatement(const SourceText &text, Span span);
+/// Whether it is among the arguments of `assert`, or of a name that ends so.
+bool isInAssertion(const SourceText &text, ptrdiff_t token);
 
 } // namespace covpath::source

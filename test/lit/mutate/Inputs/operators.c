@@ -44,7 +44,7 @@ const char *fill(struct box *b, const char *text) {
   int size = 2;
   b->flag = 1;
   b->name[2] = *--text;
-  memset(b->name + 3, 'x', 1);
+  char *end = b->name + 3; memset(end, 'x', 1);
   b->size = size;
   return text;
 }
