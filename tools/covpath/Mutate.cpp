@@ -34,7 +34,7 @@ public:
         "list every mutant that was not killed")(
         "shard", value(shard, "I/N"), "try only part I of N, from 1")(
         "jobs,j", value(jobs, "N"),
-        "how many tests run at once (default: one for each core)")(
+        "how many tests run at once (default: one more than the cores)")(
         "no-prove", po::bool_switch(&skipsProofs),
         "do not look for equivalent mutants");
     input.addDiffTo(options);
@@ -53,7 +53,7 @@ public:
       COVPATH_TRY(mutating.settle(mutating.session->findIdleTests()));
     mutants::Analysis analysis = mutating.session->analysis();
     if (!skipsProofs)
-      proveAndNote(inputs, {.parallel = settings.parallel}, analysis);
+      proveAndNote(inputs, {.parallel = provers}, analysis);
     COVPATH_TRY(writeOutput(
         output, [&](raw_ostream &out) { write(out, inputs, analysis); }));
     return gate.judge(analysis);
@@ -65,7 +65,8 @@ private:
     COVPATH_TRY(gate.readOptions());
     settings.comparesOutput = comparesOutput;
     settings.isNarrowed = input.selection.isNarrowed();
-    settings.parallel = COVPATH_TRY(parseJobs(jobs));
+    settings.parallel = COVPATH_TRY(Mutating::parseJobs(jobs));
+    provers = COVPATH_TRY(parseJobs(jobs));
     std::tie(settings.shardIndex, settings.shardCount) =
         COVPATH_TRY(parseShard(shard));
     return Error::success();
@@ -91,6 +92,7 @@ private:
   Gate gate;
   mutate::Settings settings;
   std::string format = "text", output, jobs, shard = "1/1";
+  size_t provers = 1;
   bool comparesOutput = false, showsAll = false, skipsProofs = false;
 };
 

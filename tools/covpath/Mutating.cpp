@@ -21,6 +21,11 @@ void Mutating::addOptions(po::options_description &options,
       "try all mutants again, whatever earlier runs have found");
 }
 
+Expected<size_t> Mutating::parseJobs(StringRef given) {
+  size_t count = COVPATH_TRY(tool::parseJobs(given));
+  return given.empty() && count > 1 ? count + 1 : count;
+}
+
 Error Mutating::start(const Inputs &inputs, mutate::Settings settings) {
   if (!mutants::hasMutants(*inputs.data))
     return failure(

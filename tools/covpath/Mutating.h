@@ -14,6 +14,10 @@ public:
   static void addOptions(po::options_description &options, bool &comparesOutput,
                          bool &isFresh);
 
+  /// The value of --jobs for trials. They are so short that a core would often
+  /// wait for covpath to start the next, so by default there is one to spare.
+  static Expected<size_t> parseJobs(StringRef given);
+
   /// Finds out which mutants the tests kill.
   Error start(const Inputs &inputs, mutate::Settings settings);
   /// Takes the result of a step, and says what is kept if it was interrupted.

@@ -114,8 +114,9 @@ private:
     if (!keepsKills)
       return prune::pruneUnits(std::move(units), inputs.tests, coverage,
                                settings);
+    size_t trials = COVPATH_TRY(Mutating::parseJobs(jobs));
     COVPATH_TRY(mutating.start(
-        inputs, {comparesOutput, isFresh, settings.isNarrowed, parallel}));
+        inputs, {comparesOutput, isFresh, settings.isNarrowed, trials}));
     prune::Pruning pruning;
     COVPATH_TRY(
         mutating.settle(prune::pruneKeepingKills(units, inputs.tests, coverage,
