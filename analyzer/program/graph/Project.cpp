@@ -42,6 +42,7 @@ public:
     });
     project.testFiles = selector.testFiles();
     project.sideFiles = selector.sideFiles();
+    project.besideProduct = selector.besideProduct(data);
     project.filteredOut = selector.filteredOut();
     return std::move(project);
   }

@@ -27,16 +27,14 @@ struct Project {
   std::vector<SkippedFunction> skipped;
   /// Left out by default: test code, and examples and the like.
   std::vector<FileId> testFiles, sideFiles;
+  /// Those, and also test code that is filtered out or defines no function.
+  std::set<FileId> besideProduct;
   /// Left out by `--include` or `--exclude`. A part of a selected function can
   /// lie in one.
   std::set<FileId> filteredOut;
   /// With `--diff`, which leaves only the functions that these touch.
   std::optional<Changes> changes;
 
-  bool isBesideProduct(FileId file) const {
-    return llvm::is_contained(testFiles, file) ||
-           llvm::is_contained(sideFiles, file);
-  }
   /// Whether the filters and `--diff` leave it.
   bool keeps(const Location &line) const;
   bool keeps(const Node &node) const;

@@ -89,6 +89,18 @@ void Selector::keepToProduct(const store::Data &data) {
   }
 }
 
+std::set<FileId> Selector::besideProduct(const store::Data &data) const {
+  std::set<FileId> beside(leftOutSide.begin(), leftOutSide.end());
+  for (FileId file : files.ids())
+    if (testCode.purposeOf(file) >= Purpose::Tests)
+      beside.insert(file);
+  for (MapId map : data.maps.ids())
+    for (const format::Function &function : data.maps[map].module.functions)
+      if (FileId file = files.find(map, function.place.file); admits(file))
+        beside.erase(file);
+  return beside;
+}
+
 /// `#line` or `#include` can put a part of a function in another file.
 bool Selector::reachesAdmitted(MapId map, const format::Node &node) const {
   auto isAdmitted = [&](const format::Place &place) {

@@ -44,6 +44,8 @@ public:
   /// Those that are left out by default, sorted.
   const std::vector<FileId> &testFiles() const { return leftOutTests; }
   const std::vector<FileId> &sideFiles() const { return leftOutSide; }
+  /// The side files, and all test code that has no function to select.
+  std::set<FileId> besideProduct(const store::Data &data) const;
 
   /// Fails if a pattern has matched nothing, or if no function was found.
   Error check(bool foundAny, Notes &notes) const;

@@ -39,7 +39,7 @@ std::string suiteName(const Destination &destination) {
 
 /// Whether it lies in the project's tests, examples and the like.
 bool isBesideProduct(const graph::Project &project, StringRef path) {
-  return any_of(concat<const FileId>(project.testFiles, project.sideFiles),
+  return any_of(project.besideProduct,
                 [&](FileId file) { return project.files[file].path == path; });
 }
 

@@ -119,7 +119,7 @@ public:
             !subject.needsSource())
           subject.whyIncluded = other.whyIncluded;
     for (MapId map : subjects.maps)
-      if (project.isBesideProduct(project.files.find(map, 0)))
+      if (project.besideProduct.contains(project.files.find(map, 0)))
         subjects.hosts.insert(map);
     for (const Subject &subject : subjects.chosen)
       if (subject.header.empty())
@@ -278,7 +278,7 @@ private:
     subject.whyIncluded = whyIncluded(subject.signature, data.maps[copy->map]);
     FileId source = project.files.find(copy->map, 0);
     if (source != function.location.file) {
-      if (!subject.needsSource() && project.isBesideProduct(source))
+      if (!subject.needsSource() && project.besideProduct.contains(source))
         subject.whyIncluded = "only a test or an example compiles it";
       if (subject.needsSource())
         subject.header = project.files[function.location.file].path;
