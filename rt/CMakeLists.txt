@@ -2,8 +2,8 @@ add_library(covpath_format INTERFACE)
 target_include_directories(covpath_format INTERFACE .)
 
 add_library(covpath_rt_objects OBJECT
-  Cases.cpp CountStep.S Folder.cpp Frameworks.cpp Mutants.cpp Process.cpp Record.cpp
-  Settings.cpp Skips.cpp Stubs.S System.cpp TraceWriter.cpp Trampoline.S)
+  Cases.cpp CountStep.S Folder.cpp ForkServer.cpp Frameworks.cpp Mutants.cpp Process.cpp
+  Record.cpp Settings.cpp Skips.cpp Stubs.S System.cpp TraceWriter.cpp Trampoline.S)
 target_link_libraries(covpath_rt_objects PUBLIC covpath_format)
 # Recording must leave vector registers alone and make no hidden call to libc or
 # the C++ library, whatever flags the rest of the build has.

@@ -2,10 +2,12 @@
 
 #include "Settings.h"
 
+#include "ForkServer.h"
 #include "Mutants.h"
 #include "Skips.h"
 #include "System.h"
 #include "format/Abi.h"
+#include "format/ForkServer.h"
 #include "format/Tether.h"
 
 #include <cerrno>
@@ -43,7 +45,15 @@ const char *variable(const char *name) {
   return nullptr;
 }
 
-void recoverVariables() {
+/// 0 if the variable is unset.
+uint64_t numberIn(const char *name) {
+  uint64_t number = 0;
+  for (const char *digit = variable(name); digit && *digit; ++digit)
+    number = number * 10 + (*digit - '0');
+  return number;
+}
+
+void readTether() {
   rlimit limit{};
   systemCall(SYS_getrlimit, RLIMIT_LOCKS, &limit);
   auto tether = format::Tether::from(limit.rlim_cur);
@@ -52,7 +62,17 @@ void recoverVariables() {
   Text<64> path;
   (path.truncate(0) << "/proc/").decimal(tether.process) << "/fd/";
   (path.decimal(tether.folder) << "/").decimal(tether.file);
-  File(path.data(), O_RDONLY).read(recovered.data(), recovered.size() - 2);
+  size_t size =
+      File(path.data(), O_RDONLY).read(recovered.data(), recovered.size() - 2);
+  recovered[size] = recovered[size + 1] = 0;
+}
+
+void recoverVariables() {
+  readTether();
+  if (uint64_t socket = numberIn(format::serverVariable)) {
+    serveForks(static_cast<long>(socket));
+    readTether();
+  }
 }
 
 const char *executablePath() {
@@ -177,8 +197,7 @@ void readFolder(Path &folder) {
 }
 
 void readRunSettings(Settings &settings) {
-  for (const char *digit = variable(abi::runVariable); digit && *digit; ++digit)
-    settings.run = settings.run * 10 + (*digit - '0');
+  settings.run = numberIn(abi::runVariable);
   if (const char *globs = variable(abi::testFunctionsVariable))
     settings.testFunctions << globs;
   if (const char *globs = variable(abi::testCallersVariable))

@@ -48,6 +48,8 @@ public:
   }
 
 private:
+  friend class ForkServer;
+
   Child(pid_t pid, Clock::time_point started, double seconds);
   void kill() const;
 

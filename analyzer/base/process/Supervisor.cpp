@@ -13,6 +13,7 @@
 #include <csignal>
 #include <fmt/ranges.h>
 #include <sys/eventfd.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -25,8 +26,8 @@ namespace {
 
 /// A fork of covpath would not do, since `killall covpath` would end it too.
 constexpr const char *watchdogScript =
-    "while read -r list; do last=$list; done; "
-    "for child in $last; do kill -s KILL -- -$child $child; done; "
+    "read -r nothing; read -r children <&3; "
+    "for child in $children; do kill -s KILL -- -$child $child; done; "
     "command -p rm -rf -- \"$1\"";
 
 constexpr std::array stopSignals{SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
@@ -64,12 +65,13 @@ void onSignal(int signal) {
   errno = savedErrno;
 }
 
-void startWatchdog(const std::string &folder) {
+void startWatchdog(const std::string &folder, int list) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     return;
+  SpawnOptions files{.descriptors = {{list, 3}, {ends[1], STDIN_FILENO}}};
   watchdog = valueOrLog(spawn({{"/bin/sh", "-c", watchdogScript, "sh", folder}},
-                              {.descriptors = {{ends[1], STDIN_FILENO}}}))
+                              files))
                  .value_or(0);
   close(ends[1]);
   watchdogInput = ends[0];
@@ -84,12 +86,12 @@ Supervisor &Supervisor::get() {
   return one;
 }
 
-Supervisor::Supervisor() {
+Supervisor::Supervisor() : list(memfd_create("covpath-children", MFD_CLOEXEC)) {
   SmallString<128> path;
   folderError = sys::fs::createUniqueDirectory("covpath", path);
   if (!folderError)
     folder = absolutePath(path);
-  startWatchdog(folder);
+  startWatchdog(folder, list);
   wakeUp = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
   struct sigaction action{};
   action.sa_handler = onSignal;
@@ -125,17 +127,18 @@ Expected<std::string> Supervisor::temporaryFolder() const {
 
 void Supervisor::adopt(pid_t child) {
   children.insert(child);
-  tellWatchdog();
+  writeList();
 }
 
 void Supervisor::release(pid_t child) {
   children.erase(child);
-  tellWatchdog();
+  writeList();
 }
 
-void Supervisor::tellWatchdog() const {
+/// The watchdog reads only the first line, so a longer list's end may stay.
+void Supervisor::writeList() const {
   std::string line = fmt::format("{}\n", fmt::join(children, " "));
-  send(watchdogInput, line.data(), line.size(), MSG_NOSIGNAL);
+  std::ignore = pwrite(list, line.data(), line.size(), 0);
 }
 
 void Supervisor::wait(Clock::time_point deadline,
@@ -157,6 +160,7 @@ void Supervisor::becomeWorker() {
     std::signal(signal, SIG_DFL);
   deferrals = pendingSignal = watchdog = 0;
   close(watchdogInput.exchange(-1));
+  close(std::exchange(list, -1));
   close(wakeUp.exchange(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)));
 }
 

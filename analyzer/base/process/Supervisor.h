@@ -1,6 +1,6 @@
 // Makes sure that no child and no temporary file outlives covpath.
 //
-// A watchdog, which is a small shell script, is told the list of children. When
+// A watchdog, which is a small shell script, shares the list of children. When
 // its input closes, it kills them and removes the temporary files. The kernel
 // closes that input if covpath is killed outright. On Ctrl-C and the like, a
 // signal handler closes it, waits for the watchdog, and then ends covpath.
@@ -39,9 +39,10 @@ public:
 
 private:
   Supervisor();
-  void tellWatchdog() const;
+  void writeList() const;
 
   std::set<pid_t> children;
+  int list; ///< The file, in memory, from which the watchdog reads them.
   std::string folder;
   std::error_code folderError;
 };

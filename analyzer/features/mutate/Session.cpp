@@ -5,6 +5,7 @@
 #include "mutants/Listing.h"
 #include "mutate/Conclusions.h"
 #include "mutate/Controls.h"
+#include "mutate/Forks.h"
 #include "mutate/Hunts.h"
 #include "mutate/Surveys.h"
 
@@ -166,8 +167,10 @@ private:
   Error settle(function_ref<std::vector<Query>()> ask) {
     return saving([&]() -> Error {
       for (;;) {
-        for (auto queries = ask(); !queries.empty(); queries = ask())
+        for (auto queries = ask(); !queries.empty(); queries = ask()) {
+          COVPATH_TRY(chooseForkingTests(study, *pool, queries));
           COVPATH_TRY(hunt(study, *pool, std::move(queries)));
+        }
         if (!COVPATH_TRY(controls.settleDoubts(*pool)))
           return Error::success();
         study.index();

@@ -89,7 +89,9 @@ Study::Entry Study::entryOf(MutantId mutant, TargetId target) const {
 Trial Study::trialOf(std::vector<TargetId> ids,
                      std::optional<MutantId> mutant) const {
   format::Cost usual;
+  bool mayFork = true;
   for (TargetId id : ids) {
+    mayFork &= forking.contains(id) && forking.at(id);
     const format::Cost &cost = surveys[id]->cost;
     usual.steps += cost.steps;
     usual.forks += cost.forks;
@@ -98,7 +100,7 @@ Trial Study::trialOf(std::vector<TargetId> ids,
     usual.writtenBytes += cost.writtenBytes;
   }
   return {std::move(ids), mutant,
-          mutant ? switchText(mutants[*mutant], data) : "", usual};
+          mutant ? switchText(mutants[*mutant], data) : "", usual, mayFork};
 }
 
 bool Study::isAsSurveyed(const Trial &trial,

@@ -26,6 +26,8 @@ struct Study {
   llvm::DenseSet<uint64_t> testFunctions; ///< The hashes of test code.
   /// Tests that have failed in a way that no mutant explains.
   std::set<TargetId> suspects;
+  /// Whether a test works in a copy from a fork server, if that has been tried.
+  std::map<TargetId, bool> forking;
   /// What a stage is doing, for whoever shows progress.
   std::string activity;
 

@@ -2,10 +2,10 @@
 
 #include "mutate/Surveys.h"
 
-#include "format/Abi.h"
 #include "format/Fields.h"
 #include "process/ReadWatcher.h"
 #include "process/Spawn.h"
+#include "store/Binaries.h"
 #include "support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -135,9 +135,7 @@ private:
       if (auto file = MemoryBuffer::getFile(path, /*IsText=*/false,
                                             /*RequiresNullTerminator=*/false)) {
         StringRef bytes = (*file)->getBuffer();
-        entry->second = {xxHash64(bytes),
-                         bytes.starts_with("\177ELF") &&
-                             bytes.contains(abi::moduleSection)};
+        entry->second = {xxHash64(bytes), store::isInstrumentedElf(bytes)};
       }
     return entry->second;
   }

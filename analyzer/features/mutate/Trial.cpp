@@ -134,8 +134,8 @@ Expected<format::Job> RunningTrial::mainJob() const {
 
 void RunningTrial::startNext() {
   for (; !child && next < jobs.size(); ++next) {
-    Expected<process::Child> started =
-        launcher.start(slot, {1, "", jobs[next]});
+    Expected<process::Child> started = launcher.start(
+        slot, {1, "", jobs[next]}, trial.mayFork && next == mainIndex);
     if (started) {
       groups.push_back(started->group());
       child.emplace(std::move(*started));

@@ -16,6 +16,7 @@ struct Trial {
   /// What the targets take with no mutant. The trial is stopped if it takes far
   /// more. A survey has none, and notes all sites.
   std::optional<format::Cost> usual;
+  bool mayFork = false; ///< Whether a fork server may start the targets' job.
 };
 
 struct Observation {

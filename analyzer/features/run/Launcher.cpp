@@ -33,19 +33,23 @@ format::Launch Launcher::launchOf(const format::Run &run, size_t slot) const {
   return launch;
 }
 
-Expected<process::Child> Launcher::start(size_t slot, const format::Run &run) {
+Expected<process::Child> Launcher::start(size_t slot, const format::Run &run,
+                                         bool mayFork) {
   for (const std::string &file : run.job.expectation.requiredFiles)
     if (!sys::fs::exists(file))
       return failure("it requires {}, which does not exist", file);
   format::Launch launch = launchOf(run, slot);
   COVPATH_TRY(corpora.redirect(launch, run.job.name));
-  tethers.tie(slot, launch);
-  return process::Child::start(
-      launch,
-      {.output = fileOf(slot, "out"),
-       .errors = manner.keepsErrorsApart ? fileOf(slot, "err") : "",
-       .fixesAddresses = manner.fixesAddresses},
-      run.job.expectation.timeoutMicroseconds / 1e6);
+  process::SpawnOptions options{
+      .output = fileOf(slot, "out"),
+      .errors = manner.keepsErrorsApart ? fileOf(slot, "err") : "",
+      .fixesAddresses = manner.fixesAddresses};
+  double seconds = run.job.expectation.timeoutMicroseconds / 1e6;
+  if (mayFork)
+    if (auto copy = servers.fork(slot, launch, options, seconds))
+      return std::move(*copy);
+  tethers.tie(slot, tetheredSettings(launch));
+  return process::Child::start(launch, options, seconds);
 }
 
 std::string Launcher::conclude(size_t slot,

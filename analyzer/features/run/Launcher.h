@@ -3,7 +3,7 @@
 #pragma once
 
 #include "run/Corpus.h"
-#include "run/Tethers.h"
+#include "run/ForkServers.h"
 #include "run/Verdict.h"
 
 namespace covpath::run {
@@ -22,7 +22,10 @@ public:
            Manner manner)
       : scratch(scratch), folder(std::move(folder)), manner(manner) {}
 
-  Expected<process::Child> start(size_t slot, const format::Run &run);
+  /// With `mayFork`, the job gets a copy from a fork server, if it can have
+  /// one.
+  Expected<process::Child> start(size_t slot, const format::Run &run,
+                                 bool mayFork = false);
   /// Fills in the result of the slot's job, and returns its framework's report.
   std::string conclude(size_t slot, const process::Termination &termination,
                        Result &result);
@@ -43,6 +46,7 @@ private:
   Manner manner;
   CorpusCopies corpora{scratch, folder};
   Tethers tethers{scratch};
+  ForkServers servers{tethers};
 };
 
 /// The job's launch, with what keeps a framework from running only a shard.

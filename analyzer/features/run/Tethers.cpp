@@ -12,6 +12,35 @@
 using namespace llvm;
 
 namespace covpath::run {
+namespace {
+
+constexpr std::array<const char *, 8> tetheredNames{"COVPATH_DIR",
+                                                    "COVPATH_TEST",
+                                                    "COVPATH_ORDER",
+                                                    abi::runVariable,
+                                                    abi::testFunctionsVariable,
+                                                    abi::testCallersVariable,
+                                                    abi::skipVariable,
+                                                    abi::trialVariable};
+
+} // namespace
+
+format::Texts tetheredSettings(const format::Launch &launch) {
+  format::Texts settings;
+  for (const char *name : tetheredNames)
+    if (std::string value = process::variableOf(launch, name).value_or("");
+        !value.empty())
+      settings.push_back(fmt::format("{}={}", name, value));
+  return settings;
+}
+
+format::Launch withoutTethered(format::Launch launch) {
+  std::erase_if(launch.environment, [](StringRef change) {
+    return is_contained(tetheredNames, change.split('=').first);
+  });
+  append_range(launch.environment, tetheredNames);
+  return launch;
+}
 
 Tethers::Tethers(const process::ScratchFolder &scratch)
     : scratch(scratch),
@@ -24,21 +53,17 @@ Tethers::~Tethers() {
   close(folder);
 }
 
-void Tethers::tie(size_t job, const format::Launch &launch) const {
+bool Tethers::tie(size_t job, ArrayRef<std::string> settings) const {
   std::string variables;
-  for (const char *name :
-       {"COVPATH_DIR", "COVPATH_TEST", "COVPATH_ORDER", abi::runVariable,
-        abi::testFunctionsVariable, abi::testCallersVariable, abi::skipVariable,
-        abi::trialVariable})
-    if (std::string value = process::variableOf(launch, name).value_or("");
-        !value.empty())
-      variables += fmt::format("{}={}{}", name, value, '\0');
+  for (const std::string &setting : settings)
+    variables += setting + '\0';
   format::Tether tether{static_cast<uint64_t>(getpid()),
                         static_cast<uint64_t>(folder), job};
   rlimit limit = original;
-  if (tether.isValid() && !writeFile(fileOf(job), variables))
+  bool isWritten = tether.isValid() && !writeFile(fileOf(job), variables);
+  if (isWritten)
     limit.rlim_cur = tether.limit();
-  setrlimit(RLIMIT_LOCKS, &limit);
+  return setrlimit(RLIMIT_LOCKS, &limit) == 0 && isWritten;
 }
 
 } // namespace covpath::run

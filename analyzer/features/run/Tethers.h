@@ -10,14 +10,20 @@
 
 namespace covpath::run {
 
+/// The launch's variables that a tether carries, as NAME=VALUE.
+format::Texts tetheredSettings(const format::Launch &launch);
+/// The launch, with those variables unset.
+format::Launch withoutTethered(format::Launch launch);
+
 class Tethers {
 public:
   explicit Tethers(const process::ScratchFolder &scratch);
   Tethers(const Tethers &) = delete;
   ~Tethers();
 
-  /// Applies to the processes that covpath starts until the next call.
-  void tie(size_t job, const format::Launch &launch) const;
+  /// Applies to the processes that covpath starts until the next call. Returns
+  /// false if the system does not allow it.
+  bool tie(size_t job, ArrayRef<std::string> settings) const;
   void untie(size_t job) const { std::remove(fileOf(job).c_str()); }
 
 private:

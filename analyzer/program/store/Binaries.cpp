@@ -160,4 +160,8 @@ Error readEmbeddedMaps(StringRef path, MapSink sink, StringRef configuration) {
   return Error::success();
 }
 
+bool isInstrumentedElf(StringRef bytes) {
+  return bytes.starts_with("\177ELF") && bytes.contains(abi::moduleSection);
+}
+
 } // namespace covpath::store

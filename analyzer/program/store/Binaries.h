@@ -16,4 +16,7 @@ using MapSink = function_ref<Error(Map, StringRef, uint64_t)>;
 Error readEmbeddedMaps(StringRef path, MapSink sink,
                        StringRef configuration = "");
 
+/// A quick test that parses nothing, so it suits any file that a test reads.
+bool isInstrumentedElf(StringRef bytes);
+
 } // namespace covpath::store
