@@ -4,6 +4,7 @@ import json
 import os
 import random
 import resource
+import statistics
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -11,13 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from projects import COVPATH, PASSES, Workshop
-from timing import emptied, print_table, run
+from timing import Words, emptied, print_table, run
 
 OPTIONS = {
     "cjson": ["-DENABLE_CJSON_UTILS=ON", "-DENABLE_CUSTOM_COMPILER_FLAGS=OFF"],
     "yaml-cpp": ["-DYAML_CPP_BUILD_TESTS=ON", "-DYAML_CPP_BUILD_TOOLS=OFF"]}
 # The whole suite is timed on this share of the mutants, and that is scaled up.
 SHARES = {"cjson": 1.0, "yaml-cpp": 0.015}
+# The two methods take this many turns, since a machine's speed drifts.
+ROUNDS = {"cjson": 5, "yaml-cpp": 1}
 # A program is stopped after this many times its usual time, as in Mull.
 TIMEOUT_FACTOR = 10
 LEAST_TIMEOUT = 0.03
@@ -58,8 +61,8 @@ def time_program(command: Command, switch: str, timeout: float) -> float:
     return time.perf_counter() - start
 
 
-def time_whole_suites(build: Path, mutants: list[Any], share: float) -> float:
-    """On all cores, less the time that `timeout` itself takes."""
+def time_whole_suites(build: Path, mutants: list[Any]) -> float:
+    """For one mutant, on all cores, less the time that `timeout` takes."""
     commands = commands_of(build)
     timeouts = [max(LEAST_TIMEOUT, TIMEOUT_FACTOR * time_program(one, "0", 0))
                 for one in commands]
@@ -72,27 +75,35 @@ def time_whole_suites(build: Path, mutants: list[Any], share: float) -> float:
                    for command, timeout in zip(commands, timeouts))
 
     cores = len(os.sched_getaffinity(0))
-    sample = random.Random(1).sample(mutants, int(share * len(mutants)))
     with ThreadPoolExecutor(cores) as pool:
-        seconds = sum(pool.map(try_mutant, sample))
-    return seconds / cores * len(mutants) / len(sample)
+        return statistics.mean(pool.map(try_mutant, mutants)) / cores
+
+
+def measure_project(shop: Workshop, package: str) -> list[str]:
+    build = build_with_mutants(shop, package)
+    mutate: Words = [COVPATH, "mutate", "--format", "json",
+                     "--root", shop.source(package) / "debian"]
+    rounds = ROUNDS[package]
+    first = again = whole = 0.0
+    for turn in range(rounds):
+        folder = emptied(shop.folder / "data" / f"{package}-mutants")
+        run([COVPATH, "run", "--ctest", build], folder)
+        cost = run(mutate, folder)
+        first += cost.seconds / rounds
+        again += run(mutate, folder).seconds / rounds
+        result = json.loads(cost.output)
+        mutants = result["mutants"]
+        sample = random.Random(1).sample(
+            mutants, int(SHARES[package] * len(mutants)))[turn::rounds]
+        whole += time_whole_suites(build, sample) * len(mutants) / rounds
+    return [package, *(f"{count:,}" for count in result["totals"].values()),
+            f"{first:.0f} s", f"{whole:,.0f} s", f"{first / whole:.3f}",
+            f"{again:.2f} s"]
 
 
 def measure(shop: Workshop) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    rows = []
-    for package in OPTIONS:
-        build = build_with_mutants(shop, package)
-        folder = emptied(shop.folder / "data" / f"{package}-mutants")
-        run([COVPATH, "run", "--ctest", build], folder)
-        first, second = (run([COVPATH, "mutate", "--format", "json"], folder)
-                         for _ in range(2))
-        result = json.loads(first.output)
-        whole = time_whole_suites(build, result["mutants"], SHARES[package])
-        rows.append([
-            package, *(f"{count:,}" for count in result["totals"].values()),
-            f"{first.seconds:.0f} s", f"{whole:,.0f} s",
-            f"{first.seconds / whole:.3f}", f"{second.seconds:.2f} s"])
+    rows = [measure_project(shop, package) for package in OPTIONS]
     print_table("Mutation analysis", [
         "", "Mutants", "Killed", "Survived", "Not reached", "Equivalent",
         "`mutate`", "Whole suite for each", "Ratio", "`mutate` again"], rows)
