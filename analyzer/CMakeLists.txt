@@ -33,6 +33,7 @@ target_link_libraries(covpath_cover PRIVATE PkgConfig::CBC)
 target_link_libraries(covpath_store PRIVATE PkgConfig::ZSTD)
 target_link_libraries(covpath_draw PRIVATE PkgConfig::GRAPHVIZ)
 target_link_libraries(covpath_run PRIVATE Boost::headers)
+target_link_libraries(covpath_testgen PRIVATE covpath_libclang)
 
 # Adds to a library the source that SCRIPT writes from the files that follow.
 # It gets a target of its own, since the linter reads the library without building.

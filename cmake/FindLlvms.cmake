@@ -5,6 +5,7 @@
 #   COVPATH_ANALYZER_VERSION  the newest of them
 #   COVPATH_LLVM_RANGE        definitions for code that names the supported versions
 #   covpath_llvm              the target for that version's library
+#   covpath_libclang          the target for its libclang, which reads headers
 
 set(COVPATH_OLDEST_LLVM 14)
 set(COVPATH_OLDEST_ANALYZER_LLVM 19)
@@ -62,6 +63,16 @@ target_include_directories(covpath_llvm SYSTEM INTERFACE ${prefix}/include)
 # Through a link, the command would get a run path that hides the library's package.
 file(REAL_PATH ${COVPATH_LIBLLVM_${COVPATH_ANALYZER_VERSION}} library)
 target_link_libraries(covpath_llvm INTERFACE ${library})
+
+set(libclang COVPATH_LIBCLANG_${COVPATH_ANALYZER_VERSION})
+find_library(${libclang} NAMES clang PATHS ${prefix}/lib ${prefix}/lib64 NO_DEFAULT_PATH)
+if(NOT ${libclang} OR NOT EXISTS ${prefix}/include/clang-c/Index.h)
+  message(FATAL_ERROR "The analyzer needs libclang with its headers in ${prefix}. Install "
+    "libclang-${COVPATH_ANALYZER_VERSION}-dev, or leave that version out of COVPATH_LLVM_VERSIONS")
+endif()
+add_library(covpath_libclang INTERFACE)
+file(REAL_PATH ${${libclang}} library)
+target_link_libraries(covpath_libclang INTERFACE ${library})
 
 list(JOIN COVPATH_PLUGIN_VERSIONS ", " versions)
 message(STATUS "covpath: plugins for clang ${versions}; the analyzer uses LLVM ${COVPATH_ANALYZER_VERSION}")

@@ -11,7 +11,7 @@ install(TARGETS covpath_plugin covpath_mutants_plugin DESTINATION ${CMAKE_INSTAL
 foreach(version IN LISTS COVPATH_PLUGIN_VERSIONS)
   install(TARGETS covpath_llvm_${version} DESTINATION ${CMAKE_INSTALL_LIBDIR}/covpath)
 endforeach()
-install(TARGETS covpath_harness_main DESTINATION ${CMAKE_INSTALL_LIBDIR}/covpath)
+install(TARGETS covpath_harness_main covpath_confine DESTINATION ${CMAKE_INSTALL_LIBDIR}/covpath)
 install(FILES rt/include/covpath.h TYPE INCLUDE)
 
 install(FILES ${PROJECT_BINARY_DIR}/tools/covpath/covpath.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

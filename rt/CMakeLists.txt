@@ -23,10 +23,18 @@ add_library(covpath_rt_static STATIC $<TARGET_OBJECTS:covpath_rt_objects>)
 configure_file(include/covpath.h ${PROJECT_BINARY_DIR}/include/covpath.h COPYONLY)
 
 # The main program round the functions that `covpath generate` runs.
-add_library(covpath_harness_main STATIC harness/Hooks.cpp harness/Server.cpp)
+add_library(covpath_harness_main STATIC
+  harness/Globals.cpp harness/Heap.cpp harness/Hooks.cpp harness/Sequence.cpp
+  harness/SequenceHooks.cpp harness/Server.cpp harness/Variables.cpp)
 target_link_libraries(covpath_harness_main PRIVATE covpath_format)
 target_compile_options(covpath_harness_main PRIVATE -O2 -fno-exceptions -fno-rtti
-  -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE)
+  -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)
 set_target_properties(covpath_harness_main PROPERTIES
   OUTPUT_NAME harness POSITION_INDEPENDENT_CODE ON
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/covpath)
+
+add_executable(covpath_confine confine/Confine.cpp)
+target_link_libraries(covpath_confine PRIVATE PkgConfig::SECCOMP)
+target_link_options(covpath_confine PRIVATE LINKER:--as-needed)
+set_target_properties(covpath_confine PROPERTIES
+  OUTPUT_NAME confine RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib/covpath>)

@@ -8,11 +8,18 @@ is_installed() {
   [[ $(dpkg-query -Wf '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
 }
 
-# Prints the package that the plugin for the `clang` on PATH needs, if it is missing.
+# Prints the missing packages of headers: LLVM's for the `clang` on PATH, and libclang's
+# for each LLVM that the analyzer might link.
 missing_headers() {
-  local version
-  version=$(clang -dumpversion 2>/dev/null) || return 0
-  is_installed "llvm-${version%%.*}-dev" || echo "llvm-${version%%.*}-dev"
+  local own version
+  own=$(clang -dumpversion 2>/dev/null) || true
+  own=${own%%.*}
+  [[ -z $own ]] || is_installed "llvm-$own-dev" || echo "llvm-$own-dev"
+  for version in {20..22}; do
+    if [[ $version == "$own" ]] || is_installed "llvm-$version-dev"; then
+      is_installed "libclang-$version-dev" || echo "libclang-$version-dev"
+    fi
+  done
 }
 
 # install_packages PURPOSE...: installs what is missing of tools/packages.txt, and the
@@ -29,7 +36,7 @@ install_packages() {
       missing+=("$package")
     fi
   done <tools/packages.txt
-  headers=$(missing_headers)
+  headers=$(missing_headers | xargs)
   [[ -n ${missing[*]}$headers ]] || return 0
 
   if ((EUID != 0)); then
@@ -40,11 +47,13 @@ install_packages() {
     as_root=(sudo)
   fi
   "${as_root[@]}" apt-get update -qq
-  if [[ -n $headers ]] && apt-cache show "$headers" &>/dev/null; then
-    missing+=("$headers")
-  elif [[ -n $headers ]]; then
-    echo "There is no package $headers, so the clang on PATH may get no plugin." >&2
-  fi
+  for package in $headers; do
+    if apt-cache show "$package" &>/dev/null; then
+      missing+=("$package")
+    else
+      echo "There is no package $package, so the clang on PATH may get no plugin." >&2
+    fi
+  done
   ((${#missing[@]})) || return 0
   echo "Installing ${missing[*]}"
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \

@@ -6,14 +6,14 @@
 
 #pragma once
 
-#include <cstdint>
+#include "format/Sequence.h"
 
 namespace covpath::format::harness {
 
 inline constexpr int socketDescriptor = 200, memoryDescriptor = 201;
 
-/// The worker answers `Call` and `Peek` with `Done`. Its parent says `Ended`.
-enum class Message : char { Ready, Call, Peek, Quit, Done, Ended };
+/// The worker answers a request with `Done`. Its parent says `Ended`.
+enum class Message : char { Ready, Call, Peek, Sequence, Quit, Done, Ended };
 
 inline constexpr uint32_t maxBlocks = 4096, maxVisits = 1 << 20,
                           maxEvents = 1 << 16, maxComparisons = 1 << 14,
@@ -47,6 +47,7 @@ enum class Stop : uint8_t {
   Assertion,
   Fault, ///< `Shared::detail` says which.
   TooLong,
+  Blocked, ///< It has tried what confinement forbids.
   Threw ///< `Shared::detail` is the type, mangled.
 };
 
@@ -114,7 +115,16 @@ struct alignas(pageSize) Shared {
   Visit visits[maxVisits];
   Event events[maxEvents];
   char peeked[peekSize];
+  SequenceMemory sequence;
   alignas(pageSize) char arena[arenaSize];
+};
+
+/// When a call of the C library counts as blocked.
+enum class Reach : uint8_t {
+  IfDenied,
+  /// Also if it finds no file, since it would delete one that the user has.
+  IfDeniedOrMissing,
+  Always
 };
 
 /// Two programs differ in whatever no answer should depend on.

@@ -4,10 +4,20 @@
 
 #include "format/Harness.h"
 
+#include <csetjmp>
+#include <cstddef>
+
+// NOLINTBEGIN(readability-identifier-naming): the names of ASan and of the
+// generated code.
 extern "C" {
-// NOLINTNEXTLINE(readability-identifier-naming): the generated code names it.
+void __asan_poison_memory_region(const void *, size_t);
+void __asan_unpoison_memory_region(const void *, size_t);
+int __asan_address_is_poisoned(const void *);
+
 extern covpath::format::harness::Shared covpath_shared;
+void covpath_phase(covpath::format::harness::Phase phase);
 }
+// NOLINTEND(readability-identifier-naming)
 
 namespace covpath::harness {
 
@@ -15,6 +25,17 @@ using namespace format::harness;
 
 /// Only the thread that makes the call is watched, and only during it.
 extern thread_local bool isWatched;
+
+/// Where `stop` goes.
+extern sigjmp_buf afterCall;
+/// If they are set, they learn of each block of the watched thread.
+extern void (*onAllocate)(const void *block, size_t size);
+extern void (*onFree)(const void *block);
+
+/// Only a program whose code has a driver is linked with this.
+[[gnu::weak]] void runSequence();
+/// Makes a crash `stop` the call.
+void catchSignals();
 
 void copyText(char (&to)[256], const char *from);
 

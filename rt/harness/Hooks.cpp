@@ -4,7 +4,7 @@
 
 #include <bit>
 #include <cctype>
-#include <cstddef>
+#include <cerrno>
 
 using namespace covpath::harness;
 
@@ -55,15 +55,20 @@ void __ubsan_on_report() {
 
 static int64_t heapBytes = 0;
 
-void __sanitizer_malloc_hook(const void *, size_t size) {
+void __sanitizer_malloc_hook(const void *block, size_t size) {
   heapBytes += isWatched ? size : 0;
   if (isWatched && heapBytes > static_cast<int64_t>(maxHeapBytes))
     die("out-of-memory");
+  if (isWatched && onAllocate)
+    onAllocate(block, size);
 }
 
 void __sanitizer_free_hook(const void *block) {
-  if (isWatched && __sanitizer_get_ownership(block) != 0)
-    heapBytes -= __sanitizer_get_allocated_size(block);
+  if (!isWatched || __sanitizer_get_ownership(block) == 0)
+    return;
+  heapBytes -= __sanitizer_get_allocated_size(block);
+  if (onFree)
+    onFree(block);
 }
 // NOLINTEND(readability-identifier-naming)
 
@@ -82,6 +87,24 @@ void covpath_check(uint32_t isFault, const char *what) {
     stop(Stop::Fault, what);
 }
 void covpath_assertion(const char *text) { stop(Stop::Assertion, text); }
+
+/// These two stand round a call that may reach outside the process. The first
+/// returns `errno`, for the second.
+int covpath_before_call(const char *callee, uint32_t reach) {
+  if (isWatched && static_cast<Reach>(reach) == Reach::Always)
+    stop(Stop::Blocked, callee);
+  int before = errno;
+  errno = 0;
+  return before;
+}
+
+void covpath_after_call(const char *callee, uint32_t reach, int before) {
+  if (isWatched && (errno == EACCES || errno == EPERM ||
+                    (errno == ENOENT &&
+                     static_cast<Reach>(reach) == Reach::IfDeniedOrMissing)))
+    stop(Stop::Blocked, callee);
+  errno = errno == 0 ? before : errno;
+}
 
 /// It takes a `std::type_info`.
 void covpath_threw(const char *const *type) {

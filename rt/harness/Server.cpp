@@ -2,7 +2,6 @@
 
 #include "Harness.h"
 
-#include <csetjmp>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -12,13 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// NOLINTBEGIN(readability-identifier-naming): the names of ASan and of the
-// generated code.
+// NOLINTBEGIN(readability-identifier-naming): the generated code's names.
 extern "C" {
-void __asan_poison_memory_region(const void *, size_t);
-void __asan_unpoison_memory_region(const void *, size_t);
-int __asan_address_is_poisoned(const void *);
-
 extern void (*const covpath_thunks[])(void *arguments, void *result);
 extern const void *const covpath_globals[];
 covpath::format::harness::Shared covpath_shared;
@@ -31,7 +25,6 @@ namespace {
 constexpr rlim_t maxFileBytes = 64 << 20;
 
 Shared &shared = covpath_shared;
-sigjmp_buf afterCall;
 
 void send(Message message) {
   if (write(socketDescriptor, &message, 1) != 1)
@@ -88,8 +81,6 @@ void call() {
   }
   isWatched = false;
   protectBlocks(PROT_READ | PROT_WRITE);
-  if (getpid() != shared.worker)
-    _exit(0); // The function has forked.
 }
 
 void peek() {
@@ -110,8 +101,14 @@ void peek() {
   send(Message::Ready);
   for (Message command{};
        read(socketDescriptor, &command, 1) == 1 && command != Message::Quit;
-       send(Message::Done))
-    command == Message::Call ? call() : peek();
+       send(Message::Done)) {
+    if (command == Message::Sequence)
+      runSequence();
+    else
+      command == Message::Call ? call() : peek();
+    if (getpid() != shared.worker)
+      break; // The function has forked.
+  }
   _exit(0);
 }
 
@@ -143,6 +140,9 @@ void peek() {
 } // namespace
 
 thread_local bool isWatched = false;
+sigjmp_buf afterCall;
+void (*onAllocate)(const void *, size_t);
+void (*onFree)(const void *);
 
 void copyText(char (&to)[256], const char *from) {
   size_t at = 0;

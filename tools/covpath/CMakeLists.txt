@@ -11,7 +11,7 @@ target_compile_definitions(covpath_commands
 
 add_executable(covpath Main.cpp)
 target_link_libraries(covpath PRIVATE covpath_commands)
-add_dependencies(covpath covpath_harness_main)
+add_dependencies(covpath covpath_harness_main covpath_confine)
 set_target_properties(covpath PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_executable(describe_commands describe/Describe.cpp)

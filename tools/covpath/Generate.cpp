@@ -4,8 +4,9 @@
 #include "Criteria.h"
 #include "Inputs.h"
 #include "Installation.h"
-#include "Progress.h"
+#include "Mutating.h"
 #include "TestOutput.h"
+#include "mutants/Listing.h"
 #include "support/Text.h"
 #include "testgen/Summary.h"
 
@@ -36,6 +37,7 @@ public:
             "FUNCTION... -o FILE [OPTIONS]",
             "  covpath generate --binary exercises.o '*' -o exercises_test.c\n"
             "  covpath generate --binary build parse_date -o date_test.cpp\n"
+            "  covpath generate --binary build --header cJSON.h '*' -o more_tests.c\n"
             "  covpath generate --binary find.o find --assume find=is_sorted "
             "-o find_test.c\n"
             "  covpath generate --binary exercises.o '*' -o exercises_test.c "
@@ -48,6 +50,8 @@ public:
                       "the file of tests")(
         "framework", choice(framework, "NAME", {"gtest", "c"}),
         "gtest, or c for none (default: c for a .c file, else gtest)")(
+        "header", value(options.headers, "FILE"),
+        "the library's interface: tests are sequences of calls to what it declares")(
         "update-answers", po::bool_switch(&updates),
         "keep the file's inputs, and renew their answers")(
         "param", value(request.shapes, "FUNCTION:NAME=SHAPE"),
@@ -57,6 +61,12 @@ public:
         "a function of the same parameters that says which inputs are legal")(
         "budget", value(budget, "SECONDS"),
         "how long to work on each function, at most (default: 10)")(
+        "total-budget", value(totalBudget, "SECONDS"),
+        "how long the whole command should take")(
+        "unconfined", po::bool_switch(&isUnconfined),
+        "let the code reach your files, the network and other processes")(
+        "format", choice(format, "NAME", {"text", "json"}),
+        "of the summary: text (default) or json")(
         "seed", value(seed, "N"), "for the random choices (default: 1)")(
         "timeout", value(timeout, "SECONDS"),
         "a call that takes longer counts as hanging (default: 1)")(
@@ -110,13 +120,74 @@ private:
     criterion = COVPATH_TRY(criterionOptions.one());
     proofSettings = COVPATH_TRY(proofOptions.settings());
     effort.parallel = COVPATH_TRY(parseJobs(jobs));
+    if (!totalBudget.empty()) {
+      double seconds = COVPATH_TRY(parseSeconds("--total-budget", totalBudget));
+      if (seconds == 0)
+        return failure("--total-budget must be more than 0");
+      effort.deadline = testgen::sequences::after(seconds);
+    }
+    request.wantsTables = options.headers.empty();
+    if (!request.wantsTables && !(request.shapes.empty() && request.assumptions.empty()))
+      return failure("--param and --assume are for tables, and --header writes none");
+    if (updates && format == "json")
+      return failure("--update-answers has no summary in JSON");
     options.path = output.path;
     options.prefersGoogleTest = framework != "c";
     options.toolchain = {commandWords(compiler), flagWords(compileFlags),
                          flagWords(linkFlags)};
     options.spareClang = installedClang();
-    return findLibrary("covpath/libharness.a")
-        .moveInto(options.toolchain.library);
+    options.toolchain.library = COVPATH_TRY(findLibrary("covpath/libharness.a"));
+    return isUnconfined ? Error::success() : confine();
+  }
+
+  /// Tables were written before there was confinement, so they go on without.
+  Error confine() {
+    process::Confinement confinement{COVPATH_TRY(findLibrary("covpath/confine"))};
+    Error error = confinement.check();
+    if (!error) {
+      options.toolchain.confinement = confinement;
+      return Error::success();
+    }
+    std::string cause = fmt::format(
+        "this system cannot keep the code from your files, the network and other "
+        "processes ({})", toString(std::move(error)));
+    if (!options.headers.empty())
+      return failure("{}. To run it all the same, add --unconfined", cause);
+    note(fmt::format("warning: {}. So the functions run with your rights, and no "
+                     "sequences of calls are written unless you add --unconfined", cause));
+    options.maySequence = false;
+    return Error::success();
+  }
+
+  /// Without those that the stored results show to be killed or equivalent.
+  Expected<std::vector<mutants::Mutant>> livingMutants(const Inputs &inputs) {
+    if (!mutants::hasMutants(*inputs.data))
+      return std::vector<mutants::Mutant>();
+    // Those results may come from the tests that are being replaced.
+    std::optional<mutants::Analysis> analysis =
+        output.old ? std::nullopt : COVPATH_TRY(storedAnalysis(inputs, /*isNarrowed=*/true));
+    if (!analysis)
+      analysis = mutants::listMutants(*inputs.data, inputs.project);
+    std::erase_if(analysis->mutants, [](const mutants::Mutant &mutant) {
+      return is_contained({mutants::MutantStatus::Killed, mutants::MutantStatus::Equivalent},
+                          mutant.status);
+    });
+    return std::move(analysis->mutants);
+  }
+
+  void proveSome(const Inputs &inputs, const BitVector &wanted, Coverage &coverage) const {
+    std::vector<Requirement *> hidden;
+    for (auto [index, requirement] : enumerate(coverage.requirements))
+      if (!wanted[index] && requirement.status == Status::Open)
+        hidden.emplace_back(&requirement)->status = Status::Excluded;
+    prove::Settings settings = proofSettings;
+    if (effort.deadline)
+      settings.budget = std::min(
+          settings.budget.value_or(INFINITY),
+          std::max(1.0, testgen::sequences::secondsUntil(*effort.deadline) / 2));
+    proveAndNote(inputs, settings, coverage);
+    for (Requirement *requirement : hidden)
+      requirement->status = Status::Open;
   }
 
   Expected<ExitStatus> update(testgen::Pipeline &pipeline) {
@@ -138,38 +209,50 @@ private:
   Expected<ExitStatus> create(testgen::Pipeline &pipeline, Inputs &inputs) {
     Coverage coverage = COVPATH_TRY(measureAndNote(inputs, criterion));
     Progress progress;
-    auto prove = [&] {
+    auto prove = [&](const BitVector &wanted) {
+      progress.clear();
       flush(notes);
       if (!proofOptions.isOff)
-        proveAndNote(inputs, proofSettings, coverage);
+        proveSome(inputs, wanted, coverage);
     };
     auto show = [&](StringRef text) { progress.show(text); };
+    auto living = [&] { return livingMutants(inputs); };
+    // Ctrl-C ends the command at once until a search has something to save.
+    std::optional<process::DeferredStop> stop;
+    auto isInterrupted = [&] {
+      if (!stop)
+        stop.emplace();
+      return errorToBool(stop->check());
+    };
     Expected<testgen::Generation> generation = testgen::generate(
-        pipeline, coverage, output.old ? &*output.old : nullptr, {prove, show});
+        pipeline, inputs.tests, coverage, output.old ? &*output.old : nullptr,
+        {prove, living, show, isInterrupted});
     progress.clear();
     flush(notes);
     if (!generation)
       return generation.takeError();
-    return deliver(*generation);
+    COVPATH_TRY(deliver(*generation));
+    COVPATH_TRY(stop ? stop->check() : Error::success());
+    return ExitStatus::Done;
   }
 
-  Expected<ExitStatus> deliver(const testgen::Generation &generation) {
+  Error deliver(const testgen::Generation &generation) {
     std::vector<std::string> dropped =
         output.old ? output.old->symbols() : std::vector<std::string>();
-    size_t rows = 0;
+    size_t rows = generation.testCount();
     for (auto [subject, result] :
-         zip(generation.subjects.chosen, generation.results)) {
+         zip(generation.subjects.chosen, generation.results))
       if (!result.tests.empty())
         std::erase(dropped, subject.symbol.name);
-      rows += result.tests.size();
-    }
     if (rows != 0) {
       COVPATH_TRY(output.save(generation.text));
       if (!dropped.empty())
         note(fmt::format("{} no longer has tests of {}", output.path,
                          shortList(dropped, 10)));
     }
-    COVPATH_TRY(output.summarize([&](raw_ostream &out) {
+    return output.summarize([&](raw_ostream &out) {
+      if (format == "json")
+        return writeGenerationJson(out, generation);
       writeGeneration(out, generation);
       out << printable(rows == 0
                            ? fmt::format("There is no test to add, "
@@ -178,8 +261,7 @@ private:
                            : fmt::format("Wrote {} to {}.",
                                          counted(rows, "test"), output.path))
           << "\n";
-    }));
-    return ExitStatus::Done;
+    });
   }
 
   InputOptions input;
@@ -190,9 +272,9 @@ private:
   testgen::Effort &effort = options.effort;
   TestOutput output;
   std::string framework, budget = "10", seed = "1", timeout = "1", jobs,
-                         compiler;
+                         compiler, totalBudget, format = "text";
   std::vector<std::string> compileFlags, linkFlags;
-  bool updates = false;
+  bool updates = false, isUnconfined = false;
 
   Criterion criterion;
   prove::Settings proofSettings;

@@ -3,6 +3,7 @@
 #include "prove/MutantPaths.h"
 
 #include "format/Mutations.h"
+#include "ir/Functions.h"
 #include "prove/Divergence.h"
 #include "prove/Prepare.h"
 
@@ -38,14 +39,11 @@ public:
                 IRBuilderCallbackInserter([this](Instruction *step) {
                   added.insert(step);
                   history.emplace_back(step);
-                })) {
-    for (Instruction &step : instructions(function)) {
-      if (const MDNode *anchor = step.getMetadata(format::siteAnchor))
-        for (const MDOperand &index : anchor->operands())
-          anchors[mdconst::extract<ConstantInt>(index)->getZExtValue()] = &step;
+                })),
+        anchors(ir::sitesIn(function)) {
+    for (Instruction &step : instructions(function))
       for (const char *kind : {format::nodeAnchor, format::edgeAnchor})
         step.setMetadata(kind, nullptr);
-    }
   }
 
   /// Call it for each mutant in turn. Each gets a marker: a select between its

@@ -1,225 +1,25 @@
-// Writes a file of tests, by taking the subjects through all the stages.
+// Writes a file of tests: a table for each function that can have one, and
+// sequences of public calls for what those leave open.
 
 #include "testgen/Generator.h"
 
 #include "support/Text.h"
 #include "testgen/Summary.h"
-#include "testgen/data/Literals.h"
-#include "testgen/emit/RowCompiler.h"
-#include "testgen/select/Oracle.h"
+#include "testgen/Tables.h"
+#include "testgen/sequences/emit/Section.h"
+#include "testgen/sequences/select/Goals.h"
+
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace covpath::testgen {
 namespace {
 
-/// Leaves out each recorded test that covers just what a run of the old file
-/// would: all of `byTable`, and nothing beyond `byFile`.
-BitVector coveredByOthers(const Tracker &tracker, const BitVector &byTable,
-                          const BitVector &byFile) {
-  std::map<TestId, BitVector> byTest;
-  for (auto [index, requirement] : enumerate(tracker.requirements))
-    for (TestId test : requirement.tests)
-      byTest.try_emplace(test, tracker.requirements.size())
-          .first->second.set(index);
-  BitVector covered(tracker.requirements.size());
-  for (const BitVector &own : make_second_range(byTest))
-    if (BitVector(own).reset(byFile).any() ||
-        BitVector(byTable).reset(own).any())
-      covered |= own;
-  return covered;
-}
+/// Of `--total-budget`, if sequences follow, and if none do.
+constexpr double sharedTableShare = 0.25, wholeTableShare = 0.7;
 
-/// Takes out of a result what has failed in the file itself.
-void withdraw(SubjectResult &result, const Subject &subject,
-              const Validated &validated) {
-  std::vector<TestCase> &tests = result.tests;
-  if (auto refusal = validated.refusals.find(subject.symbol.name);
-      refusal != validated.refusals.end()) {
-    result.refusal = refusal->second;
-    tests.clear();
-  }
-  auto wrong = validated.wrongRows.find(subject.symbol.name);
-  if (wrong == validated.wrongRows.end())
-    return;
-  if (wrong->second.begin()->first >= tests.size()) {
-    result.refusal = "its tests report a wrong answer in no row of theirs";
-    tests.clear();
-  }
-  for (const auto &[row, what] : wrong->second)
-    if (row < tests.size())
-      tests[row].observed() = {Observation::Unusable,
-                               "built by the file's command, " + what};
-}
-
-class Generator {
-public:
-  Generator(Pipeline &pipeline, const Coverage &coverage, Harness harness)
-      : pipeline(pipeline), subjects(pipeline.subjects.chosen),
-        harness(std::move(harness)), validator(pipeline.makeValidator()),
-        generation{pipeline.project, coverage, pipeline.subjects,
-                   std::vector<SubjectResult>(subjects.size())} {
-    for (auto [index, subject] : enumerate(subjects))
-      trackers.emplace_back(pipeline.data, pipeline.project, coverage, subject,
-                            index);
-  }
-
-  Expected<Generation> run(const Editor *replaced,
-                           function_ref<void(StringRef)> showProgress) {
-    std::vector<SubjectResult> &results = generation.results;
-    findCovered(generation.coverage.totals.covered == 0 ? nullptr : replaced);
-    runSearches(
-        pipeline.project, pipeline.programs, subjects, trackers,
-        pipeline.options.effort,
-        [&](size_t done) {
-          showProgress(fmt::format("searching: {} of {}", done,
-                                   counted(subjects.size(), "function")));
-        },
-        results);
-    for (auto [signature, subject] : zip(harness.signatures, subjects))
-      signature = subject.signature;
-    // Taking a test out can change the answers of those after it.
-    for (bool passes = false; !passes;) {
-      showProgress("building and running the tests");
-      findAnswers();
-      passes = COVPATH_TRY(writeFile());
-    }
-    pipeline.noteIfSourcesDiffer(harness);
-    if (validator.lacksFramework)
-      pipeline.notes.emplace_back(
-          "warning: GoogleTest is not installed, so the rows were built and "
-          "run without it, and the file itself was not");
-    auto next = results.begin();
-    pipeline.subjects.refuse(pipeline.project,
-                             [&](const Subject &) { return next++->refusal; });
-    std::erase_if(results, [](const SubjectResult &result) {
-      return !result.refusal.empty();
-    });
-    if (results.empty())
-      return pipeline.refuseAll();
-    return std::move(generation);
-  }
-
-private:
-  /// The tables of the old file that can be read. `byFile` gets all of the
-  /// others' requirements, since those may cover anything.
-  std::vector<StoredTable> readOldTables(const Editor &file,
-                                         MutableArrayRef<BitVector> byFile) {
-    std::vector<SubjectTable> listed = pipeline.tablesIn(file);
-    std::vector<StoredTable> tables;
-    auto giveUp = [&](const Subject *subject, const std::string &cause) {
-      logFailure("an old table cannot be read: " + cause);
-      byFile[subject - subjects.data()].set();
-    };
-    for (const auto &[subject, empty] : listed) {
-      if (Expected<StoredTable> table = file.read(
-              empty.symbol, subject - subjects.data(), subject->signature))
-        tables.push_back(std::move(*table));
-      else
-        giveUp(subject, toString(table.takeError()));
-    }
-    if (tables.empty())
-      return tables;
-    auto compile = [&](const std::string &withCommand) -> Error {
-      Notes ignored;
-      return compileRows(
-          file, tables, validator.destination(),
-          COVPATH_TRY(validator.commandFor(withCommand, listed, ignored)),
-          pipeline.toolchain.compiler);
-    };
-    // The file's own command is the second choice, as it may be out of date.
-    if (Error error = errorToBool(compile(""))
-                          ? compile(file.text.contents().str())
-                          : Error::success()) {
-      std::string cause = toString(std::move(error));
-      for (const StoredTable &table : std::exchange(tables, {}))
-        giveUp(&subjects[table.function], cause);
-    }
-    return tables;
-  }
-
-  /// Sets what each subject has covered before.
-  void findCovered(const Editor *replaced) {
-    std::vector<BitVector> byTable;
-    byTable.reserve(trackers.size());
-    for (const Tracker &tracker : trackers)
-      byTable.emplace_back(tracker.requirements.size());
-    std::vector<BitVector> byFile = byTable;
-    for (StoredTable &table : replaced ? readOldTables(*replaced, byFile)
-                                       : std::vector<StoredTable>()) {
-      harness.signatures[table.function] = table.signature;
-      for (StoredRow &row : table.rows) {
-        harness.run(row.test, {.maxSteps = UINT64_MAX});
-        byTable[table.function] |=
-            trackers[table.function].coveredBy(harness.runner.visits());
-        for (auto [tracker, covered] : zip(trackers, byFile))
-          covered |= tracker.coveredBy(harness.runner.visits());
-      }
-    }
-    size_t reopened = 0;
-    for (auto [tracker, result, table, file] :
-         zip(trackers, generation.results, byTable, byFile)) {
-      result.before = coveredByOthers(tracker, table, file);
-      reopened +=
-          generation.coverage.functions[subjects[tracker.entry].function]
-              .totals.covered -
-          result.before.count();
-    }
-    if (reopened != 0)
-      pipeline.notes.push_back(fmt::format(
-          "the file that is being replaced seems to be all that covers {}, "
-          "so those count as open",
-          counted(reopened, "requirement")));
-  }
-
-  /// Turns the tests that have not answered into findings.
-  void dropUnanswered() {
-    for (auto [subject, result] : zip(subjects, generation.results)) {
-      for (const TestCase &test : result.tests)
-        if (!test.hasAnswered())
-          result.findings.push_back(findingOf(subject.signature, test));
-      std::erase_if(result.tests, std::not_fn(&TestCase::hasAnswered));
-    }
-  }
-
-  void findAnswers() {
-    std::vector<TestCase *> tests;
-    for (SubjectResult &result : generation.results)
-      append_range(tests, make_pointer_range(result.tests));
-    for (auto [result, covered] :
-         zip(generation.results, recordAnswers(harness, trackers, tests)))
-      result.after = covered |= result.before;
-    dropUnanswered();
-  }
-
-  /// Returns whether the file passes. If not, it withdraws what has failed.
-  Expected<bool> writeFile() {
-    std::vector<SubjectTable> tables;
-    for (auto [index, subject, result] :
-         enumerate(subjects, generation.results))
-      if (!result.tests.empty())
-        tables.push_back({&subject, tableOf(generation, index)});
-    Validated validated = COVPATH_TRY(validator.validate(tables));
-    for (auto [subject, result] : zip(subjects, generation.results))
-      withdraw(result, subject, validated);
-    dropUnanswered();
-    generation.text = validated.text;
-    return validated.refusals.empty() && validated.wrongRows.empty();
-  }
-
-  Pipeline &pipeline;
-  std::vector<Subject> &subjects;
-  Harness harness;
-  Validator validator;
-  std::vector<Tracker> trackers;
-  Generation generation;
-};
-
-} // namespace
-
-Expected<Generation> generate(Pipeline &pipeline, const Coverage &coverage,
-                              const Editor *replaced,
-                              const Callbacks &callbacks) {
+Error buildTables(Pipeline &pipeline, const Coverage &coverage) {
   Subjects &subjects = pipeline.subjects;
   subjects.refuse(pipeline.project, [&](const Subject &subject) {
     return coverage.functions[subject.function].isSkipped
@@ -230,12 +30,154 @@ Expected<Generation> generate(Pipeline &pipeline, const Coverage &coverage,
   if (pipeline.style().isCxx)
     COVPATH_TRY(refuseUnfitForCxx(pipeline, subjects));
   refuseClashingTypes(pipeline, subjects);
-  COVPATH_TRY(pipeline.build());
-  callbacks.prove();
-  Harness harness =
-      COVPATH_TRY(Harness::start(pipeline.programs, subjects.chosen));
-  return Generator(pipeline, coverage, std::move(harness))
-      .run(replaced, callbacks.showProgress);
+  return pipeline.build();
+}
+
+void shareBudget(Pipeline &pipeline, bool hasSequences) {
+  Effort &effort = pipeline.tableEffort;
+  if (!effort.deadline)
+    return;
+  double total = std::max(sequences::secondsUntil(*effort.deadline), 1.0) *
+                 (hasSequences ? sharedTableShare : wholeTableShare);
+  size_t turns = divideCeil(pipeline.subjects.chosen.size(), effort.parallel);
+  effort.seconds = std::min(effort.seconds, total / static_cast<double>(turns));
+}
+
+/// What the recorded tests cover, but for runs of the file that is replaced.
+BitVector coveredBefore(const Pipeline &pipeline, const suite::Tests &tests,
+                        const Coverage &coverage, const Editor *replaced) {
+  BitVector isOld(tests.size());
+  if (replaced && replaced->text.contents().contains(sequences::sectionMarker)) {
+    Destination destination(pipeline.options.path, false);
+    for (auto [index, test] : enumerate(tests))
+      isOld[index] = sys::path::filename(test.program) == destination.program;
+    // If the file was measured under another name, any test may be a run of it.
+    if (isOld.none() && any_of(pipeline.data.maps, [&](const store::Map &map) {
+          return map.module.files.front().path == destination.folder / destination.name;
+        }))
+      isOld.set();
+    if (isOld.any())
+      pipeline.notes.push_back(fmt::format(
+          "{} may have run the file that is being replaced, so what only those cover "
+          "counts as open", counted(isOld.count(), "recorded test")));
+  }
+  BitVector covered;
+  for (const Requirement &requirement : coverage.requirements)
+    covered.push_back(any_of(requirement.tests, [&](TestId test) {
+      return !isOld[static_cast<size_t>(test)];
+    }));
+  return covered;
+}
+
+void addTableResults(Generation &generation) {
+  for (auto [subject, result] : zip(generation.subjects.chosen, generation.results)) {
+    size_t first = generation.coverage.functions[subject.function].firstRequirement;
+    for (size_t index = 0; index < result.after.size(); ++index) {
+      generation.before[first + index] = result.before[index];
+      generation.after[first + index] = result.after[index];
+    }
+  }
+}
+
+Error addSequences(Pipeline &pipeline, const sequences::PublicHeaders &headers,
+                   const Recipe &recipe, const Callbacks &callbacks,
+                   Generation &generation) {
+  std::vector<SubjectTable> tables;
+  for (auto [index, subject, result] :
+       enumerate(generation.subjects.chosen, generation.results))
+    if (!result.tests.empty())
+      tables.push_back({&subject, tableOf(generation, index)});
+  const sequences::Result &result = generation.sequences.emplace(
+      COVPATH_TRY(sequences::generateSequences(
+          {pipeline, generation.coverage, headers, generation.after,
+           COVPATH_TRY(callbacks.livingMutants()), tables, recipe,
+           callbacks.showProgress, callbacks.isInterrupted})));
+  if (!result.tests.empty())
+    generation.text = result.text;
+  for (const sequences::Test &test : result.tests)
+    for (uint32_t goal : test.goals)
+      if (sequences::Goal::kindOf(goal) == sequences::Goal::Cover)
+        generation.after.set(sequences::Goal::which(goal));
+  return Error::success();
+}
+
+/// Without `--header`, only for functions that can have no table. What goes
+/// wrong with them then leaves the tables as they are.
+class SequenceStage {
+public:
+  explicit SequenceStage(Pipeline &pipeline)
+      : pipeline(pipeline), isAskedFor(!pipeline.options.headers.empty()) {}
+
+  Error prepare() {
+    if (!isAskedFor && (pipeline.subjects.refusals.empty() || pipeline.subjects.maps.empty() ||
+                        !pipeline.options.maySequence))
+      return Error::success();
+    return settle(sequences::findPublicHeaders(
+                      pipeline, Destination(pipeline.options.path, pipeline.style().isCxx))
+                      .moveInto(headers));
+  }
+
+  bool isDue() const { return !headers.includes.empty(); }
+
+  Error run(const Recipe &recipe, const Callbacks &callbacks, Generation &generation) {
+    if (!isDue() || (callbacks.isInterrupted() && !isAskedFor))
+      return Error::success();
+    return settle(addSequences(pipeline, headers, recipe, callbacks, generation));
+  }
+
+private:
+  Error settle(Error error) {
+    if (!error || isAskedFor)
+      return error;
+    pipeline.notes.push_back("no sequences of calls are written, since " +
+                             toString(std::move(error)));
+    return Error::success();
+  }
+
+  Pipeline &pipeline;
+  const bool isAskedFor;
+  sequences::PublicHeaders headers;
+};
+
+} // namespace
+
+size_t Generation::testCount() const {
+  size_t count = sequences ? sequences->tests.size() : 0;
+  for (const SubjectResult &result : results)
+    count += result.tests.size();
+  return count;
+}
+
+Expected<Generation> generate(Pipeline &pipeline, const suite::Tests &tests,
+                              const Coverage &coverage, const Editor *replaced,
+                              const Callbacks &callbacks) {
+  Recipe recipe = firstRecipe(pipeline.style());
+  COVPATH_TRY(buildTables(pipeline, coverage));
+  SequenceStage stage(pipeline);
+  COVPATH_TRY(stage.prepare());
+  if (pipeline.subjects.chosen.empty() && !stage.isDue())
+    return pipeline.refuseAll();
+  Generation generation{pipeline.project, coverage, pipeline.subjects};
+  generation.after = generation.before = coveredBefore(pipeline, tests, coverage, replaced);
+  if (!pipeline.subjects.chosen.empty()) {
+    BitVector own(coverage.requirements.size());
+    for (const Subject &subject : pipeline.subjects.chosen) {
+      const FunctionCoverage &function = coverage.functions[subject.function];
+      own.set(function.firstRequirement, function.firstRequirement + function.requirementCount);
+    }
+    callbacks.prove(own);
+    shareBudget(pipeline, stage.isDue());
+    COVPATH_TRY(generateTables(pipeline, replaced, callbacks, generation, recipe));
+    addTableResults(generation);
+  }
+  COVPATH_TRY(stage.run(recipe, callbacks, generation));
+  if (generation.results.empty() && !generation.sequences)
+    return pipeline.refuseAll();
+  // The search for sequences aims at no one requirement, so it needs no proofs.
+  // Afterwards far fewer are left to try.
+  if (generation.sequences && !callbacks.isInterrupted())
+    callbacks.prove(BitVector(generation.after).flip());
+  return generation;
 }
 
 } // namespace covpath::testgen

@@ -1,8 +1,9 @@
-// Writes a file of tests, by taking the subjects through all the stages.
+// Writes a file of tests: a table for each function that can have one, and
+// sequences of public calls for what those leave open.
 
 #pragma once
 
-#include "testgen/Pipeline.h"
+#include "testgen/sequences/Generator.h"
 
 namespace covpath::testgen {
 
@@ -12,17 +13,25 @@ struct Generation {
   const Subjects &subjects;
   std::vector<SubjectResult> results; ///< One for each chosen subject.
   std::string text;                   ///< Of the file, which builds and passes.
+  std::optional<sequences::Result> sequences;
+  /// Of all requirements, those that are covered without the file and with it.
+  llvm::BitVector before, after;
+
+  size_t testCount() const;
 };
 
 struct Callbacks {
-  /// Marks the requirements that are infeasible. It is called only once it is
-  /// clear that some function can get tests.
-  function_ref<void()> prove;
+  /// Marks those of some requirements that are infeasible.
+  function_ref<void(const llvm::BitVector &)> prove;
+  /// Those that the recorded tests have not killed, if the build has mutants.
+  function_ref<Expected<std::vector<mutants::Mutant>>()> livingMutants;
   function_ref<void(StringRef)> showProgress;
+  /// Whether the user has asked to stop, and to have what is found so far.
+  function_ref<bool()> isInterrupted;
 };
 
 /// What only the tests of `replaced` cover counts as open. It may be null.
-Expected<Generation> generate(Pipeline &pipeline, const Coverage &coverage,
+Expected<Generation> generate(Pipeline &pipeline, const suite::Tests &tests, const Coverage &coverage,
                               const Editor *replaced,
                               const Callbacks &callbacks);
 

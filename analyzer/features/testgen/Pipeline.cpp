@@ -13,17 +13,15 @@ using namespace llvm;
 namespace covpath::testgen {
 namespace {
 
-/// The clang that compiled the subject, if it is installed; else `spare`.
+/// The clang that compiled the map, if it is installed; else `spare`.
 Expected<std::string> compilerOf(const store::Data &data,
-                                 const Subject &subject,
-                                 const std::string &spare) {
-  ir::Modules modules(data, {});
-  Function *code = COVPATH_TRY(modules.function(subject.symbol));
-  StringRef version = code->getSubprogram()
-                          ->getUnit()
-                          ->getProducer()
-                          .split("clang version ")
-                          .second;
+                                 MapId map, const std::string &spare) {
+  LLVMContext context;
+  std::unique_ptr<Module> module = COVPATH_TRY(ir::readModule(data.maps[map], context));
+  COVPATH_TRY(module->materializeMetadata());
+  StringRef version;
+  for (const DICompileUnit *unit : module->debug_compile_units())
+    version = unit->getProducer().split("clang version ").second;
   std::string name = "clang-" + version.take_while(isDigit).str();
   return sys::findProgramByName(name) ? name : spare;
 }
@@ -40,16 +38,17 @@ Pipeline::start(const store::Data &data, const graph::Project &project,
   pipeline->subjects =
       COVPATH_TRY(chooseSubjects(data, project, options.request));
   Flags &compiler = pipeline->toolchain.compiler;
-  if (compiler.empty() && !pipeline->subjects.chosen.empty())
+  const Subjects &subjects = pipeline->subjects;
+  if (compiler.empty() && !subjects.maps.empty())
     compiler.push_back(COVPATH_TRY(compilerOf(
-        data, pipeline->subjects.chosen.front(), options.spareClang)));
+        data, subjects.chosen.empty() ? subjects.maps.front() : subjects.chosen.front().copy.map, options.spareClang)));
   return pipeline;
 }
 
 Error Pipeline::build() {
   programs = COVPATH_TRY(buildPrograms(*this, subjects, notes));
-  programs.settings = {scratch.path(""), options.callSeconds};
-  return subjects.chosen.empty() ? refuseAll() : Error::success();
+  programs.settings = {scratch.path(""), options.callSeconds, toolchain.confinement};
+  return Error::success();
 }
 
 Style Pipeline::style() const {
@@ -58,7 +57,11 @@ Style Pipeline::style() const {
           usesGoogleTest || source::isCxxSource(options.path) ||
               any_of(subjects.chosen, [](const Subject &subject) {
                 return subject.signature.isCxx;
-              })};
+              }) ||
+              (!options.request.isForC && !options.headers.empty() &&
+               any_of(subjects.maps, [&](MapId map) {
+                 return source::isCxxSource(data.maps[map].module.files.front().path);
+               }))};
 }
 
 std::vector<SubjectTable> Pipeline::tablesIn(const Editor &file) const {

@@ -11,6 +11,10 @@ namespace covpath::testgen {
 struct Options {
   Request request;
   std::string path; ///< Of the file of tests; or "-".
+  /// With any, all tests are sequences of calls to what they declare.
+  std::vector<std::string> headers;
+  /// False where the code cannot be confined, and the user has not allowed that.
+  bool maySequence = true;
   bool prefersGoogleTest = true;
   Effort effort{};
   double callSeconds = 0;
@@ -28,7 +32,7 @@ public:
   start(const store::Data &data, const graph::Project &project,
         const Options &options, Notes &notes);
 
-  /// Builds the programs. Fails if that leaves no subject.
+  /// Builds the programs. That may leave no subject.
   Error build();
   Style style() const;
   Validator makeValidator() const {
@@ -44,6 +48,7 @@ public:
 
   const Options &options;
   Notes &notes;
+  Effort tableEffort = options.effort; ///< Less, if it must share a total.
   Subjects subjects;
   Programs programs;
 

@@ -77,7 +77,7 @@ SearchReply searchAndSelect(Evaluator &evaluator, const Effort &effort) {
 
 void runSearches(const graph::Project &project, const Programs &programs,
                  MutableArrayRef<Subject> subjects, ArrayRef<Tracker> trackers,
-                 const Effort &effort, function_ref<void(size_t)> onProgress,
+                 const Effort &effort, function_ref<bool(size_t)> onProgress,
                  MutableArrayRef<SubjectResult> results) {
   auto task = [&](size_t index, process::Send<SearchReply> send) -> Error {
     const Subject &subject = subjects[index];
@@ -115,8 +115,7 @@ void runSearches(const graph::Project &project, const Programs &programs,
       result.stop = StopReason::Crashed;
       result.crash = task.failure;
     }
-    onProgress(++done);
-    return true;
+    return onProgress(++done);
   };
   process::runTasks<SearchReply>(
       subjects.size(),

@@ -23,14 +23,16 @@ struct Effort {
   double seconds; ///< For each function.
   uint64_t seed;
   size_t parallel;
+  /// For the whole command, if it has one.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
 };
 
 /// Each list has an element for each subject, of which `results` says what was
 /// covered before. It fits the subjects' shapes, and leaves the answers unset.
-/// `onProgress` takes how many subjects are done.
+/// `onProgress` takes how many subjects are done, and says whether to go on.
 void runSearches(const graph::Project &project, const Programs &programs,
                  MutableArrayRef<Subject> subjects, ArrayRef<Tracker> trackers,
-                 const Effort &effort, function_ref<void(size_t)> onProgress,
+                 const Effort &effort, function_ref<bool(size_t)> onProgress,
                  MutableArrayRef<SubjectResult> results);
 
 } // namespace covpath::testgen

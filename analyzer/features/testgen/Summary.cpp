@@ -5,6 +5,7 @@
 #include "report/Summary.h"
 #include "report/Table.h"
 #include "support/Text.h"
+#include "testgen/SummaryParts.h"
 
 #include "llvm/Demangle/Demangle.h"
 
@@ -16,19 +17,6 @@ namespace {
 
 constexpr size_t maxCommentedRequirements = 2, maxCommentLines = 3,
                  maxCallSize = 400;
-
-using Section = std::vector<std::string>;
-
-void writeSection(raw_ostream &out, const std::string &heading,
-                  const Section &lines) {
-  if (lines.empty())
-    return;
-  out << "\n";
-  writeStyled(out, printable(heading), Color::SAVEDCOLOR, /*bold=*/true);
-  out << "\n";
-  for (const std::string &line : lines)
-    out << printable(line) << "\n";
-}
 
 /// With its parameters only if another subject has the same name.
 std::string nameOf(const Generation &generation, const Subject &subject) {
@@ -48,31 +36,9 @@ graph::Function functionOf(const Generation &generation,
   return function;
 }
 
-/// A requirement that is no longer covered is open again.
-Status statusGiven(const Requirement &requirement, bool isCovered) {
-  if (isCovered)
-    return Status::Covered;
-  return requirement.status == Status::Covered ? Status::Open
-                                               : requirement.status;
-}
-
-Totals totalsOf(ArrayRef<Requirement> requirements, const BitVector &covered) {
-  Totals totals;
-  for (auto [index, requirement] : enumerate(requirements))
-    totals.count(statusGiven(requirement, covered[index]));
-  return totals;
-}
-
 void addFailure(Section &lines, const graph::Project &project,
                 const Finding &failure) {
-  std::string file = failure.file;
-  for (FileId id : project.files.ids())
-    if (StringRef path = project.files[id].path;
-        path == failure.file || path.ends_with("/" + failure.file))
-      file = project.files[id].shown;
-  lines.push_back(failure.line == 0 ? failure.what
-                                    : fmt::format("{}:{}: {}", file,
-                                                  failure.line, failure.what));
+  lines.push_back(placed(project, failure.file, failure.line, failure.what));
   lines.push_back("    " +
                   (failure.call.size() <= maxCallSize
                        ? failure.call
@@ -93,14 +59,14 @@ void addGuesses(Section &lines, const Subject &subject) {
   }
 }
 
-Section openIn(const Generation &generation, const Subject &subject,
-               const SubjectResult &result) {
+Section openIn(const Generation &generation, const Subject &subject) {
   graph::Function function = functionOf(generation, subject);
   Narrator narrator(function);
   std::vector<Sentence> sentences;
+  size_t first = generation.coverage.functions[subject.function].firstRequirement;
   for (auto [index, requirement] :
        enumerate(generation.coverage.requirementsOf(subject.function)))
-    if (statusGiven(requirement, result.after[index]) == Status::Open)
+    if (statusGiven(requirement, generation.after[first + index]) == Status::Open)
       sentences.push_back(narrator.describe(requirement));
   std::ranges::stable_sort(sentences, {}, &Sentence::location);
   Section lines;
@@ -202,19 +168,14 @@ void writeGeneration(raw_ostream &out, const Generation &generation) {
   std::vector<Row> rows{
       {"Function", {"Tests", "Before", "After"}, Color::SAVEDCOLOR, true}};
   Section guesses, refusals, findings, unusable, caveats;
-  Totals allBefore, allAfter;
   auto subjects = zip(generation.subjects.chosen, generation.results);
   for (auto [subject, result] : subjects) {
     std::string name = nameOf(generation, subject);
-    ArrayRef<Requirement> requirements =
-        generation.coverage.requirementsOf(subject.function);
-    Totals before = totalsOf(requirements, result.before),
-           after = totalsOf(requirements, result.after);
+    Totals before = totalsOf(generation, subject.function, generation.before),
+           after = totalsOf(generation, subject.function, generation.after);
     rows.push_back({printable(name),
                     {std::to_string(result.tests.size()), percentText(before),
                      percentText(after)}});
-    allBefore += before;
-    allAfter += after;
     if (before.open != 0)
       addGuesses(guesses, subject);
     addCaveats(caveats, name, subject, result);
@@ -228,21 +189,29 @@ void writeGeneration(raw_ostream &out, const Generation &generation) {
                        : unusable,
                    generation.project, failure);
   }
-  for (const Refusal &refusal : generation.subjects.refusals)
+  for (const Refusal &refusal : refusalsOf(generation))
     refusals.push_back(refusal.function + ": " + refusal.reason);
-  writeTable(out, rows);
+  if (!generation.results.empty())
+    writeTable(out, rows);
+  if (generation.sequences) {
+    out << (generation.results.empty() ? "" : "\n");
+    writeSequences(out, generation);
+    addSequenceCaveats(caveats, generation);
+  }
   writeSection(out, "Guessed shapes, which --param overrules", guesses);
   writeSection(out, "Refused", refusals);
   writeSection(out, "Findings", findings);
   writeSection(out, "Inputs that make no test", unusable);
   for (auto [subject, result] : subjects)
     writeSection(out, "Open in " + nameOf(generation, subject),
-                 openIn(generation, subject, result));
+                 openIn(generation, subject));
   writeSection(out, "Limits", caveats);
+  Totals allBefore = totalsOf(generation, generation.before),
+         allAfter = totalsOf(generation, generation.after);
   out << fmt::format("\n{} coverage of {}: {} before, {} after ({} covered, {} "
                      "open, {} infeasible)\n",
                      generation.coverage.criterion.name,
-                     counted(generation.results.size(), "function"),
+                     counted(functionsOf(generation).size(), "function"),
                      percentText(allBefore), percentText(allAfter),
                      allAfter.covered, allAfter.open, allAfter.infeasible);
 }
@@ -253,9 +222,12 @@ void writeUpdate(raw_ostream &out, const graph::Project &project,
   for (const Finding &failure : update.setAside)
     addFailure(findings, project, failure);
   writeSection(out, "Findings, whose rows now stand within #if 0", findings);
-  out << fmt::format("{}{}: {} changed, {} set aside\n",
+  if (update.rows != 0 || !update.changedChecks)
+    out << fmt::format("{}{}: {} changed, {} set aside\n",
                      findings.empty() ? "" : "\n", counted(update.rows, "row"),
                      update.changed, update.setAside.size());
+  if (update.changedChecks)
+    out << fmt::format("sequences: {} changed\n", counted(*update.changedChecks, "check"));
 }
 
 } // namespace covpath::testgen

@@ -12,6 +12,8 @@ Table tableOf(const Generation &generation, size_t subject);
 
 void writeGeneration(raw_ostream &out, const Generation &generation);
 
+void writeGenerationJson(raw_ostream &out, const Generation &generation);
+
 void writeUpdate(raw_ostream &out, const graph::Project &project,
                  const Update &update);
 

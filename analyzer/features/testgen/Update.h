@@ -9,6 +9,7 @@ namespace covpath::testgen {
 struct Update {
   std::string text; ///< Of the file.
   size_t rows = 0, changed = 0;
+  std::optional<size_t> changedChecks; ///< If the file has sequences.
   std::vector<Finding> setAside;
   std::string complaint; ///< Why the file does not pass; or empty.
 };

@@ -38,8 +38,8 @@ inline void writeMillionths(llvm::json::OStream &json, StringRef key,
   json.attributeEnd();
 }
 
-inline void writeTotals(llvm::json::OStream &json, const Totals &totals) {
-  json.attributeObject("totals", [&] {
+inline void writeTotals(llvm::json::OStream &json, const Totals &totals, StringRef key = "totals") {
+  json.attributeObject(key, [&] {
     json.attribute("requirements", totals.requirements());
     json.attribute("covered", totals.covered);
     json.attribute("infeasible", totals.infeasible);

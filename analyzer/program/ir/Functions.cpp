@@ -94,6 +94,15 @@ NodeStarts placeNodes(Function &function) {
   return starts;
 }
 
+DenseMap<uint64_t, Instruction *> sitesIn(Function &function) {
+  DenseMap<uint64_t, Instruction *> sites;
+  for (Instruction &step : instructions(function))
+    if (const MDNode *anchor = step.getMetadata(format::siteAnchor))
+      for (unsigned index = 0; index < anchor->getNumOperands(); ++index)
+        sites[numberAt(*anchor, index)] = &step;
+  return sites;
+}
+
 SmallVector<AllocaInst *> localsOf(Function &function) {
   SmallVector<AllocaInst *> locals;
   for (Instruction &instruction : function.getEntryBlock())

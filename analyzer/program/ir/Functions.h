@@ -24,6 +24,9 @@ using NodeStarts = llvm::DenseMap<const llvm::BasicBlock *, uint32_t>;
 /// Gives each node a block of its own, without changing what the function does.
 NodeStarts placeNodes(llvm::Function &function);
 
+/// The instruction of each site of mutants, by the site's index.
+llvm::DenseMap<uint64_t, llvm::Instruction *> sitesIn(llvm::Function &function);
+
 /// The local variables of a fixed size. Ask before `placeNodes`.
 llvm::SmallVector<llvm::AllocaInst *> localsOf(llvm::Function &function);
 

@@ -82,6 +82,11 @@ ArrayRef<Rule> rules() {
        "(f?open|l?stat)(64)?|access|opendir|getenv|getuid|gethostname|"
        "rand|random|getrandom",
        Unsteady},
+      {"clock|getpid|time|clock_gettime|gettimeofday|_ZNSt6chrono.*3nowEv|"
+       "timespec_get|rand|random|[dlm]rand48",
+       Varies},
+      {"remove|unlink(at)?|rmdir|rename(at2?)?|truncate(64)?", Deletes},
+      {"system|popen|exec[lv]p?e?|posix_spawnp?", Starts},
       {withAliases("stdin|_ZSt3cin|_ZSt4wcin|getw?char(_unlocked)?|gets|v?w?"
                    "scanf|readv?"),
        ReadsInput}};

@@ -21,7 +21,10 @@ struct LibcFunction {
     Bounded = 1 << 7,   ///< Its third argument is a number of bytes.
     IgnoresCase = 1 << 8,
     FindsLetter = 1 << 9, ///< People also use it on text that has no zero.
-    SignOnly = 1 << 10    ///< Only the sign of its result is specified.
+    SignOnly = 1 << 10, ///< Only the sign of its result is specified.
+    Deletes = 1 << 11, ///< It takes a file away from its name.
+    Starts = 1 << 12, ///< It starts another program.
+    Varies = 1 << 13 ///< Its result depends on the time, or on chance.
   };
   enum Operation : uint8_t {
     Other,

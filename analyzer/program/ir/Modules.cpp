@@ -4,6 +4,7 @@
 
 #include "support/DebugLog.h"
 
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/DiagnosticHandler.h"
@@ -111,6 +112,21 @@ Expected<Module *> Modules::moduleOf(MapId map) {
   return module.get();
 }
 
+Expected<MapId> Modules::add(StringRef bitcode) {
+  auto id = static_cast<MapId>(data.maps.size() + modules.size());
+  std::unique_ptr<Module> module =
+      COVPATH_TRY(parseBitcodeFile({bitcode, ""}, *context));
+  for (Function &function : *module) {
+    if (function.hasLinkOnceLinkage() && definitionOf(function.getName())) {
+      function.deleteBody();
+      function.setComdat(nullptr);
+    }
+  }
+  owners[module.get()] = id;
+  modules[id] = std::move(module);
+  return id;
+}
+
 bool Modules::defines(MapId map, StringRef name) {
   Module *module = valueOrLog(moduleOf(map)).value_or(nullptr);
   const GlobalValue *value = module ? module->getNamedValue(name) : nullptr;
@@ -122,6 +138,11 @@ GlobalValue *Modules::definitionOf(StringRef name) {
     if (defines(map, name))
       return modules[map]->getNamedValue(name);
   return nullptr;
+}
+
+Function *Modules::declaration(const Symbol &symbol) {
+  Module *module = valueOrLog(moduleOf(symbol.map)).value_or(nullptr);
+  return module ? module->getFunction(symbol.name) : nullptr;
 }
 
 Expected<Function *> Modules::function(const Symbol &symbol) {

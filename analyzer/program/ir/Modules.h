@@ -34,6 +34,12 @@ public:
           std::set<MapId> hosts = {},
           std::map<MapId, std::string> replacements = {});
 
+  /// Adds a module that no map holds, and returns an id for it. Where a map has
+  /// the same inline function, that one is used.
+  Expected<MapId> add(StringRef bitcode);
+
+  /// Null if the map has no such function. Its body may be unread.
+  llvm::Function *declaration(const Symbol &symbol);
   /// With its body read.
   Expected<llvm::Function *> function(const Symbol &symbol);
   /// A module's static initialisers count as used once any of it is.

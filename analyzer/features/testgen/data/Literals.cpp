@@ -24,20 +24,6 @@ std::string escaped(char letter, char quote) {
   return fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
 }
 
-std::string floatLiteral(const Slot &type, uint64_t bits) {
-  double number = logic::floatOf(bits, type.width);
-  if (std::isnan(number))
-    return bits >> (type.width - 1) != 0 ? "-NAN" : "NAN";
-  if (std::isinf(number))
-    return number < 0 ? "-INFINITY" : "INFINITY";
-  std::string text = type.width == 32
-                         ? fmt::format("{}", static_cast<float>(number))
-                         : fmt::format("{}", number);
-  if (text.find_first_of(".e") == std::string::npos)
-    text += ".0";
-  return type.width == 32 ? text + "f" : text;
-}
-
 std::string integerLiteral(const Slot &type, uint64_t bits) {
   int64_t number = integerOf(type, bits);
   if (number == INT64_MIN && type.isSigned)
@@ -66,12 +52,12 @@ std::string scalarLiteral(const Slot &type, uint64_t bits) {
   case DataType::Enum:
     return enumLiteral(type, bits);
   case DataType::Float:
-    return floatLiteral(type, bits);
+    return floatLiteral(logic::floatOf(bits, type.width), type.width);
   default:
     if (type.kind == DataType::Char && bits != 0 &&
         !type->scalar()->isBitField &&
         (isPrint(letter) || type.isSigned || type->name == "char"))
-      return "'" + escaped(letter, '\'') + "'";
+      return characterLiteral(letter);
     return integerLiteral(type, bits);
   }
 }
@@ -109,6 +95,23 @@ std::string listLiteral(const Slot &type, const DataValue &value, bool isCxx) {
 }
 
 } // namespace
+
+std::string floatLiteral(double number, unsigned width) {
+  if (std::isnan(number))
+    return std::signbit(number) ? "-NAN" : "NAN";
+  if (std::isinf(number))
+    return number < 0 ? "-INFINITY" : "INFINITY";
+  std::string text = width == 32
+                         ? fmt::format("{}", static_cast<float>(number))
+                         : fmt::format("{}", number);
+  if (text.find_first_of(".e") == std::string::npos)
+    text += ".0";
+  return width == 32 ? text + "f" : text;
+}
+
+std::string characterLiteral(char letter) {
+  return "'" + escaped(letter, '\'') + "'";
+}
 
 std::string quoted(StringRef text) {
   std::string result = "\"";

@@ -9,6 +9,9 @@ namespace covpath::testgen {
 /// Only C can name the elements of an array that it sets.
 std::string literal(const Slot &type, const DataValue &value, bool isCxx);
 
+/// `width` is 32 for a `float`.
+std::string floatLiteral(double number, unsigned width);
+std::string characterLiteral(char letter);
 /// As a string literal.
 std::string quoted(StringRef text);
 

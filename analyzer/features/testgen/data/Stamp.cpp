@@ -12,7 +12,6 @@ using namespace llvm;
 namespace covpath::testgen {
 namespace {
 
-constexpr unsigned formatVersion = 1;
 constexpr StringLiteral opening = "// Written by `covpath generate` (format ";
 constexpr StringLiteral middle = ", checksum ";
 constexpr size_t checksumSize = 8;
@@ -30,8 +29,8 @@ size_t findStamp(StringRef text) {
 
 } // namespace
 
-std::string stampLine() {
-  return fmt::format("{}{}{}{:{}}).", opening.str(), formatVersion,
+std::string stampLine(unsigned version) {
+  return fmt::format("{}{}{}{:{}}).", opening.str(), version,
                      middle.str(), "", checksumSize);
 }
 
@@ -53,7 +52,7 @@ Origin originOf(StringRef text) {
   unsigned version = 0;
   if (rest.consumeInteger(10, version))
     return Origin::Foreign;
-  if (version > formatVersion)
+  if (version > sequencesFormat)
     return Origin::Newer;
   return rest.starts_with(middle) && stamped(text.str()) == text
              ? Origin::Unedited

@@ -6,8 +6,11 @@
 
 namespace covpath::testgen {
 
+/// The versions of the format. A file has the lowest that can hold it.
+inline constexpr unsigned tablesFormat = 1, sequencesFormat = 2;
+
 /// With a blank checksum, which `stamped` fills in.
-std::string stampLine();
+std::string stampLine(unsigned version = tablesFormat);
 std::string stamped(std::string text);
 
 enum class Origin : uint8_t { Foreign, Newer, Edited, Unedited };

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 #include <dlfcn.h>
 
@@ -103,12 +104,7 @@ Flags compilerFor(const Context &context, const Recipe &recipe,
   if (recipe.usesClang && isCxx)
     words.emplace_back("--driver-mode=g++");
   append_range(flags, context.toolchain.compileFlags);
-  // The tests themselves need C99 or C++11.
-  std::erase_if(flags, [&](StringRef flag) {
-    return flag.starts_with("-std=") &&
-           (flag.contains("++") != isCxx ||
-            is_contained({"89", "90", "98", "03"}, flag.take_back(2)));
-  });
+  dropUnfitStandards(flags, isCxx);
   append_range(words, flagsFrom(destination, flags));
   if (recipe.dropsUnusedCode)
     append_range(words, Flags{"-ffunction-sections", "-fdata-sections"});
@@ -151,6 +147,12 @@ bool Destination::isProduct(StringRef file) const {
                              file.consume_back(".o") && all_of(file, isDigit));
 }
 
+Recipe firstRecipe(Style style) {
+  return {.style = style,
+          .usesClang = !sys::findProgramByName("cc") ||
+                       (style.isCxx && !sys::findProgramByName("c++"))};
+}
+
 Expected<std::string> buildCommand(const Context &context, const Recipe &recipe,
                                    const Destination &destination,
                                    const Needs &needs) {
@@ -158,6 +160,9 @@ Expected<std::string> buildCommand(const Context &context, const Recipe &recipe,
   SharedFlags shared(context);
   for (MapId map : needs.tested)
     shared.add(map);
+  for (const std::string &flag : needs.includeFolders)
+    if (!is_contained(shared.flags, flag))
+      shared.flags.push_back(flag);
   std::string command;
   Flags inputs, libraries;
   for (MapId id : needs.linked) {

@@ -35,11 +35,15 @@ struct Recipe {
   bool dropsUnusedCode = false;
 };
 
+/// The one to try first.
+Recipe firstRecipe(Style style);
+
 /// What a file of tests needs of the project.
 struct Needs {
   std::vector<MapId> tested; ///< The file takes their flags.
   /// Their sources are compiled, or their objects taken where that fails.
   std::vector<MapId> linked;
+  Flags includeFolders; ///< As `-I` flags, besides those of `tested`.
   std::set<std::string> externals;    ///< What none of those defines.
   std::vector<std::string> functions; ///< The symbols that get tests.
 };

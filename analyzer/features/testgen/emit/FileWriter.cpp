@@ -20,7 +20,7 @@ constexpr const char *introduction = R"(
 {}
 //
 // Each answer is what the code gave, so check that it is right. You can edit
-// and add rows; `covpath generate --update-answers` then renews the answers.
+// and add {}; `covpath generate --update-answers` then renews the answers.
 //
 // The tests do not count towards coverage: LCOV_EXCL_START
 )";
@@ -140,14 +140,18 @@ void renameMembers(DataType &type) {
   }
 }
 
-std::string mainFunction(ArrayRef<std::string> stems) {
+std::string mainFunction(ArrayRef<std::string> stems, bool hasSequences) {
   Lines body;
   for (const std::string &stem : stems)
     body.push_back(fmt::format("run_{}_cases();", stem));
   body.emplace_back(
       R"(printf("%d tests, %d wrong answers\n", test_rows, test_failures);)");
-  body.emplace_back("return test_failures != 0;");
-  return "\n" + join(block("int main(void)", body), "\n") + "\n";
+  if (hasSequences)
+    body = stems.empty() ? Lines() : block("if (argc == 1)", body);
+  body.emplace_back(!hasSequences ? "return test_failures != 0;"
+                    : stems.empty() ? "return run_sequences(argc, argv);"
+                                    : "return run_sequences(argc, argv) || test_failures != 0;");
+  return "\n" + join(block(hasSequences ? "int main(int argc, char **argv)" : "int main(void)", body), "\n") + "\n";
 }
 
 } // namespace
@@ -176,18 +180,26 @@ std::string writeTestFile(TestFile file) {
   }
   std::string declarations =
       declarationsFor(file.tables, file.includedFiles, file.style.isCxx);
-  std::string code = (declarations.empty() ? "" : "\n") + declarations +
-                     expectations.helpers() + tables;
+  const Appendix &appendix = file.appendix;
+  bool hasSequences = !appendix.code.empty();
+  std::string code, includes = file.style.usesGoogleTest ? "\n#include <gtest/gtest.h>\n" : "";
+  if (!file.tables.empty()) {
+    code = (declarations.empty() ? "" : "\n") + declarations +
+           expectations.helpers() + tables;
+    // A source of C may have to choose features before any header. The macros
+    // of one could break the headers of C++.
+    std::string own = projectIncludes(file, code),
+                standard = headers(file, expectations);
+    includes = file.style.isCxx ? standard + own : own + standard;
+  }
+  code += appendix.code;
   if (!file.style.usesGoogleTest)
-    code += mainFunction(stems);
-  // A source of C may have to choose features before any header. The macros of
-  // one could break the headers of C++.
-  std::string own = projectIncludes(file, code),
-              standard = headers(file, expectations);
+    code += mainFunction(stems, hasSequences);
   std::string text =
-      stampLine() +
-      fmt::format(introduction, commentLine("  " + file.command)) +
-      (file.style.isCxx ? standard + own : own + standard) + code;
+      stampLine(hasSequences ? sequencesFormat : tablesFormat) +
+      fmt::format(introduction, commentLine("  " + file.command),
+                  hasSequences ? "tests" : "rows") +
+      appendix.prelude + includes + appendix.includes + code;
   return stamped(text + "\n// LCOV_EXCL_STOP\n");
 }
 

@@ -19,6 +19,14 @@ struct IncludedHeader {
   bool isOnlyC; ///< It gives its functions no C linkage by itself.
 };
 
+/// The sequences of calls, which follow the tables.
+struct Appendix {
+  std::string prelude; ///< It comes before any header.
+  std::string includes;
+  /// Without GoogleTest, it defines `run_sequences(argc, argv)`.
+  std::string code;
+};
+
 struct TestFile {
   Style style;
   std::string suite;   ///< For GoogleTest.
@@ -28,6 +36,7 @@ struct TestFile {
   /// Those that the sources and headers bring along, and their macros.
   std::set<std::string> includedFiles, macros;
   std::vector<Table> tables;
+  Appendix appendix;
 };
 
 std::string writeTestFile(TestFile file);

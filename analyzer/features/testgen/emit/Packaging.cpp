@@ -109,7 +109,7 @@ bool Packager::includeDeclaration(const Subject &subject, TestFile &file) {
 }
 
 Expected<TestFile> Packager::package(ArrayRef<SubjectTable> entries,
-                                     const Recipe &recipe) {
+                                     const Recipe &recipe, Needs needs) {
   TestFile file{recipe.style, suiteName(destination)};
   auto sourceOf = [&](MapId map) -> const std::string & {
     return context.data.maps[map].module.files.front().path;
@@ -125,8 +125,8 @@ Expected<TestFile> Packager::package(ArrayRef<SubjectTable> entries,
     if (needsSource(*entry.subject))
       includeSource(*entry.subject, file);
 
-  SetVector<MapId> roots;
-  Needs needs;
+  SetVector<MapId> roots(needs.linked.begin(), needs.linked.end());
+  needs.linked.clear();
   for (const auto &[subject, table] : entries) {
     needs.functions.push_back(table.symbol);
     needs.tested.push_back(subject->copy.map);

@@ -21,8 +21,9 @@ public:
       : destination(std::move(destination)), context(context),
         modules(context.data, subjects.maps, subjects.hosts) {}
 
+  /// `needs` are those of any sequences that the file will hold too.
   Expected<TestFile> package(ArrayRef<SubjectTable> entries,
-                             const Recipe &recipe);
+                             const Recipe &recipe, Needs needs = {});
 
   const Destination destination;
 

@@ -153,10 +153,10 @@ public:
   RowCompiler(const Editor &editor, MutableArrayRef<StoredTable> tables)
       : editor(editor), text(editor.text), tables(tables) {}
 
-  Error run(const Destination &destination, std::string command) {
+  Error run(const Destination &destination, const process::Confinement &confinement, std::string command) {
     while (true) {
       Trial trial =
-          COVPATH_TRY(tryFile(destination, source(), printingSeconds, command));
+          COVPATH_TRY(tryFile(destination, confinement, source(), printingSeconds, command));
       size_t before = withoutAnswers.size();
       COVPATH_TRY(readDiagnostics(trial.buildLog, destination.name));
       static const Regex refused("(unknown argument|unsupported option):? "
@@ -376,9 +376,9 @@ private:
 
 Error compileRows(const Editor &editor, MutableArrayRef<StoredTable> tables,
                   const Destination &destination, StringRef command,
-                  const Flags &clang) {
+                  const Toolchain &toolchain) {
   return RowCompiler(editor, tables)
-      .run(destination, withClang(command, destination.name, clang));
+      .run(destination, toolchain.confinement, withClang(command, destination.name, toolchain.compiler));
 }
 
 } // namespace covpath::testgen

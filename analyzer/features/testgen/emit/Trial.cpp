@@ -73,36 +73,53 @@ Trial failedBuild(const process::Completion &build) {
 
 } // namespace
 
-Expected<Trial> tryFile(const Destination &destination, const std::string &text,
-                        double seconds, StringRef command) {
+format::Launch BuiltFile::shell(const std::string &line,
+                                const std::string &directory) const {
+  return {{"/bin/sh", "-c", line},
+          directory,
+          {"LC_ALL=C", "COVPATH_DIR=" + scratch.path("data"), "GTEST_BRIEF",
+           "GTEST_COLOR", "GTEST_FILTER", "GTEST_OUTPUT", "GTEST_TOTAL_SHARDS",
+           "GTEST_SHARD_INDEX"}};
+}
+
+Expected<BuiltFile> BuiltFile::build(const Destination &destination,
+                                     const std::string &text,
+                                     StringRef command) {
   Outline outline(text),
       steps = command.empty() ? outline : Outline("//   " + command.str());
-  process::ScratchFolder scratch =
-      COVPATH_TRY(process::ScratchFolder::create());
+  BuiltFile file(COVPATH_TRY(process::ScratchFolder::create()));
   std::string folder =
-      COVPATH_TRY(stage(destination, text, scratch.path("top")));
-  auto shell = [&](const std::string &line, const std::string &directory,
-                   double limit) {
-    return process::run(
-        {{"/bin/sh", "-c", line},
-         directory,
-         {"LC_ALL=C", "COVPATH_DIR=" + scratch.path("data"), "GTEST_BRIEF",
-          "GTEST_COLOR", "GTEST_FILTER", "GTEST_OUTPUT", "GTEST_TOTAL_SHARDS",
-          "GTEST_SHARD_INDEX"}},
-        limit);
-  };
+      COVPATH_TRY(stage(destination, text, file.scratch.path("top")));
   process::Completion build =
-      COVPATH_TRY(shell(steps.build, folder, buildSeconds));
-  Trial trial = build.succeeded() ? Trial() : failedBuild(build);
-  trial.errors = outline.errorsIn(build.output, destination.name);
-  trial.buildLog = build.output;
-  if (!build.succeeded())
+      COVPATH_TRY(process::run(file.shell(steps.build, folder), buildSeconds));
+  file.trial = build.succeeded() ? Trial() : failedBuild(build);
+  file.trial.errors = outline.errorsIn(build.output, destination.name);
+  file.trial.buildLog = build.output;
+  file.start = fmt::format("exec {}/{}", shellWord(folder), steps.run);
+  file.runFolder = stageRun(destination, file.scratch.path("run"));
+  return file;
+}
+
+Expected<process::Completion>
+BuiltFile::run(const process::Confinement &confinement, double seconds,
+               StringRef arguments) const {
+  return process::run(
+      confinement.apply(shell(start + " " + arguments.str(), runFolder),
+                        scratch.path("")),
+      seconds);
+}
+
+Expected<Trial> tryFile(const Destination &destination,
+                        const process::Confinement &confinement,
+                        const std::string &text, double seconds,
+                        StringRef command) {
+  BuiltFile file = COVPATH_TRY(BuiltFile::build(destination, text, command));
+  Trial trial = std::move(file.trial);
+  if (trial.result != Trial::Finished)
     return trial;
-  process::Completion run =
-      COVPATH_TRY(shell(fmt::format("exec {}/{}", shellWord(folder), steps.run),
-                        stageRun(destination, scratch.path("run")), seconds));
+  process::Completion run = COVPATH_TRY(file.run(confinement, seconds));
   trial.runLog = run.output;
-  RowComplaints wrongRows = outline.wrongRowsIn(run.output);
+  RowComplaints wrongRows = Outline(text).wrongRowsIn(run.output);
   if (run.kind == process::Termination::Exited &&
       run.code == (wrongRows.empty() ? 0 : 1)) {
     trial.wrongRows = std::move(wrongRows);

@@ -23,9 +23,35 @@ struct Trial {
   std::string buildLog, runLog; ///< All that the two steps printed.
 };
 
-/// `command` takes the place of the file's own, unless it is empty. The run may
-/// take `seconds`.
-Expected<Trial> tryFile(const Destination &destination, const std::string &text,
-                        double seconds, StringRef command = "");
+/// A file of tests, built in a temporary folder.
+class BuiltFile {
+public:
+  /// `command` takes the place of the file's own, unless it is empty.
+  static Expected<BuiltFile> build(const Destination &destination,
+                                   const std::string &text,
+                                   StringRef command = "");
+
+  /// Only if the build has `Finished`. `arguments` are words for the shell.
+  Expected<process::Completion> run(const process::Confinement &confinement,
+                                    double seconds,
+                                    StringRef arguments = "") const;
+
+  Trial trial; ///< Of the build alone.
+
+private:
+  explicit BuiltFile(process::ScratchFolder scratch)
+      : scratch(std::move(scratch)) {}
+  format::Launch shell(const std::string &line,
+                       const std::string &directory) const;
+
+  process::ScratchFolder scratch;
+  std::string start, runFolder;
+};
+
+/// Builds it and runs it once, for at most `seconds`.
+Expected<Trial> tryFile(const Destination &destination,
+                        const process::Confinement &confinement,
+                        const std::string &text, double seconds,
+                        StringRef command = "");
 
 } // namespace covpath::testgen

@@ -4,8 +4,6 @@
 
 #include "support/Text.h"
 
-#include "llvm/Support/Program.h"
-
 using namespace llvm;
 
 namespace covpath::testgen {
@@ -31,9 +29,7 @@ std::string refusalFor(const Trial &trial, const std::string &complaint) {
 Validator::Validator(const Context &context, const Subjects &subjects,
                      Style style, const std::string &path, double rowSeconds)
     : packager(context, subjects, Destination(path, style.isCxx)),
-      recipe{.style = style,
-             .usesClang = !sys::findProgramByName("cc") ||
-                          (style.isCxx && !sys::findProgramByName("c++"))},
+      recipe(firstRecipe(style)), confinement(context.toolchain.confinement),
       rowSeconds(rowSeconds) {}
 
 Expected<Trial> Validator::tryOnce(ArrayRef<SubjectTable> entries) {
@@ -43,7 +39,7 @@ Expected<Trial> Validator::tryOnce(ArrayRef<SubjectTable> entries) {
   double seconds = startSeconds;
   for (const SubjectTable &entry : entries)
     seconds += rowSeconds * static_cast<double>(entry.table.rows.size());
-  return tryFile(packager.destination, writeTestFile(std::move(file)), seconds);
+  return tryFile(packager.destination, confinement, writeTestFile(std::move(file)), seconds);
 }
 
 /// It changes the recipe where that can help.
@@ -146,7 +142,7 @@ Expected<std::string> Validator::validateUpdate(const std::string &text,
                                                 ArrayRef<SubjectTable> entries,
                                                 size_t rows) {
   Trial trial = COVPATH_TRY(
-      tryFile(destination(), text,
+      tryFile(destination(), confinement, text,
               startSeconds + rowSeconds * static_cast<double>(rows), command));
   lacksFramework = trial.result == Trial::LacksFramework;
   for (const SubjectTable &entry : entries)

@@ -37,6 +37,9 @@ public:
 
   const Destination &destination() const { return packager.destination; }
 
+  /// That with which the latest file has passed.
+  const Recipe &finalRecipe() const { return recipe; }
+
   /// GoogleTest is not installed, so the rows were tried without it.
   bool lacksFramework = false;
 
@@ -49,6 +52,7 @@ private:
 
   Packager packager;
   Recipe recipe;
+  const process::Confinement &confinement;
   double rowSeconds;
 };
 

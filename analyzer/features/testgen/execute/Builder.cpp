@@ -107,16 +107,13 @@ private:
     program.code.module.reset();
     program = {std::move(code),
                context.scratch.path(isMain ? "main" : "checked")};
-    return context.toolchain.build(*addHooks(program.code, isMain), isMain,
+    return context.toolchain.build(*addHooks(program.code, isMain), isMain ? MemoryChecks::Asan : MemoryChecks::None,
                                    is_contained(make_second_range(isCxx), true),
                                    program.path);
   }
 
   void noteUnchecked(const std::string &what, const std::string &why) {
-    notes.push_back(fmt::format("UBSan does not watch {}, so less undefined "
-                                "behaviour is found there: {}. If it "
-                                "needs flags, give them with --cflags",
-                                what, why));
+    notes.push_back(uncheckedNote(what, why));
   }
 
   Error addChecked(Programs &programs) {

@@ -1,5 +1,7 @@
-// Catches the undefined arithmetic that the IR still shows.
+// Adds the checks by which the harness notices faults, such as the undefined
+// arithmetic that the IR still shows.
 
+#include "format/Harness.h"
 #include "testgen/execute/Code.h"
 
 #include "llvm/IR/IRBuilder.h"
@@ -11,15 +13,19 @@ using namespace llvm;
 namespace covpath::testgen {
 namespace {
 
+Value *textConstant(IRBuilder<> &builder, StringRef text) {
+  std::string name = ("covpath.text." + text).str();
+  Value *known = builder.GetInsertBlock()->getModule()->getNamedGlobal(name);
+  return known ? known : builder.CreateGlobalString(text, name);
+}
+
 void faultIf(IRBuilder<> &builder, Value *condition, StringRef what) {
   if (const auto *known = dyn_cast<Constant>(condition))
     if (known->isNullValue())
       return;
-  std::string name = ("covpath.fault." + what).str();
-  Value *text = builder.GetInsertBlock()->getModule()->getNamedGlobal(name);
   callHook(builder, "covpath_check",
            {builder.CreateZExt(condition, builder.getInt32Ty()),
-            text ? text : builder.CreateGlobalString(what, name)});
+            textConstant(builder, what)});
 }
 
 void checkArithmetic(IRBuilder<> &builder, Instruction &operation) {
@@ -73,6 +79,49 @@ void checkConversion(IRBuilder<> &builder, Instruction &conversion) {
 }
 
 } // namespace
+
+void guardCall(CallBase &call, bool stopsPrograms) {
+  using format::harness::Reach;
+  using ir::LibcFunction;
+  StringRef name = ir::externalCallee(call);
+  LibcFunction callee = ir::libcFunction(name);
+  IRBuilder<> builder(&call);
+  if (callee.operation == LibcFunction::FailAssertion && call.arg_size() != 0)
+    callHook(builder, "covpath_assertion", call.getArgOperand(0));
+  if (name.empty() || name.starts_with("llvm.") ||
+      name.starts_with("covpath_") || callee.is(LibcFunction::Harmless) ||
+      ir::returnsTwice(call) || call.doesNotReturn())
+    return;
+  Reach reach = stopsPrograms && callee.is(LibcFunction::Starts) ? Reach::Always
+                : callee.is(LibcFunction::Deletes) ? Reach::IfDeniedOrMissing
+                                                   : Reach::IfDenied;
+  SmallVector<Value *> arguments{
+      textConstant(builder, name),
+      builder.getInt32(static_cast<uint32_t>(reach))};
+  arguments.push_back(callHook(builder, "covpath_before_call", arguments,
+                               builder.getInt32Ty()));
+  if (auto *invoke = dyn_cast<InvokeInst>(&call))
+    builder.SetInsertPoint(invoke->getNormalDest()->getFirstInsertionPt());
+  else
+    builder.SetInsertPoint(call.getNextNode());
+  callHook(builder, "covpath_after_call", arguments);
+}
+
+bool canFault(const Instruction &instruction) {
+  return instruction.getDebugLoc() &&
+         (instruction.mayReadOrWriteMemory() || instruction.isBinaryOp() ||
+          instruction.isTerminator() ||
+          isa<FPToSIInst, FPToUIInst>(instruction));
+}
+
+void addPlace(IRBuilderBase &builder, uint32_t place) {
+  builder
+      .CreateStore(
+          builder.getInt32(place),
+          sharedField(builder, offsetof(format::harness::Shared, place)),
+          /*isVolatile=*/true)
+      ->setNoSanitizeMetadata();
+}
 
 void addCheck(Instruction &instruction) {
   IRBuilder<> builder(&instruction);

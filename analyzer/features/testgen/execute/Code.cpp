@@ -18,22 +18,6 @@ using namespace llvm;
 namespace covpath::testgen {
 namespace {
 
-void addDataSymbols(Module &module, const DataSymbols &symbols) {
-  for (const auto &[name, table] : symbols) {
-    GlobalVariable *declared = module.getNamedGlobal(name);
-    if (!declared || !declared->isDeclaration() || declared->isThreadLocal())
-      continue;
-    Constant *bytes = ConstantDataArray::getString(
-        module.getContext(), table.bytes, /*AddNull=*/false);
-    auto *defined =
-        new GlobalVariable(module, bytes->getType(), table.isConstant,
-                           GlobalValue::InternalLinkage, bytes);
-    defined->setAlignment(Align(64));
-    declared->replaceAllUsesWith(defined);
-    declared->eraseFromParent();
-  }
-}
-
 /// Gives a local the harness's pattern, wherever it starts to live.
 void fill(AllocaInst &local, Instruction *before, bool isScalar) {
   IRBuilder<> builder(before);
@@ -102,6 +86,37 @@ void loosenCalls(Function &function) {
   }
 }
 
+std::optional<uint32_t> nodeAt(const ir::NodeStarts &starts,
+                               const Instruction &instruction) {
+  for (const BasicBlock *block : inverse_depth_first(instruction.getParent()))
+    if (auto found = starts.find(block); found != starts.end())
+      return found->second;
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<uint32_t>
+Code::Target::nodeOf(const Instruction &instruction) const {
+  return nodeAt(starts, instruction);
+}
+
+void addDataSymbols(Module &module, const DataSymbols &symbols) {
+  for (const auto &[name, table] : symbols) {
+    GlobalVariable *declared = module.getNamedGlobal(name);
+    if (!declared || !declared->isDeclaration() || declared->isThreadLocal())
+      continue;
+    Constant *bytes = ConstantDataArray::getString(
+        module.getContext(), table.bytes, /*AddNull=*/false);
+    auto *defined =
+        new GlobalVariable(module, bytes->getType(), table.isConstant,
+                           GlobalValue::InternalLinkage, bytes);
+    defined->setAlignment(Align(64));
+    declared->replaceAllUsesWith(defined);
+    declared->eraseFromParent();
+  }
+}
+
 bool hasNodes(const Function &function) {
   return any_of(instructions(function), [](const Instruction &instruction) {
     return instruction.hasMetadataOtherThanDebugLoc() &&
@@ -109,14 +124,42 @@ bool hasNodes(const Function &function) {
   });
 }
 
-} // namespace
+void prepareForHooks(Function &function) {
+  loosenCalls(function);
+  settleLocals(function);
+  dropClutter(function);
+}
 
-std::optional<uint32_t>
-Code::Target::nodeOf(const Instruction &instruction) const {
-  for (const BasicBlock *block : inverse_depth_first(instruction.getParent()))
-    if (auto found = starts.find(block); found != starts.end())
-      return found->second;
-  return std::nullopt;
+void forEachVisit(const Function &function, const ir::NodeStarts &starts,
+                  IRBuilderBase &builder,
+                  function_ref<Value *(const Value &)> twinOf,
+                  function_ref<void(uint32_t)> visit) {
+  using format::harness::Visit;
+  auto visitAtStart = [&](const BasicBlock &block, uint32_t node) {
+    auto *twin = cast<BasicBlock>(twinOf(block));
+    builder.SetInsertPoint(twin, twin->getFirstInsertionPt());
+    visit(node);
+  };
+  for (const BasicBlock &block : function) {
+    if (auto start = starts.find(&block); start != starts.end())
+      visitAtStart(block, start->second);
+    for (const Instruction &instruction : block) {
+      if (isa<ReturnInst>(instruction)) {
+        builder.SetInsertPoint(cast<Instruction>(twinOf(instruction)));
+        visit(Visit::returns);
+      } else if (ir::returnsTwice(instruction)) {
+        uint32_t node =
+            Visit::afterSetjmp + nodeAt(starts, instruction).value_or(0);
+        if (const auto *call = dyn_cast<InvokeInst>(&instruction)) {
+          visitAtStart(*call->getNormalDest(), node);
+          continue;
+        }
+        builder.SetInsertPoint(
+            cast<Instruction>(twinOf(instruction))->getNextNode());
+        visit(node);
+      }
+    }
+  }
 }
 
 CallInst *callHook(IRBuilderBase &builder, StringRef name,
@@ -159,13 +202,9 @@ Expected<Code> makeCode(ir::Modules modules, ArrayRef<Subject> subjects,
     code.targets.push_back({&function, &addThunk(entry, function, predicate),
                             ir::placeNodes(function)});
   }
-  for (Function &function : *code.module) {
-    if (function.isDeclaration() || function.hasFnAttribute(Attribute::Naked))
-      continue;
-    loosenCalls(function);
-    settleLocals(function);
-    dropClutter(function);
-  }
+  for (Function &function : *code.module)
+    if (!function.isDeclaration() && !function.hasFnAttribute(Attribute::Naked))
+      prepareForHooks(function);
   return code;
 }
 

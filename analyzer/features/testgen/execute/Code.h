@@ -20,6 +20,17 @@ struct Site {
   bool isBefore = false; ///< Otherwise the event has the result.
 };
 
+/// Calls `visit` at each point where a function enters a node or returns, with
+/// the builder there and the node as a `Visit` has it. `twinOf` leads to the
+/// copy of the function that gets the hooks.
+void forEachVisit(const llvm::Function &function, const ir::NodeStarts &starts,
+                  llvm::IRBuilderBase &builder,
+                  function_ref<llvm::Value *(const llvm::Value &)> twinOf,
+                  function_ref<void(uint32_t)> visit);
+
+/// Defines the data that only the binaries hold.
+void addDataSymbols(llvm::Module &module, const DataSymbols &symbols);
+
 struct Code {
   struct Target {
     /// The harness calls the thunk, which unpacks the arguments for the
@@ -57,6 +68,23 @@ std::unique_ptr<llvm::Module> addHooks(Code &code, bool isWatched);
 /// needs one. These stand in for UBSan, which needs the source and is far
 /// slower.
 void addCheck(llvm::Instruction &instruction);
+
+/// Lets a hook follow each call, gives unset locals the harness's pattern, and
+/// puts the locals into SSA form.
+void prepareForHooks(llvm::Function &function);
+
+/// Whether the function has a graph.
+bool hasNodes(const llvm::Function &function);
+
+/// Makes the harness stop at a call of the C library that fails an assertion,
+/// or that confinement blocks. If it `stopsPrograms`, it also stops before any
+/// other program is started, whose doings it could not see.
+void guardCall(llvm::CallBase &call, bool stopsPrograms);
+
+/// Whether a fault can be laid at the instruction's line.
+bool canFault(const llvm::Instruction &instruction);
+/// Tells the harness that what follows lies at this place.
+void addPlace(llvm::IRBuilderBase &builder, uint32_t place);
 
 /// The thunk takes the addresses of the arguments and of the result.
 /// `predicate` may be null.

@@ -173,40 +173,19 @@ private:
   void addVisits(const Code::Target &target, uint32_t index) {
     moveToStart(target.function->getEntryBlock());
     Value *call = callHook(builder, "covpath_enter", {}, builder.getInt32Ty());
-    auto visit = [&](uint32_t node) {
-      callHook(builder, "covpath_visit",
-               {call, builder.getInt32(index), builder.getInt32(node)});
-    };
-    for (const BasicBlock &block : *target.function) {
-      if (auto start = target.starts.find(&block);
-          start != target.starts.end()) {
-        moveToStart(block);
-        visit(start->second);
-      }
-      for (const Instruction &instruction : block) {
-        if (isa<ReturnInst>(instruction)) {
-          builder.SetInsertPoint(&twinOf(instruction));
-          visit(wire::Visit::returns);
-        } else if (ir::returnsTwice(instruction)) {
-          moveAfter(instruction);
-          visit(wire::Visit::afterSetjmp +
-                target.nodeOf(instruction).value_or(0));
-        }
-      }
-    }
+    forEachVisit(
+        *target.function, target.starts, builder,
+        [&](const Value &original) { return &twinOf(original); },
+        [&](uint32_t node) {
+          callHook(builder, "covpath_visit",
+                   {call, builder.getInt32(index), builder.getInt32(node)});
+        });
   }
 
   void notePlace(const Instruction &instruction) {
-    if (!instruction.getDebugLoc() ||
-        !(instruction.mayReadOrWriteMemory() || instruction.isBinaryOp() ||
-          instruction.isTerminator() ||
-          isa<FPToSIInst, FPToUIInst>(instruction)))
+    if (!canFault(instruction))
       return;
-    builder
-        .CreateStore(builder.getInt32(code.places.size()),
-                     sharedField(builder, offsetof(wire::Shared, place)),
-                     /*isVolatile=*/true)
-        ->setNoSanitizeMetadata();
+    addPlace(builder, code.places.size());
     code.places.push_back(&instruction);
   }
 
@@ -214,8 +193,7 @@ private:
     CallBase &call = twinOf(original);
     using ir::LibcFunction;
     LibcFunction callee = ir::libcFunction(ir::externalCallee(original));
-    if (callee.operation == LibcFunction::FailAssertion && call.arg_size() != 0)
-      callHook(builder, "covpath_assertion", call.getArgOperand(0));
+    guardCall(call, /*stopsPrograms=*/false);
     if (callee.is(LibcFunction::Drifts) && call.getType()->isIntegerTy()) {
       Value *drift = builder.CreateTrunc(
           callHook(builder, "covpath_drift", {}, builder.getInt64Ty()),

@@ -4,10 +4,8 @@
 
 #include "support/DebugLog.h"
 
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
-#include <cstring>
 #include <sys/wait.h>
 
 using namespace llvm;
@@ -20,32 +18,13 @@ namespace {
 constexpr uint64_t commandWork = 50, workerWork = 1200, crashWork = 3000,
                    stepsPerWork = 20;
 
-/// The function may have overwritten anything that is shared.
-std::string textIn(const char (&field)[256]) {
-  return {field, strnlen(field, sizeof(field))};
-}
-
-std::string endingText(int status) {
-  if (WIFEXITED(status))
-    return fmt::format("it ends the program, with exit code {}",
-                       WEXITSTATUS(status));
-  return fmt::format("it crashes with signal {} ({})", WTERMSIG(status),
-                     strsignal(WTERMSIG(status)));
-}
-
-std::string typeNamed(const std::string &mangled) {
-  std::string name = demangle("_ZTS" + StringRef(mangled).ltrim('*').str());
-  StringRef rest = name;
-  return rest.consume_front("typeinfo name for ") ? rest.str() : "unknown";
-}
-
 } // namespace
 
 Expected<Runner> Runner::start(const Program &program, const Settings &settings,
                                bool isSecond) {
   Runner runner(program, settings, isSecond);
   runner.server =
-      COVPATH_TRY(Server::start(program.path, settings.folder, isSecond));
+      COVPATH_TRY(Server::start(program.path, settings, isSecond));
   return runner;
 }
 
@@ -109,7 +88,7 @@ Observation Runner::call(const Step &step, const Signature &signature,
   Observation outcome = judge(step.function, signature, result);
   if (result == Server::Result::Lost)
     if (auto again = valueOrLog(
-            Server::start(program->path, settings.folder, isSecond))) {
+            Server::start(program->path, settings, isSecond))) {
       spent += workerWork * (server->workersUsed() + 10);
       server = std::move(*again);
     }
@@ -123,10 +102,6 @@ void Runner::describeFault(const Signature &signature,
   constexpr uint64_t near = 1 << 15;
   uint64_t address = shared().reply.faultAddress, least = near;
   std::string kind = textIn(shared().reply.detail);
-  outcome.what = address == 0 ? kind : "ASan reports " + kind;
-  if (is_contained({"out-of-memory", "allocation-size-too-big"}, kind))
-    outcome.what = fmt::format("it takes more than {} MB of memory",
-                               wire::maxHeapBytes >> 20);
   for (auto [block, held] : zip(shared().blocks, blocks)) {
     // A wide access that starts within a block can only end behind it.
     bool isWithin = address - block.address < block.size;
@@ -171,6 +146,8 @@ Observation Runner::judge(uint32_t entry, const Signature &signature,
     spent += crashWork;
   if (result == Server::Result::TimedOut)
     spent += static_cast<uint64_t>(settings.seconds * 1e6);
+  if (!isOver)
+    outcome.what = server->failureText(result);
   if (reply.phase == wire::Phase::Predicate) {
     outcome = {Observation::Illegal, "the predicate does not accept it"};
   } else if (isOver) {
@@ -180,19 +157,13 @@ Observation Runner::judge(uint32_t entry, const Signature &signature,
   } else if (reply.stop == wire::Stop::Assertion) {
     if (!place || place->getFunction() == code().targets[entry].function)
       outcome.kind = Observation::Illegal;
-    outcome.what =
-        fmt::format("the assertion `{}` fails", textIn(reply.detail));
+  } else if (reply.stop == wire::Stop::Blocked) {
+    outcome.kind = Observation::Unusable;
   } else if (reply.stop == wire::Stop::Fault) {
     describeFault(signature, outcome);
   } else if (reply.stop == wire::Stop::TooLong ||
              result == Server::Result::TimedOut) {
     outcome.kind = Observation::TooLong;
-    outcome.what =
-        fmt::format("it does not return within {} s", settings.seconds);
-  } else {
-    outcome.what = result == Server::Result::Ended
-                       ? endingText(shared().status)
-                       : "it ends the process that runs it";
   }
   return outcome;
 }

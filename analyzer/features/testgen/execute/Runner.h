@@ -34,10 +34,7 @@ struct RunOptions {
 
 class Runner {
 public:
-  struct Settings {
-    std::string folder; ///< It makes a folder of its own in there.
-    double seconds;     ///< For one call.
-  };
+  using Settings = Server::Settings;
 
   static Expected<Runner> start(const Program &program,
                                 const Settings &settings,

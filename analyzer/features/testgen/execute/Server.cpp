@@ -3,11 +3,13 @@
 #include "testgen/execute/Server.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <csignal>
 #include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -46,14 +48,14 @@ std::vector<std::string> environmentFor(bool isSecond) {
 } // namespace
 
 Expected<std::unique_ptr<Server>> Server::start(const std::string &program,
-                                                const std::string &folder,
+                                                const Settings &settings,
                                                 bool isSecond) {
   SmallString<128> own;
   std::error_code problem =
-      sys::fs::createUniqueDirectory(folder + "/run", own);
+      sys::fs::createUniqueDirectory(settings.folder + "/run", own);
   std::unique_ptr<Server> server(new Server(std::string(own)));
   if (Error error = problem ? errorCodeToError(problem)
-                            : server->spawn(program, isSecond))
+                            : server->spawn(program, settings, isSecond))
     return failure("cannot start the program that runs the functions: {}",
                    toString(std::move(error)));
   if (!server->awaitWorker())
@@ -64,7 +66,14 @@ Expected<std::unique_ptr<Server>> Server::start(const std::string &program,
   return server;
 }
 
-Error Server::spawn(const std::string &program, bool isSecond) {
+Error Server::spawn(const std::string &program, const Settings &settings,
+                    bool isSecond) {
+  callSeconds = settings.seconds;
+  std::string start = folder;
+  if (!settings.mayWriteWhereItStarts) {
+    start = settings.folder + "/empty";
+    COVPATH_TRY(errorCodeToError(sys::fs::create_directory(start)));
+  }
   std::array<int, 2> ends{-1, -1};
   int file = memfd_create("covpath", MFD_CLOEXEC);
   auto release = make_scope_exit([&] {
@@ -86,7 +95,7 @@ Error Server::spawn(const std::string &program, bool isSecond) {
                       {file, wire::memoryDescriptor}},
       .fixesAddresses = !isSecond};
   child.emplace(COVPATH_TRY(process::Child::start(
-      {{program}, folder, environmentFor(isSecond)}, options)));
+      settings.confinement.apply({{program}, start, environmentFor(isSecond)}, folder), options)));
   return Error::success();
 }
 
@@ -135,6 +144,42 @@ Server::Result Server::command(Message message, double seconds) {
     result = await(startSeconds);
   while (result == Result::Done);
   return result == Result::Ended ? Result::TimedOut : Result::Lost;
+}
+
+std::string Server::failureText(Result result) const {
+  const wire::Reply &reply = memory->reply;
+  std::string detail = textIn(reply.detail);
+  if (reply.stop == wire::Stop::Assertion)
+    return fmt::format("the assertion `{}` fails", detail);
+  if (reply.stop == wire::Stop::Blocked)
+    return fmt::format(
+        "{} reaches for a file, the network or another process",
+        detail.empty() ? "it" : "its call of `" + demangle(detail) + "`");
+  if (reply.stop == wire::Stop::Fault) {
+    if (is_contained({"out-of-memory", "allocation-size-too-big"}, detail))
+      return fmt::format("it takes more than {} MB of memory",
+                         wire::maxHeapBytes >> 20);
+    return reply.faultAddress == 0 ? detail : "ASan reports " + detail;
+  }
+  if (reply.stop == wire::Stop::TooLong || result == Result::TimedOut)
+    return fmt::format("it does not return within {} s", callSeconds);
+  if (result != Result::Ended)
+    return "it ends the process that runs it";
+  if (WIFEXITED(memory->status))
+    return fmt::format("it ends the program, with exit code {}",
+                       WEXITSTATUS(memory->status));
+  return fmt::format("it crashes with signal {} ({})", WTERMSIG(memory->status),
+                     strsignal(WTERMSIG(memory->status)));
+}
+
+std::string textIn(const char (&field)[256]) {
+  return {field, strnlen(field, sizeof(field))};
+}
+
+std::string typeNamed(StringRef mangled) {
+  std::string name = demangle("_ZTS" + mangled.ltrim('*').str());
+  StringRef rest = name;
+  return rest.consume_front("typeinfo name for ") ? rest.str() : "unknown";
 }
 
 void Server::refresh() {

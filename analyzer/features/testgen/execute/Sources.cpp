@@ -4,6 +4,7 @@
 
 #include "ir/Bitcode.h"
 #include "process/ScratchFolder.h"
+#include "process/Workers.h"
 #include "support/DebugLog.h"
 #include "support/Paths.h"
 
@@ -30,6 +31,18 @@ Flags includeFolders(const format::Module &module, const std::string &root) {
 }
 
 } // namespace
+
+Flags undefinedBehaviourFlags() {
+  return {"-fsanitize=undefined", "-fno-sanitize=vptr,function",
+          "-fno-sanitize-recover=all"};
+}
+
+std::string uncheckedNote(const std::string &what, const std::string &why) {
+  return fmt::format("UBSan does not watch {}, so less undefined behaviour is "
+                     "found there: {}. If it needs flags, give them with "
+                     "--cflags",
+                     what, why);
+}
 
 const Flags &Sources::flagsOf(MapId map) {
   auto [known, isNew] = flags.try_emplace(map);
@@ -62,15 +75,31 @@ Expected<const Sources::Compiled *> Sources::compile(MapId map, bool isCxx) {
       COVPATH_TRY(process::ScratchFolder::create());
   Flags arguments = flagsOf(map);
   append_range(arguments, toolchain.compileFlags);
+  append_range(arguments, undefinedBehaviourFlags());
   append_range(arguments,
-               Flags{"-c", "-emit-llvm", "-w", "-O0", "-gline-tables-only",
-                     "-fsanitize=undefined", "-fno-sanitize=vptr,function",
-                     "-fno-sanitize-recover=all", "-x", isCxx ? "c++" : "c",
+               Flags{"-c", "-emit-llvm", "-w", "-O0", "-gline-tables-only", "-x", isCxx ? "c++" : "c",
                      path, "-o", scratch.path("checked.bc")});
   result.complaint = COVPATH_TRY(toolchain.run(arguments));
   if (result.complaint.empty())
     result.bitcode = contentsOf(scratch.path("checked.bc"));
   return &result;
+}
+
+void Sources::compileAll(const std::map<MapId, bool> &maps, size_t parallel) {
+  std::vector<std::pair<MapId, bool>> list(maps.begin(), maps.end());
+  std::erase_if(list, [&](auto one) { return results.contains(one.first); });
+  process::runTasks<Compiled>(
+      list.size(), {0, parallel},
+      [&](size_t index, process::Send<Compiled> send) -> Error {
+        send(*COVPATH_TRY(compile(list[index].first, list[index].second)));
+        return Error::success();
+      },
+      [&](size_t index, process::TaskResult<Compiled> task) {
+        // A failure comes again, with its cause, when the result is needed.
+        if (!task.replies.empty())
+          results[list[index].first] = std::move(task.replies.front());
+        return true;
+      });
 }
 
 Expected<std::string> Sources::checkAsCxx(MapId map) {

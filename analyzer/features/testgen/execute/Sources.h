@@ -7,6 +7,12 @@
 
 namespace covpath::testgen {
 
+/// They make clang add UBSan's checks.
+Flags undefinedBehaviourFlags();
+
+/// For when `what` does not compile with those.
+std::string uncheckedNote(const std::string &what, const std::string &why);
+
 class Sources {
 public:
   Sources(const store::Data &data, const graph::Project &project,
@@ -16,8 +22,13 @@ public:
   struct Compiled {
     std::string bitcode;   ///< With UBSan's checks; empty if it has failed.
     std::string complaint; ///< Then why.
+
+    static void fields(auto &self, auto &io) { io(self.bitcode, self.complaint); }
   };
   Expected<const Compiled *> compile(MapId map, bool isCxx);
+
+  /// Does so for several at once. Each map comes with whether it is C++.
+  void compileAll(const std::map<MapId, bool> &maps, size_t parallel);
 
   /// Returns the compiler's complaint, if a source of C is no valid C++.
   Expected<std::string> checkAsCxx(MapId map);

@@ -43,21 +43,29 @@ Expected<std::unique_ptr<TargetMachine>> machineFor(const Module &module) {
       CodeGenOptLevel::None));
 }
 
-/// What clang does at -O0, and then ASan's instrumentation.
-void lower(Module &module, TargetMachine &machine, bool checksMemory) {
+/// What it takes to run LLVM's passes.
+struct Passes {
+  explicit Passes(TargetMachine *machine) : builder(machine) {
+    builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(cycles);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, cycles, modules);
+  }
+
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager cycles;
   ModuleAnalysisManager modules;
-  PassBuilder builder(&machine);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(cycles);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, cycles, modules);
+  PassBuilder builder;
+};
+
+/// What clang does at -O0, and then ASan's instrumentation.
+void lower(Module &module, TargetMachine &machine, MemoryChecks checks) {
+  Passes own(&machine);
   ModulePassManager passes =
-      builder.buildO0DefaultPipeline(OptimizationLevel::O0);
-  if (checksMemory) {
+      own.builder.buildO0DefaultPipeline(OptimizationLevel::O0);
+  if (checks != MemoryChecks::None) {
     for (Function &function : module)
       if (!function.isDeclaration())
         function.addFnAttr(Attribute::SanitizeAddress);
@@ -68,17 +76,28 @@ void lower(Module &module, TargetMachine &machine, bool checksMemory) {
     passes.addPass(AddressSanitizerPass(options, /*UseGlobalGC=*/false,
                                         /*UseOdrIndicator=*/false));
   }
-  passes.run(module, modules);
+  passes.run(module, own.modules);
+  if (checks != MemoryChecks::Recovering)
+    return;
+  for (StringRef access : {"load", "store"})
+    for (int size : {1, 2, 4, 8})
+      if (Function *check =
+              module.getFunction(fmt::format("__asan_{}{}", access, size)))
+        check->replaceAllUsesWith(
+            module
+                .getOrInsertFunction(fmt::format("covpath_access{}", size),
+                                     check->getFunctionType())
+                .getCallee());
 }
 
-Error writeObject(Module &module, bool checksMemory, const std::string &path) {
+Error writeObject(Module &module, MemoryChecks checks, const std::string &path) {
   std::string problem;
   raw_string_ostream problems(problem);
   if (verifyModule(module, &problems))
     return failure("the code is not valid once it has hooks: {}", problem);
   std::unique_ptr<TargetMachine> machine = COVPATH_TRY(machineFor(module));
   module.setDataLayout(machine->createDataLayout());
-  lower(module, *machine, checksMemory);
+  lower(module, *machine, checks);
   SmallString<0> bytes;
   raw_svector_ostream out(bytes);
   legacy::PassManager passes;
@@ -104,6 +123,30 @@ std::set<std::string> undefinedSymbols(StringRef printed) {
 
 } // namespace
 
+void dropUnfitStandards(Flags &flags, bool isCxx) {
+  std::erase_if(flags, [&](StringRef flag) {
+    return flag.starts_with("-std=") &&
+           (flag.contains("++") != isCxx ||
+            is_contained({"89", "90", "98", "03"}, flag.take_back(2)));
+  });
+}
+
+void runPasses(Module &module, StringRef pipeline) {
+  Passes own(nullptr);
+  ModulePassManager passes;
+  cantFail(own.builder.parsePassPipeline(passes, pipeline));
+  passes.run(module, own.modules);
+}
+
+void Toolchain::internalize(Module &module) const {
+  if (linkFlags.empty())
+    internalizeModule(module, [](const GlobalValue &value) {
+      const auto *function = dyn_cast<Function>(&value);
+      return value.getName().starts_with("covpath_") ||
+             (function && function->hasFnAttribute(exportedAttribute));
+    });
+}
+
 Expected<std::string> Toolchain::run(ArrayRef<std::string> arguments,
                                      std::string *printed) const {
   format::Launch launch{compiler, "", {"LC_ALL=C"}};
@@ -121,14 +164,10 @@ Expected<std::string> Toolchain::run(ArrayRef<std::string> arguments,
 }
 
 Expected<std::set<std::string>>
-Toolchain::build(Module &module, bool checksMemory, bool isCxx,
+Toolchain::build(Module &module, MemoryChecks checks, bool isCxx,
                  const std::string &path) const {
-  // The harness must not call a user's own `read` or `malloc`.
-  if (linkFlags.empty())
-    internalizeModule(module, [](const GlobalValue &value) {
-      return value.getName().starts_with("covpath_");
-    });
-  COVPATH_TRY(writeObject(module, checksMemory, path + ".o"));
+  internalize(module);
+  COVPATH_TRY(writeObject(module, checks, path + ".o"));
   std::vector<std::string> arguments{"-fsanitize=address,undefined",
                                      "-no-pie",
                                      "-Wl,--no-demangle,-S,-z,now",

@@ -14,7 +14,7 @@ using namespace llvm;
 namespace covpath::testgen {
 namespace {
 
-constexpr size_t maxConstants = 600, maxWordSize = 64;
+constexpr size_t maxWordSize = 64;
 
 using Constants = SetVector<const Constant *>;
 
@@ -33,10 +33,9 @@ void addOperands(const Instruction &instruction, Constants &found) {
 
 } // namespace
 
-Dictionary::Dictionary(const Function &function) {
-  Constants found;
-  found.insert(&function);
-  for (size_t next = 0; next < std::min(found.size(), maxConstants); ++next) {
+Dictionary::Dictionary(ArrayRef<const Function *> functions, size_t most) {
+  Constants found(functions.begin(), functions.end());
+  for (size_t next = 0; next < std::min(found.size(), most); ++next) {
     const Constant &constant = *found[next];
     const auto *text = dyn_cast<ConstantDataArray>(&constant);
     if (const auto *body = dyn_cast<Function>(&constant)) {
@@ -53,7 +52,7 @@ Dictionary::Dictionary(const Function &function) {
     } else if (text && text->isString()) {
       for (StringRef word : split(text->getAsString(), '\0'))
         if (!word.empty() && word.size() <= maxWordSize &&
-            words.size() < maxConstants)
+            words.size() < most)
           words.push_back(word.str());
     } else {
       for (const Value *operand : constant.operands())

@@ -11,7 +11,10 @@ namespace covpath::testgen {
 struct Dictionary {
   Dictionary() = default;
   /// From the function and its nearest callees.
-  explicit Dictionary(const llvm::Function &function);
+  explicit Dictionary(const llvm::Function &function)
+      : Dictionary({&function}, 600) {}
+  /// It looks at no more than `most` functions and constants.
+  Dictionary(llvm::ArrayRef<const llvm::Function *> functions, size_t most);
 
   std::vector<int64_t> integers;
   std::vector<double> floats;

@@ -14,7 +14,6 @@ using namespace llvm;
 using covpath::source::SourceText;
 
 namespace covpath::testgen {
-namespace {
 
 bool soundsLikeLength(StringRef name) {
   static const Regex pattern(
@@ -29,6 +28,8 @@ bool soundsLikeEnd(StringRef name) {
   return name == "end" || name == "last" || name.ends_with("_end") ||
          name.ends_with("End");
 }
+
+namespace {
 
 class Guesser {
 public:

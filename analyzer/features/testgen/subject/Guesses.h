@@ -15,4 +15,9 @@ void guessShapes(llvm::Function &function,
                  ArrayRef<const source::SourceText *> texts,
                  Signature &signature);
 
+/// Whether a parameter's name suggests a number of elements.
+bool soundsLikeLength(StringRef name);
+/// Whether it suggests a pointer past the last element.
+bool soundsLikeEnd(StringRef name);
+
 } // namespace covpath::testgen

@@ -105,7 +105,8 @@ public:
     shapes = COVPATH_TRY(parseSettings("--param", request.shapes));
     assumptions = COVPATH_TRY(parseSettings("--assume", request.assumptions));
     for (FunctionId id : project.functions.ids())
-      COVPATH_TRY(consider(id));
+      if (request.wantsTables)
+        COVPATH_TRY(consider(id));
     for (const graph::SkippedFunction &skipped : project.skipped)
       subjects.refusals.push_back(
           {skipped.name, "it is not measured: " + skipped.reason});

@@ -1,0 +1,74 @@
+// The summary of `covpath generate`, as JSON.
+
+#include "report/Json.h"
+#include "testgen/Summary.h"
+#include "testgen/SummaryParts.h"
+#include "testgen/sequences/emit/Section.h"
+
+using namespace llvm;
+using namespace covpath::report;
+
+namespace covpath::testgen {
+namespace {
+
+void writeTests(json::OStream &json, const Generation &generation) {
+  auto write = [&](const std::string &name, StringRef form, size_t calls) {
+    json.object([&] {
+      json.attribute("name", validUtf8(name));
+      json.attribute("form", form);
+      json.attribute("calls", calls);
+    });
+  };
+  for (auto [subject, result] : zip(generation.subjects.chosen, generation.results))
+    for (size_t row = 1; row <= result.tests.size(); ++row)
+      write(fmt::format("{}, row {}", subject.signature.name, row), "row", 1);
+  if (!generation.sequences)
+    return;
+  const sequences::Interface &interface = generation.sequences->interface;
+  for (const sequences::NamedTest &test : generation.sequences->tests)
+    write(test.name, "sequence", count_if(test.calls, [&](const sequences::Call &call) {
+            return interface.operations[call.id()].role == sequences::Operation::Public;
+          }));
+}
+
+void writeFindings(json::OStream &json, const Generation &generation) {
+  auto write = [&](const auto &finding, StringRef kind, const std::string &program) {
+    json.object([&] {
+      json.attribute("kind", kind);
+      json.attribute("what", validUtf8(finding.what));
+      json.attribute("file", textOrNull(shownPath(generation.project, finding.file)));
+      json.attribute("line", numberOrNull(finding.line));
+      json.attribute("code", validUtf8(program));
+    });
+  };
+  for (const SubjectResult &result : generation.results)
+    for (const Finding &finding : result.findings)
+      if (finding.kind == Observation::Fault || finding.kind == Observation::TooLong)
+        write(finding, "input", finding.call);
+  if (generation.sequences)
+    for (const sequences::Fault &fault : generation.sequences->faults)
+      write(fault, fault.isBlocked ? "blocked" : fault.misuse.empty() ? "bug" : "misuse",
+            programFor(generation.sequences->interface, fault));
+}
+
+} // namespace
+
+void writeGenerationJson(raw_ostream &out, const Generation &generation) {
+  writeDocument(out, [&](json::OStream &json) {
+    json.attribute("criterion", generation.coverage.criterion.name);
+    json.attributeArray("tests", [&] { writeTests(json, generation); });
+    json.attributeArray("findings", [&] { writeFindings(json, generation); });
+    writeObjects(json, "refused", refusalsOf(generation), [&](const Refusal &refusal) {
+      json.attribute("function", validUtf8(refusal.function));
+      json.attribute("reason", validUtf8(refusal.reason));
+    });
+    if (const auto &result = generation.sequences) {
+      json.attribute("public_functions", result->named.count());
+      json.attribute("called_functions", (BitVector(result->called) &= result->named).count());
+    }
+    writeTotals(json, totalsOf(generation, generation.before), "before");
+    writeTotals(json, totalsOf(generation, generation.after), "after");
+  });
+}
+
+} // namespace covpath::testgen

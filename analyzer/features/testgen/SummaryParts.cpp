@@ -1,0 +1,88 @@
+// What the summaries of tables and of sequences share.
+
+#include "testgen/SummaryParts.h"
+
+#include "report/Table.h"
+#include "support/Text.h"
+
+using namespace llvm;
+
+namespace covpath::testgen {
+
+void writeSection(raw_ostream &out, const std::string &heading,
+                  const Section &lines) {
+  if (lines.empty())
+    return;
+  out << "\n";
+  report::writeStyled(out, printable(heading), report::Color::SAVEDCOLOR, /*bold=*/true);
+  out << "\n";
+  for (const std::string &line : lines)
+    out << printable(line) << "\n";
+}
+
+std::string shownPath(const graph::Project &project, const std::string &file) {
+  for (FileId id : reverse(project.files.ids()))
+    if (StringRef path = project.files[id].path;
+        path == file || path.ends_with("/" + file))
+      return project.files[id].shown;
+  return file;
+}
+
+std::string placed(const graph::Project &project, const std::string &file,
+                   uint32_t line, const std::string &what) {
+  return line == 0 ? what : fmt::format("{}:{}: {}", shownPath(project, file), line, what);
+}
+
+Status statusGiven(const Requirement &requirement, bool isCovered) {
+  if (isCovered)
+    return Status::Covered;
+  return requirement.status == Status::Covered ? Status::Open
+                                               : requirement.status;
+}
+
+std::vector<FunctionId> functionsOf(const Generation &generation) {
+  std::vector<FunctionId> functions;
+  if (generation.sequences)
+    return generation.project.functions.ids();
+  for (const Subject &subject : generation.subjects.chosen)
+    functions.push_back(subject.function);
+  return functions;
+}
+
+Totals totalsOf(const Generation &generation, FunctionId function,
+                const BitVector &covered) {
+  Totals totals;
+  size_t next = generation.coverage.functions[function].firstRequirement;
+  for (const Requirement &requirement : generation.coverage.requirementsOf(function))
+    totals.count(statusGiven(requirement, covered[next++]));
+  return totals;
+}
+
+Totals totalsOf(const Generation &generation, const BitVector &covered) {
+  Totals totals;
+  for (FunctionId function : functionsOf(generation))
+    totals += totalsOf(generation, function, covered);
+  return totals;
+}
+
+std::vector<Refusal> refusalsOf(const Generation &generation) {
+  std::vector<Refusal> refusals = generation.subjects.refusals;
+  if (!generation.sequences)
+    return refusals;
+  // A function without a table is no loss, if the sequences reach it.
+  std::set<std::string> reached;
+  for (FunctionId id : generation.project.functions.ids())
+    if (totalsOf(generation, id, generation.after).covered != 0)
+      reached.insert(generation.project.functions[id].name);
+  const sequences::Result &result = *generation.sequences;
+  for (auto [index, function] : enumerate(result.interface.functions))
+    if (result.named[index] && !function.refusal.empty())
+      reached.insert(function.name);
+  std::erase_if(refusals, [&](const Refusal &one) { return reached.contains(one.function); });
+  for (auto [index, function] : enumerate(result.interface.functions))
+    if (result.named[index] && !result.called[index] && !function.refusal.empty())
+      refusals.push_back({function.name, function.refusal});
+  return refusals;
+}
+
+} // namespace covpath::testgen

@@ -1,0 +1,165 @@
+// Gives each test a name and a comment that say what it is for.
+
+#include "testgen/sequences/emit/Descriptions.h"
+
+#include "graph/Names.h"
+#include "report/Sentences.h"
+#include "testgen/sequences/select/Goals.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace covpath::testgen::sequences {
+namespace {
+
+constexpr size_t maxCommentedGoals = 2;
+
+/// As a part of an identifier.
+std::string stemOf(StringRef qualified) {
+  auto [scope, own] = qualified.rsplit("::");
+  if (own.empty())
+    std::swap(scope, own);
+  scope = scope.split('<').first;
+  scope = scope.substr(scope.rfind(':') + 1);
+  std::string name = own.starts_with("operator") ? "operator" : own.split('<').first.str();
+  if (!scope.empty() && scope != name)
+    name = scope.str() + "_" + name;
+  return StringRef(identifier(name)).trim('_').str();
+}
+
+class Describer {
+public:
+  Describer(const Interface &interface, const graph::Project &project,
+            const Coverage &coverage, ArrayRef<mutants::Mutant> mutants,
+            ArrayRef<Test> tests)
+      : interface(interface), project(project), coverage(coverage), mutants(mutants) {
+    for (const Test &test : tests)
+      for (uint32_t goal : test.goals)
+        ++meeters[goal];
+  }
+
+  /// Returns where it belongs in the file.
+  graph::Location describe(NamedTest &test) const {
+    // What no other test does comes first.
+    GoalList goals = test.goals;
+    std::ranges::stable_sort(goals, {}, [&](uint32_t goal) {
+      return std::pair(meeters.lookup(goal), !functionOf(goal));
+    });
+    size_t own = count_if(goals, [&](uint32_t goal) { return meeters.lookup(goal) == 1; });
+    goals.resize(std::min(goals.size(), std::max<size_t>(own, 1)));
+    size_t untold = 0;
+    for (uint32_t goal : goals) {
+      std::string line = lineFor(goal);
+      if (is_contained(test.comment, line))
+        continue;
+      if (test.comment.size() < maxCommentedGoals)
+        test.comment.push_back(std::move(line));
+      else
+        ++untold;
+    }
+    if (untold != 0)
+      test.comment.back() += fmt::format("; and {} more", untold);
+    std::optional<FunctionId> function = goals.empty() ? std::nullopt : functionOf(goals[0]);
+    name(test, function ? graph::Name(project.functions[*function].symbol).qualified : "");
+    return function ? project.functions[*function].location : graph::Location();
+  }
+
+private:
+  std::optional<FunctionId> functionOf(uint32_t goal) const {
+    if (Goal::kindOf(goal) == Goal::Kill)
+      return mutants[Goal::which(goal)].function;
+    if (Goal::kindOf(goal) == Goal::Cover)
+      return covpath::functionOf(coverage, RequirementId{Goal::which(goal)});
+    return std::nullopt;
+  }
+
+  std::string lineFor(uint32_t goal) const {
+    uint32_t which = Goal::which(goal);
+    if (Goal::kindOf(goal) == Goal::Call)
+      return "Calls " + interface.functions[which].name;
+    if (Goal::kindOf(goal) == Goal::Branch)
+      return "Takes a branch of a header's own code";
+    graph::Function function = project.functions[*functionOf(goal)];
+    function.name = graph::Name(function.symbol).qualified;
+    if (Goal::kindOf(goal) == Goal::Kill)
+      return fmt::format("{}, line {}: fails if {}", function.name,
+                         mutants[which].location.line, mutants[which].description);
+    report::Sentence sentence =
+        report::Narrator(function).describe(coverage.requirements[RequirementId{which}]);
+    return fmt::format("{}, line {}: {}", function.name, sentence.location.line,
+                       sentence.text);
+  }
+
+  /// The call that the test is most likely about.
+  size_t mainCall(const Test &test, StringRef covered) const {
+    auto rank = [&](size_t index) {
+      const Operation &operation = interface.operations[test.calls[index].id()];
+      return std::tuple(operation.role == Operation::Public,
+                        test.calls[index].failingAllocation != 0,
+                        operation.name == covered, index < test.firstFreeing,
+                        !operation.isObserver(), index);
+    };
+    return std::ranges::max(to_vector(seq(test.calls.size())), {}, rank);
+  }
+
+  void name(NamedTest &test, StringRef covered) const {
+    size_t index = mainCall(test, covered);
+    const Call &call = test.calls[index];
+    test.name = stemOf(interface.operations[call.id()].name);
+    auto gives = [&](wire::Note::Kind kind) {
+      return any_of(test.checks, [&](const Check &check) {
+        return check.kind == kind && check.variable.slot == 0 && check.call == index;
+      });
+    };
+    if (call.failingAllocation != 0) {
+      test.name += "_without_memory";
+      test.comment.insert(test.comment.begin(), "An error path: an allocation fails.");
+    } else if (is_contained(call.arguments, Argument{Argument::Null})) {
+      test.name += "_with_null";
+    } else if (gives(wire::Note::Threw)) {
+      test.name += "_throws";
+    } else if (gives(wire::Note::Null)) {
+      test.name += "_gives_null";
+    }
+    if (any_of(test.calls, [&](const Call &one) {
+          return interface.operations[one.id()].name.starts_with("failing_");
+        }))
+      test.comment.insert(test.comment.begin(), "An error path: reading and writing fail.");
+    if (!covered.empty() && covered != interface.operations[call.id()].name)
+      test.name += "_in_" + stemOf(covered);
+  }
+
+  const Interface &interface;
+  const graph::Project &project;
+  const Coverage &coverage;
+  ArrayRef<mutants::Mutant> mutants;
+  DenseMap<uint32_t, size_t> meeters; ///< How many tests meet each goal.
+};
+
+} // namespace
+
+std::vector<NamedTest> describe(const Interface &interface,
+                                const graph::Project &project,
+                                const Coverage &coverage,
+                                ArrayRef<mutants::Mutant> mutants,
+                                std::vector<Test> tests) {
+  Describer describer(interface, project, coverage, mutants, tests);
+  std::multimap<graph::Location, NamedTest> sorted;
+  for (Test &test : tests) {
+    NamedTest named{std::move(test)};
+    graph::Location place = describer.describe(named);
+    sorted.emplace(place, std::move(named));
+  }
+  std::vector<NamedTest> all;
+  std::set<std::string> taken;
+  for (NamedTest &test : make_second_range(sorted)) {
+    std::string stem = test.name;
+    for (int number = 2; !taken.insert(test.name).second; ++number)
+      test.name = fmt::format("{}_{}", stem, number);
+    all.push_back(std::move(test));
+  }
+  return all;
+}
+
+} // namespace covpath::testgen::sequences

@@ -1,0 +1,126 @@
+// Adds calls that show the state in which a sequence has left its objects.
+
+#include "testgen/sequences/search/Observers.h"
+
+#include <set>
+
+using namespace llvm;
+
+namespace covpath::testgen::sequences {
+namespace {
+
+constexpr size_t samplesPerClass = 60, maxObservedObjects = 2;
+
+/// Returns what the observer shows; or nothing, if the sequence is then no test.
+std::optional<Check> tryObserver(Harness &harness, Sequence &sequence,
+                                 OperationId id, Variable object) {
+  const Interface &interface = harness.interface;
+  const Operation &observer = interface.operations[id];
+  if (sequence.size() >= maxSequenceLength ||
+      !fits(interface, typeOf(interface, sequence, object), observer.parameters[0]))
+    return std::nullopt;
+  Call &call = sequence.emplace_back(static_cast<uint32_t>(id));
+  call.arguments.push_back({.kind = Argument::Existing, .variable = object});
+  for (const Parameter &parameter : drop_begin(observer.parameters)) {
+    const Scalar &scalar = parameter.type.scalar;
+    call.arguments.push_back(
+        {.bits = scalar.kind == Scalar::Enum ? scalar.names.front().bits : 0});
+  }
+  Outcome outcome = harness.main.run(sequence);
+  auto shown = find_if(outcome.checks, [&](const Check &check) {
+    return check.call + 1 == sequence.size();
+  });
+  if (outcome.kind == Outcome::Clean && outcome.skipped.none() &&
+      shown != outcome.checks.end() && shown->kind != wire::Note::Threw)
+    return *shown;
+  sequence.pop_back();
+  return std::nullopt;
+}
+
+/// Those that a call has made or may have changed since they were last
+/// observed; the latest first.
+std::vector<Variable> unobservedIn(const Interface &interface,
+                                   const Sequence &sequence) {
+  std::vector<Variable> found;
+  std::set<Variable> seen;
+  for (uint32_t index = sequence.size(); index-- > 0;) {
+    const Call &call = sequence[index];
+    const Operation &operation = interface.operations[call.id()];
+    if (operation.result.form == Type::Object && seen.insert({index, 0}).second)
+      found.push_back({index, 0});
+    for (auto [slot, argument] : enumerate(call.arguments)) {
+      const Type &type = operation.parameters[slot].type;
+      bool isNew = argument.kind == Argument::New;
+      Variable variable =
+          isNew ? Variable{index, static_cast<uint32_t>(slot + 1)} : argument.variable;
+      if (!isNew && argument.kind != Argument::Existing)
+        continue;
+      // An object that is given to another shows in that one.
+      bool isShown = operation.isDestructor ||
+                     (operation.isObserver() && operation.result.form != Type::Number) ||
+                     (slot != 0 && !isNew &&
+                      operation.parameters[0].type.of == type.of);
+      if ((isShown || !type.isConst) && seen.insert(variable).second && !isShown)
+        found.push_back(variable);
+    }
+  }
+  return found;
+}
+
+} // namespace
+
+Observers::Observers(Harness &harness, const Corpus &corpus) {
+  const Interface &interface = harness.interface;
+  best.resize(interface.classes.size());
+  IdVector<ClassId, std::vector<std::pair<const Sequence *, Variable>>> samples(
+      best.size());
+  Random random(1);
+  for (size_t tries = 0; tries < 4000 && corpus.any(random); ++tries) {
+    const Sequence &calls = corpus.any(random)->calls;
+    for (Variable object : objectsIn(interface, calls, calls.size()))
+      if (auto &own = samples[typeOf(interface, calls, object).of];
+          own.size() < samplesPerClass)
+        own.emplace_back(&calls, object);
+  }
+  for (ClassId of : best.ids()) {
+    // The most values first, and then the shortest.
+    std::vector<std::tuple<ptrdiff_t, size_t, OperationId>> ranking;
+    for (OperationId id : interface.operations.ids()) {
+      const Operation &observer = interface.operations[id];
+      if (!observer.isObserver() || !interface.isA(of, observer.parameters[0].type.of))
+        continue;
+      std::set<std::pair<uint64_t, std::string>> values;
+      size_t size = observer.parameters.size();
+      for (auto [calls, object] : samples[of]) {
+        Sequence sequence = *calls;
+        if (std::optional<Check> shown = tryObserver(harness, sequence, id, object)) {
+          values.emplace(shown->bits, shown->text);
+          size += shown->text.size();
+        }
+      }
+      if (values.size() > 1)
+        ranking.emplace_back(-std::ssize(values), size, id);
+    }
+    std::ranges::sort(ranking);
+    for (auto [values, size, id] : ArrayRef(ranking).take_front(2))
+      best[of].push_back(id);
+  }
+}
+
+Sequence Observers::observed(Harness &harness, Sequence sequence) const {
+  size_t count = 0;
+  for (Variable object : unobservedIn(harness.interface, sequence)) {
+    size_t before = sequence.size();
+    for (OperationId id : best[typeOf(harness.interface, sequence, object).of])
+      // A whole text says enough.
+      if (std::optional<Check> shown = tryObserver(harness, sequence, id, object);
+          shown && shown->kind == wire::Note::Text && !shown->text.empty())
+        break;
+    count += sequence.size() != before ? 1 : 0;
+    if (count == maxObservedObjects)
+      break;
+  }
+  return sequence;
+}
+
+} // namespace covpath::testgen::sequences

@@ -1,0 +1,234 @@
+// Looks for sequences that reach new code, or that kill mutants.
+
+#include "testgen/sequences/search/Search.h"
+
+#include "format/Files.h"
+#include "process/Workers.h"
+#include "support/DebugLog.h"
+#include "testgen/sequences/search/Composer.h"
+#include "testgen/sequences/search/Misuse.h"
+
+using namespace llvm;
+
+namespace covpath::testgen::sequences {
+namespace {
+
+/// In about microseconds of one worker.
+constexpr uint64_t firstRoundWork = 200'000, maxRoundWork = 4'000'000,
+                   patiencePerOperation = 40'000, composingWork = 15;
+/// It stops once it has gained nothing for this many times as long as it took
+/// to make the last gain.
+constexpr uint64_t patienceFactor = 2;
+constexpr size_t changesPerPick = 12, maxTrialsPerRun = 10;
+/// A sequence that leaks is kept only as a step towards one that does not.
+constexpr uint32_t leakCost = 10'000;
+
+/// 0 for once; then for 2, for 3 to 7, and for more.
+uint32_t bucketOf(uint8_t count) {
+  return count < 3 ? count - 1 : count < 8 ? 2 : 3;
+}
+
+class Worker {
+public:
+  Worker(const SearchPlan &plan, Corpus &corpus, Harness harness, uint64_t seed)
+      : plan(plan), interface(plan.library.interface), corpus(corpus),
+        harness(std::move(harness)), random(seed), values(plan.vocabulary, random),
+        composer(interface, corpus, values, random),
+        trials(plan.livingMutants.size()) {}
+
+  void run(uint64_t budget) {
+    for (int count = 0; count < 500 && corpus.any(random); ++count)
+      rememberTexts(corpus.any(random)->calls);
+    while (work() < budget && Clock::now() < plan.deadline) {
+      evaluate(composer.fresh());
+      std::shared_ptr<const Specimen> parent = corpus.pick(random);
+      for (size_t count = 0; parent && count < changesPerPick; ++count)
+        evaluate(composer.changed(*parent));
+    }
+  }
+
+  uint64_t work() const { return harness.work() + composingWork * runs; }
+  uint64_t runs = 0;
+
+private:
+  void rememberTexts(const Sequence &sequence) {
+    for (const Call &call : sequence)
+      for (auto [parameter, argument] :
+           zip(interface.operations[call.id()].parameters, call.arguments))
+        if (parameter.type.form != Type::Array)
+          values.remember(argument.bytes);
+  }
+
+  /// Drops the calls that did not run, and the failures that did not happen.
+  static Sequence asItRan(Sequence sequence, Outcome &outcome) {
+    for (auto [call, count] : zip(sequence, outcome.allocations))
+      if (call.failingAllocation > count)
+        call.failingAllocation = 0;
+    return outcome.skipped.any() ? without(sequence, outcome.skipped) : sequence;
+  }
+
+  void noteFault(Sequence sequence, Fault fault) {
+    fault.misuse = misuseIn(interface, sequence, fault.what);
+    fault.calls = std::move(sequence);
+    corpus.addFault(interface, std::move(fault));
+  }
+
+  /// Any other leak is most likely the test's own.
+  void noteLeakOnFailure(const Sequence &sequence) {
+    Sequence plain = sequence;
+    auto failing = find_if(plain, std::mem_fn(&Call::failingAllocation));
+    if (failing == plain.end())
+      return;
+    failing->failingAllocation = 0;
+    if (harness.main.run(plain).kind == Outcome::Clean)
+      noteFault(sequence, {leakText(interface.operations[failing->id()])});
+  }
+
+  void evaluate(Sequence sequence) {
+    ++runs;
+    if (sequence.empty())
+      return;
+    Outcome outcome = harness.main.run(sequence);
+    if (!outcome.hasFinished()) {
+      sequence.resize(std::min<size_t>(sequence.size(), outcome.call + 1));
+      outcome.skipped.resize(sequence.size());
+      return noteFault(without(sequence, outcome.skipped), outcome.fault);
+    }
+    if (Sequence ran = asItRan(sequence, outcome); ran != sequence)
+      return evaluate(std::move(ran));
+    Specimen specimen = specimenOf(sequence, outcome);
+    auto consider = [&](Feature::Kind kind, uint32_t which) {
+      uint32_t feature = Feature::of(kind, which);
+      if (corpus.wants(feature, specimen.cost))
+        specimen.features.push_back(feature);
+      corpus.hit(feature);
+    };
+    for (uint32_t path : harness.main.touched()) {
+      consider(Feature::Path, path);
+      if (uint32_t bucket = bucketOf(harness.main.countOf(path)))
+        consider(Feature::Repeated, path * 4 + bucket);
+    }
+    for (const Call &call : sequence)
+      consider(Feature::Call, call.operation);
+    if (!specimen.features.empty()) {
+      rememberTexts(sequence);
+      for (const Check &check : outcome.checks)
+        values.remember(check.text);
+      corpus.add(std::move(specimen));
+    }
+    if (outcome.kind == Outcome::Leaks)
+      noteLeakOnFailure(sequence);
+    else if (plan.livingMutants.any())
+      hunt(random.chance(4) ? sequence : plan.observers->observed(harness, sequence));
+  }
+
+  Specimen specimenOf(const Sequence &sequence, const Outcome &outcome) const {
+    bool leaks = outcome.kind == Outcome::Leaks;
+    // A slow one would slow down all that is made from it.
+    auto slowness = static_cast<uint32_t>(harness.main.steps() / 2000);
+    return {sequence, costOf(interface, sequence) + slowness + (leaks ? leakCost : 0),
+            outcome.allocations};
+  }
+
+  /// Tries some of the living mutants that the sequence infects. The more often
+  /// one has survived, the more seldom it is tried.
+  void hunt(const Sequence &sequence) {
+    Outcome outcome = harness.main.run(sequence);
+    std::optional<Test> test = harness.withFreeing(sequence, outcome);
+    if (!test)
+      return;
+    Specimen specimen = specimenOf(sequence, outcome);
+    Outcome plain = harness.mutated->run(test->calls, {.isExact = true});
+    if (!plain.passes(outcome.checks))
+      return;
+    test->checks = std::move(outcome.checks);
+    uint64_t steps = harness.mutated->steps();
+    size_t tried = 0;
+    for (uint32_t mutant : harness.mutated->infected().vec()) {
+      uint32_t infection = Feature::of(Feature::Infection, mutant),
+               kill = Feature::of(Feature::Kill, mutant);
+      if (!plan.livingMutants[mutant] || !corpus.wants(kill, specimen.cost + 12))
+        continue;
+      if (corpus.wants(infection, specimen.cost))
+        specimen.features.push_back(infection);
+      corpus.hit(infection);
+      if (tried == maxTrialsPerRun || !random.chance(1 + trials[mutant] / 4))
+        continue;
+      ++tried;
+      ++trials[mutant];
+      if (harness.kills(*test, mutant, steps)) {
+        specimen.features.push_back(kill);
+        corpus.hit(infection, 1000);
+      }
+    }
+    if (!specimen.features.empty())
+      corpus.add(std::move(specimen));
+  }
+
+  const SearchPlan &plan;
+  const Interface &interface;
+  Corpus &corpus;
+  Harness harness;
+  Random random;
+  Values values;
+  Composer composer;
+  std::vector<uint32_t> trials; ///< Of each mutant, in this round.
+};
+
+Error runRound(const SearchPlan &plan, Corpus &corpus, uint64_t seed,
+               uint64_t budget, uint64_t &runs) {
+  std::vector<process::TaskResult<Corpus::Growth>> results(plan.parallel);
+  process::runTasks<Corpus::Growth>(
+      plan.parallel, {0, plan.parallel},
+      [&](size_t index, process::Send<Corpus::Growth> send) -> Error {
+        Corpus own = corpus;
+        Worker worker(plan, own,
+                      COVPATH_TRY(Harness::start(plan.library, false)),
+                      format::mix(seed, index));
+        worker.run(budget);
+        Corpus::Growth growth = own.growthSince(corpus);
+        growth.runs = worker.runs;
+        send(growth);
+        return Error::success();
+      },
+      [&](size_t index, process::TaskResult<Corpus::Growth> result) {
+        results[index] = std::move(result);
+        return true;
+      });
+  for (auto &result : results) {
+    if (result.replies.empty())
+      return failure("the search has failed: {}", result.failure);
+    runs += result.replies.front().runs;
+    corpus.merge(plan.library.interface, std::move(result.replies.front()));
+  }
+  return Error::success();
+}
+
+} // namespace
+
+Expected<bool> search(const SearchPlan &plan, Corpus &corpus) {
+  DebugLog log("sequences", "log");
+  auto gains = [&] {
+    return corpus.count(Feature::Path) + corpus.count(Feature::Call) +
+           corpus.count(Feature::Kill);
+  };
+  uint64_t patience = 2 * firstRoundWork +
+                      patiencePerOperation * plan.library.interface.operations.size();
+  uint64_t work = 0, workAtGain = 0, runs = 0;
+  while (work - workAtGain < std::max(patience, patienceFactor * workAtGain)) {
+    uint64_t budget = std::clamp(work / 3, firstRoundWork, maxRoundWork);
+    size_t before = gains();
+    COVPATH_TRY(runRound(plan, corpus, format::mix(plan.seed, work), budget, runs));
+    work += budget;
+    workAtGain = gains() == before ? workAtGain : work;
+    log.line("{:.0f} s left, {} runs: {} paths, {} calls, {} kills, {} faults",
+             secondsUntil(plan.deadline), runs, corpus.count(Feature::Path),
+             corpus.count(Feature::Call), corpus.count(Feature::Kill),
+             corpus.faults.size());
+    if (!plan.onRound(corpus, runs) || Clock::now() >= plan.deadline)
+      return false;
+  }
+  return true;
+}
+
+} // namespace covpath::testgen::sequences

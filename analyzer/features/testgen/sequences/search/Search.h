@@ -1,0 +1,42 @@
+// Looks for sequences that reach new code, or that kill mutants.
+//
+// It works in rounds. In each, every worker grows its own copy of the corpus
+// for a fixed amount of work, and then the copies are merged. So the result
+// does not depend on which worker is faster.
+
+#pragma once
+
+#include "testgen/sequences/search/Observers.h"
+
+#include <chrono>
+
+namespace covpath::testgen::sequences {
+
+using Clock = std::chrono::steady_clock;
+
+inline Clock::time_point after(double seconds) {
+  return Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                            std::chrono::duration<double>(seconds));
+}
+
+inline double secondsUntil(Clock::time_point time) {
+  return std::chrono::duration<double>(time - Clock::now()).count();
+}
+
+struct SearchPlan {
+  const Library &library;
+  const Vocabulary &vocabulary;
+  uint64_t seed;
+  size_t parallel;
+  Clock::time_point deadline;
+  /// If there are any, the search is for them.
+  llvm::BitVector livingMutants;
+  const Observers *observers = nullptr;
+  /// It is called after each round, and says whether to go on.
+  function_ref<bool(const Corpus &, uint64_t runs)> onRound;
+};
+
+/// Returns whether it has ended because it had stopped gaining.
+Expected<bool> search(const SearchPlan &plan, Corpus &corpus);
+
+} // namespace covpath::testgen::sequences

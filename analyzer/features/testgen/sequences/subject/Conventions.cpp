@@ -1,0 +1,223 @@
+// Reads from names what types do not say.
+
+#include "testgen/sequences/subject/Conventions.h"
+
+#include "testgen/subject/Guesses.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <map>
+#include <set>
+
+using namespace llvm;
+
+namespace covpath::testgen::sequences {
+namespace {
+
+/// The surest first.
+constexpr StringLiteral freeingWords[] = {
+    "decref", "unref",   "free",    "delete", "destroy", "release",
+    "dispose", "cleanup", "deinit", "fini",   "close",   "end",
+    "term",   "finalize", "done",   "del",    "clear"};
+
+bool hasWord(StringRef name, ArrayRef<StringLiteral> wanted) {
+  return any_of(wordsOf(name),
+                [&](StringRef word) { return is_contained(wanted, word); });
+}
+
+bool canHaveLength(const Parameter &parameter) {
+  const Type &type = parameter.type;
+  return !parameter.hasLength && !parameter.lengthOf && type.isPointer() &&
+         (is_contained({Type::Text, Type::Buffer, Type::Array, Type::Texts},
+                       type.form) ||
+          (type.form == Type::Receiver && type.of == textClass && type.isConst));
+}
+
+void findLengths(Operation &operation) {
+  std::vector<Parameter> &all = operation.parameters;
+  auto isLength = [&](const Parameter &one, const Parameter &of) {
+    const Type &type = one.type;
+    bool isNumber = type.form == Type::Number ||
+                    (type.form == Type::Array && !type.isConst &&
+                     of.type.form == Type::Buffer);
+    return isNumber && type.scalar.kind == Scalar::Integer &&
+           type.scalar.names.empty() && !one.lengthOf &&
+           (soundsLikeLength(one.name) ||
+            (one.name.empty() && !type.scalar.isSigned)) &&
+           (of.type.form != Type::Receiver || type.form == Type::Number);
+  };
+  // It most often follows its pointer.
+  for (int distance : {1, -1, 2})
+    for (auto [index, parameter] : enumerate(all)) {
+      size_t other = index + distance;
+      if (other >= all.size() || !canHaveLength(parameter) ||
+          !isLength(all[other], parameter) ||
+          (distance != 1 && parameter.type.form == Type::Text) ||
+          (parameter.type.form == Type::Array && soundsLikeLength(parameter.name)))
+        continue;
+      parameter.hasLength = true;
+      all[other].lengthOf = index;
+      if (parameter.type.form == Type::Receiver)
+        parameter.type.form = Type::Texts;
+    }
+}
+
+/// The constants that stand in a line of the source with `NAME &`.
+std::vector<NamedValue> flagsFor(StringRef name, StringRef source,
+                                 ArrayRef<NamedValue> constants) {
+  std::string lines;
+  for (StringRef line : split(source, '\n'))
+    if (line.contains(name) && (line.contains(" & ") || line.contains("OPT")))
+      lines += line.str() + "\n";
+  std::vector<NamedValue> flags;
+  for (const NamedValue &constant : constants) {
+    StringRef own = constant.name;
+    own = own.substr(own.rfind(':') + 1);
+    if (isPowerOf2_64(constant.bits) && StringRef(lines).contains(own))
+      flags.push_back(constant);
+  }
+  return flags;
+}
+
+void findDestructors(Interface &interface) {
+  auto rankOf = [&](OperationId id) {
+    std::vector<std::string> words = wordsOf(interface.operations[id].name);
+    auto *word = find_if(freeingWords,
+                         [&](StringRef one) { return is_contained(words, one); });
+    return std::pair(word - freeingWords, words.size());
+  };
+  for (OperationId id : interface.operations.ids()) {
+    Operation &operation = interface.operations[id];
+    if (operation.parameters.size() != 1 ||
+        !operation.parameters[0].type.isPointer() ||
+        operation.result.form > Type::Number ||
+        operation.kind != Operation::Expression ||
+        !hasWord(operation.name, freeingWords))
+      continue;
+    Type &type = operation.parameters[0].type;
+    if (type.form == Type::Buffer) {
+      type.form = Type::Object;
+      type.of = StringRef(type.spelling).contains("void") ? voidClass : textClass;
+      interface.classes[textClass].destructors.push_back(id);
+    }
+    if (type.form == Type::Object && type.of != textClass && !type.isConst)
+      interface.classes[type.of].destructors.push_back(id);
+  }
+  for (Class &one : interface.classes) {
+    std::ranges::stable_sort(one.destructors, {}, rankOf);
+    // Where there is a `delete`, a `close` does something else.
+    if (!one.destructors.empty()) {
+      auto best = rankOf(one.destructors.front()).first;
+      std::erase_if(one.destructors,
+                    [&](OperationId id) { return rankOf(id).first != best; });
+    }
+    for (OperationId id : one.destructors)
+      interface.operations[id].isDestructor = true;
+  }
+}
+
+/// A new struct goes to a function that is named for setting it up, or that
+/// takes it after the object that it works on.
+void findInitialisers(Interface &interface) {
+  auto isFillable = [&](const Parameter &parameter) {
+    const Type &type = parameter.type;
+    return type.form == Type::Object && !type.isConst &&
+           type.passing != Type::ByRvalue && interface.classes[type.of].isPlain;
+  };
+  std::set<ClassId> returned;
+  for (Operation &operation : interface.operations) {
+    if (operation.result.form == Type::Object && operation.result.isPointer())
+      returned.insert(operation.result.of);
+    for (const Parameter &parameter : operation.parameters)
+      if (parameter.type.form == Type::Receiver)
+        returned.insert(parameter.type.of);
+    if (operation.parameters.empty() || !isFillable(operation.parameters[0]) ||
+        !hasWord(operation.name, {"init", "init2", "initialize", "initialise",
+                                  "setup", "construct"}))
+      continue;
+    // It may take settings, and be named for what it does with them.
+    Parameter &first = operation.parameters[0];
+    Class &filled = interface.classes[first.type.of];
+    first.takesZeros = true;
+    filled.hasInitialiser |= count_if(interface.operations, [&](const auto &use) {
+                               return any_of(use.parameters, [&](const auto &one) {
+                                 return one.type.of == first.type.of;
+                               });
+                             }) > 1;
+  }
+  for (Operation &operation : interface.operations)
+    for (auto [index, parameter] : enumerate(operation.parameters))
+      if (isFillable(parameter) && !operation.isDestructor &&
+          !returned.contains(parameter.type.of))
+        parameter.takesZeros |=
+            index != 0 || !interface.classes[parameter.type.of].hasInitialiser;
+}
+
+} // namespace
+
+void applyConventions(Interface &interface, ArrayRef<NamedValue> constants,
+                      function_ref<StringRef(const std::string &)> sourceOf) {
+  findDestructors(interface);
+  findInitialisers(interface);
+  for (Operation &operation : interface.operations) {
+    findLengths(operation);
+    for (Parameter &parameter : operation.parameters) {
+      Scalar &scalar = parameter.type.scalar;
+      if (parameter.type.form != Type::Number || scalar.kind != Scalar::Integer ||
+          !hasWord(parameter.name,
+                   {"flags", "flag", "options", "opts", "mask", "mode"}))
+        continue;
+      for (const std::string &symbol :
+           interface.functions[operation.function].symbols)
+        if (auto flags = flagsFor(parameter.name, sourceOf(symbol), constants);
+            !flags.empty())
+          scalar = {scalar.kind, scalar.width, scalar.isSigned, flags, true};
+    }
+  }
+}
+
+bool namesFile(const Parameter &parameter) {
+  const Type &type = parameter.type;
+  return (type.form == Type::String ||
+          (type.form == Type::Text && !parameter.hasLength &&
+           type.spelling == "const char *")) &&
+         hasWord(parameter.name, {"file", "filename", "fname", "filepath",
+                                  "pathname", "path"});
+}
+
+void refuseUnmakeable(Interface &interface) {
+  std::set<ClassId> made;
+  auto lackOf = [&](const Operation &operation) -> const Parameter * {
+    for (const Parameter &one : operation.parameters)
+      if (one.type.form == Type::Object && !one.mayBeNull && !one.takesZeros &&
+          !made.contains(one.type.of))
+        return &one;
+    return nullptr;
+  };
+  auto add = [&](ClassId id) {
+    made.insert(id);
+    for (const Class::Base &base : interface.classes[id].bases)
+      made.insert(base.id);
+  };
+  for (size_t before = SIZE_MAX; before != made.size();) {
+    before = made.size();
+    for (const Operation &operation : interface.operations) {
+      if (!operation.isAvailable || operation.role == Operation::Upcast ||
+          lackOf(operation))
+        continue;
+      if (operation.result.form == Type::Object)
+        add(operation.result.of);
+      for (const Parameter &one : operation.parameters)
+        if (one.takesZeros || one.type.form == Type::Receiver)
+          add(one.type.of);
+    }
+  }
+  for (OperationId id : interface.operations.ids())
+    if (const Parameter *lack = lackOf(interface.operations[id]);
+        lack && interface.operations[id].isAvailable)
+      interface.refuse(
+          id, fmt::format("nothing public makes the {} that it needs",
+                          interface.classes[lack->type.of].spelling));
+}
+
+} // namespace covpath::testgen::sequences
