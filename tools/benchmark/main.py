@@ -7,12 +7,13 @@ from typing import Callable
 import analysis
 import faults
 import generation
+import libraries
 import mutation
 from projects import BUILD, Workshop
 from recording import Recording
 
 PARTS = ["compile", "O2", "threads", "O0", "full", "start", "suite", "many",
-         "long", "huge", "generate", "mutate", "faults", "gcc"]
+         "long", "huge", "generate", "libraries", "mutate", "faults", "gcc"]
 PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp"]
 
 
@@ -24,6 +25,11 @@ def parse_options() -> argparse.Namespace:
                         help=f"any of {', '.join(PARTS)} (default: all)")
     parser.add_argument("--project", action="append", choices=PROJECTS,
                         help="record only this one; can be repeated")
+    parser.add_argument("--library", action="append",
+                        choices=libraries.LIBRARIES,
+                        help="generate only for this one; can be repeated")
+    parser.add_argument("--seconds", type=int, default=600, metavar="N",
+                        help="to generate for a library (default: 600)")
     parser.add_argument("--rounds", type=int, default=7, metavar="N",
                         help="how often each program runs (default: 7)")
     parser.add_argument("--gcc", metavar="PATH",
@@ -60,6 +66,9 @@ def main() -> None:
         "long": lambda: analysis.long_criteria(shop, options.rounds),
         "huge": lambda: analysis.huge_functions(shop),
         "generate": lambda: generation.measure(shop, options.rounds),
+        "libraries": lambda: libraries.measure(
+            shop, options.library or list(libraries.LIBRARIES),
+            options.seconds),
         "mutate": lambda: mutation.measure(shop),
         "faults": lambda: faults.measure(shop),
         "gcc": recording.gcc_paths}

@@ -176,6 +176,8 @@ DeferredStop::~DeferredStop() {
     stopNow(pendingSignal);
 }
 
+bool DeferredStop::isPending() { return pendingSignal != 0; }
+
 Error DeferredStop::check() {
   wasReported = pendingSignal != 0;
   return wasReported ? make_error<Interrupted>(pendingSignal)

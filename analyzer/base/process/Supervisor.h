@@ -71,6 +71,8 @@ public:
 
   /// Fails as `Interrupted` if a signal has come.
   Error check();
+  /// Whether one has come that such an object is holding back.
+  static bool isPending();
 
 private:
   bool wasReported = false;

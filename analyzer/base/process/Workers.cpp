@@ -112,7 +112,9 @@ void runRawTasks(size_t count, const WorkerLimits &limits,
     }
     std::vector<pollfd> pipes;
     Clock::time_point deadline = Clock::time_point::max();
-    for (const Worker &worker : workers) {
+    for (Worker &worker : workers) {
+      if (limits.endsOnSignal && DeferredStop::isPending())
+        worker.child.expire();
       pipes.push_back({worker.pipe, POLLIN, 0});
       deadline = std::min(deadline, worker.child.deadline());
     }

@@ -14,6 +14,8 @@ struct WorkerLimits {
   /// 0 leaves these as they are.
   unsigned stackBytes = 0;
   uint64_t dataBytes = 0;
+  /// A signal that a `DeferredStop` holds back ends the tasks, as time would.
+  bool endsOnSignal = false;
 };
 
 template <typename Reply> struct TaskResult {

@@ -111,7 +111,7 @@ void runSearches(const graph::Project &project, const Programs &programs,
         parameter.shape.count = fitted.count;
         parameter.shape.isOutput = fitted.isOutput;
       }
-    } else if (!task.failure.empty()) {
+    } else if (!task.failure.empty() && !process::DeferredStop::isPending()) {
       result.stop = StopReason::Crashed;
       result.crash = task.failure;
     }
@@ -120,7 +120,7 @@ void runSearches(const graph::Project &project, const Programs &programs,
   process::runTasks<SearchReply>(
       subjects.size(),
       {120 + 4 * effort.seconds + 60 * programs.settings.seconds,
-       effort.parallel, stackBytes},
+       effort.parallel, stackBytes, 0, /*endsOnSignal=*/true},
       task, onResult);
 }
 

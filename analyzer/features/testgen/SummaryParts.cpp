@@ -21,7 +21,7 @@ void writeSection(raw_ostream &out, const std::string &heading,
 }
 
 std::string shownPath(const graph::Project &project, const std::string &file) {
-  for (FileId id : reverse(project.files.ids()))
+  for (FileId id : project.files.ids())
     if (StringRef path = project.files[id].path;
         path == file || path.ends_with("/" + file))
       return project.files[id].shown;

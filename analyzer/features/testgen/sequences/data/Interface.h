@@ -70,6 +70,7 @@ struct Parameter {
   bool hasLength = false;
   bool mayBeNull = false;
   bool takesZeros = false; ///< The function fills in a new struct.
+  bool namesProduct = false; ///< Its name is some operation's `product`.
 };
 
 struct Operation {
@@ -96,6 +97,7 @@ struct Operation {
   bool isDestructor = false;
   bool isAvailable = true;
   std::string helper; ///< The definitions that the pattern needs.
+  std::string product; ///< What its name says that it makes, such as "array".
 
   /// Whether it seems only to show something of its first argument.
   bool isObserver() const;

@@ -13,7 +13,9 @@ using namespace llvm;
 namespace covpath::testgen::sequences {
 namespace {
 
-constexpr uint32_t callCost = 24, failureCost = 60, nullCost = 3;
+constexpr uint32_t callCost = 24, failureCost = 60, nullCost = 3, argumentCost = 2;
+/// For what no user would write, though it may work.
+constexpr uint32_t oddnessCost = 80;
 
 uint32_t costOf(const Parameter &parameter, const Argument &argument) {
   const Type &type = parameter.type;
@@ -188,7 +190,17 @@ uint32_t costOf(const Interface &interface, const Sequence &sequence) {
     cost += callCost + (call.failingAllocation != 0 ? failureCost : 0);
     for (auto [parameter, argument] :
          zip(interface.operations[call.id()].parameters, call.arguments))
-      cost += costOf(parameter, argument);
+    {
+      cost += argumentCost + costOf(parameter, argument);
+      if (argument.kind != Argument::Existing)
+        continue;
+      // Such as a string where an array belongs, or an object given to itself.
+      const std::string &product =
+          interface.operations[sequence[argument.variable.call].id()].product;
+      if ((parameter.namesProduct && !product.empty() && product != parameter.name) ||
+          count(call.arguments, argument) > 1)
+        cost += oddnessCost;
+    }
   }
   return cost;
 }

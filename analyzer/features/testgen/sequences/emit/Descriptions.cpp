@@ -98,7 +98,7 @@ private:
       return std::tuple(operation.role == Operation::Public,
                         test.calls[index].failingAllocation != 0,
                         operation.name == covered, index < test.firstFreeing,
-                        !operation.isObserver(), index);
+                        !operation.isObserver(), !is_contained(test.calls[index].arguments, Argument{Argument::Null}), index);
     };
     return std::ranges::max(to_vector(seq(test.calls.size())), {}, rank);
   }

@@ -86,12 +86,8 @@ std::string VariableNames::roleOf(Variable variable) const {
     return maker.name;
   if (maker.result.form == Type::Text)
     return "text";
-  // As `create_array` gives an array.
-  std::vector<std::string> words = wordsOf(maker.name);
-  for (size_t at = 0; at + 1 < words.size(); ++at)
-    if (is_contained({"create", "new", "make", "add"}, words[at]) &&
-        isAlpha(words[at + 1].front()) && !isTaken(words[at + 1]))
-      return words[at + 1];
+  if (!maker.product.empty())
+    return isReserved(maker.product) ? maker.product + "_" + interface.classes[maker.result.of].noun : maker.product;
   for (const Call &call : calls) {
     const Operation &user = interface.operations[call.id()];
     for (auto [parameter, argument] : zip(user.parameters, call.arguments))
@@ -102,14 +98,13 @@ std::string VariableNames::roleOf(Variable variable) const {
   return interface.classes[maker.result.of].noun;
 }
 
-bool VariableNames::isTaken(const std::string &name) const {
+bool VariableNames::isReserved(const std::string &name) const {
   static constexpr StringLiteral reserved[] = {
       "char",   "const",  "default", "double", "enum", "float", "free",
       "int",    "long",   "malloc",  "short",  "struct", "union", "unsigned",
       "void",   "constant", "function", "case", "auto", "register", "signed",
       "static", "switch", "while", "for", "if", "do", "else", "return"};
   return name != identifier(name) || is_contained(reserved, name) ||
-         is_contained(make_second_range(names), name) ||
          is_contained(interface.macros, name) ||
          any_of(interface.classes,
                 [&](const Class &one) { return one.spelling == name; }) ||
@@ -122,7 +117,7 @@ const std::string &VariableNames::operator[](Variable variable) {
   if (auto known = names.find(variable); known != names.end())
     return known->second;
   std::string role = StringRef(roleOf(variable)).trim('_').str(), name = role;
-  for (int number = 2; name.empty() || isTaken(name); ++number)
+  for (int number = 2; name.empty() || isReserved(name) || is_contained(make_second_range(names), name); ++number)
     name = fmt::format("{}{}", role.empty() ? "value" : role, number);
   return names[variable] = name;
 }

@@ -26,7 +26,7 @@ public:
 
 private:
   std::string roleOf(Variable variable) const;
-  bool isTaken(const std::string &name) const;
+  bool isReserved(const std::string &name) const;
 
   const Interface &interface;
   const Sequence &calls;

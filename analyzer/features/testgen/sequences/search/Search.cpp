@@ -179,7 +179,7 @@ Error runRound(const SearchPlan &plan, Corpus &corpus, uint64_t seed,
                uint64_t budget, uint64_t &runs) {
   std::vector<process::TaskResult<Corpus::Growth>> results(plan.parallel);
   process::runTasks<Corpus::Growth>(
-      plan.parallel, {0, plan.parallel},
+      plan.parallel, {.seconds = 0, .parallel = plan.parallel, .endsOnSignal = true},
       [&](size_t index, process::Send<Corpus::Growth> send) -> Error {
         Corpus own = corpus;
         Worker worker(plan, own,
@@ -196,6 +196,8 @@ Error runRound(const SearchPlan &plan, Corpus &corpus, uint64_t seed,
         return true;
       });
   for (auto &result : results) {
+    if (result.hasTimedOut)
+      continue;
     if (result.replies.empty())
       return failure("the search has failed: {}", result.failure);
     runs += result.replies.front().runs;

@@ -153,12 +153,45 @@ void findInitialisers(Interface &interface) {
             index != 0 || !interface.classes[parameter.type.of].hasInitialiser;
 }
 
+/// "array", for `create_array`; or empty.
+std::string productOf(const Operation &operation) {
+  std::vector<std::string> words = wordsOf(operation.name);
+  for (size_t at = 0; at + 1 < words.size(); ++at)
+    if (is_contained({"create", "new", "make", "add"}, words[at]) &&
+        isAlpha(words[at + 1].front()))
+      return words.back() == "array" ? words.back() : words[at + 1];
+  return "";
+}
+
+/// Names what each function makes, and each class as the parameters do.
+void findNouns(Interface &interface) {
+  std::set<std::string> products;
+  std::map<ClassId, std::map<std::string, size_t>> names;
+  for (Operation &operation : interface.operations) {
+    if (operation.result.form == Type::Object)
+      products.insert(operation.product = productOf(operation));
+    for (const Parameter &parameter : operation.parameters)
+      if (parameter.type.form == Type::Object && parameter.name.size() > 3)
+        ++names[parameter.type.of][parameter.name];
+  }
+  for (Operation &operation : interface.operations)
+    for (Parameter &parameter : operation.parameters)
+      parameter.namesProduct = !parameter.name.empty() && products.contains(parameter.name);
+  for (auto &[id, counts] : names) {
+    std::erase_if(counts, [&](const auto &one) { return products.contains(one.first); });
+    auto best = std::ranges::max_element(counts, {}, [](const auto &one) { return one.second; });
+    if (!interface.isCxx && best != counts.end() && best->second > 2)
+      interface.classes[id].noun = best->first;
+  }
+}
+
 } // namespace
 
 void applyConventions(Interface &interface, ArrayRef<NamedValue> constants,
                       function_ref<StringRef(const std::string &)> sourceOf) {
   findDestructors(interface);
   findInitialisers(interface);
+  findNouns(interface);
   for (Operation &operation : interface.operations) {
     findLengths(operation);
     for (Parameter &parameter : operation.parameters) {
