@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstring>
 
 // NOLINTBEGIN(readability-identifier-naming): ASan's names.
 extern "C" {
@@ -133,7 +134,7 @@ void clearMarks() {
 
 } // namespace covpath::harness::heap
 
-// A written test replaces the same three, so it counts as the harness does.
+// A written test replaces the same functions, so it counts as the harness does.
 using covpath::harness::heap::mustFail;
 #pragma GCC visibility push(default)
 extern "C" {
@@ -146,5 +147,11 @@ void *calloc(size_t count, size_t size) noexcept {
 void *realloc(void *block, size_t size) noexcept {
   return mustFail() ? nullptr : __interceptor_realloc(block, size);
 }
+char *strndup(const char *text, size_t most) noexcept {
+  size_t size = strnlen(text, most);
+  char *copy = static_cast<char *>(calloc(size + 1, 1));
+  return copy ? static_cast<char *>(memcpy(copy, text, size)) : nullptr;
+}
+char *strdup(const char *text) noexcept { return strndup(text, strlen(text)); }
 }
 #pragma GCC visibility pop

@@ -142,9 +142,12 @@ void notePrinted(uint32_t variable) {
 
 void noteResults(const Call &call, const Cell *cells, const Cell &result) {
   uint32_t own = reply.call * variablesPerCall;
+  // A function that returns `*this` makes no new variable.
+  bool isSelf = call.result == Holding::Reference && call.operandCount != 0 &&
+                result.pointer == cells[0].pointer && !memory.request.isExact;
   if (call.result == Holding::Number)
     note(Note::Number, own, nullptr, 0, result.bits);
-  else if (call.result != Holding::Nothing)
+  else if (call.result != Holding::Nothing && !isSelf)
     variables::define(own, call.result, result);
   if (call.result == Holding::Text || call.result == Holding::Pointer)
     notePointer(own, call.result, result.pointer);

@@ -19,6 +19,9 @@ using namespace llvm;
 namespace covpath::tool {
 namespace {
 
+/// Of `--total-budget`.
+constexpr double maxProofShare = 0.15;
+
 /// Split as a shell would.
 std::vector<std::string> flagWords(ArrayRef<std::string> texts) {
   BumpPtrAllocator memory;
@@ -121,10 +124,10 @@ private:
     proofSettings = COVPATH_TRY(proofOptions.settings());
     effort.parallel = COVPATH_TRY(parseJobs(jobs));
     if (!totalBudget.empty()) {
-      double seconds = COVPATH_TRY(parseSeconds("--total-budget", totalBudget));
-      if (seconds == 0)
+      totalSeconds = COVPATH_TRY(parseSeconds("--total-budget", totalBudget));
+      if (totalSeconds == 0)
         return failure("--total-budget must be more than 0");
-      effort.deadline = testgen::sequences::after(seconds);
+      effort.deadline = testgen::sequences::after(totalSeconds);
     }
     request.wantsTables = options.headers.empty();
     if (!request.wantsTables && !(request.shapes.empty() && request.assumptions.empty()))
@@ -182,9 +185,8 @@ private:
         hidden.emplace_back(&requirement)->status = Status::Excluded;
     prove::Settings settings = proofSettings;
     if (effort.deadline)
-      settings.budget = std::min(
-          settings.budget.value_or(INFINITY),
-          std::max(1.0, testgen::sequences::secondsUntil(*effort.deadline) / 2));
+      settings.deadline = testgen::sequences::after(
+          std::min(maxProofShare * totalSeconds, testgen::sequences::secondsUntil(*effort.deadline) - 0.5));
     proveAndNote(inputs, settings, coverage);
     for (Requirement *requirement : hidden)
       requirement->status = Status::Open;
@@ -274,6 +276,7 @@ private:
   std::string framework, budget = "10", seed = "1", timeout = "1", jobs,
                          compiler, totalBudget, format = "text";
   std::vector<std::string> compileFlags, linkFlags;
+  double totalSeconds = 0;
   bool updates = false, isUnconfined = false;
 
   Criterion criterion;

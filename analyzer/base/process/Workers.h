@@ -4,7 +4,7 @@
 #pragma once
 
 #include "format/Fields.h"
-#include "support/Support.h"
+#include "process/Supervisor.h"
 
 namespace covpath::process {
 
@@ -16,6 +16,8 @@ struct WorkerLimits {
   uint64_t dataBytes = 0;
   /// A signal that a `DeferredStop` holds back ends the tasks, as time would.
   bool endsOnSignal = false;
+  /// For all tasks together.
+  Clock::time_point deadline = Clock::time_point::max();
 };
 
 template <typename Reply> struct TaskResult {

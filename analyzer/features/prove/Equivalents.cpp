@@ -83,7 +83,7 @@ public:
       for (const auto &[copy, paths] : open)
         tasks.push_back(
             {copy.first, copy.second, {paths.begin(), paths.end()}});
-      answer(std::move(tasks), data, settings.parallel, UINT64_MAX, findings,
+      answer(std::move(tasks), data, settings, UINT64_MAX, findings,
              [&](size_t count) { settings.onProgress(done += count, total); });
     }
   }

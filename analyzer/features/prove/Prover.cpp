@@ -201,7 +201,7 @@ private:
     if (areLong)
       std::ranges::stable_sort(
           tasks, {}, [](const ProofTask &task) { return task.paths.size(); });
-    spent += answer(std::move(tasks), data, settings.parallel,
+    spent += answer(std::move(tasks), data, settings,
                     std::max(budget - std::min(budget, spent), budget / 4),
                     findings, [&](size_t count) {
                       if (settings.onProgress)

@@ -108,24 +108,28 @@ Reply joinReplies(const Batch &batch, ArrayRef<Reply> replies,
 } // namespace
 
 Work answer(std::vector<ProofTask> tasks, const store::Data &data,
-            size_t parallel, Work budget, Findings &findings,
+            const Settings &settings, Work budget, Findings &findings,
             OnProgress onProgress) {
   Work spent = 0;
   std::vector<std::string> wrapped = wrappedFunctions(data);
-  while (!tasks.empty() && spent < budget) {
+  auto isLate = [&] { return process::Clock::now() >= settings.deadline; };
+  while (!tasks.empty() && spent < budget && !isLate()) {
     std::vector<Batch> batches = makeBatches(std::exchange(tasks, {}));
     std::map<size_t, std::pair<Reply, Batch>> early;
     size_t next = 0;
     Work seen = spent, allowance = budget - spent;
     process::runTasks<Reply>(
-        batches.size(), {patienceSeconds, parallel, stackBytes, maxDataBytes},
+        batches.size(), {.seconds = patienceSeconds, .parallel = settings.parallel, .stackBytes = stackBytes, .dataBytes = maxDataBytes, .deadline = settings.deadline},
         [&](size_t index, process::Send<Reply> send) {
           const Batch &batch = batches[index];
           serve(batch, data.maps[batch.front().map], wrapped, allowance, send);
           return Error::success();
         },
         [&](size_t index, const process::TaskResult<Reply> &result) {
-          if (!result.failure.empty())
+          // The task that was cut off is not to blame.
+          if (result.hasTimedOut && isLate())
+            batches[index].resize(result.replies.size());
+          else if (!result.failure.empty())
             logFailure(fmt::format(
                 "a worker on {} failed: {}",
                 data.maps[batches[index].front().map].module.files.front().path,
@@ -143,7 +147,7 @@ Work answer(std::vector<ProofTask> tasks, const store::Data &data,
               findings.add(batches[next].front().map, std::move(finding));
           }
           onProgress(decided);
-          return seen < budget;
+          return seen < budget && !isLate();
         });
   }
   return spent;

@@ -4,6 +4,7 @@
 
 #include "prove/Findings.h"
 #include "prove/Paths.h"
+#include "prove/Prover.h"
 
 namespace covpath::prove {
 
@@ -18,9 +19,10 @@ struct ProofTask {
 using OnProgress = function_ref<void(size_t)>;
 
 /// Answers tasks in order until the budget is spent, and returns what it
-/// spent. Which it answers does not depend on `parallel` or on the clock.
+/// spent. Which it answers does not depend on the number of jobs, nor
+/// without a deadline on the clock.
 Work answer(std::vector<ProofTask> tasks, const store::Data &data,
-            size_t parallel, Work budget, Findings &findings,
+            const Settings &settings, Work budget, Findings &findings,
             OnProgress onProgress);
 
 } // namespace covpath::prove

@@ -37,7 +37,7 @@ void addFault(Section &lines, const Generation &generation,
   if (!fault.misuse.empty() && !fault.isBlocked)
     lines.back() += ". But " + fault.misuse;
   for (const std::string &statement :
-       statementsOf(generation.sequences->interface, fault.calls, {}))
+       statementsOf(generation.sequences->interface, fault.calls, fault.throws))
     lines.push_back("    " + statement);
 }
 
@@ -67,13 +67,17 @@ void writeSequences(raw_ostream &out, const Generation &generation) {
   writeSection(out, "Blocked, and so no tests", blocked);
 }
 
-void addSequenceCaveats(Section &lines, const Generation &generation) {
-  const sequences::Result &result = *generation.sequences;
+std::vector<std::string> uncalledIn(const sequences::Result &result) {
   std::vector<std::string> uncalled;
   for (auto [index, function] : enumerate(result.interface.functions))
     if (result.named[index] && !result.called[index] && function.refusal.empty())
       uncalled.push_back(function.name);
-  if (!uncalled.empty())
+  return uncalled;
+}
+
+void addSequenceCaveats(Section &lines, const Generation &generation) {
+  const sequences::Result &result = *generation.sequences;
+  if (std::vector<std::string> uncalled = uncalledIn(result); !uncalled.empty())
     lines.push_back("no sequence that runs cleanly was found for " + shortList(uncalled, 10));
   if (result.wasGaining)
     lines.emplace_back("the time ended the search for sequences, so another run may give "

@@ -65,6 +65,7 @@ void writeGenerationJson(raw_ostream &out, const Generation &generation) {
     if (const auto &result = generation.sequences) {
       json.attribute("public_functions", result->named.count());
       json.attribute("called_functions", (BitVector(result->called) &= result->named).count());
+      writeTexts(json, "uncalled", uncalledIn(*result));
     }
     writeTotals(json, totalsOf(generation, generation.before), "before");
     writeTotals(json, totalsOf(generation, generation.after), "after");

@@ -30,6 +30,9 @@ Totals totalsOf(const Generation &generation, const llvm::BitVector &covered);
 /// The functions that neither a table nor a sequence could be written for.
 std::vector<Refusal> refusalsOf(const Generation &generation);
 
+/// The public functions that could be called, but that no test calls.
+std::vector<std::string> uncalledIn(const sequences::Result &result);
+
 void writeSequences(raw_ostream &out, const Generation &generation);
 void addSequenceCaveats(Section &lines, const Generation &generation);
 

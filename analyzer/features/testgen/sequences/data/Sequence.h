@@ -105,10 +105,11 @@ struct Fault {
   Sequence calls;
   /// Why the sequence itself is likely to blame; or empty.
   std::string misuse;
+  std::vector<Check> throws; ///< The exceptions on the way to it.
   bool isBlocked = false; ///< It has only tried what confinement forbids.
 
   static void fields(auto &self, auto &io) {
-    io(self.what, self.file, self.line, self.calls, self.misuse, self.isBlocked);
+    io(self.what, self.file, self.line, self.calls, self.misuse, self.throws, self.isBlocked);
   }
 };
 

@@ -15,6 +15,20 @@ namespace {
 
 constexpr size_t maxCommentedGoals = 2;
 
+/// Without its parameters, and without the tags of libstdc++.
+std::string plainName(const graph::Function &function) {
+  return StringRef(graph::Name(function.symbol).qualified).split("[abi:").first.str();
+}
+
+std::string wordFor(StringRef sign) {
+  for (auto [known, word] :
+       {std::pair{"<<", "insertion"}, {">>", "extraction"}, {"[]", "subscript"},
+        {"()", "call"}, {"=", "assignment"}, {"==", "equality"}, {"!=", "inequality"}})
+    if (sign == known)
+      return word;
+  return sign.starts_with(" ") ? "conversion" : "operator";
+}
+
 /// As a part of an identifier.
 std::string stemOf(StringRef qualified) {
   auto [scope, own] = qualified.rsplit("::");
@@ -22,7 +36,7 @@ std::string stemOf(StringRef qualified) {
     std::swap(scope, own);
   scope = scope.split('<').first;
   scope = scope.substr(scope.rfind(':') + 1);
-  std::string name = own.starts_with("operator") ? "operator" : own.split('<').first.str();
+  std::string name = own.consume_front("operator") ? wordFor(own) : own.split('<').first.str();
   if (!scope.empty() && scope != name)
     name = scope.str() + "_" + name;
   return StringRef(identifier(name)).trim('_').str();
@@ -61,7 +75,7 @@ public:
     if (untold != 0)
       test.comment.back() += fmt::format("; and {} more", untold);
     std::optional<FunctionId> function = goals.empty() ? std::nullopt : functionOf(goals[0]);
-    name(test, function ? graph::Name(project.functions[*function].symbol).qualified : "");
+    name(test, function ? plainName(project.functions[*function]) : "");
     return function ? project.functions[*function].location : graph::Location();
   }
 
@@ -81,7 +95,7 @@ private:
     if (Goal::kindOf(goal) == Goal::Branch)
       return "Takes a branch of a header's own code";
     graph::Function function = project.functions[*functionOf(goal)];
-    function.name = graph::Name(function.symbol).qualified;
+    function.name = plainName(function);
     if (Goal::kindOf(goal) == Goal::Kill)
       return fmt::format("{}, line {}: fails if {}", function.name,
                          mutants[which].location.line, mutants[which].description);

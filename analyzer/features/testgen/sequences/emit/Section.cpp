@@ -90,7 +90,7 @@ std::string testAtLine(StringRef text, size_t line) {
 std::string programFor(const Interface &interface, const Fault &fault) {
   std::vector<std::string> helpers;
   addHelpers(interface, fault.calls, helpers);
-  Lines body = statementsOf(interface, fault.calls, {});
+  Lines body = statementsOf(interface, fault.calls, fault.throws);
   std::string code = "\n" + join(block("int main(void)", body), "\n") + "\n";
   return featureMacro + includeLines(interface) +
          withSupport(interface, {false, interface.isCxx}, helpers, code);

@@ -55,7 +55,23 @@ private:
   }
   std::string null() const { return interface.isCxx ? "nullptr" : "NULL"; }
 
-  std::string objectArgument(const Type &wanted, Variable variable) {
+  /// Whether another function of the name would take the derived class, as an
+  /// overload or as a member that hides this one.
+  bool hasRival(uint32_t index, ClassId derived) const {
+    const Operation &own = operationAt(at);
+    auto lastPart = [](StringRef name) { return name.substr(name.rfind(':') + 1); };
+    return own.role == Operation::Public &&
+           any_of(interface.operations, [&](const Operation &other) {
+             if (lastPart(other.name) != lastPart(own.name) || index >= other.parameters.size())
+               return false;
+             const Type &type = other.parameters[index].type;
+             return type.form == Type::Object && type.of != own.parameters[index].type.of &&
+                    interface.isA(derived, type.of);
+           });
+  }
+
+  std::string objectArgument(uint32_t index, Variable variable) {
+    const Type &wanted = operationAt(at).parameters[index].type;
     if (const Operation &maker = operationAt(variable.call);
         maker.kind == Operation::Constant)
       return maker.pattern;
@@ -65,13 +81,7 @@ private:
       code.insert(0, wanted.isPointer() ? "&" : "*");
     if (wanted.passing == Type::ByRvalue)
       return "std::move(" + code + ")";
-    bool isObject = operationAt(at).pattern.starts_with("$0.") &&
-                    &wanted == &operationAt(at).parameters[0].type;
-    // A member of a base may be hidden, and a derived class may have an
-    // overload of its own.
-    if (given.of != wanted.of && given.form == Type::Object &&
-        (operationAt(at).isOverloaded || isObject) &&
-        operationAt(at).role == Operation::Public)
+    if (given.of != wanted.of && hasRival(index, given.of))
       return fmt::format("static_cast<{}{} {}>({})", wanted.isConst ? "const " : "",
                          interface.classes[wanted.of].spelling,
                          wanted.isPointer() ? "*" : "&", code);
@@ -141,7 +151,7 @@ private:
     if (argument.kind == Argument::Null)
       return isExact ? castTo(pointerSpelling(type), null()) : null();
     if (argument.kind == Argument::Existing)
-      return objectArgument(type, argument.variable);
+      return objectArgument(index, argument.variable);
     if (type.form == Type::Number)
       return numberLiteral(type, numberOf(operation, calls[at], index),
                            interface.isCxx, isExact);

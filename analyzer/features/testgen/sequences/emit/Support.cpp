@@ -155,6 +155,13 @@ UNWATCHED void *calloc(size_t count, size_t size) NO_THROW {
 UNWATCHED void *realloc(void *block, size_t size) NO_THROW {
   return allocation_fails() ? NULL : (__interceptor_realloc ? __interceptor_realloc : __libc_realloc)(block, size);
 }
+// ASan's own would not call malloc.
+char *(strndup)(const char *text, size_t most) NO_THROW {
+  size_t size = strnlen(text, most);
+  char *copy = (char *)calloc(size + 1, 1);
+  return copy ? (char *)memcpy(copy, text, size) : NULL;
+}
+char *(strdup)(const char *text) NO_THROW { return (strndup)(text, strlen(text)); }
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

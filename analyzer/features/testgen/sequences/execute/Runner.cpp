@@ -2,6 +2,7 @@
 
 #include "testgen/sequences/execute/Runner.h"
 
+#include "format/SystemPaths.h"
 #include "support/DebugLog.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -215,7 +216,7 @@ void Runner::describeFailure(Server::Result result, Outcome &outcome) const {
   outcome.needsSanitizer =
       reply.faultAddress != 0 &&
       !is_contained({"double-free", "bad-free"}, textIn(reply.detail));
-  if (reply.line != 0) {
+  if (reply.line != 0 && !format::isSystemPath(textIn(reply.file))) {
     fault.file = textIn(reply.file);
     fault.line = reply.line;
   } else if (shared.place < program->hooks.places.size()) {
@@ -259,9 +260,8 @@ Outcome Runner::run(const Sequence &sequence, const RunOptions &options) {
     outcome.allocations.push_back(memory.reply.allocations[index]);
     spent += outcome.allocations.back() / allocationsPerWork;
   }
-  if (result == Server::Result::Done && shared.reply.phase == wire::Phase::Over)
-    decode(sequence, outcome);
-  else
+  decode(sequence, outcome);
+  if (result != Server::Result::Done || shared.reply.phase != wire::Phase::Over)
     describeFailure(result, outcome);
   if (result == Server::Result::Lost)
     if (auto again =

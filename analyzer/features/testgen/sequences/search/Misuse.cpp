@@ -48,6 +48,9 @@ std::string misuseIn(const Interface &interface, const Sequence &sequence,
     return "an argument may be shorter than it must be";
   if (what.contains("MB of memory"))
     return "it may have asked for that much";
+  // The same calls do not leak if no allocation fails.
+  if (what.contains("leaks memory"))
+    return "";
   for (const Call &call : reverse(sequence))
     for (size_t index = 0; index < call.arguments.size(); ++index)
       if (const char *misuse = misuseIn(interface, sequence, call, index))

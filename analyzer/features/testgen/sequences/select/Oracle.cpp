@@ -155,6 +155,8 @@ std::optional<Fault> Oracle::confirm(Fault fault, size_t tries) {
     return std::nullopt;
   fault.misuse = misuseIn(interface, fault.calls, fault.what);
   fault.isBlocked = latest.kind == Outcome::Blocked;
+  copy_if(latest.checks, std::back_inserter(fault.throws),
+          [](const Check &check) { return check.kind == wire::Note::Threw; });
   latest.kind = Outcome::Clean;
   latest.skipped.reset();
   if (std::optional<Test> test = harness.withFreeing(fault.calls, latest))

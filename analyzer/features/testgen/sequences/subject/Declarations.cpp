@@ -16,6 +16,7 @@ namespace covpath::testgen::sequences {
 namespace {
 
 constexpr size_t maxInstances = 40;
+constexpr const char *sampleTypes[] = {"int", "std::string", "double", "bool"};
 constexpr StringLiteral samplePrefix = "covpath_sample_",
                         instancePrefix = "covpath_instance_",
                         macroPrefix = "covpath_macro_";
@@ -180,8 +181,7 @@ private:
 std::string questionsAbout(const ParsedText &parsed, const HeaderSet &headers) {
   std::string text;
   if (headers.isCxx)
-    for (auto [index, type] : enumerate(
-             ArrayRef<StringRef>{"int", "std::string", "double", "bool"}))
+    for (auto [index, type] : enumerate(sampleTypes))
       text += fmt::format("typedef {} {}{};\n", type, samplePrefix.str(), index);
   for (auto [index, type] :
        enumerate(ArrayRef(headers.instances).take_front(maxInstances)))
