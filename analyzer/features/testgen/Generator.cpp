@@ -94,7 +94,7 @@ Error addSequences(Pipeline &pipeline, const sequences::PublicHeaders &headers,
            callbacks.showProgress, callbacks.isInterrupted})));
   if (!result.tests.empty())
     generation.text = result.text;
-  for (const sequences::Test &test : result.tests)
+  for (const sequences::Test &test : result.scenarios())
     for (uint32_t goal : test.goals)
       if (sequences::Goal::kindOf(goal) == sequences::Goal::Cover)
         generation.after.set(sequences::Goal::which(goal));

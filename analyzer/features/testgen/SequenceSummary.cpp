@@ -46,8 +46,8 @@ void addFault(Section &lines, const Generation &generation,
 void writeSequences(raw_ostream &out, const Generation &generation) {
   const sequences::Result &result = *generation.sequences;
   writeFiles(out, generation);
-  out << fmt::format("\n{} of calls; {} of {} called\n",
-                     counted(result.tests.size(), "sequence"),
+  out << fmt::format("\n{} with {} of calls; {} of {} called\n",
+                     counted(result.tests.size(), "test"), counted(result.scenarios().size(), "sequence"),
                      (BitVector(result.called) &= result.named).count(),
                      counted(result.named.count(), "public function"));
   if (result.mutants != 0)

@@ -26,9 +26,7 @@ void writeTests(json::OStream &json, const Generation &generation) {
     return;
   const sequences::Interface &interface = generation.sequences->interface;
   for (const sequences::NamedTest &test : generation.sequences->tests)
-    write(test.name, "sequence", count_if(test.calls, [&](const sequences::Call &call) {
-            return interface.operations[call.id()].role == sequences::Operation::Public;
-          }));
+    write(test.name, "sequence", test.callCount(interface));
 }
 
 void writeFindings(json::OStream &json, const Generation &generation) {

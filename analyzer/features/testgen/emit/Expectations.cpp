@@ -98,9 +98,9 @@ static std::string thrown_type() {
 } // namespace
 
 Lines block(const std::string &head, const Lines &body) {
-  Lines lines{head + " {"};
+  Lines lines{head.empty() ? "{" : head + " {"};
   for (const std::string &line : body)
-    lines.push_back("  " + line);
+    lines.push_back(line.empty() ? "" : "  " + line);
   lines.emplace_back("}");
   return lines;
 }

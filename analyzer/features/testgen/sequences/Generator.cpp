@@ -184,7 +184,7 @@ private:
 
   void count() {
     std::set<uint32_t> kills;
-    for (const Test &test : result.tests) {
+    for (const Test &test : result.scenarios()) {
       for (const Call &call : test.calls)
         if (const Operation &operation = library.interface.operations[call.id()];
             operation.role == Operation::Public)
@@ -211,6 +211,13 @@ private:
 };
 
 } // namespace
+
+std::vector<Test> Result::scenarios() const {
+  std::vector<Test> all;
+  for (const NamedTest &test : tests)
+    append_range(all, test.scenarios);
+  return all;
+}
 
 Expected<Result> generateSequences(const Task &task) {
   return SequenceGenerator(task).run();

@@ -34,6 +34,8 @@ struct Result {
   llvm::BitVector named, called;
   size_t mutants = 0, killed = 0;
   bool wasGaining = false; ///< When the search had to end.
+
+  std::vector<Test> scenarios() const;
 };
 
 Expected<Result> generateSequences(const Task &task);

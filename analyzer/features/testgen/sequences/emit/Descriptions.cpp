@@ -13,7 +13,7 @@ using namespace llvm;
 namespace covpath::testgen::sequences {
 namespace {
 
-constexpr size_t maxCommentedGoals = 2;
+constexpr size_t maxCommentedGoals = 2, maxJoinedCalls = 8;
 
 /// Without its parameters, and without the tags of libstdc++.
 std::string plainName(const graph::Function &function) {
@@ -53,8 +53,8 @@ public:
         ++meeters[goal];
   }
 
-  /// Returns where it belongs in the file.
-  graph::Location describe(NamedTest &test) const {
+  /// Returns where it belongs in the file, and its name.
+  std::pair<graph::Location, std::string> describe(Scenario &test) const {
     // What no other test does comes first.
     GoalList goals = test.goals;
     std::ranges::stable_sort(goals, {}, [&](uint32_t goal) {
@@ -75,8 +75,8 @@ public:
     if (untold != 0)
       test.comment.back() += fmt::format("; and {} more", untold);
     std::optional<FunctionId> function = goals.empty() ? std::nullopt : functionOf(goals[0]);
-    name(test, function ? plainName(project.functions[*function]) : "");
-    return function ? project.functions[*function].location : graph::Location();
+    return {function ? project.functions[*function].location : graph::Location(),
+            nameOf(test, function ? plainName(project.functions[*function]) : "")};
   }
 
 private:
@@ -117,31 +117,33 @@ private:
     return std::ranges::max(to_vector(seq(test.calls.size())), {}, rank);
   }
 
-  void name(NamedTest &test, StringRef covered) const {
+  /// It also marks an error path in the comment.
+  std::string nameOf(Scenario &test, StringRef covered) const {
     size_t index = mainCall(test, covered);
     const Call &call = test.calls[index];
-    test.name = stemOf(interface.operations[call.id()].name);
+    std::string name = stemOf(interface.operations[call.id()].name);
     auto gives = [&](wire::Note::Kind kind) {
       return any_of(test.checks, [&](const Check &check) {
         return check.kind == kind && check.variable.slot == 0 && check.call == index;
       });
     };
     if (call.failingAllocation != 0) {
-      test.name += "_without_memory";
+      name += "_without_memory";
       test.comment.insert(test.comment.begin(), "An error path: an allocation fails.");
     } else if (is_contained(call.arguments, Argument{Argument::Null})) {
-      test.name += "_with_null";
+      name += "_with_null";
     } else if (gives(wire::Note::Threw)) {
-      test.name += "_throws";
+      name += "_throws";
     } else if (gives(wire::Note::Null)) {
-      test.name += "_gives_null";
+      name += "_gives_null";
     }
     if (any_of(test.calls, [&](const Call &one) {
           return interface.operations[one.id()].name.starts_with("failing_");
         }))
       test.comment.insert(test.comment.begin(), "An error path: reading and writing fail.");
     if (!covered.empty() && covered != interface.operations[call.id()].name)
-      test.name += "_in_" + stemOf(covered);
+      name += "_in_" + stemOf(covered);
+    return name;
   }
 
   const Interface &interface;
@@ -159,21 +161,38 @@ std::vector<NamedTest> describe(const Interface &interface,
                                 ArrayRef<mutants::Mutant> mutants,
                                 std::vector<Test> tests) {
   Describer describer(interface, project, coverage, mutants, tests);
-  std::multimap<graph::Location, NamedTest> sorted;
+  std::map<std::pair<graph::Location, std::string>, std::vector<Scenario>> groups;
   for (Test &test : tests) {
-    NamedTest named{std::move(test)};
-    graph::Location place = describer.describe(named);
-    sorted.emplace(place, std::move(named));
+    Scenario scenario{std::move(test)};
+    auto key = describer.describe(scenario);
+    groups[key].push_back(std::move(scenario));
   }
   std::vector<NamedTest> all;
   std::set<std::string> taken;
-  for (NamedTest &test : make_second_range(sorted)) {
-    std::string stem = test.name;
-    for (int number = 2; !taken.insert(test.name).second; ++number)
-      test.name = fmt::format("{}_{}", stem, number);
-    all.push_back(std::move(test));
+  for (auto &[key, scenarios] : groups) {
+    size_t first = all.size();
+    for (Scenario &scenario : scenarios) {
+      NamedTest own{key.second, {std::move(scenario)}};
+      if (all.size() > first &&
+          all.back().callCount(interface) + own.callCount(interface) <= maxJoinedCalls) {
+        append_range(all.back().scenarios, own.scenarios);
+        continue;
+      }
+      for (int number = 2; !taken.insert(own.name).second; ++number)
+        own.name = fmt::format("{}_{}", key.second, number);
+      all.push_back(std::move(own));
+    }
   }
   return all;
+}
+
+size_t NamedTest::callCount(const Interface &interface) const {
+  size_t count = 0;
+  for (const Scenario &scenario : scenarios)
+    count += count_if(scenario.calls, [&](const Call &call) {
+      return interface.operations[call.id()].role == Operation::Public;
+    });
+  return count;
 }
 
 } // namespace covpath::testgen::sequences

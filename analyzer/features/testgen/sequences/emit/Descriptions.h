@@ -8,9 +8,17 @@
 
 namespace covpath::testgen::sequences {
 
-struct NamedTest : Test {
-  std::string name;
+struct Scenario : Test {
   Lines comment;
+};
+
+/// One sequence, or a few short ones about the same thing.
+struct NamedTest {
+  std::string name;
+  std::vector<Scenario> scenarios;
+
+  /// Of public functions, with those that observe and free.
+  size_t callCount(const Interface &interface) const;
 };
 
 /// Sorted by the place in the source that each is about.

@@ -56,13 +56,23 @@ void writeSection(const Interface &interface, ArrayRef<NamedTest> tests,
   std::vector<std::string> helpers;
   std::string code, list;
   for (const NamedTest &test : tests) {
-    addHelpers(interface, test.calls, helpers);
-    code += "\n";
-    for (const std::string &line : test.comment)
-      code += commentLine(line) + "\n";
+    Lines body;
+    for (const Scenario &scenario : test.scenarios) {
+      addHelpers(interface, scenario.calls, helpers);
+      Lines own = statementsOf(interface, scenario.calls, scenario.checks);
+      // Its variables end with it, as they did in the harness.
+      if (test.scenarios.size() > 1 && any_of(own, [](StringRef line) {
+            return !line.starts_with("CHECK_") && !line.starts_with("fail_allocation(");
+          }))
+        own = block("", own);
+      if (!body.empty())
+        body.emplace_back();
+      append_range(body, map_range(scenario.comment, commentLine));
+      append_range(body, own);
+    }
     std::string head = isPlain ? fmt::format("static void test_{}(void)", test.name)
                                : fmt::format("TEST({}Calls, {})", file.suite, test.name);
-    code += join(block(head, statementsOf(interface, test.calls, test.checks)), "\n") + "\n";
+    code += "\n" + join(block(head, body), "\n") + "\n";
     list += fmt::format("      {{\"{0}\", test_{0}}},\n", test.name);
   }
   if (isPlain)

@@ -76,12 +76,9 @@ private:
   /// Any other leak is most likely the test's own.
   void noteLeakOnFailure(const Sequence &sequence) {
     Sequence plain = sequence;
-    auto failing = find_if(plain, std::mem_fn(&Call::failingAllocation));
-    if (failing == plain.end())
-      return;
-    failing->failingAllocation = 0;
-    if (harness.main.run(plain).kind == Outcome::Clean)
-      noteFault(sequence, {leakText(interface.operations[failing->id()])});
+    if (std::exchange(plain.back().failingAllocation, 0) != 0 &&
+        harness.main.run(plain).kind == Outcome::Clean)
+      noteFault(sequence, {leakText(interface.operations[plain.back().id()])});
   }
 
   void evaluate(Sequence sequence) {

@@ -135,12 +135,11 @@ std::optional<Fault> Oracle::confirm(Fault fault, size_t tries) {
   auto shows = [&](const Sequence &sequence, RunOptions options) {
     options.maxSteps = runner == &harness.main ? options.maxSteps : checkedSteps;
     latest = runner->run(sequence, options);
-    auto failing = find_if(sequence, std::mem_fn(&Call::failingAllocation));
-    if (latest.kind != Outcome::Leaks || failing == sequence.end())
+    if (latest.kind != Outcome::Leaks)
       return !latest.hasFinished() && causeOf(latest.fault) == causeOf(fault);
     Sequence plain = sequence;
-    plain[failing - sequence.begin()].failingAllocation = 0;
-    return fault.what == leakText(interface.operations[failing->id()]) &&
+    plain.back().failingAllocation = 0;
+    return fault.what == leakText(interface.operations[plain.back().id()]) &&
            runner->run(plain).kind == Outcome::Clean;
   };
   if (!shows(fault.calls, {}))
