@@ -190,7 +190,9 @@ void run(const Call &call) {
 
 void prepareWorker() {
   static char buffer[BUFSIZ];
-  dup2(memfd_create("output", 0), STDOUT_FILENO);
+  int output = memfd_create("output", 0);
+  dup2(output, STDOUT_FILENO);
+  close(output);
   setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
   catchSignals();
   globals::restore();

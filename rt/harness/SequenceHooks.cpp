@@ -7,7 +7,9 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <fcntl.h>
 #include <initializer_list>
+#include <unistd.h>
 
 using namespace covpath::harness;
 
@@ -100,6 +102,15 @@ void covpath_static(int32_t change) { heap::pauses += isWatched ? change : 0; }
 void covpath_unsteady() {
   if (memory.reply.firstUnsteady > memory.reply.call)
     memory.reply.firstUnsteady = memory.reply.call;
+}
+
+/// A test must not depend on the files that its process has been given.
+void covpath_descriptor(int descriptor, uint32_t writes) {
+  bool isOwn = descriptor > STDERR_FILENO && descriptor < socketDescriptor &&
+               fcntl(descriptor, F_GETFD) != -1;
+  bool prints = writes != 0 && (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO);
+  if (isWatched && descriptor >= 0 && !isOwn && !prints)
+    stop(Stop::Blocked, "");
 }
 
 /// Returns whether the mutant is on.

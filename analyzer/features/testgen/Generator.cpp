@@ -175,7 +175,8 @@ Expected<Generation> generate(Pipeline &pipeline, const suite::Tests &tests,
     return pipeline.refuseAll();
   // The search for sequences aims at no one requirement, so it needs no proofs.
   // Afterwards far fewer are left to try.
-  if (generation.sequences && !callbacks.isInterrupted())
+  generation.wasInterrupted = callbacks.isInterrupted();
+  if (generation.sequences && !generation.wasInterrupted)
     callbacks.prove(BitVector(generation.after).flip());
   return generation;
 }

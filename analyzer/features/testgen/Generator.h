@@ -16,6 +16,7 @@ struct Generation {
   std::optional<sequences::Result> sequences;
   /// Of all requirements, those that are covered without the file and with it.
   llvm::BitVector before, after;
+  bool wasInterrupted = false;
 
   size_t testCount() const;
 };

@@ -79,7 +79,7 @@ void addSequenceCaveats(Section &lines, const Generation &generation) {
   const sequences::Result &result = *generation.sequences;
   if (std::vector<std::string> uncalled = uncalledIn(result); !uncalled.empty())
     lines.push_back("no sequence that runs cleanly was found for " + shortList(uncalled, 10));
-  if (result.wasGaining)
+  if (result.wasGaining && !generation.wasInterrupted)
     lines.emplace_back("the time ended the search for sequences, so another run may give "
                        "other tests. A larger --total-budget may find more");
 }

@@ -205,6 +205,8 @@ void writeGeneration(raw_ostream &out, const Generation &generation) {
   for (auto [subject, result] : subjects)
     writeSection(out, "Open in " + nameOf(generation, subject),
                  openIn(generation, subject));
+  if (generation.wasInterrupted)
+    caveats.emplace_back("you ended the search, so these are the tests that it had found by then");
   writeSection(out, "Limits", caveats);
   Totals allBefore = totalsOf(generation, generation.before),
          allAfter = totalsOf(generation, generation.after);

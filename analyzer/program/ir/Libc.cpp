@@ -86,6 +86,9 @@ ArrayRef<Rule> rules() {
        "timespec_get|rand|random|[dlm]rand48",
        Varies},
       {"remove|unlink(at)?|rmdir|rename(at2?)?|truncate(64)?", Deletes},
+      {"p?(read|write)(v|64)?|close|dup2?|fdopen|isatty|ioctl|"
+       "(lseek|fstat|fcntl|ftruncate)(64)?",
+       TakesDescriptor},
       {"system|popen|exec[lv]p?e?|posix_spawnp?", Starts},
       {withAliases("stdin|_ZSt3cin|_ZSt4wcin|getw?char(_unlocked)?|gets|v?w?"
                    "scanf|readv?"),

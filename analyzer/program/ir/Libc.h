@@ -24,7 +24,8 @@ struct LibcFunction {
     SignOnly = 1 << 10, ///< Only the sign of its result is specified.
     Deletes = 1 << 11, ///< It takes a file away from its name.
     Starts = 1 << 12, ///< It starts another program.
-    Varies = 1 << 13 ///< Its result depends on the time, or on chance.
+    TakesDescriptor = 1 << 13, ///< As its first argument.
+    Varies = 1 << 14 ///< Its result depends on the time, or on chance.
   };
   enum Operation : uint8_t {
     Other,

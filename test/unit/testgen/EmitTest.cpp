@@ -37,7 +37,7 @@ TEST(Emit, ReadsRandomRowsBackAsTheyWereWritten) {
   std::string command =
       mustGet(validator.commandFor(written.text, {}, sample.notes));
   ASSERT_EQ(llvm::toString(compileRows(editor, stored, validator.destination(),
-                                       command, {TEST_CLANG})),
+                                       command, {{TEST_CLANG}})),
             "");
   ASSERT_EQ(stored.rows.size(), table.rows.size());
   for (auto [row, test] : llvm::zip(stored.rows, table.rows)) {

@@ -33,7 +33,7 @@ Flags includeFolders(const format::Module &module, const std::string &root) {
 } // namespace
 
 Flags undefinedBehaviourFlags() {
-  return {"-fsanitize=undefined", "-fno-sanitize=vptr,function",
+  return {"-fsanitize=undefined", 
           "-fno-sanitize-recover=all"};
 }
 

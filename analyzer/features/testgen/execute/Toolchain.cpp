@@ -138,6 +138,23 @@ void runPasses(Module &module, StringRef pipeline) {
   passes.run(module, own.modules);
 }
 
+Flags Toolchain::linkWords() const {
+  Flags arguments, runPaths;
+  for (StringRef flag : linkFlags) {
+    bool isShared = flag.contains(".so") && sys::fs::exists(flag);
+    arguments.push_back(isShared ? absolutePath(flag) : flag.str());
+    if (isShared || flag.consume_front("-L"))
+      append_range(runPaths,
+                   std::array<std::string, 4>{
+                       "-Xlinker", "-rpath", "-Xlinker",
+                       isShared ? sys::path::parent_path(arguments.back()).str()
+                                : absolutePath(flag)});
+  }
+  append_range(arguments, runPaths);
+  arguments.emplace_back("-lm");
+  return arguments;
+}
+
 void Toolchain::internalize(Module &module) const {
   if (linkFlags.empty())
     internalizeModule(module, [](const GlobalValue &value) {
@@ -175,23 +192,9 @@ Toolchain::build(Module &module, MemoryChecks checks, bool isCxx,
                                      path,
                                      path + ".o",
                                      library};
-  std::vector<std::string> runPaths;
   if (isCxx)
     arguments.insert(arguments.begin(), "--driver-mode=g++");
-  // The program runs in another folder, and must find shared libraries from
-  // there.
-  for (StringRef flag : linkFlags) {
-    bool isShared = flag.contains(".so") && sys::fs::exists(flag);
-    arguments.push_back(isShared ? absolutePath(flag) : flag.str());
-    if (isShared || flag.consume_front("-L"))
-      append_range(runPaths,
-                   std::array<std::string, 4>{
-                       "-Xlinker", "-rpath", "-Xlinker",
-                       isShared ? sys::path::parent_path(arguments.back()).str()
-                                : absolutePath(flag)});
-  }
-  append_range(arguments, runPaths);
-  arguments.emplace_back("-lm");
+  append_range(arguments, linkWords());
   std::string printed;
   std::string complaint = COVPATH_TRY(run(arguments, &printed));
   std::set<std::string> missing = undefinedSymbols(printed);

@@ -43,6 +43,9 @@ struct Toolchain {
   Expected<std::string> run(ArrayRef<std::string> arguments,
                             std::string *printed = nullptr) const;
 
+  /// `linkFlags` and libm, for a program that runs in another folder.
+  Flags linkWords() const;
+
   /// Hides the module's symbols, unless the code of `--link` may need them. The
   /// harness must not call a user's own `read` or `malloc`.
   void internalize(llvm::Module &module) const;

@@ -25,7 +25,7 @@ constexpr double maxDefaultSeconds = 60;
 constexpr double leastSeconds = 3;
 /// Building the file takes about as long as building the harness, but on one
 /// core.
-constexpr double fileBuildFactor = 1.5;
+constexpr double fileBuildFactor = 2;
 /// Of the total budget, for proving what stays open.
 constexpr double proofShare = 0.04;
 
@@ -42,7 +42,7 @@ public:
     const Shares &shares = library.mutants.empty() ? plainShares : mutantShares;
     COVPATH_TRY(explore(shares.search, {}));
     stage("choosing and shrinking the tests");
-    Harness harness = COVPATH_TRY(Harness::start(library, false));
+    Harness harness = COVPATH_TRY(Harness::start(library, true));
     observers = Observers(harness, corpus);
     // Longer paths than pairs need more than the features can tell.
     std::vector<Feature::Kind> kinds{Feature::Path, Feature::Call};

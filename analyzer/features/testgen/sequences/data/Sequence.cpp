@@ -13,14 +13,14 @@ using namespace llvm;
 namespace covpath::testgen::sequences {
 namespace {
 
-constexpr uint32_t callCost = 24, failureCost = 60, nullCost = 3, argumentCost = 2;
+constexpr uint32_t callCost = 24, failureCost = 60, argumentCost = 2;
 /// For what no user would write, though it may work.
 constexpr uint32_t oddnessCost = 80;
 
 uint32_t costOf(const Parameter &parameter, const Argument &argument) {
   const Type &type = parameter.type;
   if (argument.kind != Argument::Value)
-    return argument.kind == Argument::Null ? nullCost : 0;
+    return argument.kind == Argument::Null ? oddnessCost : 0;
   if (type.form == Type::Number) {
     auto number = static_cast<int64_t>(argument.bits);
     bool isSmall = type.scalar.kind == Scalar::Float
@@ -28,6 +28,8 @@ uint32_t costOf(const Parameter &parameter, const Argument &argument) {
                        : number >= 0 && number <= 100;
     return (isSmall ? 0 : 3) + (parameter.lengthOf ? 4 : 0);
   }
+  if (argument.bytes.empty())
+    return argumentCost;
   return argument.bytes.size() / type.elementSize() +
          (type.form == Type::Array
               ? 0

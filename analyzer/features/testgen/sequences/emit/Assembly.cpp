@@ -9,6 +9,7 @@
 #include "testgen/sequences/emit/Section.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -24,10 +25,12 @@ public:
         destination(assembly.packager.destination) {}
 
   Expected<std::string> run(Notes &notes) {
-    COVPATH_TRY(dropWarnedOf());
+    COVPATH_TRY(tryStrictly());
     bool wantsGoogleTest = recipe.style.usesGoogleTest;
-    if (!tests.empty())
-      COVPATH_TRY(dropFailing(COVPATH_TRY(build())));
+    if (!tests.empty()) {
+      BuiltFile file = COVPATH_TRY(build());
+      COVPATH_TRY(dropFailing([&](ArrayRef<NamedTest> some) { return runSome(file, some); }));
+    }
     if (wantsGoogleTest && !std::exchange(recipe.style.usesGoogleTest, true))
       notes.emplace_back("warning: GoogleTest is not installed, so the sequences "
                          "were built and run without it, and the file itself was not");
@@ -74,19 +77,44 @@ private:
     return hasDropped;
   }
 
-  /// This is far quicker than the file's own command, which builds the library.
-  Error dropWarnedOf() {
-    std::string path = assembly.context.scratch.path("sequences"), printed;
+  /// Builds the sequences alone, as a strict user would: with warnings, ASan and
+  /// UBSan. The library's bitcode is at hand, so this is quick.
+  Error tryStrictly() {
+    const Context &context = assembly.context;
+    std::string path = context.scratch.path("sequences"), printed;
     TestFile file{{false, recipe.style.isCxx}};
     writeSection(assembly.library.interface, tests, file);
     std::string text = writeTestFile(std::move(file));
     COVPATH_TRY(errorCodeToError(writeFile(path, text)));
     Flags flags = assembly.flags;
-    append_range(flags, Flags{"-fsyntax-only", "-Wall", "-Wextra", "-ferror-limit=0",
-                              "-fno-caret-diagnostics", path});
-    COVPATH_TRY(assembly.context.toolchain.run(flags, &printed));
+    append_range(flags, undefinedBehaviourFlags());
+    append_range(flags, Flags{"-fsanitize=address", "-Wall", "-Wextra", "-ferror-limit=0",
+                              "-fno-caret-diagnostics", "-o", path + ".out", path, "-xnone"});
+    if (assembly.library.isCxx)
+      flags.insert(flags.begin(), "--driver-mode=g++");
+    for (auto [index, bitcode] : enumerate(assembly.library.checkedBitcode)) {
+      flags.push_back(fmt::format("{}.{}.bc", path, index));
+      COVPATH_TRY(errorCodeToError(writeFile(flags.back(), bitcode)));
+    }
+    append_range(flags, context.toolchain.linkWords());
+    std::string complaint = COVPATH_TRY(context.toolchain.run(flags, &printed));
     dropBlamed(text, printed, path);
-    return Error::success();
+    // The library may need more than its bitcode. The harness has checked it.
+    if (!complaint.empty()) {
+      logFailure("the sequences cannot be built with ASan: " + complaint);
+      return Error::success();
+    }
+    std::string folder = context.scratch.path("strict");
+    COVPATH_TRY(errorCodeToError(sys::fs::create_directory(folder)));
+    return dropFailing([&](ArrayRef<NamedTest> some) {
+      format::Launch launch{{path + ".out"}, folder, {"ASAN_OPTIONS=symbolize=0", "LSAN_OPTIONS"}};
+      append_range(launch.arguments, map_range(some, std::mem_fn(&NamedTest::name)));
+      return process::run(context.toolchain.confinement.apply(launch, folder), secondsFor(some));
+    });
+  }
+
+  double secondsFor(ArrayRef<NamedTest> some) const {
+    return startSeconds + assembly.library.settings.seconds * static_cast<double>(some.size());
   }
 
   /// It changes the recipe where that can help.
@@ -115,24 +143,22 @@ private:
     std::string words = isPlain ? "" : "--gtest_filter=";
     for (const NamedTest &test : some)
       words += isPlain ? test.name + " " : "\\*Calls." + test.name + ":";
-    const Server::Settings &settings = assembly.library.settings;
-    return file.run(settings.confinement,
-                    startSeconds + settings.seconds * static_cast<double>(some.size()),
-                    words);
+    return file.run(assembly.context.toolchain.confinement, secondsFor(some), words);
   }
 
   /// A name on the command line chooses a test, so one build is enough.
-  Error dropFailing(const BuiltFile &file) {
+  Error dropFailing(function_ref<Expected<process::Completion>(ArrayRef<NamedTest>)> runWith) {
     while (!tests.empty()) {
-      process::Completion run = COVPATH_TRY(runSome(file, tests));
-      if (run.succeeded())
+      process::Completion run = COVPATH_TRY(runWith(tests));
+      // LeakSanitizer cannot work where a debugger or a sandbox forbids ptrace.
+      if (run.succeeded() || StringRef(run.output).contains("LeakSanitizer has encountered a fatal error"))
         break;
       // The first test after which a run fails.
       size_t passing = 0, failing = tests.size();
       while (failing - passing > 1) {
         size_t middle = (passing + failing) / 2;
         process::Completion part =
-            COVPATH_TRY(runSome(file, ArrayRef(tests).take_front(middle)));
+            COVPATH_TRY(runWith(ArrayRef(tests).take_front(middle)));
         (part.succeeded() ? passing : failing) = middle;
         if (!part.succeeded())
           run = std::move(part);

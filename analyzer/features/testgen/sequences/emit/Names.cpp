@@ -77,10 +77,10 @@ std::string VariableNames::roleOf(Variable variable) const {
   const Operation &maker = interface.operations[calls[variable.call].id()];
   if (variable.slot != 0) {
     const Parameter &parameter = maker.parameters[variable.slot - 1];
-    bool isObject = parameter.type.form == Type::Object;
-    if (parameter.name.size() > 1)
+    bool isObject = parameter.type.of != textClass;
+    if (parameter.name.size() > 1 && !(isObject && is_contained({"out", "result"}, parameter.name)))
       return parameter.name;
-    return isObject ? interface.classes[parameter.type.of].noun : "value";
+    return isObject ? interface.classes[parameter.type.of].noun : "values";
   }
   if (maker.role == Operation::Field)
     return maker.name;
@@ -117,7 +117,7 @@ const std::string &VariableNames::operator[](Variable variable) {
   if (auto known = names.find(variable); known != names.end())
     return known->second;
   std::string role = StringRef(roleOf(variable)).trim('_').str(), name = role;
-  for (int number = 2; name.empty() || isReserved(name) || is_contained(make_second_range(names), name); ++number)
+  for (int number = isReserved(role) ? 1 : 2; name.empty() || isReserved(name) || is_contained(make_second_range(names), name); ++number)
     name = fmt::format("{}{}", role.empty() ? "value" : role, number);
   return names[variable] = name;
 }

@@ -84,6 +84,10 @@ private:
     builder.SetInsertPoint(&call);
     if (ir::libcFunction(callee).is(ir::LibcFunction::Varies))
       callHook(builder, "covpath_unsteady", {});
+    if (ir::libcFunction(callee).is(ir::LibcFunction::TakesDescriptor) && call.arg_size() != 0 &&
+        call.getArgOperand(0)->getType()->isIntegerTy(32))
+      callHook(builder, "covpath_descriptor",
+               {call.getArgOperand(0), builder.getInt32(callee.contains("write") ? 1 : 0)});
     if (callee == "__cxa_guard_release" || callee == "__cxa_guard_abort")
       callHook(builder, "covpath_static", builder.getInt32(-1));
     if (callee == "__cxa_guard_acquire" && isa<CallInst>(call)) {

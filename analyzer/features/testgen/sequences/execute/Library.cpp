@@ -183,7 +183,7 @@ private:
             context.project.files[context.project.files.find(map, 0)].shown,
             compiled->complaint));
       else
-        replacements[map] = compiled->bitcode;
+        replacements[map] = library.checkedBitcode.emplace_back(compiled->bitcode);
     }
     Flags flags = plan.flags;
     append_range(flags, undefinedBehaviourFlags());
@@ -232,7 +232,7 @@ private:
   Interface &interface;
   Notes &notes;
   std::string driver;
-  bool isCxx = interface.isCxx;
+  bool &isCxx = library.isCxx = interface.isCxx;
   DataSymbols symbols;
   std::map<MapId, bool> sources; ///< Each with whether it is C++.
   std::list<std::pair<Program *, ir::Modules::Linked>> jobs;

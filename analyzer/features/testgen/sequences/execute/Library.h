@@ -21,6 +21,8 @@ struct Library {
   std::vector<uint32_t> mutants;
   /// The sources that a test must be linked with.
   std::vector<MapId> linked;
+  std::vector<StringRef> checkedBitcode; ///< Theirs, with UBSan's checks.
+  bool isCxx = false; ///< Or its tests are.
 };
 
 struct BuildPlan {

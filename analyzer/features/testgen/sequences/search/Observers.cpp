@@ -9,7 +9,7 @@ using namespace llvm;
 namespace covpath::testgen::sequences {
 namespace {
 
-constexpr size_t samplesPerClass = 60, maxObservedObjects = 2;
+constexpr size_t samplesPerClass = 40, maxObservedObjects = 2;
 
 /// Returns what the observer shows; or nothing, if the sequence is then no test.
 std::optional<Check> tryObserver(Harness &harness, Sequence &sequence,
@@ -25,6 +25,10 @@ std::optional<Check> tryObserver(Harness &harness, Sequence &sequence,
     const Scalar &scalar = parameter.type.scalar;
     call.arguments.push_back(
         {.bits = scalar.kind == Scalar::Enum ? scalar.names.front().bits : 0});
+  }
+  if (sequence.size() > 1 && call == sequence[sequence.size() - 2]) {
+    sequence.pop_back();
+    return std::nullopt;
   }
   Outcome outcome = harness.main.run(sequence);
   auto shown = find_if(outcome.checks, [&](const Check &check) {
@@ -46,7 +50,7 @@ std::vector<Variable> unobservedIn(const Interface &interface,
   for (uint32_t index = sequence.size(); index-- > 0;) {
     const Call &call = sequence[index];
     const Operation &operation = interface.operations[call.id()];
-    if (operation.result.form == Type::Object && seen.insert({index, 0}).second)
+    if (operation.result.form == Type::Object && operation.role != Operation::Auxiliary && seen.insert({index, 0}).second)
       found.push_back({index, 0});
     for (auto [slot, argument] : enumerate(call.arguments)) {
       const Type &type = operation.parameters[slot].type;
@@ -56,10 +60,12 @@ std::vector<Variable> unobservedIn(const Interface &interface,
       if (!isNew && argument.kind != Argument::Existing)
         continue;
       // An object that is given to another shows in that one.
-      bool isShown = operation.isDestructor ||
+      bool isShown = operation.isDestructor || type.passing == Type::ByRvalue ||
                      (operation.isObserver() && operation.result.form != Type::Number) ||
                      (slot != 0 && !isNew &&
                       operation.parameters[0].type.of == type.of);
+      if (operation.role == Operation::Auxiliary && !isShown)
+        continue;
       if ((isShown || !type.isConst) && seen.insert(variable).second && !isShown)
         found.push_back(variable);
     }
@@ -67,12 +73,46 @@ std::vector<Variable> unobservedIn(const Interface &interface,
   return found;
 }
 
+using Sample = std::pair<const Sequence *, Variable>;
+
+/// Those that show the most values, and of these the briefest.
+std::vector<OperationId> bestObservers(Harness &harness, ClassId of, ArrayRef<Sample> samples) {
+  const Interface &interface = harness.interface;
+  using Shown = std::vector<std::pair<uint64_t, std::string>>;
+  std::set<Shown> known;
+  std::vector<std::tuple<ptrdiff_t, size_t, OperationId>> ranking;
+  for (OperationId id : interface.operations.ids()) {
+    const Operation &observer = interface.operations[id];
+    if (!observer.isObserver() || !interface.isA(of, observer.parameters[0].type.of))
+      continue;
+    Shown values;
+    size_t size = observer.parameters.size();
+    for (auto [calls, object] : samples) {
+      Sequence sequence = *calls;
+      std::optional<Check> shown = tryObserver(harness, sequence, id, object);
+      // An address would tell all objects apart.
+      if (!shown || !is_contained(harness.checked->run(sequence).checks, *shown))
+        continue;
+      values.emplace_back(shown->bits, shown->text);
+      size += shown->text.size();
+    }
+    ptrdiff_t count = std::ssize(std::set(values.begin(), values.end()));
+    if (count > 1 && known.insert(values).second)
+      ranking.emplace_back(-count, size, id);
+  }
+  std::ranges::sort(ranking);
+  std::vector<OperationId> best;
+  for (auto [count, size, id] : ArrayRef(ranking).take_front(2))
+    best.push_back(id);
+  return best;
+}
+
 } // namespace
 
 Observers::Observers(Harness &harness, const Corpus &corpus) {
   const Interface &interface = harness.interface;
   best.resize(interface.classes.size());
-  IdVector<ClassId, std::vector<std::pair<const Sequence *, Variable>>> samples(
+  IdVector<ClassId, std::vector<Sample>> samples(
       best.size());
   Random random(1);
   for (size_t tries = 0; tries < 4000 && corpus.any(random); ++tries) {
@@ -82,29 +122,8 @@ Observers::Observers(Harness &harness, const Corpus &corpus) {
           own.size() < samplesPerClass)
         own.emplace_back(&calls, object);
   }
-  for (ClassId of : best.ids()) {
-    // The most values first, and then the shortest.
-    std::vector<std::tuple<ptrdiff_t, size_t, OperationId>> ranking;
-    for (OperationId id : interface.operations.ids()) {
-      const Operation &observer = interface.operations[id];
-      if (!observer.isObserver() || !interface.isA(of, observer.parameters[0].type.of))
-        continue;
-      std::set<std::pair<uint64_t, std::string>> values;
-      size_t size = observer.parameters.size();
-      for (auto [calls, object] : samples[of]) {
-        Sequence sequence = *calls;
-        if (std::optional<Check> shown = tryObserver(harness, sequence, id, object)) {
-          values.emplace(shown->bits, shown->text);
-          size += shown->text.size();
-        }
-      }
-      if (values.size() > 1)
-        ranking.emplace_back(-std::ssize(values), size, id);
-    }
-    std::ranges::sort(ranking);
-    for (auto [values, size, id] : ArrayRef(ranking).take_front(2))
-      best[of].push_back(id);
-  }
+  for (ClassId of : best.ids())
+    best[of] = bestObservers(harness, of, samples[of]);
 }
 
 Sequence Observers::observed(Harness &harness, Sequence sequence) const {

@@ -11,7 +11,7 @@ class Observers {
 public:
   Observers() = default;
   /// Finds for each class the observers that tell the most of the corpus's
-  /// objects apart.
+  /// objects apart. The harness needs its checked program.
   Observers(Harness &harness, const Corpus &corpus);
 
   /// Takes a sequence that runs cleanly, and returns one that does.

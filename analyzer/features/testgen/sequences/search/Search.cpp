@@ -15,7 +15,7 @@ namespace {
 
 /// In about microseconds of one worker.
 constexpr uint64_t firstRoundWork = 200'000, maxRoundWork = 4'000'000,
-                   patiencePerOperation = 40'000, composingWork = 15;
+                   leastPatience = 1'500'000, patiencePerOperation = 40'000, composingWork = 15;
 /// It stops once it has gained nothing for this many times as long as it took
 /// to make the last gain.
 constexpr uint64_t patienceFactor = 2;
@@ -83,7 +83,12 @@ private:
 
   void evaluate(Sequence sequence) {
     ++runs;
-    if (sequence.empty())
+    // Compilers warn of that.
+    auto assignsToItself = [&](const Call &call) {
+      return interface.operations[call.id()].pattern == "$0 = $1" &&
+             call.arguments[0] == call.arguments[1];
+    };
+    if (sequence.empty() || any_of(sequence, assignsToItself))
       return;
     Outcome outcome = harness.main.run(sequence);
     if (!outcome.hasFinished()) {
@@ -211,7 +216,7 @@ Expected<bool> search(const SearchPlan &plan, Corpus &corpus) {
     return corpus.count(Feature::Path) + corpus.count(Feature::Call) +
            corpus.count(Feature::Kill);
   };
-  uint64_t patience = 2 * firstRoundWork +
+  uint64_t patience = leastPatience +
                       patiencePerOperation * plan.library.interface.operations.size();
   uint64_t work = 0, workAtGain = 0, runs = 0;
   while (work - workAtGain < std::max(patience, patienceFactor * workAtGain)) {

@@ -7,8 +7,9 @@ using namespace llvm;
 namespace covpath::testgen::sequences {
 namespace {
 
-/// Of the tests that change the same globals, so many run before each test.
-constexpr size_t triedPerGroup = 3;
+/// Of the tests that change the same globals, the first few run before each
+/// other test, and the rest before a sample.
+constexpr size_t fullyTried = 3, sampleSize = 40;
 
 } // namespace
 
@@ -18,26 +19,27 @@ void dropOrderDependent(Runner &runner, std::vector<Test> &tests) {
     return runner.run(tests[index].calls,
                       {.isExact = true, .keepsGlobals = keepsGlobals});
   };
-  auto passesNow = [&](size_t index) {
-    return run(index, true).passes(tests[index].checks);
-  };
   std::map<uint64_t, std::vector<size_t>> changers;
   for (size_t index : seq(tests.size()))
     if (uint64_t changed = run(index, false).changedGlobals)
       changers[changed].push_back(index);
   for (const auto &[changed, group] : changers) {
-    BitVector hurt(tests.size());
-    for (size_t changer : ArrayRef(group).take_front(triedPerGroup))
-      for (size_t index : seq(tests.size()))
-        if (!dropped[index] && !hurt[index]) {
-          run(changer, false);
-          hurt[index] = !passesNow(index);
-        }
-    if (hurt.count() <= group.size())
-      dropped |= hurt;
-    else
-      for (size_t changer : group)
+    for (auto [rank, changer] : enumerate(group)) {
+      size_t stride = rank < fullyTried ? 1 : divideCeil(tests.size(), sampleSize);
+      BitVector hurt(tests.size());
+      for (size_t index = rank % stride; index < tests.size(); index += stride) {
+        if (dropped[index] || dropped[changer])
+          continue;
+        run(changer, false);
+        Outcome outcome = run(index, true);
+        hurt[index] = outcome.kind != Outcome::Clean || !outcome.passes(tests[index].checks);
+      }
+      // Whichever loses fewer tests.
+      if (hurt.count() * stride < group.size())
+        dropped |= hurt;
+      else if (hurt.any())
         dropped.set(changer);
+    }
   }
   // This also finds what stays in the heap, or in the C library.
   auto order = to_vector(seq(tests.size()));
@@ -45,7 +47,7 @@ void dropOrderDependent(Runner &runner, std::vector<Test> &tests) {
     std::ranges::reverse(order);
     runner.run({}, {.isFresh = true});
     for (size_t index : order)
-      if (!dropped[index] && !passesNow(index)) {
+      if (!dropped[index] && !run(index, true).passes(tests[index].checks)) {
         dropped.set(index);
         runner.run({}, {.isFresh = true});
       }

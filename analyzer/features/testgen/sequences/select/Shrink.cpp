@@ -95,8 +95,12 @@ private:
     size_t kept = type.form == Type::Array || type.form == Type::Texts ? unit : 0;
     for (size_t size = std::bit_floor(now().bytes.size()); size >= unit; size /= 2)
       for (size_t from = 0; from + size + kept <= now().bytes.size();)
-        if (!tryEdit([&](Argument &one) { one.bytes.erase(from, size); }))
+        if ((size == now().bytes.size() && type.form != Type::Buffer) ||
+            !tryEdit([&](Argument &one) { one.bytes.erase(from, size); }))
           from += size;
+    // An empty text would look as if that were the point.
+    if (type.form == Type::Text || type.form == Type::String)
+      tryEdit([](Argument &one) { one.bytes = "a"; });
     for (size_t from = 0; from < now().bytes.size(); from += unit) {
       char letter = now().bytes[from];
       if (type.form == Type::Array)

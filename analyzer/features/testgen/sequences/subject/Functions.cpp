@@ -173,7 +173,9 @@ FunctionReader::instancesOf(const Form &form) const {
 void FunctionReader::add(CXCursor function, std::optional<ClassId> owner,
                          const Bindings &bindings) {
   std::string key = textOf(clang_getCursorUSR(function));
-  if (clang_getCursorAvailability(function) == CXAvailability_NotAvailable ||
+  bool makesAbstract = plainKind(function) == CXCursor_Constructor &&
+                       clang_CXXRecord_isAbstract(clang_getCursorSemanticParent(function)) != 0;
+  if (makesAbstract || clang_getCursorAvailability(function) == CXAvailability_NotAvailable ||
       !seen.insert(key + (owner ? interface.classes[*owner].spelling : "")).second)
     return;
   std::string name = qualifiedName(function);

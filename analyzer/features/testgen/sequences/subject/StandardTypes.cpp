@@ -216,7 +216,8 @@ private:
     if (result.kind == CXType_Void)
       make(head + " {}", {});
     else if (value && value->form == Type::Number)
-      make(fmt::format(" = [=]({}) {{ return $0; }}", join(list, ", ")), {value});
+      for (int number : {0, 1})
+        make(fmt::format("{} {{ return static_cast<{}>({}); }}", head, value->spelling, number), {});
     else
       make(fmt::format("{} -> {} {{ return {{}}; }}", head, spellingOf(result)),
            {});
