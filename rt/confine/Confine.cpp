@@ -88,9 +88,10 @@ void restrictCalls(long version) {
   refuse({SYS_socketpair}, scmp_arg_cmp{1, SCMP_CMP_MASKED_EQ, 0xf, 2});
   // Landlock does not guard a file's attributes.
   constexpr int fchmodat2 = 452, setxattrat = 463, removexattrat = 466;
-  refuse({SYS_chmod, SYS_fchmod, SYS_fchmodat, fchmodat2, SYS_chown, SYS_fchown,
-          SYS_lchown, SYS_fchownat, SYS_utime, SYS_utimes, SYS_futimesat,
-          SYS_utimensat, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, setxattrat,
+  refuse({SYS_chmod,       SYS_fchmod,       SYS_fchmodat,     fchmodat2,
+          SYS_chown,       SYS_fchown,       SYS_lchown,       SYS_fchownat,
+          SYS_utime,       SYS_utimes,       SYS_futimesat,    SYS_utimensat,
+          SYS_setxattr,    SYS_lsetxattr,    SYS_fsetxattr,    setxattrat,
           SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, removexattrat});
   refuse({SYS_shmget, SYS_shmat, SYS_shmctl, SYS_semget, SYS_semop,
           SYS_semtimedop, SYS_semctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv,

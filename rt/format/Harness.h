@@ -48,7 +48,7 @@ enum class Stop : uint8_t {
   Fault, ///< `Shared::detail` says which.
   TooLong,
   Blocked, ///< It has tried what confinement forbids.
-  Threw ///< `Shared::detail` is the type, mangled.
+  Threw    ///< `Shared::detail` is the type, mangled.
 };
 
 /// One call of a named function reaches a node.

@@ -49,12 +49,9 @@ void note(Note::Kind kind, uint32_t variable, const char *bytes = nullptr,
           size_t size = 0, uint64_t bits = 0) {
   if (reply.noteCount == maxNotes || size > noteBytes - reply.notedSize)
     stop(Stop::TooLong, "");
-  memory.notes[reply.noteCount++] = {kind,
-                                     reply.call,
-                                     variable,
-                                     reply.notedSize,
-                                     static_cast<uint32_t>(size),
-                                     bits};
+  memory.notes[reply.noteCount++] = {
+      kind, reply.call, variable, reply.notedSize, static_cast<uint32_t>(size),
+      bits};
   if (size != 0)
     memcpy(memory.noted + reply.notedSize, bytes, size);
   reply.notedSize += size;
@@ -219,8 +216,8 @@ void runSequence() {
     variables::release(/*frees=*/!memory.request.isExact);
     isWatched = false;
     heap::clearMarks();
-    reply.leaks = heap::liveCount() != 0 &&
-                  globals::markBlocks() != heap::liveCount();
+    reply.leaks =
+        heap::liveCount() != 0 && globals::markBlocks() != heap::liveCount();
     covpath_phase(Phase::Over);
   }
   isWatched = false;
@@ -249,11 +246,10 @@ void covpath_string(const char *bytes, size_t size) {
 /// `message` may be null.
 void covpath_caught(const char *type, const char *message) {
   char text[2 * maxTextSize];
-  int size = snprintf(text, sizeof(text), "%s%c%s", type, 0,
-                      message ? message : "");
+  int size =
+      snprintf(text, sizeof(text), "%s%c%s", type, 0, message ? message : "");
   if (size >= static_cast<int>(sizeof(text)))
     size = strlen(text);
-  note(Note::Threw, reply.call * variablesPerCall, text, size,
-       message ? 1 : 0);
+  note(Note::Threw, reply.call * variablesPerCall, text, size, message ? 1 : 0);
 }
 }

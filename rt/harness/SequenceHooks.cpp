@@ -55,7 +55,7 @@ void covpath::harness::catchSignals() {
   static char stack[1 << 17];
   stack_t spare{stack, 0, sizeof(stack)};
   sigaltstack(&spare, nullptr);
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = onSignal;
   action.sa_flags = SA_ONSTACK | SA_NODEFER;
   for (int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL})
@@ -108,7 +108,8 @@ void covpath_unsteady() {
 void covpath_descriptor(int descriptor, uint32_t writes) {
   bool isOwn = descriptor > STDERR_FILENO && descriptor < socketDescriptor &&
                fcntl(descriptor, F_GETFD) != -1;
-  bool prints = writes != 0 && (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO);
+  bool prints = writes != 0 &&
+                (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO);
   if (isWatched && descriptor >= 0 && !isOwn && !prints)
     stop(Stop::Blocked, "");
 }

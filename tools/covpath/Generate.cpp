@@ -40,7 +40,8 @@ public:
             "FUNCTION... -o FILE [OPTIONS]",
             "  covpath generate --binary exercises.o '*' -o exercises_test.c\n"
             "  covpath generate --binary build parse_date -o date_test.cpp\n"
-            "  covpath generate --binary build --header cJSON.h '*' -o more_tests.c\n"
+            "  covpath generate --binary build --header cJSON.h '*' -o "
+            "more_tests.c\n"
             "  covpath generate --binary find.o find --assume find=is_sorted "
             "-o find_test.c\n"
             "  covpath generate --binary exercises.o '*' -o exercises_test.c "
@@ -54,9 +55,9 @@ public:
         "framework", choice(framework, "NAME", {"gtest", "c"}),
         "gtest, or c for none (default: c for a .c file, else gtest)")(
         "header", value(options.headers, "FILE"),
-        "the library's interface: tests are sequences of calls to what it declares")(
-        "update-answers", po::bool_switch(&updates),
-        "keep the file's inputs, and renew their answers")(
+        "the library's interface: tests are sequences of calls to what it "
+        "declares")("update-answers", po::bool_switch(&updates),
+                    "keep the file's inputs, and renew their answers")(
         "param", value(request.shapes, "FUNCTION:NAME=SHAPE"),
         "what a pointer leads to: one, string, string[N], [N] or [PARAMETER], "
         "with out in front if it is no input")(
@@ -130,8 +131,10 @@ private:
       effort.deadline = testgen::sequences::after(totalSeconds);
     }
     request.wantsTables = options.headers.empty();
-    if (!request.wantsTables && !(request.shapes.empty() && request.assumptions.empty()))
-      return failure("--param and --assume are for tables, and --header writes none");
+    if (!request.wantsTables &&
+        !(request.shapes.empty() && request.assumptions.empty()))
+      return failure(
+          "--param and --assume are for tables, and --header writes none");
     if (updates && format == "json")
       return failure("--update-answers has no summary in JSON");
     options.path = output.path;
@@ -139,25 +142,30 @@ private:
     options.toolchain = {commandWords(compiler), flagWords(compileFlags),
                          flagWords(linkFlags)};
     options.spareClang = installedClang();
-    options.toolchain.library = COVPATH_TRY(findLibrary("covpath/libharness.a"));
+    options.toolchain.library =
+        COVPATH_TRY(findLibrary("covpath/libharness.a"));
     return isUnconfined ? Error::success() : confine();
   }
 
   /// Tables were written before there was confinement, so they go on without.
   Error confine() {
-    process::Confinement confinement{COVPATH_TRY(findLibrary("covpath/confine"))};
+    process::Confinement confinement{
+        COVPATH_TRY(findLibrary("covpath/confine"))};
     Error error = confinement.check();
     if (!error) {
       options.toolchain.confinement = confinement;
       return Error::success();
     }
-    std::string cause = fmt::format(
-        "this system cannot keep the code from your files, the network and other "
-        "processes ({})", toString(std::move(error)));
+    std::string cause = fmt::format("this system cannot keep the code from "
+                                    "your files, the network and other "
+                                    "processes ({})",
+                                    toString(std::move(error)));
     if (!options.headers.empty())
       return failure("{}. To run it all the same, add --unconfined", cause);
-    note(fmt::format("warning: {}. So the functions run with your rights, and no "
-                     "sequences of calls are written unless you add --unconfined", cause));
+    note(fmt::format(
+        "warning: {}. So the functions run with your rights, and no "
+        "sequences of calls are written unless you add --unconfined",
+        cause));
     options.maySequence = false;
     return Error::success();
   }
@@ -168,17 +176,20 @@ private:
       return std::vector<mutants::Mutant>();
     // Those results may come from the tests that are being replaced.
     std::optional<mutants::Analysis> analysis =
-        output.old ? std::nullopt : COVPATH_TRY(storedAnalysis(inputs, /*isNarrowed=*/true));
+        output.old ? std::nullopt
+                   : COVPATH_TRY(storedAnalysis(inputs, /*isNarrowed=*/true));
     if (!analysis)
       analysis = mutants::listMutants(*inputs.data, inputs.project);
     std::erase_if(analysis->mutants, [](const mutants::Mutant &mutant) {
-      return is_contained({mutants::MutantStatus::Killed, mutants::MutantStatus::Equivalent},
-                          mutant.status);
+      return is_contained(
+          {mutants::MutantStatus::Killed, mutants::MutantStatus::Equivalent},
+          mutant.status);
     });
     return std::move(analysis->mutants);
   }
 
-  void proveSome(const Inputs &inputs, const BitVector &wanted, Coverage &coverage) const {
+  void proveSome(const Inputs &inputs, const BitVector &wanted,
+                 Coverage &coverage) const {
     std::vector<Requirement *> hidden;
     for (auto [index, requirement] : enumerate(coverage.requirements))
       if (!wanted[index] && requirement.status == Status::Open)
@@ -186,7 +197,8 @@ private:
     prove::Settings settings = proofSettings;
     if (effort.deadline)
       settings.deadline = testgen::sequences::after(
-          std::min(maxProofShare * totalSeconds, testgen::sequences::secondsUntil(*effort.deadline) - 0.5));
+          std::min(maxProofShare * totalSeconds,
+                   testgen::sequences::secondsUntil(*effort.deadline) - 0.5));
     proveAndNote(inputs, settings, coverage);
     for (Requirement *requirement : hidden)
       requirement->status = Status::Open;

@@ -111,9 +111,12 @@ void runRawTasks(size_t count, const WorkerLimits &limits,
       continue;
     }
     std::vector<pollfd> pipes;
-    Clock::time_point deadline = limits.deadline > Clock::now() ? limits.deadline : Clock::time_point::max();
+    Clock::time_point deadline = limits.deadline > Clock::now()
+                                     ? limits.deadline
+                                     : Clock::time_point::max();
     for (Worker &worker : workers) {
-      if ((limits.endsOnSignal && DeferredStop::isPending()) || Clock::now() >= limits.deadline)
+      if ((limits.endsOnSignal && DeferredStop::isPending()) ||
+          Clock::now() >= limits.deadline)
         worker.child.expire();
       pipes.push_back({worker.pipe, POLLIN, 0});
       deadline = std::min(deadline, worker.child.deadline());

@@ -13,7 +13,8 @@ struct Settings {
   std::optional<double> budget;
   size_t parallel = 1;
   /// What is undecided by then stays so. The results then depend on the clock.
-  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+  std::chrono::steady_clock::time_point deadline =
+      std::chrono::steady_clock::time_point::max();
   /// Also try the covered requirements.
   bool audits = false;
   /// Takes how many paths have been decided, and how many there are.

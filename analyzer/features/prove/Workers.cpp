@@ -112,14 +112,23 @@ Work answer(std::vector<ProofTask> tasks, const store::Data &data,
             OnProgress onProgress) {
   Work spent = 0;
   std::vector<std::string> wrapped = wrappedFunctions(data);
-  auto isLate = [&] { return process::Clock::now() >= settings.deadline || process::DeferredStop::isPending(); };
+  auto isLate = [&] {
+    return process::Clock::now() >= settings.deadline ||
+           process::DeferredStop::isPending();
+  };
   while (!tasks.empty() && spent < budget && !isLate()) {
     std::vector<Batch> batches = makeBatches(std::exchange(tasks, {}));
     std::map<size_t, std::pair<Reply, Batch>> early;
     size_t next = 0;
     Work seen = spent, allowance = budget - spent;
     process::runTasks<Reply>(
-        batches.size(), {.seconds = patienceSeconds, .parallel = settings.parallel, .stackBytes = stackBytes, .dataBytes = maxDataBytes, .endsOnSignal = true, .deadline = settings.deadline},
+        batches.size(),
+        {.seconds = patienceSeconds,
+         .parallel = settings.parallel,
+         .stackBytes = stackBytes,
+         .dataBytes = maxDataBytes,
+         .endsOnSignal = true,
+         .deadline = settings.deadline},
         [&](size_t index, process::Send<Reply> send) {
           const Batch &batch = batches[index];
           serve(batch, data.maps[batch.front().map], wrapped, allowance, send);

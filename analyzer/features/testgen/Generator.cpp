@@ -47,19 +47,23 @@ void shareBudget(Pipeline &pipeline, bool hasSequences) {
 BitVector coveredBefore(const Pipeline &pipeline, const suite::Tests &tests,
                         const Coverage &coverage, const Editor *replaced) {
   BitVector isOld(tests.size());
-  if (replaced && replaced->text.contents().contains(sequences::sectionMarker)) {
+  if (replaced &&
+      replaced->text.contents().contains(sequences::sectionMarker)) {
     Destination destination(pipeline.options.path, false);
     for (auto [index, test] : enumerate(tests))
       isOld[index] = sys::path::filename(test.program) == destination.program;
     // If the file was measured under another name, any test may be a run of it.
     if (isOld.none() && any_of(pipeline.data.maps, [&](const store::Map &map) {
-          return map.module.files.front().path == destination.folder / destination.name;
+          return map.module.files.front().path ==
+                 destination.folder / destination.name;
         }))
       isOld.set();
     if (isOld.any())
-      pipeline.notes.push_back(fmt::format(
-          "{} may have run the file that is being replaced, so what only those cover "
-          "counts as open", counted(isOld.count(), "recorded test")));
+      pipeline.notes.push_back(
+          fmt::format("{} may have run the file that is being replaced, so "
+                      "what only those cover "
+                      "counts as open",
+                      counted(isOld.count(), "recorded test")));
   }
   BitVector covered;
   for (const Requirement &requirement : coverage.requirements)
@@ -70,8 +74,10 @@ BitVector coveredBefore(const Pipeline &pipeline, const suite::Tests &tests,
 }
 
 void addTableResults(Generation &generation) {
-  for (auto [subject, result] : zip(generation.subjects.chosen, generation.results)) {
-    size_t first = generation.coverage.functions[subject.function].firstRequirement;
+  for (auto [subject, result] :
+       zip(generation.subjects.chosen, generation.results)) {
+    size_t first =
+        generation.coverage.functions[subject.function].firstRequirement;
     for (size_t index = 0; index < result.after.size(); ++index) {
       generation.before[first + index] = result.before[index];
       generation.after[first + index] = result.after[index];
@@ -87,8 +93,8 @@ Error addSequences(Pipeline &pipeline, const sequences::PublicHeaders &headers,
        enumerate(generation.subjects.chosen, generation.results))
     if (!result.tests.empty())
       tables.push_back({&subject, tableOf(generation, index)});
-  const sequences::Result &result = generation.sequences.emplace(
-      COVPATH_TRY(sequences::generateSequences(
+  const sequences::Result &result =
+      generation.sequences.emplace(COVPATH_TRY(sequences::generateSequences(
           {pipeline, generation.coverage, headers, generation.after,
            COVPATH_TRY(callbacks.livingMutants()), tables, recipe,
            callbacks.showProgress, callbacks.isInterrupted})));
@@ -109,20 +115,24 @@ public:
       : pipeline(pipeline), isAskedFor(!pipeline.options.headers.empty()) {}
 
   Error prepare() {
-    if (!isAskedFor && (pipeline.subjects.refusals.empty() || pipeline.subjects.maps.empty() ||
-                        !pipeline.options.maySequence))
+    if (!isAskedFor &&
+        (pipeline.subjects.refusals.empty() || pipeline.subjects.maps.empty() ||
+         !pipeline.options.maySequence))
       return Error::success();
     return settle(sequences::findPublicHeaders(
-                      pipeline, Destination(pipeline.options.path, pipeline.style().isCxx))
+                      pipeline, Destination(pipeline.options.path,
+                                            pipeline.style().isCxx))
                       .moveInto(headers));
   }
 
   bool isDue() const { return !headers.includes.empty(); }
 
-  Error run(const Recipe &recipe, const Callbacks &callbacks, Generation &generation) {
+  Error run(const Recipe &recipe, const Callbacks &callbacks,
+            Generation &generation) {
     if (!isDue() || (callbacks.isInterrupted() && !isAskedFor))
       return Error::success();
-    return settle(addSequences(pipeline, headers, recipe, callbacks, generation));
+    return settle(
+        addSequences(pipeline, headers, recipe, callbacks, generation));
   }
 
 private:
@@ -158,16 +168,19 @@ Expected<Generation> generate(Pipeline &pipeline, const suite::Tests &tests,
   if (pipeline.subjects.chosen.empty() && !stage.isDue())
     return pipeline.refuseAll();
   Generation generation{pipeline.project, coverage, pipeline.subjects};
-  generation.after = generation.before = coveredBefore(pipeline, tests, coverage, replaced);
+  generation.after = generation.before =
+      coveredBefore(pipeline, tests, coverage, replaced);
   if (!pipeline.subjects.chosen.empty()) {
     BitVector own(coverage.requirements.size());
     for (const Subject &subject : pipeline.subjects.chosen) {
       const FunctionCoverage &function = coverage.functions[subject.function];
-      own.set(function.firstRequirement, function.firstRequirement + function.requirementCount);
+      own.set(function.firstRequirement,
+              function.firstRequirement + function.requirementCount);
     }
     callbacks.prove(own);
     shareBudget(pipeline, stage.isDue());
-    COVPATH_TRY(generateTables(pipeline, replaced, callbacks, generation, recipe));
+    COVPATH_TRY(
+        generateTables(pipeline, replaced, callbacks, generation, recipe));
     addTableResults(generation);
   }
   COVPATH_TRY(stage.run(recipe, callbacks, generation));

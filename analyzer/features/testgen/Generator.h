@@ -32,8 +32,8 @@ struct Callbacks {
 };
 
 /// What only the tests of `replaced` cover counts as open. It may be null.
-Expected<Generation> generate(Pipeline &pipeline, const suite::Tests &tests, const Coverage &coverage,
-                              const Editor *replaced,
+Expected<Generation> generate(Pipeline &pipeline, const suite::Tests &tests,
+                              const Coverage &coverage, const Editor *replaced,
                               const Callbacks &callbacks);
 
 } // namespace covpath::testgen

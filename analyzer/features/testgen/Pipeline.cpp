@@ -14,10 +14,11 @@ namespace covpath::testgen {
 namespace {
 
 /// The clang that compiled the map, if it is installed; else `spare`.
-Expected<std::string> compilerOf(const store::Data &data,
-                                 MapId map, const std::string &spare) {
+Expected<std::string> compilerOf(const store::Data &data, MapId map,
+                                 const std::string &spare) {
   LLVMContext context;
-  std::unique_ptr<Module> module = COVPATH_TRY(ir::readModule(data.maps[map], context));
+  std::unique_ptr<Module> module =
+      COVPATH_TRY(ir::readModule(data.maps[map], context));
   COVPATH_TRY(module->materializeMetadata());
   StringRef version;
   for (const DICompileUnit *unit : module->debug_compile_units())
@@ -40,14 +41,18 @@ Pipeline::start(const store::Data &data, const graph::Project &project,
   Flags &compiler = pipeline->toolchain.compiler;
   const Subjects &subjects = pipeline->subjects;
   if (compiler.empty() && !subjects.maps.empty())
-    compiler.push_back(COVPATH_TRY(compilerOf(
-        data, subjects.chosen.empty() ? subjects.maps.front() : subjects.chosen.front().copy.map, options.spareClang)));
+    compiler.push_back(COVPATH_TRY(
+        compilerOf(data,
+                   subjects.chosen.empty() ? subjects.maps.front()
+                                           : subjects.chosen.front().copy.map,
+                   options.spareClang)));
   return pipeline;
 }
 
 Error Pipeline::build() {
   programs = COVPATH_TRY(buildPrograms(*this, subjects, notes));
-  programs.settings = {scratch.path(""), options.callSeconds, toolchain.confinement};
+  programs.settings = {scratch.path(""), options.callSeconds,
+                       toolchain.confinement};
   return Error::success();
 }
 
@@ -55,12 +60,14 @@ Style Pipeline::style() const {
   bool usesGoogleTest = options.prefersGoogleTest && !options.request.isForC;
   return {usesGoogleTest,
           usesGoogleTest || source::isCxxSource(options.path) ||
-              any_of(subjects.chosen, [](const Subject &subject) {
-                return subject.signature.isCxx;
-              }) ||
+              any_of(subjects.chosen,
+                     [](const Subject &subject) {
+                       return subject.signature.isCxx;
+                     }) ||
               (!options.request.isForC && !options.headers.empty() &&
                any_of(subjects.maps, [&](MapId map) {
-                 return source::isCxxSource(data.maps[map].module.files.front().path);
+                 return source::isCxxSource(
+                     data.maps[map].module.files.front().path);
                }))};
 }
 

@@ -13,7 +13,8 @@ struct Options {
   std::string path; ///< Of the file of tests; or "-".
   /// With any, all tests are sequences of calls to what they declare.
   std::vector<std::string> headers;
-  /// False where the code cannot be confined, and the user has not allowed that.
+  /// False where the code cannot be confined, and the user has not allowed
+  /// that.
   bool maySequence = true;
   bool prefersGoogleTest = true;
   Effort effort{};

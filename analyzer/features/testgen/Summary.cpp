@@ -63,10 +63,12 @@ Section openIn(const Generation &generation, const Subject &subject) {
   graph::Function function = functionOf(generation, subject);
   Narrator narrator(function);
   std::vector<Sentence> sentences;
-  size_t first = generation.coverage.functions[subject.function].firstRequirement;
+  size_t first =
+      generation.coverage.functions[subject.function].firstRequirement;
   for (auto [index, requirement] :
        enumerate(generation.coverage.requirementsOf(subject.function)))
-    if (statusGiven(requirement, generation.after[first + index]) == Status::Open)
+    if (statusGiven(requirement, generation.after[first + index]) ==
+        Status::Open)
       sentences.push_back(narrator.describe(requirement));
   std::ranges::stable_sort(sentences, {}, &Sentence::location);
   Section lines;
@@ -206,7 +208,8 @@ void writeGeneration(raw_ostream &out, const Generation &generation) {
     writeSection(out, "Open in " + nameOf(generation, subject),
                  openIn(generation, subject));
   if (generation.wasInterrupted)
-    caveats.emplace_back("you ended the search, so these are the tests that it had found by then");
+    caveats.emplace_back("you ended the search, so these are the tests that it "
+                         "had found by then");
   writeSection(out, "Limits", caveats);
   Totals allBefore = totalsOf(generation, generation.before),
          allAfter = totalsOf(generation, generation.after);
@@ -225,11 +228,12 @@ void writeUpdate(raw_ostream &out, const graph::Project &project,
     addFailure(findings, project, failure);
   writeSection(out, "Findings, whose rows now stand within #if 0", findings);
   if (update.rows != 0 || !update.changedChecks)
-    out << fmt::format("{}{}: {} changed, {} set aside\n",
-                     findings.empty() ? "" : "\n", counted(update.rows, "row"),
-                     update.changed, update.setAside.size());
+    out << fmt::format(
+        "{}{}: {} changed, {} set aside\n", findings.empty() ? "" : "\n",
+        counted(update.rows, "row"), update.changed, update.setAside.size());
   if (update.changedChecks)
-    out << fmt::format("sequences: {} changed\n", counted(*update.changedChecks, "check"));
+    out << fmt::format("sequences: {} changed\n",
+                       counted(*update.changedChecks, "check"));
 }
 
 } // namespace covpath::testgen

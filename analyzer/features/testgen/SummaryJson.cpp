@@ -19,7 +19,8 @@ void writeTests(json::OStream &json, const Generation &generation) {
       json.attribute("calls", calls);
     });
   };
-  for (auto [subject, result] : zip(generation.subjects.chosen, generation.results))
+  for (auto [subject, result] :
+       zip(generation.subjects.chosen, generation.results))
     for (size_t row = 1; row <= result.tests.size(); ++row)
       write(fmt::format("{}, row {}", subject.signature.name, row), "row", 1);
   if (!generation.sequences)
@@ -30,22 +31,28 @@ void writeTests(json::OStream &json, const Generation &generation) {
 }
 
 void writeFindings(json::OStream &json, const Generation &generation) {
-  auto write = [&](const auto &finding, StringRef kind, const std::string &program) {
+  auto write = [&](const auto &finding, StringRef kind,
+                   const std::string &program) {
     json.object([&] {
       json.attribute("kind", kind);
       json.attribute("what", validUtf8(finding.what));
-      json.attribute("file", textOrNull(shownPath(generation.project, finding.file)));
+      json.attribute("file",
+                     textOrNull(shownPath(generation.project, finding.file)));
       json.attribute("line", numberOrNull(finding.line));
       json.attribute("code", validUtf8(program));
     });
   };
   for (const SubjectResult &result : generation.results)
     for (const Finding &finding : result.findings)
-      if (finding.kind == Observation::Fault || finding.kind == Observation::TooLong)
+      if (finding.kind == Observation::Fault ||
+          finding.kind == Observation::TooLong)
         write(finding, "input", finding.call);
   if (generation.sequences)
     for (const sequences::Fault &fault : generation.sequences->faults)
-      write(fault, fault.isBlocked ? "blocked" : fault.misuse.empty() ? "bug" : "misuse",
+      write(fault,
+            fault.isBlocked        ? "blocked"
+            : fault.misuse.empty() ? "bug"
+                                   : "misuse",
             programFor(generation.sequences->interface, fault));
 }
 
@@ -56,13 +63,15 @@ void writeGenerationJson(raw_ostream &out, const Generation &generation) {
     json.attribute("criterion", generation.coverage.criterion.name);
     json.attributeArray("tests", [&] { writeTests(json, generation); });
     json.attributeArray("findings", [&] { writeFindings(json, generation); });
-    writeObjects(json, "refused", refusalsOf(generation), [&](const Refusal &refusal) {
-      json.attribute("function", validUtf8(refusal.function));
-      json.attribute("reason", validUtf8(refusal.reason));
-    });
+    writeObjects(json, "refused", refusalsOf(generation),
+                 [&](const Refusal &refusal) {
+                   json.attribute("function", validUtf8(refusal.function));
+                   json.attribute("reason", validUtf8(refusal.reason));
+                 });
     if (const auto &result = generation.sequences) {
       json.attribute("public_functions", result->named.count());
-      json.attribute("called_functions", (BitVector(result->called) &= result->named).count());
+      json.attribute("called_functions",
+                     (BitVector(result->called) &= result->named).count());
       writeTexts(json, "uncalled", uncalledIn(*result));
     }
     writeTotals(json, totalsOf(generation, generation.before), "before");

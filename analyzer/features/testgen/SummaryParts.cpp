@@ -14,7 +14,8 @@ void writeSection(raw_ostream &out, const std::string &heading,
   if (lines.empty())
     return;
   out << "\n";
-  report::writeStyled(out, printable(heading), report::Color::SAVEDCOLOR, /*bold=*/true);
+  report::writeStyled(out, printable(heading), report::Color::SAVEDCOLOR,
+                      /*bold=*/true);
   out << "\n";
   for (const std::string &line : lines)
     out << printable(line) << "\n";
@@ -30,7 +31,9 @@ std::string shownPath(const graph::Project &project, const std::string &file) {
 
 std::string placed(const graph::Project &project, const std::string &file,
                    uint32_t line, const std::string &what) {
-  return line == 0 ? what : fmt::format("{}:{}: {}", shownPath(project, file), line, what);
+  return line == 0
+             ? what
+             : fmt::format("{}:{}: {}", shownPath(project, file), line, what);
 }
 
 Status statusGiven(const Requirement &requirement, bool isCovered) {
@@ -53,7 +56,8 @@ Totals totalsOf(const Generation &generation, FunctionId function,
                 const BitVector &covered) {
   Totals totals;
   size_t next = generation.coverage.functions[function].firstRequirement;
-  for (const Requirement &requirement : generation.coverage.requirementsOf(function))
+  for (const Requirement &requirement :
+       generation.coverage.requirementsOf(function))
     totals.count(statusGiven(requirement, covered[next++]));
   return totals;
 }
@@ -78,9 +82,12 @@ std::vector<Refusal> refusalsOf(const Generation &generation) {
   for (auto [index, function] : enumerate(result.interface.functions))
     if (result.named[index] && !function.refusal.empty())
       reached.insert(function.name);
-  std::erase_if(refusals, [&](const Refusal &one) { return reached.contains(one.function); });
+  std::erase_if(refusals, [&](const Refusal &one) {
+    return reached.contains(one.function);
+  });
   for (auto [index, function] : enumerate(result.interface.functions))
-    if (result.named[index] && !result.called[index] && !function.refusal.empty())
+    if (result.named[index] && !result.called[index] &&
+        !function.refusal.empty())
       refusals.push_back({function.name, function.refusal});
   return refusals;
 }

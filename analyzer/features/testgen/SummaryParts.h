@@ -9,7 +9,8 @@ namespace covpath::testgen {
 using Section = std::vector<std::string>;
 
 /// Writes nothing if it has no lines.
-void writeSection(raw_ostream &out, const std::string &heading, const Section &lines);
+void writeSection(raw_ostream &out, const std::string &heading,
+                  const Section &lines);
 
 /// As reports show a file that a fault names.
 std::string shownPath(const graph::Project &project, const std::string &file);

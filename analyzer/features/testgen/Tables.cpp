@@ -60,8 +60,8 @@ public:
         generation(generation) {
     generation.results.resize(subjects.size());
     for (auto [index, subject] : enumerate(subjects))
-      trackers.emplace_back(pipeline.data, pipeline.project, generation.coverage, subject,
-                            index);
+      trackers.emplace_back(pipeline.data, pipeline.project,
+                            generation.coverage, subject, index);
   }
 
   Error run(const Editor *replaced, const Callbacks &callbacks) {

@@ -53,7 +53,8 @@ Expected<Update> renewRows(Pipeline &pipeline,
   return update;
 }
 
-Expected<Update> updateTables(Pipeline &pipeline, Editor &file, bool validates) {
+Expected<Update> updateTables(Pipeline &pipeline, Editor &file,
+                              bool validates) {
   std::vector<Subject> &subjects = pipeline.subjects.chosen;
   std::vector<std::string> others = file.symbols();
   std::erase_if(subjects, [&](const Subject &subject) {
@@ -106,8 +107,10 @@ Expected<Update> updateAnswers(Pipeline &pipeline, Editor &file) {
   if (!file.symbols().empty() && pipeline.options.request.wantsTables)
     update = COVPATH_TRY(updateTables(pipeline, file, /*validates=*/false));
   sequences::Renewal renewal = COVPATH_TRY(sequences::renewChecks(
-      Destination(file.path, pipeline.style().isCxx), pipeline.toolchain.confinement,
-      update.text, startSeconds + pipeline.options.callSeconds * static_cast<double>(old.count("\n}"))));
+      Destination(file.path, pipeline.style().isCxx),
+      pipeline.toolchain.confinement, update.text,
+      startSeconds + pipeline.options.callSeconds *
+                         static_cast<double>(old.count("\n}"))));
   update.text = std::move(renewal.text);
   update.changedChecks = renewal.changed;
   update.complaint = std::move(renewal.complaint);

@@ -38,7 +38,8 @@ inline void writeMillionths(llvm::json::OStream &json, StringRef key,
   json.attributeEnd();
 }
 
-inline void writeTotals(llvm::json::OStream &json, const Totals &totals, StringRef key = "totals") {
+inline void writeTotals(llvm::json::OStream &json, const Totals &totals,
+                        StringRef key = "totals") {
   json.attributeObject(key, [&] {
     json.attribute("requirements", totals.requirements());
     json.attribute("covered", totals.covered);

@@ -20,10 +20,10 @@ struct LibcFunction {
     NeedsZero = 1 << 6, ///< It is hardly ever used on text that may lack one.
     Bounded = 1 << 7,   ///< Its third argument is a number of bytes.
     IgnoresCase = 1 << 8,
-    FindsLetter = 1 << 9, ///< People also use it on text that has no zero.
-    SignOnly = 1 << 10, ///< Only the sign of its result is specified.
-    Deletes = 1 << 11, ///< It takes a file away from its name.
-    Starts = 1 << 12, ///< It starts another program.
+    FindsLetter = 1 << 9,      ///< People also use it on text that has no zero.
+    SignOnly = 1 << 10,        ///< Only the sign of its result is specified.
+    Deletes = 1 << 11,         ///< It takes a file away from its name.
+    Starts = 1 << 12,          ///< It starts another program.
     TakesDescriptor = 1 << 13, ///< As its first argument.
     Varies = 1 << 14 ///< Its result depends on the time, or on chance.
   };

@@ -101,9 +101,8 @@ std::string floatLiteral(double number, unsigned width) {
     return std::signbit(number) ? "-NAN" : "NAN";
   if (std::isinf(number))
     return number < 0 ? "-INFINITY" : "INFINITY";
-  std::string text = width == 32
-                         ? fmt::format("{}", static_cast<float>(number))
-                         : fmt::format("{}", number);
+  std::string text = width == 32 ? fmt::format("{}", static_cast<float>(number))
+                                 : fmt::format("{}", number);
   if (text.find_first_of(".e") == std::string::npos)
     text += ".0";
   return width == 32 ? text + "f" : text;

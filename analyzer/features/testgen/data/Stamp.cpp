@@ -30,8 +30,8 @@ size_t findStamp(StringRef text) {
 } // namespace
 
 std::string stampLine(unsigned version) {
-  return fmt::format("{}{}{}{:{}}).", opening.str(), version,
-                     middle.str(), "", checksumSize);
+  return fmt::format("{}{}{}{:{}}).", opening.str(), version, middle.str(), "",
+                     checksumSize);
 }
 
 std::string stamped(std::string text) {

@@ -148,10 +148,17 @@ std::string mainFunction(ArrayRef<std::string> stems, bool hasSequences) {
       R"(printf("%d tests, %d wrong answers\n", test_rows, test_failures);)");
   if (hasSequences)
     body = stems.empty() ? Lines() : block("if (argc == 1)", body);
-  body.emplace_back(!hasSequences ? "return test_failures != 0;"
-                    : stems.empty() ? "return run_sequences(argc, argv);"
-                                    : "return run_sequences(argc, argv) || test_failures != 0;");
-  return "\n" + join(block(hasSequences ? "int main(int argc, char **argv)" : "int main(void)", body), "\n") + "\n";
+  body.emplace_back(
+      !hasSequences ? "return test_failures != 0;"
+      : stems.empty()
+          ? "return run_sequences(argc, argv);"
+          : "return run_sequences(argc, argv) || test_failures != 0;");
+  return "\n" +
+         join(block(hasSequences ? "int main(int argc, char **argv)"
+                                 : "int main(void)",
+                    body),
+              "\n") +
+         "\n";
 }
 
 } // namespace
@@ -182,7 +189,9 @@ std::string writeTestFile(TestFile file) {
       declarationsFor(file.tables, file.includedFiles, file.style.isCxx);
   const Appendix &appendix = file.appendix;
   bool hasSequences = !appendix.code.empty();
-  std::string code, includes = file.style.usesGoogleTest ? "\n#include <gtest/gtest.h>\n" : "";
+  std::string code, includes = file.style.usesGoogleTest
+                                   ? "\n#include <gtest/gtest.h>\n"
+                                   : "";
   if (!file.tables.empty()) {
     code = (declarations.empty() ? "" : "\n") + declarations +
            expectations.helpers() + tables;
@@ -195,11 +204,10 @@ std::string writeTestFile(TestFile file) {
   code += appendix.code;
   if (!file.style.usesGoogleTest)
     code += mainFunction(stems, hasSequences);
-  std::string text =
-      stampLine(hasSequences ? sequencesFormat : tablesFormat) +
-      fmt::format(introduction, commentLine("  " + file.command),
-                  hasSequences ? "tests" : "rows") +
-      appendix.prelude + includes + appendix.includes + code;
+  std::string text = stampLine(hasSequences ? sequencesFormat : tablesFormat) +
+                     fmt::format(introduction, commentLine("  " + file.command),
+                                 hasSequences ? "tests" : "rows") +
+                     appendix.prelude + includes + appendix.includes + code;
   return stamped(text + "\n// LCOV_EXCL_STOP\n");
 }
 

@@ -153,10 +153,11 @@ public:
   RowCompiler(const Editor &editor, MutableArrayRef<StoredTable> tables)
       : editor(editor), text(editor.text), tables(tables) {}
 
-  Error run(const Destination &destination, const process::Confinement &confinement, std::string command) {
+  Error run(const Destination &destination,
+            const process::Confinement &confinement, std::string command) {
     while (true) {
-      Trial trial =
-          COVPATH_TRY(tryFile(destination, confinement, source(), printingSeconds, command));
+      Trial trial = COVPATH_TRY(tryFile(destination, confinement, source(),
+                                        printingSeconds, command));
       size_t before = withoutAnswers.size();
       COVPATH_TRY(readDiagnostics(trial.buildLog, destination.name));
       static const Regex refused("(unknown argument|unsupported option):? "
@@ -378,7 +379,8 @@ Error compileRows(const Editor &editor, MutableArrayRef<StoredTable> tables,
                   const Destination &destination, StringRef command,
                   const Toolchain &toolchain) {
   return RowCompiler(editor, tables)
-      .run(destination, toolchain.confinement, withClang(command, destination.name, toolchain.compiler));
+      .run(destination, toolchain.confinement,
+           withClang(command, destination.name, toolchain.compiler));
 }
 
 } // namespace covpath::testgen

@@ -39,7 +39,8 @@ Expected<Trial> Validator::tryOnce(ArrayRef<SubjectTable> entries) {
   double seconds = startSeconds;
   for (const SubjectTable &entry : entries)
     seconds += rowSeconds * static_cast<double>(entry.table.rows.size());
-  return tryFile(packager.destination, confinement, writeTestFile(std::move(file)), seconds);
+  return tryFile(packager.destination, confinement,
+                 writeTestFile(std::move(file)), seconds);
 }
 
 /// It changes the recipe where that can help.

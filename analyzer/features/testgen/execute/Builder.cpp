@@ -107,9 +107,10 @@ private:
     program.code.module.reset();
     program = {std::move(code),
                context.scratch.path(isMain ? "main" : "checked")};
-    return context.toolchain.build(*addHooks(program.code, isMain), isMain ? MemoryChecks::Asan : MemoryChecks::None,
-                                   is_contained(make_second_range(isCxx), true),
-                                   program.path);
+    return context.toolchain.build(
+        *addHooks(program.code, isMain),
+        isMain ? MemoryChecks::Asan : MemoryChecks::None,
+        is_contained(make_second_range(isCxx), true), program.path);
   }
 
   void noteUnchecked(const std::string &what, const std::string &why) {

@@ -23,8 +23,7 @@ constexpr uint64_t commandWork = 50, workerWork = 1200, crashWork = 3000,
 Expected<Runner> Runner::start(const Program &program, const Settings &settings,
                                bool isSecond) {
   Runner runner(program, settings, isSecond);
-  runner.server =
-      COVPATH_TRY(Server::start(program.path, settings, isSecond));
+  runner.server = COVPATH_TRY(Server::start(program.path, settings, isSecond));
   return runner;
 }
 
@@ -87,8 +86,8 @@ Observation Runner::call(const Step &step, const Signature &signature,
            std::min(memory.reply.steps, options.maxSteps) / stepsPerWork;
   Observation outcome = judge(step.function, signature, result);
   if (result == Server::Result::Lost)
-    if (auto again = valueOrLog(
-            Server::start(program->path, settings, isSecond))) {
+    if (auto again =
+            valueOrLog(Server::start(program->path, settings, isSecond))) {
       spent += workerWork * (server->workersUsed() + 10);
       server = std::move(*again);
     }

@@ -95,7 +95,9 @@ Error Server::spawn(const std::string &program, const Settings &settings,
                       {file, wire::memoryDescriptor}},
       .fixesAddresses = !isSecond};
   child.emplace(COVPATH_TRY(process::Child::start(
-      settings.confinement.apply({{program}, start, environmentFor(isSecond)}, folder), options)));
+      settings.confinement.apply({{program}, start, environmentFor(isSecond)},
+                                 folder),
+      options)));
   return Error::success();
 }
 

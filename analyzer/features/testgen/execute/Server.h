@@ -45,7 +45,7 @@ private:
   explicit Server(std::string folder) : folder(std::move(folder)) {}
 
   Error spawn(const std::string &program, const Settings &settings,
- bool isSecond);
+              bool isSecond);
   Result await(double seconds);
   bool awaitWorker();
 

@@ -33,8 +33,7 @@ Flags includeFolders(const format::Module &module, const std::string &root) {
 } // namespace
 
 Flags undefinedBehaviourFlags() {
-  return {"-fsanitize=undefined", 
-          "-fno-sanitize-recover=all"};
+  return {"-fsanitize=undefined", "-fno-sanitize-recover=all"};
 }
 
 std::string uncheckedNote(const std::string &what, const std::string &why) {
@@ -76,9 +75,9 @@ Expected<const Sources::Compiled *> Sources::compile(MapId map, bool isCxx) {
   Flags arguments = flagsOf(map);
   append_range(arguments, toolchain.compileFlags);
   append_range(arguments, undefinedBehaviourFlags());
-  append_range(arguments,
-               Flags{"-c", "-emit-llvm", "-w", "-O0", "-gline-tables-only", "-x", isCxx ? "c++" : "c",
-                     path, "-o", scratch.path("checked.bc")});
+  append_range(arguments, Flags{"-c", "-emit-llvm", "-w", "-O0",
+                                "-gline-tables-only", "-x", isCxx ? "c++" : "c",
+                                path, "-o", scratch.path("checked.bc")});
   result.complaint = COVPATH_TRY(toolchain.run(arguments));
   if (result.complaint.empty())
     result.bitcode = contentsOf(scratch.path("checked.bc"));

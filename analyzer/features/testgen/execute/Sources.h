@@ -23,7 +23,9 @@ public:
     std::string bitcode;   ///< With UBSan's checks; empty if it has failed.
     std::string complaint; ///< Then why.
 
-    static void fields(auto &self, auto &io) { io(self.bitcode, self.complaint); }
+    static void fields(auto &self, auto &io) {
+      io(self.bitcode, self.complaint);
+    }
   };
   Expected<const Compiled *> compile(MapId map, bool isCxx);
 

@@ -90,7 +90,8 @@ void lower(Module &module, TargetMachine &machine, MemoryChecks checks) {
                 .getCallee());
 }
 
-Error writeObject(Module &module, MemoryChecks checks, const std::string &path) {
+Error writeObject(Module &module, MemoryChecks checks,
+                  const std::string &path) {
   std::string problem;
   raw_string_ostream problems(problem);
   if (verifyModule(module, &problems))

@@ -50,9 +50,10 @@ struct Toolchain {
   /// harness must not call a user's own `read` or `malloc`.
   void internalize(llvm::Module &module) const;
 
-  /// Writes the program `path`. Returns the symbols that the linker missed; unless there are none, it wrote nothing.
-  Expected<std::set<std::string>> build(llvm::Module &module, MemoryChecks checks,
-                                        bool isCxx,
+  /// Writes the program `path`. Returns the symbols that the linker missed;
+  /// unless there are none, it wrote nothing.
+  Expected<std::set<std::string>> build(llvm::Module &module,
+                                        MemoryChecks checks, bool isCxx,
                                         const std::string &path) const;
 };
 

@@ -51,8 +51,7 @@ Dictionary::Dictionary(ArrayRef<const Function *> functions, size_t most) {
       floats.push_back(value.convertToDouble());
     } else if (text && text->isString()) {
       for (StringRef word : split(text->getAsString(), '\0'))
-        if (!word.empty() && word.size() <= maxWordSize &&
-            words.size() < most)
+        if (!word.empty() && word.size() <= maxWordSize && words.size() < most)
           words.push_back(word.str());
     } else {
       for (const Value *operand : constant.operands())

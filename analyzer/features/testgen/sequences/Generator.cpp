@@ -48,16 +48,19 @@ public:
     std::vector<Feature::Kind> kinds{Feature::Path, Feature::Call};
     if (task.coverage.criterion.name != "edge-pair")
       kinds.push_back(Feature::Repeated);
-    COVPATH_TRY(selection.add(corpus.specimens(kinds), observers, take(shares.select)));
+    COVPATH_TRY(
+        selection.add(corpus.specimens(kinds), observers, take(shares.select)));
     if (BitVector living = selection.livingMutants();
         living.any() && !task.isInterrupted()) {
       COVPATH_TRY(explore(shares.hunt, living));
       stage("choosing the tests that kill mutants");
       kinds.push_back(Feature::Kill);
-      COVPATH_TRY(selection.add(corpus.specimens(kinds), observers, take(shares.select)));
+      COVPATH_TRY(selection.add(corpus.specimens(kinds), observers,
+                                take(shares.select)));
     }
     stage("confirming the findings");
-    result.faults = COVPATH_TRY(selection.confirmFaults(corpus, take(shareLeft / 2)));
+    result.faults =
+        COVPATH_TRY(selection.confirmFaults(corpus, take(shareLeft / 2)));
     result.tests = describe(library.interface, pipeline.project, task.coverage,
                             task.mutants, selection.fewestTests());
     COVPATH_TRY(writeFile());
@@ -81,26 +84,30 @@ private:
     auto inspect = [&](const Module &module) {
       readConstants(module, library.interface, vocabulary);
     };
-    COVPATH_TRY(buildLibrary(
-        pipeline,
-        {pipeline.subjects, task.headers.flags, task.mutants, effort.parallel, inspect},
-        library, pipeline.notes));
+    COVPATH_TRY(buildLibrary(pipeline,
+                             {pipeline.subjects, task.headers.flags,
+                              task.mutants, effort.parallel, inspect},
+                             library, pipeline.notes));
     const Interface &interface = library.interface;
     if (none_of(interface.operations, [](const Operation &operation) {
           return operation.isAvailable && operation.role == Operation::Public;
         }))
       return interface.functions.empty()
                  ? failure("the headers declare no function")
-                 : failure("no function of the headers can be called. For {}, {}",
-                           interface.functions.front().name,
-                           interface.functions.front().refusal);
+                 : failure(
+                       "no function of the headers can be called. For {}, {}",
+                       interface.functions.front().name,
+                       interface.functions.front().refusal);
     vocabulary.examples = examplesIn(pipeline, pipeline.subjects);
     double buildSeconds = -secondsUntil(start);
     end = effort.deadline
-              ? after((secondsUntil(*effort.deadline) - fileBuildFactor * buildSeconds - 1) * (1 - proofShare))
+              ? after((secondsUntil(*effort.deadline) -
+                       fileBuildFactor * buildSeconds - 1) *
+                      (1 - proofShare))
               : after(std::min(maxDefaultSeconds,
-                               effort.seconds * static_cast<double>(
-                                                    pipeline.project.functions.size())));
+                               effort.seconds *
+                                   static_cast<double>(
+                                       pipeline.project.functions.size())));
     return Error::success();
   }
 
@@ -108,7 +115,8 @@ private:
   Clock::time_point take(double share) {
     double seconds = secondsUntil(end) * share / shareLeft;
     shareLeft -= share;
-    return after(task.isInterrupted() ? leastSeconds : std::max(seconds, leastSeconds));
+    return after(task.isInterrupted() ? leastSeconds
+                                      : std::max(seconds, leastSeconds));
   }
 
   Goals::Wanted wantedGoals() {
@@ -116,15 +124,17 @@ private:
     Goals::Wanted wanted;
     for (auto [index, requirement] : enumerate(coverage.requirements))
       wanted.requirements.push_back(
-          !task.covered[index] && is_contained({Status::Open, Status::Covered},
-                                               requirement.status));
+          !task.covered[index] &&
+          is_contained({Status::Open, Status::Covered}, requirement.status));
     std::set<std::string> tested;
     for (FunctionId id : pipeline.project.functions.ids())
       if (const FunctionCoverage &own = coverage.functions[id];
           task.covered.find_first_in(own.firstRequirement,
-                                     own.firstRequirement + own.requirementCount) >= 0)
+                                     own.firstRequirement +
+                                         own.requirementCount) >= 0)
         for (graph::CopyId copy : pipeline.project.functions[id].copies)
-          tested.insert(pipeline.data.maps[copy.map].module.functions[copy.index].symbol);
+          tested.insert(
+              pipeline.data.maps[copy.map].module.functions[copy.index].symbol);
     const Request &request = pipeline.options.request;
     auto isNamed = [&request](const std::string &symbol) {
       std::vector<std::string> names = graph::Name(symbol).spellings();
@@ -132,17 +142,19 @@ private:
              Filter(request.narrowing).admits(names);
     };
     for (const PublicFunction &function : library.interface.functions) {
-      result.named.push_back(isNamed(
-          function.symbols.empty() ? StringRef(function.name).split('(').first.str()
-                                   : function.symbols.front()));
-      result.called.push_back(any_of(function.symbols, [&](const std::string &symbol) {
-        return tested.contains(symbol);
-      }));
+      result.named.push_back(
+          isNamed(function.symbols.empty()
+                      ? StringRef(function.name).split('(').first.str()
+                      : function.symbols.front()));
+      result.called.push_back(
+          any_of(function.symbols, [&](const std::string &symbol) {
+            return tested.contains(symbol);
+          }));
     }
     wanted.functions = BitVector(result.named).reset(result.called);
     // Nothing says which of those branches the user's suite takes.
-    wanted.hasBranches = [isNamed, hasSuite = coverage.totals.covered != 0](
-                             const std::string &symbol) {
+    wanted.hasBranches = [isNamed, hasSuite = coverage.totals.covered !=
+                                              0](const std::string &symbol) {
       return !hasSuite && isNamed(symbol);
     };
     return wanted;
@@ -154,9 +166,10 @@ private:
       task.showProgress(
           living.none()
               ? fmt::format("searching: {} after {}",
-                            counted(grown.count(Feature::Path), "path"), counted(runs, "run"))
-              : fmt::format("hunting mutants: {} of {}", grown.count(Feature::Kill),
-                            living.count()));
+                            counted(grown.count(Feature::Path), "path"),
+                            counted(runs, "run"))
+              : fmt::format("hunting mutants: {} of {}",
+                            grown.count(Feature::Kill), living.count()));
       return !task.isInterrupted();
     };
     bool hasSettled = COVPATH_TRY(
@@ -171,13 +184,15 @@ private:
     if (result.tests.empty())
       return Error::success();
     stage("building and running the tests");
-    Packager packager(pipeline, pipeline.subjects,
-                      Destination(pipeline.options.path, task.recipe.style.isCxx));
+    Packager packager(
+        pipeline, pipeline.subjects,
+        Destination(pipeline.options.path, task.recipe.style.isCxx));
     Needs needs = task.headers.needs;
     needs.linked = library.linked;
-    result.text = COVPATH_TRY(assemble(
-        {pipeline, library, packager, task.tables, task.recipe, needs, task.headers.flags},
-        result.tests, pipeline.notes));
+    result.text =
+        COVPATH_TRY(assemble({pipeline, library, packager, task.tables,
+                              task.recipe, needs, task.headers.flags},
+                             result.tests, pipeline.notes));
     stage("done");
     return Error::success();
   }
@@ -186,7 +201,8 @@ private:
     std::set<uint32_t> kills;
     for (const Test &test : result.scenarios()) {
       for (const Call &call : test.calls)
-        if (const Operation &operation = library.interface.operations[call.id()];
+        if (const Operation &operation =
+                library.interface.operations[call.id()];
             operation.role == Operation::Public)
           result.called.set(operation.function);
       copy_if(test.goals, std::inserter(kills, kills.end()),

@@ -16,7 +16,8 @@ using namespace llvm;
 namespace covpath::testgen::sequences {
 namespace {
 
-using Paths = SetVector<std::string, std::vector<std::string>, std::set<std::string>>;
+using Paths =
+    SetVector<std::string, std::vector<std::string>, std::set<std::string>>;
 
 bool soundsPrivate(StringRef path) {
   return any_of(wordsOf(sys::path::stem(path)), [](StringRef word) {
@@ -29,7 +30,8 @@ public:
   Finder(const Pipeline &pipeline, const Destination &destination)
       : pipeline(pipeline), destination(destination) {
     for (MapId map : pipeline.subjects.maps)
-      if (!hasMain(pipeline.data.maps[map]) && !pipeline.subjects.hosts.contains(map))
+      if (!hasMain(pipeline.data.maps[map]) &&
+          !pipeline.subjects.hosts.contains(map))
         products.push_back(map);
   }
 
@@ -45,10 +47,12 @@ public:
     if (chosen.empty())
       return headers;
     COVPATH_TRY(addFlags(headers));
-    headers.isPublic = [given = !given.empty(), chosen = chosen.getArrayRef().vec()](
-                           const std::string &path) {
-      return is_contained(chosen, path) || (given && !format::isSystemPath(path));
-    };
+    headers.isPublic =
+        [given = !given.empty(),
+         chosen = chosen.getArrayRef().vec()](const std::string &path) {
+          return is_contained(chosen, path) ||
+                 (given && !format::isSystemPath(path));
+        };
     addKnowledgeOfCode(headers);
     return headers;
   }
@@ -58,7 +62,8 @@ private:
     return pipeline.data.maps[map].module.files;
   }
 
-  void add(const std::string &name, const std::string &path, PublicHeaders &headers) {
+  void add(const std::string &name, const std::string &path,
+           PublicHeaders &headers) {
     if (!chosen.insert(absolutePath(path)))
       return;
     std::string line = fmt::format("#include \"{}\"\n", name);
@@ -66,7 +71,8 @@ private:
                    !products.empty() && all_of(products, [&](MapId map) {
                      return !source::isCxxSource(filesOf(map).front().path);
                    });
-    headers.includes += headers.isCxx && isOnlyC ? "extern \"C\" {\n" + line + "}\n" : line;
+    headers.includes +=
+        headers.isCxx && isOnlyC ? "extern \"C\" {\n" + line + "}\n" : line;
   }
 
   /// A name is a path, or else what a source could include.
@@ -87,7 +93,8 @@ private:
       std::string path = absolutePath(name);
       bool isPlain = StringRef(path).ends_with("/" + name);
       std::string spelled = isPlain ? name : sys::path::filename(path).str();
-      return addIn(path.substr(0, path.size() - spelled.size() - 1), spelled, headers);
+      return addIn(path.substr(0, path.size() - spelled.size() - 1), spelled,
+                   headers);
     }
     for (const std::string &folder : folders)
       if (sys::fs::is_regular_file(folder + "/" + name))
@@ -97,7 +104,8 @@ private:
                    name);
   }
 
-  Error addIn(const std::string &folder, const std::string &name, PublicHeaders &headers) {
+  Error addIn(const std::string &folder, const std::string &name,
+              PublicHeaders &headers) {
     headers.needs.includeFolders.push_back("-I" + folder);
     add(name, folder + "/" + name, headers);
     return Error::success();
@@ -108,18 +116,25 @@ private:
     Paths declaring, inFolder;
     for (MapId map : products) {
       Headers included(pipeline.data.maps[map]);
-      for (const format::Function &function : pipeline.data.maps[map].module.functions)
-        if (std::string path = included.declaring(graph::Name(function.symbol).base);
+      for (const format::Function &function :
+           pipeline.data.maps[map].module.functions)
+        if (std::string path =
+                included.declaring(graph::Name(function.symbol).base);
             !path.empty() && !soundsPrivate(path))
           declaring.insert(path);
       for (const format::File &file : drop_begin(filesOf(map)))
         if (StringRef path = file.path;
-            path.consume_front(pipeline.project.files.root()) && path.contains("/include/"))
+            path.consume_front(pipeline.project.files.root()) &&
+            path.contains("/include/"))
           inFolder.insert(file.path);
     }
     std::vector<std::string> paths = declaring.takeVector();
-    if (any_of(paths, [&](const std::string &path) { return inFolder.contains(path); }))
-      std::erase_if(paths, [&](const std::string &path) { return !inFolder.contains(path); });
+    if (any_of(paths, [&](const std::string &path) {
+          return inFolder.contains(path);
+        }))
+      std::erase_if(paths, [&](const std::string &path) {
+        return !inFolder.contains(path);
+      });
     return paths;
   }
 
@@ -127,8 +142,9 @@ private:
   Error addFlags(PublicHeaders &headers) const {
     const std::vector<MapId> &maps = pipeline.subjects.maps;
     auto includer = find_if(maps, [&](MapId map) {
-      return any_of(filesOf(map),
-                    [&](const format::File &file) { return chosen.contains(file.path); });
+      return any_of(filesOf(map), [&](const format::File &file) {
+        return chosen.contains(file.path);
+      });
     });
     MapId map = includer == maps.end() ? maps.front() : *includer;
     if (!headers.isCxx && source::isCxxSource(filesOf(map).front().path))
@@ -140,7 +156,8 @@ private:
     dropUnfitStandards(flags, headers.isCxx);
     append_range(flags, Flags{"-iquote", destination.folder.string(), "-x",
                               headers.isCxx ? "c++" : "c"});
-    COVPATH_TRY(pipeline.toolchain.run({"-print-resource-dir"}, &headers.builtinFolder));
+    COVPATH_TRY(pipeline.toolchain.run({"-print-resource-dir"},
+                                       &headers.builtinFolder));
     headers.builtinFolder = StringRef(headers.builtinFolder).trim().str();
     return Error::success();
   }
@@ -160,7 +177,9 @@ private:
       }
     }
     headers.instances = instances.takeVector();
-    headers.sourceOf = [sources](const std::string &symbol) { return (*sources)[symbol]; };
+    headers.sourceOf = [sources](const std::string &symbol) {
+      return (*sources)[symbol];
+    };
   }
 
   const Pipeline &pipeline;

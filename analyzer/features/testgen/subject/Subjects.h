@@ -12,7 +12,7 @@ struct Request {
   std::vector<std::string> narrowing;   ///< If any, one must match as well.
   std::vector<std::string> shapes;      ///< FUNCTION:NAME=SHAPE
   std::vector<std::string> assumptions; ///< FUNCTION=PREDICATE
-  bool wantsTables = true; ///< Otherwise only the maps are chosen.
+  bool wantsTables = true;              ///< Otherwise only the maps are chosen.
   bool isForC = false;                  ///< The tests are to be C, not C++.
 };
 

@@ -9,8 +9,8 @@ using namespace llvm;
 namespace covpath::testgen::sequences {
 
 bool Operation::isObserver() const {
-  bool showsValue = is_contained({Type::Number, Type::Text, Type::String},
-                                 result.form);
+  bool showsValue =
+      is_contained({Type::Number, Type::Text, Type::String}, result.form);
   return isAvailable && showsValue && !parameters.empty() &&
          parameters[0].type.form == Type::Object &&
          (parameters[0].type.isConst || result.form != Type::Number) &&
@@ -94,8 +94,8 @@ std::vector<std::string> wordsOf(StringRef name) {
   std::vector<std::string> words;
   char last = '_';
   for (auto [index, letter] : enumerate(name)) {
-    bool startsCapitalised = isUpper(letter) && index + 1 < name.size() &&
-                             isLower(name[index + 1]);
+    bool startsCapitalised =
+        isUpper(letter) && index + 1 < name.size() && isLower(name[index + 1]);
     if (isAlnum(letter) && (!isAlnum(last) || startsCapitalised ||
                             (isUpper(letter) && isLower(last) && index > 1)))
       words.emplace_back();

@@ -69,7 +69,7 @@ struct Parameter {
   std::optional<unsigned> lengthOf;
   bool hasLength = false;
   bool mayBeNull = false;
-  bool takesZeros = false; ///< The function fills in a new struct.
+  bool takesZeros = false;   ///< The function fills in a new struct.
   bool namesProduct = false; ///< Its name is some operation's `product`.
 };
 
@@ -96,7 +96,7 @@ struct Operation {
   bool isOverloaded = false; ///< The arguments must have the very types.
   bool isDestructor = false;
   bool isAvailable = true;
-  std::string helper; ///< The definitions that the pattern needs.
+  std::string helper;  ///< The definitions that the pattern needs.
   std::string product; ///< What its name says that it makes, such as "array".
 
   /// Whether it seems only to show something of its first argument.

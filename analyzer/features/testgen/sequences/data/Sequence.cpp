@@ -42,7 +42,8 @@ std::string causeOf(const Fault &fault) {
   // An endless loop is cut off at any of its lines.
   if (StringRef(fault.what).contains("does not return"))
     return fault.file + ": hangs";
-  return fault.line == 0 ? fault.what : fmt::format("{}:{}", fault.file, fault.line);
+  return fault.line == 0 ? fault.what
+                         : fmt::format("{}:{}", fault.file, fault.line);
 }
 
 Type typeOf(const Interface &interface, const Sequence &sequence,
@@ -58,8 +59,12 @@ Type typeOf(const Interface &interface, const Sequence &sequence,
     type.form = type.of == textClass ? Type::Text : Type::Object;
     return type;
   }
-  return {Type::Object, interface.classes[type.of].spelling, Type::ByValue,
-          /*isConst=*/false, {}, type.of};
+  return {Type::Object,
+          interface.classes[type.of].spelling,
+          Type::ByValue,
+          /*isConst=*/false,
+          {},
+          type.of};
 }
 
 std::vector<Variable> objectsIn(const Interface &interface,
@@ -116,7 +121,8 @@ uint64_t numberOf(const Operation &operation, const Call &call, size_t index) {
                   whole + (hasZero || other.kind == Argument::Null ? 1 : 0));
 }
 
-std::string bytesOf(const Operation &operation, const Call &call, size_t index) {
+std::string bytesOf(const Operation &operation, const Call &call,
+                    size_t index) {
   const Parameter &parameter = operation.parameters[index];
   const Argument &argument = call.arguments[index];
   std::string bytes = argument.bytes;
@@ -153,9 +159,10 @@ uint64_t normalised(const Scalar &scalar, uint64_t bits) {
   if (scalar.kind == Scalar::Bool)
     return bits != 0 ? 1 : 0;
   if (scalar.kind == Scalar::Float)
-    return scalar.width == 32 ? std::bit_cast<uint64_t, double>(
-                                    static_cast<float>(std::bit_cast<double>(bits)))
-                              : bits;
+    return scalar.width == 32
+               ? std::bit_cast<uint64_t, double>(
+                     static_cast<float>(std::bit_cast<double>(bits)))
+               : bits;
   return scalar.isSigned ? SignExtend64(bits, scalar.width)
                          : bits & maskTrailingOnes<uint64_t>(scalar.width);
 }
@@ -191,15 +198,15 @@ uint32_t costOf(const Interface &interface, const Sequence &sequence) {
   for (const Call &call : sequence) {
     cost += callCost + (call.failingAllocation != 0 ? failureCost : 0);
     for (auto [parameter, argument] :
-         zip(interface.operations[call.id()].parameters, call.arguments))
-    {
+         zip(interface.operations[call.id()].parameters, call.arguments)) {
       cost += argumentCost + costOf(parameter, argument);
       if (argument.kind != Argument::Existing)
         continue;
       // Such as a string where an array belongs, or an object given to itself.
       const std::string &product =
           interface.operations[sequence[argument.variable.call].id()].product;
-      if ((parameter.namesProduct && !product.empty() && product != parameter.name) ||
+      if ((parameter.namesProduct && !product.empty() &&
+           product != parameter.name) ||
           count(call.arguments, argument) > 1)
         cost += oddnessCost;
     }

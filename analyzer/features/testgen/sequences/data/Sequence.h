@@ -92,7 +92,9 @@ struct Test {
   std::vector<Check> checks;
   std::vector<uint32_t> goals; ///< Those that it meets, sorted.
 
-  Sequence body() const { return {calls.begin(), calls.begin() + firstFreeing}; }
+  Sequence body() const {
+    return {calls.begin(), calls.begin() + firstFreeing};
+  }
   static void fields(auto &self, auto &io) {
     io(self.calls, self.firstFreeing, self.checks, self.goals);
   }
@@ -106,10 +108,11 @@ struct Fault {
   /// Why the sequence itself is likely to blame; or empty.
   std::string misuse;
   std::vector<Check> throws; ///< The exceptions on the way to it.
-  bool isBlocked = false; ///< It has only tried what confinement forbids.
+  bool isBlocked = false;    ///< It has only tried what confinement forbids.
 
   static void fields(auto &self, auto &io) {
-    io(self.what, self.file, self.line, self.calls, self.misuse, self.throws, self.isBlocked);
+    io(self.what, self.file, self.line, self.calls, self.misuse, self.throws,
+       self.isBlocked);
   }
 };
 

@@ -29,29 +29,32 @@ public:
     bool wantsGoogleTest = recipe.style.usesGoogleTest;
     if (!tests.empty()) {
       BuiltFile file = COVPATH_TRY(build());
-      COVPATH_TRY(dropFailing([&](ArrayRef<NamedTest> some) { return runSome(file, some); }));
+      COVPATH_TRY(dropFailing(
+          [&](ArrayRef<NamedTest> some) { return runSome(file, some); }));
     }
     if (wantsGoogleTest && !std::exchange(recipe.style.usesGoogleTest, true))
-      notes.emplace_back("warning: GoogleTest is not installed, so the sequences "
-                         "were built and run without it, and the file itself was not");
+      notes.emplace_back(
+          "warning: GoogleTest is not installed, so the sequences "
+          "were built and run without it, and the file itself was not");
     if (dropped != 0)
-      notes.push_back(fmt::format(
-          "{} passed in the harness, but not in the file, and so left out. One: {}",
-          counted(dropped, "test"), firstCause));
+      notes.push_back(fmt::format("{} passed in the harness, but not in the "
+                                  "file, and so left out. One: {}",
+                                  counted(dropped, "test"), firstCause));
     return text(assembly.tables);
   }
 
 private:
   Expected<std::string> text(ArrayRef<SubjectTable> tables) const {
-    TestFile file = COVPATH_TRY(assembly.packager.package(tables, recipe, assembly.needs));
+    TestFile file =
+        COVPATH_TRY(assembly.packager.package(tables, recipe, assembly.needs));
     if (!tests.empty())
       writeSection(assembly.library.interface, tests, file);
     return writeTestFile(std::move(file));
   }
 
   bool drop(const std::string &name, StringRef cause) {
-    size_t count =
-        std::erase_if(tests, [&](const NamedTest &test) { return test.name == name; });
+    size_t count = std::erase_if(
+        tests, [&](const NamedTest &test) { return test.name == name; });
     if (count == 0)
       return false;
     logFailure(name + ": " + cause.str());
@@ -77,8 +80,8 @@ private:
     return hasDropped;
   }
 
-  /// Builds the sequences alone, as a strict user would: with warnings, ASan and
-  /// UBSan. The library's bitcode is at hand, so this is quick.
+  /// Builds the sequences alone, as a strict user would: with warnings, ASan
+  /// and UBSan. The library's bitcode is at hand, so this is quick.
   Error tryStrictly() {
     const Context &context = assembly.context;
     std::string path = context.scratch.path("sequences"), printed;
@@ -88,8 +91,9 @@ private:
     COVPATH_TRY(errorCodeToError(writeFile(path, text)));
     Flags flags = assembly.flags;
     append_range(flags, undefinedBehaviourFlags());
-    append_range(flags, Flags{"-fsanitize=address", "-Wall", "-Wextra", "-ferror-limit=0",
-                              "-fno-caret-diagnostics", "-o", path + ".out", path, "-xnone"});
+    append_range(flags, Flags{"-fsanitize=address", "-Wall", "-Wextra",
+                              "-ferror-limit=0", "-fno-caret-diagnostics", "-o",
+                              path + ".out", path, "-xnone"});
     if (assembly.library.isCxx)
       flags.insert(flags.begin(), "--driver-mode=g++");
     for (auto [index, bitcode] : enumerate(assembly.library.checkedBitcode)) {
@@ -107,14 +111,19 @@ private:
     std::string folder = context.scratch.path("strict");
     COVPATH_TRY(errorCodeToError(sys::fs::create_directory(folder)));
     return dropFailing([&](ArrayRef<NamedTest> some) {
-      format::Launch launch{{path + ".out"}, folder, {"ASAN_OPTIONS=symbolize=0", "LSAN_OPTIONS"}};
-      append_range(launch.arguments, map_range(some, std::mem_fn(&NamedTest::name)));
-      return process::run(context.toolchain.confinement.apply(launch, folder), secondsFor(some));
+      format::Launch launch{{path + ".out"},
+                            folder,
+                            {"ASAN_OPTIONS=symbolize=0", "LSAN_OPTIONS"}};
+      append_range(launch.arguments,
+                   map_range(some, std::mem_fn(&NamedTest::name)));
+      return process::run(context.toolchain.confinement.apply(launch, folder),
+                          secondsFor(some));
     });
   }
 
   double secondsFor(ArrayRef<NamedTest> some) const {
-    return startSeconds + assembly.library.settings.seconds * static_cast<double>(some.size());
+    return startSeconds +
+           assembly.library.settings.seconds * static_cast<double>(some.size());
   }
 
   /// It changes the recipe where that can help.
@@ -143,15 +152,20 @@ private:
     std::string words = isPlain ? "" : "--gtest_filter=";
     for (const NamedTest &test : some)
       words += isPlain ? test.name + " " : "\\*Calls." + test.name + ":";
-    return file.run(assembly.context.toolchain.confinement, secondsFor(some), words);
+    return file.run(assembly.context.toolchain.confinement, secondsFor(some),
+                    words);
   }
 
   /// A name on the command line chooses a test, so one build is enough.
-  Error dropFailing(function_ref<Expected<process::Completion>(ArrayRef<NamedTest>)> runWith) {
+  Error
+  dropFailing(function_ref<Expected<process::Completion>(ArrayRef<NamedTest>)>
+                  runWith) {
     while (!tests.empty()) {
       process::Completion run = COVPATH_TRY(runWith(tests));
       // LeakSanitizer cannot work where a debugger or a sandbox forbids ptrace.
-      if (run.succeeded() || StringRef(run.output).contains("LeakSanitizer has encountered a fatal error"))
+      if (run.succeeded() ||
+          StringRef(run.output)
+              .contains("LeakSanitizer has encountered a fatal error"))
         break;
       // The first test after which a run fails.
       size_t passing = 0, failing = tests.size();
@@ -163,9 +177,11 @@ private:
         if (!part.succeeded())
           run = std::move(part);
       }
-      StringRef cause = StringRef(run.output).split(": CHECK_").second.split('\n').first;
-      drop(std::string(tests[passing].name),
-           cause.empty() ? "it ends with " + run.text() : "CHECK_" + cause.str());
+      StringRef cause =
+          StringRef(run.output).split(": CHECK_").second.split('\n').first;
+      drop(std::string(tests[passing].name), cause.empty()
+                                                 ? "it ends with " + run.text()
+                                                 : "CHECK_" + cause.str());
     }
     return Error::success();
   }

@@ -17,13 +17,19 @@ constexpr size_t maxCommentedGoals = 2, maxJoinedCalls = 8;
 
 /// Without its parameters, and without the tags of libstdc++.
 std::string plainName(const graph::Function &function) {
-  return StringRef(graph::Name(function.symbol).qualified).split("[abi:").first.str();
+  return StringRef(graph::Name(function.symbol).qualified)
+      .split("[abi:")
+      .first.str();
 }
 
 std::string wordFor(StringRef sign) {
-  for (auto [known, word] :
-       {std::pair{"<<", "insertion"}, {">>", "extraction"}, {"[]", "subscript"},
-        {"()", "call"}, {"=", "assignment"}, {"==", "equality"}, {"!=", "inequality"}})
+  for (auto [known, word] : {std::pair{"<<", "insertion"},
+                             {">>", "extraction"},
+                             {"[]", "subscript"},
+                             {"()", "call"},
+                             {"=", "assignment"},
+                             {"==", "equality"},
+                             {"!=", "inequality"}})
     if (sign == known)
       return word;
   return sign.starts_with(" ") ? "conversion" : "operator";
@@ -36,7 +42,8 @@ std::string stemOf(StringRef qualified) {
     std::swap(scope, own);
   scope = scope.split('<').first;
   scope = scope.substr(scope.rfind(':') + 1);
-  std::string name = own.consume_front("operator") ? wordFor(own) : own.split('<').first.str();
+  std::string name =
+      own.consume_front("operator") ? wordFor(own) : own.split('<').first.str();
   if (!scope.empty() && scope != name)
     name = scope.str() + "_" + name;
   return StringRef(identifier(name)).trim('_').str();
@@ -47,7 +54,8 @@ public:
   Describer(const Interface &interface, const graph::Project &project,
             const Coverage &coverage, ArrayRef<mutants::Mutant> mutants,
             ArrayRef<Test> tests)
-      : interface(interface), project(project), coverage(coverage), mutants(mutants) {
+      : interface(interface), project(project), coverage(coverage),
+        mutants(mutants) {
     for (const Test &test : tests)
       for (uint32_t goal : test.goals)
         ++meeters[goal];
@@ -60,7 +68,8 @@ public:
     std::ranges::stable_sort(goals, {}, [&](uint32_t goal) {
       return std::pair(meeters.lookup(goal), !functionOf(goal));
     });
-    size_t own = count_if(goals, [&](uint32_t goal) { return meeters.lookup(goal) == 1; });
+    size_t own = count_if(
+        goals, [&](uint32_t goal) { return meeters.lookup(goal) == 1; });
     goals.resize(std::min(goals.size(), std::max<size_t>(own, 1)));
     size_t untold = 0;
     for (uint32_t goal : goals) {
@@ -74,9 +83,11 @@ public:
     }
     if (untold != 0)
       test.comment.back() += fmt::format("; and {} more", untold);
-    std::optional<FunctionId> function = goals.empty() ? std::nullopt : functionOf(goals[0]);
-    return {function ? project.functions[*function].location : graph::Location(),
-            nameOf(test, function ? plainName(project.functions[*function]) : "")};
+    std::optional<FunctionId> function =
+        goals.empty() ? std::nullopt : functionOf(goals[0]);
+    return {
+        function ? project.functions[*function].location : graph::Location(),
+        nameOf(test, function ? plainName(project.functions[*function]) : "")};
   }
 
 private:
@@ -98,9 +109,10 @@ private:
     function.name = plainName(function);
     if (Goal::kindOf(goal) == Goal::Kill)
       return fmt::format("{}, line {}: fails if {}", function.name,
-                         mutants[which].location.line, mutants[which].description);
-    report::Sentence sentence =
-        report::Narrator(function).describe(coverage.requirements[RequirementId{which}]);
+                         mutants[which].location.line,
+                         mutants[which].description);
+    report::Sentence sentence = report::Narrator(function).describe(
+        coverage.requirements[RequirementId{which}]);
     return fmt::format("{}, line {}: {}", function.name, sentence.location.line,
                        sentence.text);
   }
@@ -109,10 +121,12 @@ private:
   size_t mainCall(const Test &test, StringRef covered) const {
     auto rank = [&](size_t index) {
       const Operation &operation = interface.operations[test.calls[index].id()];
-      return std::tuple(operation.role == Operation::Public,
-                        test.calls[index].failingAllocation != 0,
-                        operation.name == covered, index < test.firstFreeing,
-                        !operation.isObserver(), !is_contained(test.calls[index].arguments, Argument{Argument::Null}), index);
+      return std::tuple(
+          operation.role == Operation::Public,
+          test.calls[index].failingAllocation != 0, operation.name == covered,
+          index < test.firstFreeing, !operation.isObserver(),
+          !is_contained(test.calls[index].arguments, Argument{Argument::Null}),
+          index);
     };
     return std::ranges::max(to_vector(seq(test.calls.size())), {}, rank);
   }
@@ -124,12 +138,14 @@ private:
     std::string name = stemOf(interface.operations[call.id()].name);
     auto gives = [&](wire::Note::Kind kind) {
       return any_of(test.checks, [&](const Check &check) {
-        return check.kind == kind && check.variable.slot == 0 && check.call == index;
+        return check.kind == kind && check.variable.slot == 0 &&
+               check.call == index;
       });
     };
     if (call.failingAllocation != 0) {
       name += "_without_memory";
-      test.comment.insert(test.comment.begin(), "An error path: an allocation fails.");
+      test.comment.insert(test.comment.begin(),
+                          "An error path: an allocation fails.");
     } else if (is_contained(call.arguments, Argument{Argument::Null})) {
       name += "_with_null";
     } else if (gives(wire::Note::Threw)) {
@@ -140,7 +156,8 @@ private:
     if (any_of(test.calls, [&](const Call &one) {
           return interface.operations[one.id()].name.starts_with("failing_");
         }))
-      test.comment.insert(test.comment.begin(), "An error path: reading and writing fail.");
+      test.comment.insert(test.comment.begin(),
+                          "An error path: reading and writing fail.");
     if (!covered.empty() && covered != interface.operations[call.id()].name)
       name += "_in_" + stemOf(covered);
     return name;
@@ -161,7 +178,8 @@ std::vector<NamedTest> describe(const Interface &interface,
                                 ArrayRef<mutants::Mutant> mutants,
                                 std::vector<Test> tests) {
   Describer describer(interface, project, coverage, mutants, tests);
-  std::map<std::pair<graph::Location, std::string>, std::vector<Scenario>> groups;
+  std::map<std::pair<graph::Location, std::string>, std::vector<Scenario>>
+      groups;
   for (Test &test : tests) {
     Scenario scenario{std::move(test)};
     auto key = describer.describe(scenario);
@@ -174,7 +192,8 @@ std::vector<NamedTest> describe(const Interface &interface,
     for (Scenario &scenario : scenarios) {
       NamedTest own{key.second, {std::move(scenario)}};
       if (all.size() > first &&
-          all.back().callCount(interface) + own.callCount(interface) <= maxJoinedCalls) {
+          all.back().callCount(interface) + own.callCount(interface) <=
+              maxJoinedCalls) {
         append_range(all.back().scenarios, own.scenarios);
         continue;
       }

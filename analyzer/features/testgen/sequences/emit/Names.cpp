@@ -15,7 +15,8 @@ namespace {
 
 std::string plainInteger(const Scalar &scalar, uint64_t bits) {
   if (!scalar.isSigned)
-    return bits > INT32_MAX ? fmt::format("{:#x}u", bits) : std::to_string(bits);
+    return bits > INT32_MAX ? fmt::format("{:#x}u", bits)
+                            : std::to_string(bits);
   auto number = static_cast<int64_t>(bits);
   return number == INT64_MIN   ? "INT64_MIN"
          : number == INT32_MIN ? "INT32_MIN"
@@ -39,7 +40,8 @@ std::string namesFor(const Scalar &scalar, uint64_t bits) {
 
 } // namespace
 
-std::string numberLiteral(const Type &type, uint64_t bits, bool isCxx, bool isExact) {
+std::string numberLiteral(const Type &type, uint64_t bits, bool isCxx,
+                          bool isExact) {
   const Scalar &scalar = type.scalar;
   auto cast = [&](const std::string &text) {
     return isCxx ? fmt::format("static_cast<{}>({})", type.spelling, text)
@@ -54,7 +56,8 @@ std::string numberLiteral(const Type &type, uint64_t bits, bool isCxx, bool isEx
   case Scalar::Float: {
     auto number = std::bit_cast<double>(bits);
     text = floatLiteral(number, scalar.width == 32 ? 32 : 64);
-    bool hasType = std::isfinite(number) ? scalar.width <= 64 : scalar.width == 32;
+    bool hasType =
+        std::isfinite(number) ? scalar.width <= 64 : scalar.width == 32;
     return isExact && !hasType ? cast(text) : text;
   }
   case Scalar::Enum:
@@ -68,8 +71,9 @@ std::string numberLiteral(const Type &type, uint64_t bits, bool isCxx, bool isEx
     text = text.empty() ? plainInteger(scalar, bits) : text;
     if (!isExact || type.spelling == "int")
       return text;
-    return type.spelling == "unsigned int" && all_of(text, isDigit) ? text + "u"
-                                                                    : cast(text);
+    return type.spelling == "unsigned int" && all_of(text, isDigit)
+               ? text + "u"
+               : cast(text);
   }
 }
 
@@ -78,7 +82,8 @@ std::string VariableNames::roleOf(Variable variable) const {
   if (variable.slot != 0) {
     const Parameter &parameter = maker.parameters[variable.slot - 1];
     bool isObject = parameter.type.of != textClass;
-    if (parameter.name.size() > 1 && !(isObject && is_contained({"out", "result"}, parameter.name)))
+    if (parameter.name.size() > 1 &&
+        !(isObject && is_contained({"out", "result"}, parameter.name)))
       return parameter.name;
     return isObject ? interface.classes[parameter.type.of].noun : "values";
   }
@@ -87,12 +92,15 @@ std::string VariableNames::roleOf(Variable variable) const {
   if (maker.result.form == Type::Text)
     return "text";
   if (!maker.product.empty())
-    return isReserved(maker.product) ? maker.product + "_" + interface.classes[maker.result.of].noun : maker.product;
+    return isReserved(maker.product)
+               ? maker.product + "_" + interface.classes[maker.result.of].noun
+               : maker.product;
   for (const Call &call : calls) {
     const Operation &user = interface.operations[call.id()];
     for (auto [parameter, argument] : zip(user.parameters, call.arguments))
-      if (argument.kind == Argument::Existing && argument.variable == variable &&
-          parameter.name.size() > 3 && !user.isDestructor && !user.isObserver())
+      if (argument.kind == Argument::Existing &&
+          argument.variable == variable && parameter.name.size() > 3 &&
+          !user.isDestructor && !user.isObserver())
         return parameter.name;
   }
   return interface.classes[maker.result.of].noun;
@@ -100,10 +108,11 @@ std::string VariableNames::roleOf(Variable variable) const {
 
 bool VariableNames::isReserved(const std::string &name) const {
   static constexpr StringLiteral reserved[] = {
-      "char",   "const",  "default", "double", "enum", "float", "free",
-      "int",    "long",   "malloc",  "short",  "struct", "union", "unsigned",
-      "void",   "constant", "function", "case", "auto", "register", "signed",
-      "static", "switch", "while", "for", "if", "do", "else", "return"};
+      "char",  "const",    "default", "double",   "enum",     "float",
+      "free",  "int",      "long",    "malloc",   "short",    "struct",
+      "union", "unsigned", "void",    "constant", "function", "case",
+      "auto",  "register", "signed",  "static",   "switch",   "while",
+      "for",   "if",       "do",      "else",     "return"};
   return name != identifier(name) || is_contained(reserved, name) ||
          is_contained(interface.macros, name) ||
          any_of(interface.classes,
@@ -117,7 +126,10 @@ const std::string &VariableNames::operator[](Variable variable) {
   if (auto known = names.find(variable); known != names.end())
     return known->second;
   std::string role = StringRef(roleOf(variable)).trim('_').str(), name = role;
-  for (int number = isReserved(role) ? 1 : 2; name.empty() || isReserved(name) || is_contained(make_second_range(names), name); ++number)
+  for (int number = isReserved(role) ? 1 : 2;
+       name.empty() || isReserved(name) ||
+       is_contained(make_second_range(names), name);
+       ++number)
     name = fmt::format("{}{}", role.empty() ? "value" : role, number);
   return names[variable] = name;
 }

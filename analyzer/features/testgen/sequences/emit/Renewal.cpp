@@ -23,8 +23,8 @@ struct Edit {
 };
 
 /// Compilers give a macro that spans lines its first line, or its last.
-std::optional<ptrdiff_t> findCheck(const source::SourceText &text, uint32_t line,
-                                   StringRef macro) {
+std::optional<ptrdiff_t> findCheck(const source::SourceText &text,
+                                   uint32_t line, StringRef macro) {
   for (ptrdiff_t at = text.tokenFrom(line + 1, 1); at-- > 0;) {
     std::optional<ptrdiff_t> end = text.partner(at + 1);
     if (text[at].text == macro && end)
@@ -54,7 +54,8 @@ changeFor(const source::SourceText &text, ptrdiff_t at, StringRef answer) {
 } // namespace
 
 size_t applyAnswers(std::string &text, StringRef printed) {
-  static const Regex failure(":([0-9]+): (CHECK_[A-Z_]+)" + actualMarker.str() + "(.*)$");
+  static const Regex failure(":([0-9]+): (CHECK_[A-Z_]+)" + actualMarker.str() +
+                             "(.*)$");
   source::SourceText source(text);
   std::map<size_t, Edit, std::greater<>> edits;
   SmallVector<StringRef> groups;
@@ -86,9 +87,11 @@ Expected<Renewal> renewChecks(const Destination &destination,
   for (int runs = 1;; ++runs) {
     BuiltFile file = COVPATH_TRY(BuiltFile::build(destination, renewal.text));
     if (file.trial.result != Trial::Finished)
-      return failure("{} does not build: {}", destination.name, file.trial.complaint);
+      return failure("{} does not build: {}", destination.name,
+                     file.trial.complaint);
     process::Completion run = COVPATH_TRY(file.run(confinement, seconds));
-    size_t changed = runs == maxRuns ? 0 : applyAnswers(renewal.text, run.output);
+    size_t changed =
+        runs == maxRuns ? 0 : applyAnswers(renewal.text, run.output);
     renewal.changed += changed;
     if (changed != 0)
       continue;

@@ -35,13 +35,15 @@ static int run_sequences(int argc, char **argv) {{
 void addHelpers(const Interface &interface, const Sequence &calls,
                 std::vector<std::string> &helpers) {
   for (const Call &call : calls)
-    for (std::string &definition : definitionsIn(interface.operations[call.id()].helper))
+    for (std::string &definition :
+         definitionsIn(interface.operations[call.id()].helper))
       if (!is_contained(helpers, definition))
         helpers.push_back(std::move(definition));
 }
 
 std::string withSupport(const Interface &interface, Style style,
-                        ArrayRef<std::string> helpers, const std::string &code) {
+                        ArrayRef<std::string> helpers,
+                        const std::string &code) {
   std::string text = supportFor(code, interface, style);
   for (const std::string &helper : helpers)
     text += "\n" + helper;
@@ -62,7 +64,8 @@ void writeSection(const Interface &interface, ArrayRef<NamedTest> tests,
       Lines own = statementsOf(interface, scenario.calls, scenario.checks);
       // Its variables end with it, as they did in the harness.
       if (test.scenarios.size() > 1 && any_of(own, [](StringRef line) {
-            return !line.starts_with("CHECK_") && !line.starts_with("fail_allocation(");
+            return !line.starts_with("CHECK_") &&
+                   !line.starts_with("fail_allocation(");
           }))
         own = block("", own);
       if (!body.empty())
@@ -70,8 +73,9 @@ void writeSection(const Interface &interface, ArrayRef<NamedTest> tests,
       append_range(body, map_range(scenario.comment, commentLine));
       append_range(body, own);
     }
-    std::string head = isPlain ? fmt::format("static void test_{}(void)", test.name)
-                               : fmt::format("TEST({}Calls, {})", file.suite, test.name);
+    std::string head =
+        isPlain ? fmt::format("static void test_{}(void)", test.name)
+                : fmt::format("TEST({}Calls, {})", file.suite, test.name);
     code += "\n" + join(block(head, body), "\n") + "\n";
     list += fmt::format("      {{\"{0}\", test_{0}}},\n", test.name);
   }

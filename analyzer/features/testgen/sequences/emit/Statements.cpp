@@ -22,8 +22,10 @@ std::string asMacroArgument(const std::string &code) {
 
 class Writer {
 public:
-  Writer(const Interface &interface, const Sequence &calls, ArrayRef<Check> checks)
-      : interface(interface), calls(calls), checks(checks), names(interface, calls) {}
+  Writer(const Interface &interface, const Sequence &calls,
+         ArrayRef<Check> checks)
+      : interface(interface), calls(calls), checks(checks),
+        names(interface, calls) {}
 
   Lines write() {
     for (at = 0; at < calls.size(); ++at)
@@ -46,7 +48,8 @@ private:
   bool isUsed(Variable variable) const {
     return any_of(calls, [&](const Call &call) {
       return any_of(call.arguments, [&](const Argument &argument) {
-        return argument.kind == Argument::Existing && argument.variable == variable;
+        return argument.kind == Argument::Existing &&
+               argument.variable == variable;
       });
     });
   }
@@ -59,13 +62,17 @@ private:
   /// overload or as a member that hides this one.
   bool hasRival(uint32_t index, ClassId derived) const {
     const Operation &own = operationAt(at);
-    auto lastPart = [](StringRef name) { return name.substr(name.rfind(':') + 1); };
+    auto lastPart = [](StringRef name) {
+      return name.substr(name.rfind(':') + 1);
+    };
     return own.role == Operation::Public &&
            any_of(interface.operations, [&](const Operation &other) {
-             if (lastPart(other.name) != lastPart(own.name) || index >= other.parameters.size())
+             if (lastPart(other.name) != lastPart(own.name) ||
+                 index >= other.parameters.size())
                return false;
              const Type &type = other.parameters[index].type;
-             return type.form == Type::Object && type.of != own.parameters[index].type.of &&
+             return type.form == Type::Object &&
+                    type.of != own.parameters[index].type.of &&
                     interface.isA(derived, type.of);
            });
   }
@@ -82,7 +89,8 @@ private:
     if (wanted.passing == Type::ByRvalue)
       return "std::move(" + code + ")";
     if (given.of != wanted.of && hasRival(index, given.of))
-      return fmt::format("static_cast<{}{} {}>({})", wanted.isConst ? "const " : "",
+      return fmt::format("static_cast<{}{} {}>({})",
+                         wanted.isConst ? "const " : "",
                          interface.classes[wanted.of].spelling,
                          wanted.isPointer() ? "*" : "&", code);
     return code;
@@ -106,12 +114,14 @@ private:
       declare(type.spelling, " = " + null());
       return "&" + name;
     case Type::Object:
-      declare(interface.classes[type.of].spelling, interface.isCxx ? "{}" : " = {0}");
+      declare(interface.classes[type.of].spelling,
+              interface.isCxx ? "{}" : " = {0}");
       return (type.isPointer() ? "&" : "") + name;
     case Type::Buffer: {
       bool isUnsigned = type.spelling == "unsigned char *";
       declare(isUnsigned ? "unsigned char" : "char",
-              fmt::format("[{}] = {}", bytes.size(), testgen::quoted(argument.bytes)));
+              fmt::format("[{}] = {}", bytes.size(),
+                          testgen::quoted(argument.bytes)));
       return isUnsigned || is_contained({"char *", "void *"}, type.spelling)
                  ? name
                  : castTo(type.spelling, name);
@@ -126,8 +136,8 @@ private:
       return name;
     default:
       for (size_t one = 0; one < bytes.size() / type.elementSize(); ++one)
-        elements.push_back(
-            numberLiteral(type, elementAt(type, bytes, one), interface.isCxx, false));
+        elements.push_back(numberLiteral(type, elementAt(type, bytes, one),
+                                         interface.isCxx, false));
       std::string spelling = (type.isConst ? "const " : "") + type.spelling;
       if (isList(parameter, bytes)) {
         declare(spelling, "[] = {" + join(elements, ", ") + "}");
@@ -171,7 +181,8 @@ private:
     return type.spelling + (isIndirect ? "*" : "");
   }
 
-  void add(StringRef macro, const std::string &actual, const std::string &expected = "") {
+  void add(StringRef macro, const std::string &actual,
+           const std::string &expected = "") {
     lines.push_back(fmt::format("{}({}{}{});", macro, asMacroArgument(actual),
                                 expected.empty() ? "" : ", ", expected));
   }
@@ -187,15 +198,18 @@ private:
     std::string expected = numberLiteral(type, bits, interface.isCxx, false);
     if (scalar.kind == Scalar::Enum && expected.ends_with(')'))
       expected = std::to_string(static_cast<int64_t>(bits));
-    add(scalar.kind == Scalar::Float ? "CHECK_REAL" : "CHECK_INT", actual, expected);
+    add(scalar.kind == Scalar::Float ? "CHECK_REAL" : "CHECK_INT", actual,
+        expected);
   }
 
-  void writeCheck(const Type &type, const std::string &actual, const Check &check) {
+  void writeCheck(const Type &type, const std::string &actual,
+                  const Check &check) {
     std::string text = testgen::quoted(check.text);
     if (check.kind == Kind::Number)
       checkNumber(type, actual, check.bits);
     else if (check.kind == Kind::Text)
-      add(type.form == Type::String ? "CHECK_STRING" : "CHECK_TEXT", actual, text);
+      add(type.form == Type::String ? "CHECK_STRING" : "CHECK_TEXT", actual,
+          text);
     else if (check.kind != Kind::Changed)
       add(check.kind == Kind::Null ? "CHECK_NULL" : "CHECK_NOT_NULL", actual);
     else if (type.form != Type::Array)
@@ -204,7 +218,8 @@ private:
 
   void writeArgumentCheck(const Check &check) {
     Variable variable = check.variable;
-    const Parameter &parameter = operationAt(variable.call).parameters[variable.slot - 1];
+    const Parameter &parameter =
+        operationAt(variable.call).parameters[variable.slot - 1];
     const Type &type = parameter.type;
     if (type.form != Type::Array)
       return writeCheck(type, names[variable], check);
@@ -222,8 +237,9 @@ private:
     std::string type = typeNamed(mangled);
     bool isStandard = type.starts_with("std::");
     bool isPublic = (isStandard && !StringRef(type).contains("__")) ||
-                    any_of(interface.classes,
-                           [&](const Class &one) { return one.spelling == type; });
+                    any_of(interface.classes, [&](const Class &one) {
+                      return one.spelling == type;
+                    });
     if (check.bits == 0)
       return add("CHECK_THROWS_ANYTHING", code);
     if (!isPublic || StringRef(type).contains(','))
@@ -253,7 +269,8 @@ private:
       if (!isUsed(result))
         lines.push_back("(void)" + names[result] + ";");
     } else if (isUsed(result)) {
-      lines.push_back(fmt::format("{} = {};", declared(resultType(), names[result]), code));
+      lines.push_back(
+          fmt::format("{} = {};", declared(resultType(), names[result]), code));
       if (check)
         writeCheck(type, names[result], *check);
     } else if (check) {
@@ -266,8 +283,8 @@ private:
                        !operation.pattern.starts_with("*");
       bool isCall = operation.pattern.ends_with(')');
       lines.push_back(type.form == Type::Void || isChained ? code + ";"
-                      : isCall                             ? "(void)" + code + ";"
-                                                           : "(void)(" + code + ");");
+                      : isCall ? "(void)" + code + ";"
+                               : "(void)(" + code + ");");
     }
   }
 
@@ -276,15 +293,19 @@ private:
     std::vector<std::string> arguments;
     for (uint32_t index = 0; index < operation.parameters.size(); ++index)
       arguments.push_back(argument(index));
-    std::string code =
-        expand(operation.pattern, [&](unsigned index) { return arguments[index]; });
-    auto own = make_filter_range(checks, [&](const Check &one) { return one.call == at; });
-    auto printed = find_if(own, [](const Check &one) { return one.kind == Kind::Printed; });
+    std::string code = expand(operation.pattern,
+                              [&](unsigned index) { return arguments[index]; });
+    auto own = make_filter_range(
+        checks, [&](const Check &one) { return one.call == at; });
+    auto printed = find_if(
+        own, [](const Check &one) { return one.kind == Kind::Printed; });
     if (printed != own.end())
       lines.emplace_back("capture_output();");
     if (calls[at].failingAllocation != 0)
-      lines.push_back(fmt::format("fail_allocation({});", calls[at].failingAllocation));
-    if (const Check *check = checkOf({at, 0}); check && check->kind == Kind::Threw)
+      lines.push_back(
+          fmt::format("fail_allocation({});", calls[at].failingAllocation));
+    if (const Check *check = checkOf({at, 0});
+        check && check->kind == Kind::Threw)
       writeThrow(operation.kind == Operation::Constructor
                      ? operation.result.spelling + code
                      : code,

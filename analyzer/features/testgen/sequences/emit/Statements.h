@@ -14,7 +14,8 @@ Lines statementsOf(const Interface &interface, const Sequence &calls,
                    ArrayRef<Check> checks);
 
 /// `isExact` gives it the very type, as an overloaded function needs.
-std::string numberLiteral(const Type &type, uint64_t bits, bool isCxx, bool isExact);
+std::string numberLiteral(const Type &type, uint64_t bits, bool isCxx,
+                          bool isExact);
 
 /// Gives each variable of one test a name for its role.
 class VariableNames {

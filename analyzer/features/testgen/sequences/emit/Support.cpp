@@ -17,7 +17,8 @@ struct Definition {
 /// Each may use those before it. `--update-answers` turns one check of a pair
 /// into the other, so the two are defined together.
 const Definition definitions[] = {
-    {"print_literal", R"(static void print_literal(const char *bytes, size_t size) {
+    {"print_literal",
+     R"(static void print_literal(const char *bytes, size_t size) {
   fputc('"', stderr);
   for (const unsigned char *at = (const unsigned char *)bytes; size-- > 0; ++at)
     if (*at == '\n' || *at == '"' || *at == '\\' || *at == '?')
@@ -27,7 +28,8 @@ const Definition definitions[] = {
   fputs("\"\n", stderr);
 }
 )"},
-    {"check_bytes", R"(static void check_bytes(const char *file, int line, const char *macro, const char *actual,
+    {"check_bytes",
+     R"(static void check_bytes(const char *file, int line, const char *macro, const char *actual,
                         size_t size, const char *expected, size_t expected_size) {
   if (actual && size == expected_size && memcmp(actual, expected, size) == 0)
     return;
@@ -52,7 +54,8 @@ const Definition definitions[] = {
   if (condition) { report_failure(__FILE__, __LINE__, "CHECK_FALSE"); fputs("true\n", stderr); } \
 } while (0)
 )"},
-    {"CHECK_INT", R"(static void check_int(const char *file, int line, long long actual, long long expected) {
+    {"CHECK_INT",
+     R"(static void check_int(const char *file, int line, long long actual, long long expected) {
   if (actual == expected)
     return;
   report_failure(file, line, "CHECK_INT");
@@ -60,7 +63,8 @@ const Definition definitions[] = {
 }
 #define CHECK_INT(actual, expected) check_int(__FILE__, __LINE__, (long long)(actual), (long long)(expected))
 )"},
-    {"CHECK_REAL", R"(static void check_real(const char *file, int line, double actual, double expected) {
+    {"CHECK_REAL",
+     R"(static void check_real(const char *file, int line, double actual, double expected) {
   if (actual == expected || (isnan(actual) && isnan(expected)) ||
       (isfinite(expected) && fabs(actual - expected) <= 1e-9 * fabs(expected)))
     return;
@@ -69,7 +73,8 @@ const Definition definitions[] = {
 }
 #define CHECK_REAL(actual, expected) check_real(__FILE__, __LINE__, (double)(actual), expected)
 )"},
-    {"CHECK_TEXT", R"(static void check_text(const char *file, int line, const char *actual, const char *expected) {
+    {"CHECK_TEXT",
+     R"(static void check_text(const char *file, int line, const char *actual, const char *expected) {
   check_bytes(file, line, "CHECK_TEXT", actual, actual ? strlen(actual) : 0, expected, strlen(expected));
 }
 #define CHECK_TEXT(actual, expected) check_text(__FILE__, __LINE__, (const char *)(actual), expected)
@@ -92,7 +97,8 @@ static void check_string(const char *file, int line, const String &actual, const
   (void)(call); report_failure(__FILE__, __LINE__, "CHECK_THROWS"); fputs("no exception\n", stderr); \
 } catch (...) {}
 )"},
-    {"CHECK_THROWS_WITH", R"(#define CHECK_THROWS_WITH(call, type, message) try { \
+    {"CHECK_THROWS_WITH",
+     R"(#define CHECK_THROWS_WITH(call, type, message) try { \
   (void)(call); report_failure(__FILE__, __LINE__, "CHECK_THROWS"); fputs("no exception\n", stderr); \
 } catch (const type &error) { \
   check_bytes(__FILE__, __LINE__, "CHECK_THROWS_WITH", error.what(), strlen(error.what()), message, sizeof(message) - 1); \
@@ -123,7 +129,8 @@ static const char *captured_output(void) {
   return text;
 }
 )"},
-    {"fail_allocation", R"(// After `fail_allocation(N)`, the Nth allocation fails. To that end this file has its own
+    {"fail_allocation",
+     R"(// After `fail_allocation(N)`, the Nth allocation fails. To that end this file has its own
 // malloc, which hands the others on to ASan if that is there, and else to glibc.
 #include <errno.h>
 #ifdef __cplusplus
@@ -140,10 +147,12 @@ static volatile int allocations_left;
 static void fail_allocation(int number) { allocations_left = number; }
 #define UNWATCHED __attribute__((no_sanitize("address", "undefined"), noinline))
 UNWATCHED static int allocation_fails(void) {
-  if (allocations_left == 0 || (allocations_left = allocations_left - 1) != 0)
-    return 0;
-  errno = ENOMEM;
-  return 1;
+  int left = allocations_left;
+  if (left > 0)
+    allocations_left = left - 1;
+  if (left == 1)
+    errno = ENOMEM;
+  return left == 1;
 }
 #pragma GCC visibility push(default)
 UNWATCHED void *malloc(size_t size) NO_THROW {
@@ -186,7 +195,8 @@ void addWords(StringRef code, std::set<std::string> &words) {
 
 } // namespace
 
-std::string supportFor(StringRef code, const Interface &interface, Style style) {
+std::string supportFor(StringRef code, const Interface &interface,
+                       Style style) {
   std::set<std::string> words;
   addWords(code, words);
   if (words.contains("CHECK_NOT_NULL"))

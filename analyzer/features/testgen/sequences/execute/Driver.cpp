@@ -122,10 +122,11 @@ std::string statementsOf(const Interface &interface,
   if (result.form == Type::String)
     return fmt::format("covpath_show({});", code);
   if (result.form == Type::Number)
-    return fmt::format(result.scalar.kind == Scalar::Float
-                           ? fmt::runtime("covpath_out->real = (double)({});")
-                           : fmt::runtime("covpath_out->bits = (long long)({});"),
-                       code);
+    return fmt::format(
+        result.scalar.kind == Scalar::Float
+            ? fmt::runtime("covpath_out->real = (double)({});")
+            : fmt::runtime("covpath_out->bits = (long long)({});"),
+        code);
   if (result.passing == Type::ByValue)
     return objectStatements(interface, operation, code);
   return fmt::format("covpath_out->pointer = (void *){}({});",
@@ -191,10 +192,10 @@ Expected<std::string> compileDriver(Interface &interface,
   process::ScratchFolder scratch =
       COVPATH_TRY(process::ScratchFolder::create());
   std::string source = scratch.path("driver"), output = source + ".bc";
-  append_range(flags, Flags{"-c", "-emit-llvm", "-w", "-O0",
-                            "-gline-tables-only", "-ferror-limit=0",
-                            "-ftemplate-backtrace-limit=0",
-                            "-fno-caret-diagnostics", source, "-o", output});
+  append_range(flags,
+               Flags{"-c", "-emit-llvm", "-w", "-O0", "-gline-tables-only",
+                     "-ferror-limit=0", "-ftemplate-backtrace-limit=0",
+                     "-fno-caret-diagnostics", source, "-o", output});
   // A template's error is reported only for its first use.
   for (std::string printed;;) {
     std::string text = driverSource(interface);

@@ -84,10 +84,12 @@ private:
     builder.SetInsertPoint(&call);
     if (ir::libcFunction(callee).is(ir::LibcFunction::Varies))
       callHook(builder, "covpath_unsteady", {});
-    if (ir::libcFunction(callee).is(ir::LibcFunction::TakesDescriptor) && call.arg_size() != 0 &&
+    if (ir::libcFunction(callee).is(ir::LibcFunction::TakesDescriptor) &&
+        call.arg_size() != 0 &&
         call.getArgOperand(0)->getType()->isIntegerTy(32))
       callHook(builder, "covpath_descriptor",
-               {call.getArgOperand(0), builder.getInt32(callee.contains("write") ? 1 : 0)});
+               {call.getArgOperand(0),
+                builder.getInt32(callee.contains("write") ? 1 : 0)});
     if (callee == "__cxa_guard_release" || callee == "__cxa_guard_abort")
       callHook(builder, "covpath_static", builder.getInt32(-1));
     if (callee == "__cxa_guard_acquire" && isa<CallInst>(call)) {
@@ -117,10 +119,9 @@ private:
   void addList(StringRef name, std::vector<Constant *> words) {
     words.insert(words.end(), 2, ConstantPointerNull::get(builder.getPtrTy()));
     auto *type = ArrayType::get(builder.getPtrTy(), words.size());
-    auto *list =
-        new GlobalVariable(module, type, /*isConstant=*/true,
-                           GlobalValue::ExternalLinkage,
-                           ConstantArray::get(type, words));
+    auto *list = new GlobalVariable(module, type, /*isConstant=*/true,
+                                    GlobalValue::ExternalLinkage,
+                                    ConstantArray::get(type, words));
     if (GlobalValue *declared = module.getNamedValue(name)) {
       declared->replaceAllUsesWith(list);
       declared->eraseFromParent();
@@ -174,9 +175,10 @@ private:
 } // namespace
 
 void markCopy(Function &function, graph::CopyId copy) {
-  function.addFnAttr(copyAttribute,
-                     std::to_string(uint64_t{static_cast<uint32_t>(copy.map)} << 32 |
-                                    copy.index));
+  function.addFnAttr(
+      copyAttribute,
+      std::to_string(uint64_t{static_cast<uint32_t>(copy.map)} << 32 |
+                     copy.index));
 }
 
 std::optional<graph::CopyId> copyOf(const Function &function) {

@@ -19,9 +19,14 @@ namespace covpath::testgen::sequences {
 namespace {
 
 /// The forms of `new` and `delete` in `replacedNew`.
-constexpr StringLiteral replacedSymbols[] = {
-    "_Znwm",   "_Znam",   "_ZnwmRKSt9nothrow_t", "_ZnamRKSt9nothrow_t",
-    "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm"};
+constexpr StringLiteral replacedSymbols[] = {"_Znwm",
+                                             "_Znam",
+                                             "_ZnwmRKSt9nothrow_t",
+                                             "_ZnamRKSt9nothrow_t",
+                                             "_ZdlPv",
+                                             "_ZdaPv",
+                                             "_ZdlPvm",
+                                             "_ZdaPvm"};
 
 class LibraryBuilder {
 public:
@@ -31,13 +36,15 @@ public:
         interface(library.interface), notes(notes) {}
 
   Error build() {
-    driver = COVPATH_TRY(compileDriver(interface, context.toolchain, plan.flags));
+    driver =
+        COVPATH_TRY(compileDriver(interface, context.toolchain, plan.flags));
     COVPATH_TRY(survey());
     Module &main = *COVPATH_TRY(link(library.main, "main", driver, {}));
     plan.inspect(main);
     library.main.hooks = addHooks(main, interface, /*followsGraphs=*/true);
     if (!plan.mutants.empty()) {
-      Module &module = *COVPATH_TRY(link(library.mutated, "mutated", driver, {}));
+      Module &module =
+          *COVPATH_TRY(link(library.mutated, "mutated", driver, {}));
       library.mutants = addMutants(module, context.data, plan.mutants);
       library.mutated.hooks = addHooks(module, interface, false);
     }
@@ -74,7 +81,8 @@ private:
   Expected<std::set<std::string>> findMissing(const ir::Closure &closure) {
     LLVMContext own;
     Module probe("probe", own);
-    probe.setTargetTriple(closure.values.front()->getParent()->getTargetTriple());
+    probe.setTargetTriple(
+        closure.values.front()->getParent()->getTargetTriple());
     std::vector<Constant *> addresses;
     for (const GlobalValue *value : closure.values)
       if (std::string name = value->getName().str();
@@ -87,9 +95,8 @@ private:
         ->setInitializer(ConstantArray::get(type, addresses));
     std::set<std::string> missing = COVPATH_TRY(context.toolchain.build(
         probe, MemoryChecks::None, isCxx, context.scratch.path("probe")));
-    std::erase_if(missing, [](StringRef name) {
-      return name.starts_with("covpath_");
-    });
+    std::erase_if(missing,
+                  [](StringRef name) { return name.starts_with("covpath_"); });
     return missing;
   }
 
@@ -103,7 +110,8 @@ private:
       interface.refuse(OperationId{id}, reason);
     for (const User *user : value.users()) {
       const auto *instruction = dyn_cast<Instruction>(user);
-      refuseUsers(instruction ? *instruction->getFunction() : *user, reason, seen);
+      refuseUsers(instruction ? *instruction->getFunction() : *user, reason,
+                  seen);
     }
   }
 
@@ -120,11 +128,12 @@ private:
         data.insert(value->getName().str());
     }
     symbols = findDataSymbols(context.binaries, data);
-    std::set<std::string> missing = COVPATH_TRY(findMissing(closure)), inPrograms;
+    std::set<std::string> missing = COVPATH_TRY(findMissing(closure)),
+                          inPrograms;
     for (const GlobalValue *value : closure.values)
-      if (MapId map = modules.mapOf(*value);
-          map != id && isProgram(map) && value->hasExternalLinkage() &&
-          !value->isDeclaration())
+      if (MapId map = modules.mapOf(*value); map != id && isProgram(map) &&
+                                             value->hasExternalLinkage() &&
+                                             !value->isDeclaration())
         inPrograms.insert(value->getName().str());
     for (const GlobalValue *value : closure.values) {
       std::string name = value->getName().str();
@@ -183,14 +192,15 @@ private:
             context.project.files[context.project.files.find(map, 0)].shown,
             compiled->complaint));
       else
-        replacements[map] = library.checkedBitcode.emplace_back(compiled->bitcode);
+        replacements[map] =
+            library.checkedBitcode.emplace_back(compiled->bitcode);
     }
     Flags flags = plan.flags;
     append_range(flags, undefinedBehaviourFlags());
     std::string checkedDriver =
         COVPATH_TRY(compileDriver(interface, context.toolchain, flags));
-    Module &module = *COVPATH_TRY(
-        link(library.checked, "checked", checkedDriver, std::move(replacements)));
+    Module &module = *COVPATH_TRY(link(library.checked, "checked",
+                                       checkedDriver, std::move(replacements)));
     library.checked.hooks = addHooks(module, interface, false);
     return Error::success();
   }

@@ -22,7 +22,7 @@ struct Library {
   /// The sources that a test must be linked with.
   std::vector<MapId> linked;
   std::vector<StringRef> checkedBitcode; ///< Theirs, with UBSan's checks.
-  bool isCxx = false; ///< Or its tests are.
+  bool isCxx = false;                    ///< Or its tests are.
 };
 
 struct BuildPlan {

@@ -19,26 +19,29 @@ namespace {
 using SiteMutants = std::vector<std::pair<uint32_t, uint32_t>>;
 
 Value *isOn(IRBuilder<> &builder, uint32_t mutant, Value *differs) {
-  return builder.CreateIsNotNull(callHook(
-      builder, "covpath_mutant",
-      {builder.getInt32(mutant), builder.CreateZExt(differs, builder.getInt32Ty())},
-      builder.getInt32Ty()));
+  return builder.CreateIsNotNull(
+      callHook(builder, "covpath_mutant",
+               {builder.getInt32(mutant),
+                builder.CreateZExt(differs, builder.getInt32Ty())},
+               builder.getInt32Ty()));
 }
 
 void wireValue(Instruction &at, const format::Site &site,
                const SiteMutants &mutants) {
   IRBuilder<> builder(&at);
-  format::replaceValue(at, site, builder, [&](const format::SiteInputs &inputs) {
-    Value *result = inputs[0];
-    for (auto [mutation, mutant] : mutants) {
-      Value *changed = builder.CreateFreeze(format::mutatedValue(
-          builder, at, site, site.mutations[mutation], inputs));
-      result = builder.CreateSelect(
-          isOn(builder, mutant, format::differs(builder, changed, inputs[0])),
-          changed, result);
-    }
-    return result;
-  });
+  format::replaceValue(
+      at, site, builder, [&](const format::SiteInputs &inputs) {
+        Value *result = inputs[0];
+        for (auto [mutation, mutant] : mutants) {
+          Value *changed = builder.CreateFreeze(format::mutatedValue(
+              builder, at, site, site.mutations[mutation], inputs));
+          result = builder.CreateSelect(
+              isOn(builder, mutant,
+                   format::differs(builder, changed, inputs[0])),
+              changed, result);
+        }
+        return result;
+      });
 }
 
 /// Under the mutant, the label's value becomes one that has no label.
@@ -47,8 +50,8 @@ void wireLabel(SwitchInst &choice, uint32_t position, uint32_t mutant) {
   ConstantInt *label = (choice.case_begin() + position)->getCaseValue();
   APInt unlabelled = label->getValue();
   for (unsigned tries = choice.getNumCases();
-       tries-- > 0 &&
-       choice.findCaseValue(builder.getInt(unlabelled)) != choice.case_default();)
+       tries-- > 0 && choice.findCaseValue(builder.getInt(unlabelled)) !=
+                          choice.case_default();)
     ++unlabelled;
   Value *isTaken = builder.CreateICmpEQ(choice.getCondition(), label);
   choice.setCondition(builder.CreateSelect(
@@ -71,7 +74,8 @@ bool wireCall(Instruction &call, uint32_t mutant) {
 }
 
 /// Returns whether it could.
-bool wire(Instruction &at, const format::Site &site, const SiteMutants &mutants) {
+bool wire(Instruction &at, const format::Site &site,
+          const SiteMutants &mutants) {
   if (site.kind == SiteKind::Call)
     return wireCall(at, mutants.front().second);
   if (site.kind == SiteKind::CaseLabel)
@@ -88,8 +92,8 @@ std::vector<uint32_t> addMutants(Module &module, const store::Data &data,
   std::map<std::pair<MapId, uint32_t>, std::map<uint32_t, SiteMutants>> byCopy;
   for (auto [index, mutant] : enumerate(mutants))
     for (const mutants::Switch &one : mutant.switches)
-      byCopy[{one.copy.map, one.copy.index}][one.site].emplace_back(one.mutation,
-                                                                    index);
+      byCopy[{one.copy.map, one.copy.index}][one.site].emplace_back(
+          one.mutation, index);
   std::set<uint32_t> wired;
   for (Function *function : to_vector(make_pointer_range(module))) {
     std::optional<graph::CopyId> copy = copyOf(*function);

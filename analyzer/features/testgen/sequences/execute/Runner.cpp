@@ -43,8 +43,8 @@ void trimChange(const Type &type, Check &check) {
   } else if (text.size() < bytes.size() &&
              (bytes.ltrim('\0').empty() ||
               (!text.empty() && all_of(text, [](char letter) {
-                 return isPrint(letter) || isSpace(letter);
-               })))) {
+                return isPrint(letter) || isSpace(letter);
+              })))) {
     check.kind = wire::Note::Text;
     check.text = text.str();
   } else {
@@ -118,7 +118,8 @@ wire::Operand Runner::operandOf(const Sequence &sequence, const Call &call,
     operand.source = Operand::Variable;
     operand.variable = argument.variable.number();
     for (const Class::Base &base :
-         interface.classes[typeOf(interface, sequence, argument.variable).of].bases)
+         interface.classes[typeOf(interface, sequence, argument.variable).of]
+             .bases)
       if (base.id == type.of)
         operand.cast = static_cast<uint32_t>(base.upcast);
   } else if (argument.kind == Argument::New) {
@@ -129,8 +130,8 @@ wire::Operand Runner::operandOf(const Sequence &sequence, const Call &call,
         type.of == textClass ? wire::Holding::Text : wire::Holding::Pointer;
   } else {
     std::string bytes = bytesOf(operation, call, index);
-    bool isWritable =
-        type.form == Type::Buffer || (type.form == Type::Array && !type.isConst);
+    bool isWritable = type.form == Type::Buffer ||
+                      (type.form == Type::Array && !type.isConst);
     operand.source = type.form == Type::Texts ? Operand::Texts
                      : isWritable             ? Operand::Writable
                                               : Operand::Constant;
@@ -154,7 +155,8 @@ bool Runner::encode(const Sequence &sequence) {
     encoded.result = holdingOf(operation.result);
     for (uint32_t slot = 0; slot <= call.arguments.size(); ++slot) {
       if (slot != 0)
-        encoded.operands[slot - 1] = operandOf(sequence, call, slot - 1, literals);
+        encoded.operands[slot - 1] =
+            operandOf(sequence, call, slot - 1, literals);
       Variable variable{static_cast<uint32_t>(index), slot};
       std::optional<OperationId> destructor = interface.destructorFor(
           typeOf(interface, sequence, variable), operation);
@@ -175,8 +177,10 @@ void Runner::decode(const Sequence &sequence, Outcome &outcome) const {
     return variable.call < sequence.size() &&
            variable.slot <= sequence[variable.call].arguments.size();
   };
-  for (const wire::Note &note : ArrayRef(memory.notes).take_front(reply.noteCount)) {
-    Check check{note.kind, note.call, Variable::numbered(note.variable), note.bits,
+  for (const wire::Note &note :
+       ArrayRef(memory.notes).take_front(reply.noteCount)) {
+    Check check{note.kind, note.call, Variable::numbered(note.variable),
+                note.bits,
                 StringRef(memory.noted, wire::noteBytes)
                     .substr(note.offset, note.size)
                     .str()};
@@ -229,8 +233,8 @@ Outcome Runner::run(const Sequence &sequence, const RunOptions &options) {
   COVPATH_ASSERT(sequence.size() <= wire::maxCalls, "a sequence must fit");
   wire::Shared &shared = server->shared();
   wire::SequenceMemory &memory = shared.sequence;
-  if (options.isFresh || (!options.keepsGlobals && (memory.reply.needsNewWorker ||
-                                                    spent > renewal))) {
+  if (options.isFresh || (!options.keepsGlobals &&
+                          (memory.reply.needsNewWorker || spent > renewal))) {
     server->refresh();
     renewal = spent + workPerWorker;
   }
@@ -240,7 +244,8 @@ Outcome Runner::run(const Sequence &sequence, const RunOptions &options) {
     memory.isInfected[mutant] = false;
   shared.reply = {};
   shared.place = 0;
-  shared.request = {.isTracing = options.isTracing, .maxSteps = options.maxSteps};
+  shared.request = {.isTracing = options.isTracing,
+                    .maxSteps = options.maxSteps};
   memory.reply = {.firstUnsteady = wire::none};
   memory.request = {static_cast<uint32_t>(sequence.size()), options.isExact,
                     options.keepsGlobals, options.mutant};
@@ -264,8 +269,8 @@ Outcome Runner::run(const Sequence &sequence, const RunOptions &options) {
   if (result != Server::Result::Done || shared.reply.phase != wire::Phase::Over)
     describeFailure(result, outcome);
   if (result == Server::Result::Lost)
-    if (auto again =
-            valueOrLog(Server::start(program->path, library->settings, isSecond))) {
+    if (auto again = valueOrLog(
+            Server::start(program->path, library->settings, isSecond))) {
       spent += workerWork * (server->workersUsed() + 10);
       server = std::move(*again);
     }
@@ -296,8 +301,9 @@ std::optional<Test> Harness::withFreeing(Sequence sequence,
         interface.operations[test.calls[variable.call].id()]);
     if (!destructor)
       return std::nullopt;
-    test.calls.push_back({static_cast<uint32_t>(*destructor),
-                          {{.kind = Argument::Existing, .variable = variable}}});
+    test.calls.push_back(
+        {static_cast<uint32_t>(*destructor),
+         {{.kind = Argument::Existing, .variable = variable}}});
   }
   return test;
 }

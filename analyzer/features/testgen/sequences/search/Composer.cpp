@@ -25,7 +25,8 @@ Sequence historyOf(const Sequence &whole, Variable &variable, size_t end) {
   BitVector removed(whole.size(), true);
   uint32_t before = 0;
   for (size_t index = 0; index < end; ++index) {
-    removed[index] = related.findLeader(index) != related.findLeader(variable.call);
+    removed[index] =
+        related.findLeader(index) != related.findLeader(variable.call);
     before += !removed[index] && index < variable.call ? 1 : 0;
   }
   variable.call = before;
@@ -111,7 +112,8 @@ std::optional<Variable> Composer::borrow(Sequence &sequence,
     for (Call &call : history) {
       call.failingAllocation = 0;
       for (Argument &argument : call.arguments)
-        argument.variable.call += argument.kind == Argument::Existing ? start : 0;
+        argument.variable.call +=
+            argument.kind == Argument::Existing ? start : 0;
     }
     append_range(sequence, history);
     variable->call += start;
@@ -124,10 +126,12 @@ std::optional<Variable> Composer::produce(Sequence &sequence,
                                           const Parameter &parameter,
                                           unsigned depth) {
   const std::vector<OperationId> &makers = producers[parameter.type.of];
-  for (int tries = 0; tries < 3 && !makers.empty() && depth < maxDepth; ++tries) {
+  for (int tries = 0; tries < 3 && !makers.empty() && depth < maxDepth;
+       ++tries) {
     size_t before = sequence.size();
     if (append(sequence, random.oneOf(makers), depth + 1))
-      for (Variable made : reverse(objectsIn(interface, sequence, sequence.size())))
+      for (Variable made :
+           reverse(objectsIn(interface, sequence, sequence.size())))
         if (made.call + 1 == sequence.size() &&
             fits(interface, typeOf(interface, sequence, made), parameter))
           return made;
@@ -136,17 +140,18 @@ std::optional<Variable> Composer::produce(Sequence &sequence,
   return std::nullopt;
 }
 
-std::optional<Argument>
-Composer::argumentFor(Sequence &sequence, OperationId operation,
-                      const Parameter &parameter, ArrayRef<Argument> earlier,
-                      unsigned depth) {
+std::optional<Argument> Composer::argumentFor(Sequence &sequence,
+                                              OperationId operation,
+                                              const Parameter &parameter,
+                                              ArrayRef<Argument> earlier,
+                                              unsigned depth) {
   if (parameter.mayBeNull && !parameter.lengthOf && random.chance(20))
     return Argument{Argument::Null};
   if (parameter.type.form == Type::Receiver ||
-      (parameter.takesZeros && (earlier.empty() && interface.classes[parameter.type.of]
-                                       .hasInitialiser
-                                    ? true
-                                    : !random.chance(3))))
+      (parameter.takesZeros &&
+       (earlier.empty() && interface.classes[parameter.type.of].hasInitialiser
+            ? true
+            : !random.chance(3))))
     return Argument{Argument::New};
   if (parameter.type.form != Type::Object)
     return values.make({operation, parameter, sequence});
@@ -167,10 +172,12 @@ Composer::argumentFor(Sequence &sequence, OperationId operation,
 /// `subject` goes to one of the parameters that it fits.
 bool Composer::append(Sequence &sequence, OperationId id, unsigned depth,
                       std::optional<Variable> subject) {
-  const std::vector<Parameter> &parameters = interface.operations[id].parameters;
+  const std::vector<Parameter> &parameters =
+      interface.operations[id].parameters;
   std::vector<size_t> places;
   for (auto [index, parameter] : enumerate(parameters))
-    if (subject && fits(interface, typeOf(interface, sequence, *subject), parameter))
+    if (subject &&
+        fits(interface, typeOf(interface, sequence, *subject), parameter))
       places.push_back(index);
   size_t place = places.empty() ? SIZE_MAX : random.oneOf(places);
   Call call{static_cast<uint32_t>(id)};
@@ -203,13 +210,15 @@ Sequence Composer::fresh() {
 }
 
 void Composer::insertCall(Sequence &sequence) {
-  size_t at = random.chance(2) ? sequence.size() : random.below(sequence.size() + 1);
+  size_t at =
+      random.chance(2) ? sequence.size() : random.below(sequence.size() + 1);
   std::vector<Variable> objects = objectsIn(interface, sequence, at);
   std::optional<Variable> subject;
   OperationId operation = random.oneOf(callable);
   if (!objects.empty() && !random.chance(8)) {
     subject = random.oneOf(objects);
-    if (const auto &takers = consumers[typeOf(interface, sequence, *subject).of];
+    if (const auto &takers =
+            consumers[typeOf(interface, sequence, *subject).of];
         !takers.empty())
       operation = random.oneOf(takers);
   }
@@ -225,16 +234,18 @@ void Composer::changeValue(Sequence &sequence) {
     for (auto [index, parameter] :
          enumerate(interface.operations[call.id()].parameters)) {
       Type::Form form = parameter.type.form;
-      size_t weight = form == Type::Number
-                          ? (parameter.lengthOf ? 1 : 3)
-                          : 4 + std::min<size_t>(call.arguments[index].bytes.size(), 16);
+      size_t weight =
+          form == Type::Number
+              ? (parameter.lengthOf ? 1 : 3)
+              : 4 + std::min<size_t>(call.arguments[index].bytes.size(), 16);
       if (form != Type::Object && form != Type::Receiver)
         places.insert(places.end(), weight, {&call, index});
     }
   if (places.empty())
     return insertCall(sequence);
   auto [call, index] = random.oneOf(places);
-  const Parameter &parameter = interface.operations[call->id()].parameters[index];
+  const Parameter &parameter =
+      interface.operations[call->id()].parameters[index];
   Argument argument = call->arguments[index];
   if (parameter.mayBeNull && !parameter.lengthOf && random.chance(60))
     argument = {Argument::Null};
@@ -257,7 +268,8 @@ void Composer::changeObject(Sequence &sequence) {
   std::optional<Argument> argument =
       parameter.mayBeNull && !parameter.lengthOf && random.chance(5)
           ? Argument{Argument::Null}
-          : argumentFor(head, sequence[at].id(), parameter, sequence[at].arguments, 0);
+          : argumentFor(head, sequence[at].id(), parameter,
+                        sequence[at].arguments, 0);
   if (!argument)
     return;
   insert(sequence, at, {head.begin() + at, head.end()});
@@ -268,8 +280,8 @@ void Composer::changeOperation(Sequence &sequence) {
   Call &call = sequence[random.below(sequence.size())];
   for (int tries = 0; tries < 40; ++tries) {
     OperationId other = random.oneOf(callable);
-    if (other != call.id() &&
-        takeTheSame(interface.operations[call.id()], interface.operations[other])) {
+    if (other != call.id() && takeTheSame(interface.operations[call.id()],
+                                          interface.operations[other])) {
       call.operation = static_cast<uint32_t>(other);
       return;
     }
@@ -283,14 +295,16 @@ void Composer::repeatCalls(Sequence &sequence) {
   Sequence part(sequence.begin() + start, sequence.begin() + end);
   for (Call &call : part)
     for (Argument &argument : call.arguments)
-      if (argument.kind == Argument::Existing && argument.variable.call >= start)
+      if (argument.kind == Argument::Existing &&
+          argument.variable.call >= start)
         argument.variable.call += part.size();
   insert(sequence, end, part);
 }
 
 Sequence Composer::changed(const Specimen &specimen) {
   Sequence sequence = specimen.calls;
-  size_t at = random.chance(2) ? sequence.size() - 1 : random.below(sequence.size());
+  size_t at =
+      random.chance(2) ? sequence.size() - 1 : random.below(sequence.size());
   if (size_t count = specimen.allocations[at];
       random.chance(25) && count != 0 &&
       interface.operations[sequence[at].id()].role == Operation::Public) {
@@ -316,7 +330,8 @@ Sequence Composer::changed(const Specimen &specimen) {
       repeatCalls(sequence);
     else
       sequence = without(
-          sequence, BitVector(sequence.size()).set(random.below(sequence.size())));
+          sequence,
+          BitVector(sequence.size()).set(random.below(sequence.size())));
   } while (!sequence.empty() && sequence.size() < maxSequenceLength &&
            random.chance(3));
   return sequence.size() <= maxSequenceLength ? sequence : Sequence();

@@ -23,13 +23,15 @@ private:
               std::optional<Variable> subject = {});
   std::optional<Argument> argumentFor(Sequence &sequence, OperationId operation,
                                       const Parameter &parameter,
-                                      ArrayRef<Argument> earlier, unsigned depth);
+                                      ArrayRef<Argument> earlier,
+                                      unsigned depth);
   std::optional<Variable> existing(const Sequence &sequence, size_t end,
                                    const Parameter &parameter,
                                    ArrayRef<Argument> avoided);
-  std::optional<Variable> borrow(Sequence &sequence, const Parameter &parameter);
-  std::optional<Variable> produce(Sequence &sequence, const Parameter &parameter,
-                                  unsigned depth);
+  std::optional<Variable> borrow(Sequence &sequence,
+                                 const Parameter &parameter);
+  std::optional<Variable> produce(Sequence &sequence,
+                                  const Parameter &parameter, unsigned depth);
 
   void insertCall(Sequence &sequence);
   void changeValue(Sequence &sequence);

@@ -15,8 +15,9 @@ bool Corpus::wants(uint32_t feature, uint32_t cost) const {
 }
 
 void Corpus::add(Specimen specimen) {
-  std::erase_if(specimen.features,
-                [&](uint32_t feature) { return !wants(feature, specimen.cost); });
+  std::erase_if(specimen.features, [&](uint32_t feature) {
+    return !wants(feature, specimen.cost);
+  });
   auto kept = std::make_shared<const Specimen>(std::move(specimen));
   for (uint32_t feature : kept->features) {
     auto [slot, isNew] = slots.try_emplace(feature, all.size());
@@ -80,7 +81,8 @@ Corpus::Growth Corpus::growthSince(const Corpus &earlier) const {
   Growth growth;
   SmallPtrSet<const Specimen *, 32> sent;
   for (auto [index, slot] : enumerate(all)) {
-    const Slot *old = index < earlier.all.size() ? &earlier.all[index] : nullptr;
+    const Slot *old =
+        index < earlier.all.size() ? &earlier.all[index] : nullptr;
     if ((!old || old->best != slot.best) && sent.insert(slot.best.get()).second)
       growth.specimens.push_back(*slot.best);
     growth.features.push_back(slot.feature);

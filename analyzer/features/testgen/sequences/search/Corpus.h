@@ -23,7 +23,9 @@ struct Feature {
   };
 
   static uint32_t of(Kind kind, uint32_t which) { return which << 3 | kind; }
-  static Kind kindOf(uint32_t feature) { return static_cast<Kind>(feature & 7); }
+  static Kind kindOf(uint32_t feature) {
+    return static_cast<Kind>(feature & 7);
+  }
   static uint32_t which(uint32_t feature) { return feature >> 3; }
 };
 

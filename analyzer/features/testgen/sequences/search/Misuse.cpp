@@ -19,7 +19,8 @@ const char *misuseIn(const Interface &interface, const Sequence &sequence,
   if (argument.kind == Argument::Null)
     return "an argument is null";
   if (type.form == Type::Number && argument.kind == Argument::Value &&
-      type.scalar.kind == Scalar::Integer && (number < 0 || number > maxPlainNumber))
+      type.scalar.kind == Scalar::Integer &&
+      (number < 0 || number > maxPlainNumber))
     return "a number is negative or huge";
   if (argument.kind != Argument::Existing)
     return nullptr;
@@ -35,7 +36,8 @@ const char *misuseIn(const Interface &interface, const Sequence &sequence,
   bool isHandedOver = (index != 0 || operation.result.isPointer()) &&
                       operation.result.form != Type::Text && type.isPointer() &&
                       maker.role == Operation::Public;
-  return isHandedOver ? "two objects may share or own the same memory" : nullptr;
+  return isHandedOver ? "two objects may share or own the same memory"
+                      : nullptr;
 }
 
 } // namespace

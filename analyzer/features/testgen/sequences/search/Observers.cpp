@@ -11,13 +11,15 @@ namespace {
 
 constexpr size_t samplesPerClass = 40, maxObservedObjects = 2;
 
-/// Returns what the observer shows; or nothing, if the sequence is then no test.
+/// Returns what the observer shows; or nothing, if the sequence is then no
+/// test.
 std::optional<Check> tryObserver(Harness &harness, Sequence &sequence,
                                  OperationId id, Variable object) {
   const Interface &interface = harness.interface;
   const Operation &observer = interface.operations[id];
   if (sequence.size() >= maxSequenceLength ||
-      !fits(interface, typeOf(interface, sequence, object), observer.parameters[0]))
+      !fits(interface, typeOf(interface, sequence, object),
+            observer.parameters[0]))
     return std::nullopt;
   Call &call = sequence.emplace_back(static_cast<uint32_t>(id));
   call.arguments.push_back({.kind = Argument::Existing, .variable = object});
@@ -50,23 +52,27 @@ std::vector<Variable> unobservedIn(const Interface &interface,
   for (uint32_t index = sequence.size(); index-- > 0;) {
     const Call &call = sequence[index];
     const Operation &operation = interface.operations[call.id()];
-    if (operation.result.form == Type::Object && operation.role != Operation::Auxiliary && seen.insert({index, 0}).second)
+    if (operation.result.form == Type::Object &&
+        operation.role != Operation::Auxiliary &&
+        seen.insert({index, 0}).second)
       found.push_back({index, 0});
     for (auto [slot, argument] : enumerate(call.arguments)) {
       const Type &type = operation.parameters[slot].type;
       bool isNew = argument.kind == Argument::New;
-      Variable variable =
-          isNew ? Variable{index, static_cast<uint32_t>(slot + 1)} : argument.variable;
+      Variable variable = isNew
+                              ? Variable{index, static_cast<uint32_t>(slot + 1)}
+                              : argument.variable;
       if (!isNew && argument.kind != Argument::Existing)
         continue;
       // An object that is given to another shows in that one.
-      bool isShown = operation.isDestructor || type.passing == Type::ByRvalue ||
-                     (operation.isObserver() && operation.result.form != Type::Number) ||
-                     (slot != 0 && !isNew &&
-                      operation.parameters[0].type.of == type.of);
+      bool isShown =
+          operation.isDestructor || type.passing == Type::ByRvalue ||
+          (operation.isObserver() && operation.result.form != Type::Number) ||
+          (slot != 0 && !isNew && operation.parameters[0].type.of == type.of);
       if (operation.role == Operation::Auxiliary && !isShown)
         continue;
-      if ((isShown || !type.isConst) && seen.insert(variable).second && !isShown)
+      if ((isShown || !type.isConst) && seen.insert(variable).second &&
+          !isShown)
         found.push_back(variable);
     }
   }
@@ -76,14 +82,16 @@ std::vector<Variable> unobservedIn(const Interface &interface,
 using Sample = std::pair<const Sequence *, Variable>;
 
 /// Those that show the most values, and of these the briefest.
-std::vector<OperationId> bestObservers(Harness &harness, ClassId of, ArrayRef<Sample> samples) {
+std::vector<OperationId> bestObservers(Harness &harness, ClassId of,
+                                       ArrayRef<Sample> samples) {
   const Interface &interface = harness.interface;
   using Shown = std::vector<std::pair<uint64_t, std::string>>;
   std::set<Shown> known;
   std::vector<std::tuple<ptrdiff_t, size_t, OperationId>> ranking;
   for (OperationId id : interface.operations.ids()) {
     const Operation &observer = interface.operations[id];
-    if (!observer.isObserver() || !interface.isA(of, observer.parameters[0].type.of))
+    if (!observer.isObserver() ||
+        !interface.isA(of, observer.parameters[0].type.of))
       continue;
     Shown values;
     size_t size = observer.parameters.size();
@@ -91,7 +99,8 @@ std::vector<OperationId> bestObservers(Harness &harness, ClassId of, ArrayRef<Sa
       Sequence sequence = *calls;
       std::optional<Check> shown = tryObserver(harness, sequence, id, object);
       // An address would tell all objects apart.
-      if (!shown || !is_contained(harness.checked->run(sequence).checks, *shown))
+      if (!shown ||
+          !is_contained(harness.checked->run(sequence).checks, *shown))
         continue;
       values.emplace_back(shown->bits, shown->text);
       size += shown->text.size();
@@ -112,8 +121,7 @@ std::vector<OperationId> bestObservers(Harness &harness, ClassId of, ArrayRef<Sa
 Observers::Observers(Harness &harness, const Corpus &corpus) {
   const Interface &interface = harness.interface;
   best.resize(interface.classes.size());
-  IdVector<ClassId, std::vector<Sample>> samples(
-      best.size());
+  IdVector<ClassId, std::vector<Sample>> samples(best.size());
   Random random(1);
   for (size_t tries = 0; tries < 4000 && corpus.any(random); ++tries) {
     const Sequence &calls = corpus.any(random)->calls;
@@ -132,7 +140,8 @@ Sequence Observers::observed(Harness &harness, Sequence sequence) const {
     size_t before = sequence.size();
     for (OperationId id : best[typeOf(harness.interface, sequence, object).of])
       // A whole text says enough.
-      if (std::optional<Check> shown = tryObserver(harness, sequence, id, object);
+      if (std::optional<Check> shown =
+              tryObserver(harness, sequence, id, object);
           shown && shown->kind == wire::Note::Text && !shown->text.empty())
         break;
     count += sequence.size() != before ? 1 : 0;

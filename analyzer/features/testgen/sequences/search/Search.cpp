@@ -15,7 +15,8 @@ namespace {
 
 /// In about microseconds of one worker.
 constexpr uint64_t firstRoundWork = 200'000, maxRoundWork = 4'000'000,
-                   leastPatience = 1'500'000, patiencePerOperation = 40'000, composingWork = 15;
+                   leastPatience = 1'500'000, patiencePerOperation = 40'000,
+                   composingWork = 15;
 /// It stops once it has gained nothing for this many times as long as it took
 /// to make the last gain.
 constexpr uint64_t patienceFactor = 2;
@@ -32,7 +33,8 @@ class Worker {
 public:
   Worker(const SearchPlan &plan, Corpus &corpus, Harness harness, uint64_t seed)
       : plan(plan), interface(plan.library.interface), corpus(corpus),
-        harness(std::move(harness)), random(seed), values(plan.vocabulary, random),
+        harness(std::move(harness)), random(seed),
+        values(plan.vocabulary, random),
         composer(interface, corpus, values, random),
         trials(plan.livingMutants.size()) {}
 
@@ -64,7 +66,8 @@ private:
     for (auto [call, count] : zip(sequence, outcome.allocations))
       if (call.failingAllocation > count)
         call.failingAllocation = 0;
-    return outcome.skipped.any() ? without(sequence, outcome.skipped) : sequence;
+    return outcome.skipped.any() ? without(sequence, outcome.skipped)
+                                 : sequence;
   }
 
   void noteFault(Sequence sequence, Fault fault) {
@@ -121,14 +124,16 @@ private:
     if (outcome.kind == Outcome::Leaks)
       noteLeakOnFailure(sequence);
     else if (plan.livingMutants.any())
-      hunt(random.chance(4) ? sequence : plan.observers->observed(harness, sequence));
+      hunt(random.chance(4) ? sequence
+                            : plan.observers->observed(harness, sequence));
   }
 
   Specimen specimenOf(const Sequence &sequence, const Outcome &outcome) const {
     bool leaks = outcome.kind == Outcome::Leaks;
     // A slow one would slow down all that is made from it.
     auto slowness = static_cast<uint32_t>(harness.main.steps() / 2000);
-    return {sequence, costOf(interface, sequence) + slowness + (leaks ? leakCost : 0),
+    return {sequence,
+            costOf(interface, sequence) + slowness + (leaks ? leakCost : 0),
             outcome.allocations};
   }
 
@@ -149,7 +154,8 @@ private:
     for (uint32_t mutant : harness.mutated->infected().vec()) {
       uint32_t infection = Feature::of(Feature::Infection, mutant),
                kill = Feature::of(Feature::Kill, mutant);
-      if (!plan.livingMutants[mutant] || !corpus.wants(kill, specimen.cost + 12))
+      if (!plan.livingMutants[mutant] ||
+          !corpus.wants(kill, specimen.cost + 12))
         continue;
       if (corpus.wants(infection, specimen.cost))
         specimen.features.push_back(infection);
@@ -181,7 +187,8 @@ Error runRound(const SearchPlan &plan, Corpus &corpus, uint64_t seed,
                uint64_t budget, uint64_t &runs) {
   std::vector<process::TaskResult<Corpus::Growth>> results(plan.parallel);
   process::runTasks<Corpus::Growth>(
-      plan.parallel, {.seconds = 0, .parallel = plan.parallel, .endsOnSignal = true},
+      plan.parallel,
+      {.seconds = 0, .parallel = plan.parallel, .endsOnSignal = true},
       [&](size_t index, process::Send<Corpus::Growth> send) -> Error {
         Corpus own = corpus;
         Worker worker(plan, own,
@@ -216,13 +223,15 @@ Expected<bool> search(const SearchPlan &plan, Corpus &corpus) {
     return corpus.count(Feature::Path) + corpus.count(Feature::Call) +
            corpus.count(Feature::Kill);
   };
-  uint64_t patience = leastPatience +
-                      patiencePerOperation * plan.library.interface.operations.size();
+  uint64_t patience =
+      leastPatience +
+      patiencePerOperation * plan.library.interface.operations.size();
   uint64_t work = 0, workAtGain = 0, runs = 0;
   while (work - workAtGain < std::max(patience, patienceFactor * workAtGain)) {
     uint64_t budget = std::clamp(work / 3, firstRoundWork, maxRoundWork);
     size_t before = gains();
-    COVPATH_TRY(runRound(plan, corpus, format::mix(plan.seed, work), budget, runs));
+    COVPATH_TRY(
+        runRound(plan, corpus, format::mix(plan.seed, work), budget, runs));
     work += budget;
     workAtGain = gains() == before ? workAtGain : work;
     log.line("{:.0f} s left, {} runs: {} paths, {} calls, {} kills, {} faults",

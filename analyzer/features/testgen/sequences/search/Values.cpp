@@ -15,19 +15,25 @@ namespace {
 
 constexpr size_t maxRemembered = 4000, maxElements = 40;
 
-constexpr StringLiteral plainWords[] = {"a",  "b",   "abc", "key", "Name",
-                                        "0",  "1",   "42",  "-7",  "1.5",
-                                        "2e3", " ",  "\n",  "  ",  "\r\n"};
-constexpr StringLiteral oddWords[] = {
-    "\t",           "\xc3\xa9",         "\xe2\x82\xac",
-    "\xf0\x9f\x98\x80", "\xef\xbb\xbf", "\xff\xfe",
-    "\xfe\xff",     "1e999",            "99999999999999999999",
-    "\n  ",         "0.30000000000000004"};
+constexpr StringLiteral plainWords[] = {"a",   "b", "abc", "key", "Name",
+                                        "0",   "1", "42",  "-7",  "1.5",
+                                        "2e3", " ", "\n",  "  ",  "\r\n"};
+constexpr StringLiteral oddWords[] = {"\t",
+                                      "\xc3\xa9",
+                                      "\xe2\x82\xac",
+                                      "\xf0\x9f\x98\x80",
+                                      "\xef\xbb\xbf",
+                                      "\xff\xfe",
+                                      "\xfe\xff",
+                                      "1e999",
+                                      "99999999999999999999",
+                                      "\n  ",
+                                      "0.30000000000000004"};
 /// Many formats put their parts between two such marks.
 constexpr StringLiteral brackets[] = {"\"\"", "''", "[]", "{}", "()", "<>"};
 constexpr double plainFloats[] = {0, 1, -1, 0.5, 2.5, 42, 1e10, -1e10};
-constexpr double oddFloats[] = {0.1 + 0.2, 1e300, 1e-300, INFINITY, -INFINITY,
-                                NAN};
+constexpr double oddFloats[] = {0.1 + 0.2, 1e300,     1e-300,
+                                INFINITY,  -INFINITY, NAN};
 constexpr uint64_t bufferSizes[] = {1, 2, 4, 8, 16, 32, 64, 256, 1024};
 
 bool isTextual(const Type &type) {
@@ -81,7 +87,8 @@ double Values::floating(const Use &use, double old) {
   case 0:
     return random.oneOf(oddFloats);
   case 1:
-    return random.chance(2) ? -old : old + static_cast<double>(random.below(3)) - 1;
+    return random.chance(2) ? -old
+                            : old + static_cast<double>(random.below(3)) - 1;
   case 2:
     return known.empty() ? 0 : random.oneOf(known);
   default:
@@ -123,9 +130,11 @@ std::string Values::spelledConstant(const Use &use) {
   case 2:
     return fmt::format("\\u{:04x}", value & 0xffff);
   case 3:
-    return ConvertCodePointToUTF8(value, end) ? std::string(bytes.data(), end) : "";
+    return ConvertCodePointToUTF8(value, end) ? std::string(bytes.data(), end)
+                                              : "";
   default:
-    std::string raw(reinterpret_cast<const char *>(&value), value >> 16 ? 4 : 2);
+    std::string raw(reinterpret_cast<const char *>(&value),
+                    value >> 16 ? 4 : 2);
     if (random.chance(2))
       std::ranges::reverse(raw);
     return raw;
@@ -192,8 +201,8 @@ void Values::changeText(const Use &use, std::string &text) {
     text.replace(at, std::min<size_t>(length, 4), token(use));
     break;
   case 4:
-    for (size_t times = random.chance(6) ? random.below(24) : 1; times-- > 0 &&
-                                                          text.size() < maxTextSize;)
+    for (size_t times = random.chance(6) ? random.below(24) : 1;
+         times-- > 0 && text.size() < maxTextSize;)
       text.insert(at, text.substr(at, length));
     break;
   case 5: {
@@ -208,7 +217,8 @@ void Values::changeText(const Use &use, std::string &text) {
     break;
   case 7: {
     std::string other = knownText(use);
-    text.insert(at, other, random.below(other.size() + 1), 1 + random.below(12));
+    text.insert(at, other, random.below(other.size() + 1),
+                1 + random.below(12));
     break;
   }
   case 8:
@@ -243,18 +253,20 @@ Argument Values::make(const Use &use) {
   if (parameter.lengthOf) {
     argument.kind = Argument::Whole;
   } else if (type.form == Type::Number) {
-    argument.bits = type.scalar.isFlagSet && random.chance(2) ? 0 : number(use, 0);
+    argument.bits =
+        type.scalar.isFlagSet && random.chance(2) ? 0 : number(use, 0);
   } else if (type.form == Type::Array) {
     argument.bytes.resize(type.elementSize());
     if (type.isConst || parameter.hasLength)
       changeArray(use, argument.bytes);
   } else if (type.form == Type::Texts) {
     argument.bytes = random.oneOf(plainWords).str() + '\0';
-  } else if (type.form == Type::Buffer && parameter.hasLength && !random.chance(3)) {
+  } else if (type.form == Type::Buffer && parameter.hasLength &&
+             !random.chance(3)) {
     argument.bits = random.oneOf(bufferSizes);
   } else {
-    argument.bytes = random.chance(2) ? knownText(use)
-                                      : random.oneOf(plainWords).str();
+    argument.bytes =
+        random.chance(2) ? knownText(use) : random.oneOf(plainWords).str();
     if (!parameter.hasLength)
       std::erase(argument.bytes, '\0');
   }
@@ -268,13 +280,15 @@ void Values::change(const Use &use, Argument &argument) {
     argument = make(use);
   } else if (parameter.lengthOf) {
     argument.kind = random.chance(2) ? Argument::Whole : Argument::Value;
-    argument.bits = argument.kind == Argument::Whole ? 0 : number(use, argument.bits);
+    argument.bits =
+        argument.kind == Argument::Whole ? 0 : number(use, argument.bits);
   } else if (type.form == Type::Number) {
     argument.bits = number(use, argument.bits);
   } else if (type.form == Type::Array) {
     changeArray(use, argument.bytes);
   } else if (type.form == Type::Buffer && random.chance(2)) {
-    argument.bits = random.chance(2) ? random.oneOf(bufferSizes) : random.below(24);
+    argument.bits =
+        random.chance(2) ? random.oneOf(bufferSizes) : random.below(24);
   } else {
     for (size_t times = 1 + random.below(1 + random.below(4)); times-- > 0;)
       changeText(use, argument.bytes);
@@ -282,7 +296,8 @@ void Values::change(const Use &use, Argument &argument) {
     // A string of C ends at its first zero, and a view of one would too.
     if (isTextual(type) && !parameter.hasLength)
       std::erase(argument.bytes, '\0');
-    if (type.form == Type::Texts && (random.chance(3) || !argument.bytes.ends_with('\0')))
+    if (type.form == Type::Texts &&
+        (random.chance(3) || !argument.bytes.ends_with('\0')))
       argument.bytes += '\0';
   }
 }

@@ -42,7 +42,8 @@ void addDataFiles(const std::string &folder, std::set<std::string> &examples) {
        entry != end && visited++ < maxVisitedFiles; entry.increment(ignored)) {
     std::string path = entry->path(), extension = entry->path().extension();
     if (entry->is_regular_file(ignored) &&
-        entry->file_size(ignored) <= maxDataFileSize && !source::isSource(path) &&
+        entry->file_size(ignored) <= maxDataFileSize &&
+        !source::isSource(path) &&
         !is_contained({".h", ".hpp", ".o", ".cmake", ".md"}, extension) &&
         !entry->path().filename().string().starts_with('.'))
       examples.insert(contentsOf(path).substr(0, maxTextSize));
@@ -60,7 +61,8 @@ void readConstants(const Module &module, const Interface &interface,
   vocabulary.whole = distinct({own, SIZE_MAX});
   for (OperationId id : interface.operations.ids()) {
     const Function *thunk = module.getFunction(thunkName(id));
-    vocabulary.byOperation.add(thunk ? distinct(Dictionary(*thunk)) : Dictionary());
+    vocabulary.byOperation.add(thunk ? distinct(Dictionary(*thunk))
+                                     : Dictionary());
   }
 }
 
@@ -72,7 +74,8 @@ std::vector<std::string> examplesIn(const Context &context,
     if (!context.project.besideProduct.contains(files.find(map, 0)))
       continue;
     // The root holds far more than the tests' data.
-    if (StringRef folder = sys::path::parent_path(files[files.find(map, 0)].path);
+    if (StringRef folder =
+            sys::path::parent_path(files[files.find(map, 0)].path);
         folder != files.root())
       folders.insert(folder.str());
     LLVMContext own;

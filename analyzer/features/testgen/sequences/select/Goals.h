@@ -33,8 +33,8 @@ public:
     std::function<bool(const std::string &)> hasBranches;
   };
 
-  Goals(const Context &context, const Coverage &coverage, const Library &library,
-        Wanted wanted);
+  Goals(const Context &context, const Coverage &coverage,
+        const Library &library, Wanted wanted);
 
   /// Those but the kills that the latest run of `calls` has met. It must have
   /// been traced.

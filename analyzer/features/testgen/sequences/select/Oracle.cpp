@@ -63,7 +63,8 @@ Sequence Oracle::withGlobalsReset(Sequence sequence) {
     for (const Parameter &parameter : operation.parameters)
       if (parameter.mayBeNull || (parameter.type.form == Type::Number &&
                                   parameter.type.scalar.kind != Scalar::Enum))
-        call.arguments.push_back({parameter.mayBeNull ? Argument::Null : Argument::Value});
+        call.arguments.push_back(
+            {parameter.mayBeNull ? Argument::Null : Argument::Value});
     if (call.arguments.size() != operation.parameters.size())
       continue;
     sequence.push_back(call);
@@ -83,10 +84,12 @@ Oracle::Verdict Oracle::confirmTest(const Sequence &sequence) {
       test->calls, {.isFresh = true, .isTracing = true, .isExact = true});
   test->checks = first.checks;
   test->goals = goals.metBy(harness.main, test->calls);
-  // What the C library allocates on first use is no leak, so a second run tells.
+  // What the C library allocates on first use is no leak, so a second run
+  // tells.
   for (bool isFresh : {true, false}) {
     Outcome again = harness.checked->run(
-        test->calls, {.isFresh = isFresh, .isExact = true, .maxSteps = checkedSteps});
+        test->calls,
+        {.isFresh = isFresh, .isExact = true, .maxSteps = checkedSteps});
     if (again.kind == Outcome::Faults) {
       again.fault.calls = sequence;
       return {{}, again.fault};
@@ -95,7 +98,8 @@ Oracle::Verdict Oracle::confirmTest(const Sequence &sequence) {
       return !check.isVital() && !is_contained(again.checks, check);
     });
     if (!first.passes(test->checks) || !again.passes(test->checks) ||
-        !hasAllFailed(test->calls, again) || (!isFresh && again.kind != Outcome::Clean))
+        !hasAllFailed(test->calls, again) ||
+        (!isFresh && again.kind != Outcome::Clean))
       return {};
   }
   return {std::move(*test)};
@@ -120,7 +124,8 @@ Oracle::Verdict Oracle::polish(Sequence sequence, const GoalList &own,
   sequence = shrink(harness.interface, std::move(sequence), how.tries, holds);
   // A test for mutants has kept the observers that kill them, and no others.
   if (victims.none())
-    if (Sequence observed = how.observers.observed(harness, sequence); holds(observed))
+    if (Sequence observed = how.observers.observed(harness, sequence);
+        holds(observed))
       sequence = std::move(observed);
   Verdict verdict = confirmTest(withGlobalsReset(std::move(sequence)));
   if (!verdict.test.calls.empty())
@@ -133,7 +138,8 @@ std::optional<Fault> Oracle::confirm(Fault fault, size_t tries) {
   Runner *runner = &harness.main;
   Outcome latest;
   auto shows = [&](const Sequence &sequence, RunOptions options) {
-    options.maxSteps = runner == &harness.main ? options.maxSteps : checkedSteps;
+    options.maxSteps =
+        runner == &harness.main ? options.maxSteps : checkedSteps;
     latest = runner->run(sequence, options);
     if (latest.kind != Outcome::Leaks)
       return !latest.hasFinished() && causeOf(latest.fault) == causeOf(fault);
@@ -144,12 +150,15 @@ std::optional<Fault> Oracle::confirm(Fault fault, size_t tries) {
   };
   if (!shows(fault.calls, {}))
     runner = &*harness.checked;
-  fault.calls = shrink(interface, fault.calls, tries, [&](const Sequence &sequence) {
-    return shows(sequence, {}) && latest.skipped.none();
-  });
+  fault.calls =
+      shrink(interface, fault.calls, tries, [&](const Sequence &sequence) {
+        return shows(sequence, {}) && latest.skipped.none();
+      });
   // What was cut off for its length may yet end.
-  bool isLong = shows(fault.calls, {.isFresh = true}) && latest.kind == Outcome::TooLong;
-  if (isLong ? runner->run(fault.calls, {.maxSteps = UINT64_MAX}).kind != Outcome::TooLong
+  bool isLong =
+      shows(fault.calls, {.isFresh = true}) && latest.kind == Outcome::TooLong;
+  if (isLong ? runner->run(fault.calls, {.maxSteps = UINT64_MAX}).kind !=
+                   Outcome::TooLong
              : !shows(fault.calls, {.isFresh = true}))
     return std::nullopt;
   fault.misuse = misuseIn(interface, fault.calls, fault.what);

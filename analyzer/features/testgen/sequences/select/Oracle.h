@@ -10,13 +10,15 @@ namespace covpath::testgen::sequences {
 /// Its harness must have the checked program.
 class Oracle {
 public:
-  Oracle(Harness harness, Goals &goals) : harness(std::move(harness)), goals(goals) {}
+  Oracle(Harness harness, Goals &goals)
+      : harness(std::move(harness)), goals(goals) {}
 
   /// The goals that a sequence meets, and which of `mutants` it kills. Nothing
   /// if it does not run cleanly. It gives up at a mutant that survives, if it
   /// `needsAll`.
   std::optional<Test> evaluate(const Sequence &sequence,
-                               const llvm::BitVector &mutants, bool needsAll = false);
+                               const llvm::BitVector &mutants,
+                               bool needsAll = false);
 
   /// A test, or else what is wrong with the sequence.
   struct Verdict {

@@ -25,14 +25,17 @@ void dropOrderDependent(Runner &runner, std::vector<Test> &tests) {
       changers[changed].push_back(index);
   for (const auto &[changed, group] : changers) {
     for (auto [rank, changer] : enumerate(group)) {
-      size_t stride = rank < fullyTried ? 1 : divideCeil(tests.size(), sampleSize);
+      size_t stride =
+          rank < fullyTried ? 1 : divideCeil(tests.size(), sampleSize);
       BitVector hurt(tests.size());
-      for (size_t index = rank % stride; index < tests.size(); index += stride) {
+      for (size_t index = rank % stride; index < tests.size();
+           index += stride) {
         if (dropped[index] || dropped[changer])
           continue;
         run(changer, false);
         Outcome outcome = run(index, true);
-        hurt[index] = outcome.kind != Outcome::Clean || !outcome.passes(tests[index].checks);
+        hurt[index] = outcome.kind != Outcome::Clean ||
+                      !outcome.passes(tests[index].checks);
       }
       // Whichever loses fewer tests.
       if (hurt.count() * stride < group.size())

@@ -28,7 +28,8 @@ DenseSet<uint32_t> goalsOf(ArrayRef<Test> tests) {
 
 /// The indexes of the cheapest tests that together meet what all of them do;
 /// the simplest first.
-std::vector<size_t> cheapestCover(const Interface &interface, ArrayRef<Test> tests) {
+std::vector<size_t> cheapestCover(const Interface &interface,
+                                  ArrayRef<Test> tests) {
   cover::Problem problem;
   std::map<uint32_t, cover::Items> rows;
   for (auto [index, test] : enumerate(tests)) {
@@ -64,7 +65,8 @@ public:
     if (triesGiven == 0)
       start = Clock::now();
     double perTry = triesGiven == 0 ? 0 : -secondsUntil(start) / triesGiven;
-    double given = std::clamp<double>(share / (perTry + 1e-9), 10, shrinkingTries);
+    double given =
+        std::clamp<double>(share / (perTry + 1e-9), 10, shrinkingTries);
     triesGiven += given;
     return static_cast<size_t>(given);
   }
@@ -124,7 +126,8 @@ Error Selection::addPolished(std::vector<Test> &candidates,
   DenseSet<uint32_t> met = goalsOf(tests);
   std::vector<Test> open = candidates;
   for (Test &test : open)
-    std::erase_if(test.goals, [&](uint32_t goal) { return met.contains(goal); });
+    std::erase_if(test.goals,
+                  [&](uint32_t goal) { return met.contains(goal); });
   std::vector<size_t> chosen = cheapestCover(library.interface, open);
   for (size_t index : chosen) {
     std::erase_if(open[index].goals,
@@ -136,8 +139,9 @@ Error Selection::addPolished(std::vector<Test> &candidates,
   for (Oracle::Verdict &verdict : COVPATH_TRY(inParallel<Oracle::Verdict>(
            chosen.size(), [&](Oracle &oracle, size_t index) {
              const Test &test = open[chosen[index]];
-             Oracle::Verdict verdict = oracle.polish(
-                 test.body(), test.goals, {observers, living, pace.tries(index)});
+             Oracle::Verdict verdict =
+                 oracle.polish(test.body(), test.goals,
+                               {observers, living, pace.tries(index)});
              // Late, it is enough to know one test that kills a mutant.
              if (Clock::now() > deadline)
                for (uint32_t goal : verdict.test.goals)
@@ -164,8 +168,8 @@ Error Selection::add(ArrayRef<const Specimen *> specimens,
   // Before there are tests, all mutants live, and trying them would take long.
   BitVector living = tests.empty() ? BitVector() : livingMutants();
   Clock::time_point half = after(secondsUntil(deadline) / 2);
-  std::vector<Test> candidates =
-      COVPATH_TRY(inParallel<Test>(specimens.size(), [&](Oracle &oracle, size_t index) {
+  std::vector<Test> candidates = COVPATH_TRY(
+      inParallel<Test>(specimens.size(), [&](Oracle &oracle, size_t index) {
         BitVector tried = living;
         if (Clock::now() > half && !tried.empty()) {
           tried.reset();
@@ -188,7 +192,8 @@ std::vector<Test> Selection::fewestTests() const {
 }
 
 Expected<std::vector<Fault>>
-Selection::confirmFaults(const Corpus &corpus, Clock::time_point deadline) const {
+Selection::confirmFaults(const Corpus &corpus,
+                         Clock::time_point deadline) const {
   Corpus all;
   all.faults = corpus.faults;
   for (const Fault &fault : faults)
@@ -201,12 +206,13 @@ Selection::confirmFaults(const Corpus &corpus, Clock::time_point deadline) const
   std::ranges::stable_sort(found, {}, order);
   found.resize(std::min(found.size(), maxFaults));
   Pace pace(found.size(), parallel, deadline);
-  found = COVPATH_TRY(inParallel<Fault>(found.size(), [&](Oracle &oracle, size_t index) {
-    size_t tries = pace.tries(index);
-    return tries == 0 && !found[index].misuse.empty()
-               ? Fault()
-               : oracle.confirm(found[index], tries).value_or(Fault());
-  }));
+  found = COVPATH_TRY(
+      inParallel<Fault>(found.size(), [&](Oracle &oracle, size_t index) {
+        size_t tries = pace.tries(index);
+        return tries == 0 && !found[index].misuse.empty()
+                   ? Fault()
+                   : oracle.confirm(found[index], tries).value_or(Fault());
+      }));
   std::erase_if(found, [](const Fault &fault) { return fault.calls.empty(); });
   std::ranges::stable_sort(found, {}, order);
   return found;

@@ -74,7 +74,8 @@ private:
   }
 
   void simplify(size_t at, size_t index) {
-    const Parameter &parameter = interface.operations[best[at].id()].parameters[index];
+    const Parameter &parameter =
+        interface.operations[best[at].id()].parameters[index];
     const Type &type = parameter.type;
     auto now = [&]() -> const Argument & { return best[at].arguments[index]; };
     auto tryEdit = [&](auto edit) {
@@ -82,7 +83,8 @@ private:
     };
     if (now().kind != Argument::Value)
       return;
-    if (parameter.lengthOf && tryEdit([](Argument &one) { one = {Argument::Whole}; }))
+    if (parameter.lengthOf &&
+        tryEdit([](Argument &one) { one = {Argument::Whole}; }))
       return;
     if (type.form == Type::Number) {
       for (uint64_t bits : plainerNumbers(type.scalar, now().bits))
@@ -92,8 +94,10 @@ private:
     }
     // An array keeps an element, and a list of texts its last zero.
     size_t unit = type.elementSize();
-    size_t kept = type.form == Type::Array || type.form == Type::Texts ? unit : 0;
-    for (size_t size = std::bit_floor(now().bytes.size()); size >= unit; size /= 2)
+    size_t kept =
+        type.form == Type::Array || type.form == Type::Texts ? unit : 0;
+    for (size_t size = std::bit_floor(now().bytes.size()); size >= unit;
+         size /= 2)
       for (size_t from = 0; from + size + kept <= now().bytes.size();)
         if ((size == now().bytes.size() && type.form != Type::Buffer) ||
             !tryEdit([&](Argument &one) { one.bytes.erase(from, size); }))
@@ -110,7 +114,8 @@ private:
     }
   }
 
-  static std::vector<uint64_t> plainerNumbers(const Scalar &scalar, uint64_t bits) {
+  static std::vector<uint64_t> plainerNumbers(const Scalar &scalar,
+                                              uint64_t bits) {
     std::vector<uint64_t> numbers;
     if (scalar.isFlagSet) {
       for (const NamedValue &flag : scalar.names)

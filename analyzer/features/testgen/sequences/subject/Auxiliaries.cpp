@@ -128,8 +128,8 @@ void addAggregate(TypeReader &types, ClassId id, ArrayRef<CXCursor> fields) {
   for (CXCursor field : fields.take_front(format::harness::maxOperands)) {
     CXType declaredType = clang_getCursorType(field);
     std::optional<Type> type = types.parameter(declaredType);
-    if (!type || clang_getArraySize(declaredType) >= 0 || nameOf(field).empty() ||
-        clang_Cursor_isBitField(field) != 0) {
+    if (!type || clang_getArraySize(declaredType) >= 0 ||
+        nameOf(field).empty() || clang_Cursor_isBitField(field) != 0) {
       if (interface.isCxx)
         values.emplace_back("{}");
       continue;
@@ -144,10 +144,11 @@ void addAggregate(TypeReader &types, ClassId id, ArrayRef<CXCursor> fields) {
                     parameters.back().type.form < Type::Object;
     if (isLength)
       parameters.back().hasLength = true;
-    parameters.push_back(
-        {nameOf(field), *type,
-         isLength ? std::optional<unsigned>(parameters.size() - 1) : std::nullopt,
-         false, type->isPointer()});
+    parameters.push_back({nameOf(field), *type,
+                          isLength
+                              ? std::optional<unsigned>(parameters.size() - 1)
+                              : std::nullopt,
+                          false, type->isPointer()});
   }
   if (parameters.empty())
     return;
@@ -175,9 +176,9 @@ void addOverrides(CXCursor record, std::set<std::string> &defined,
     if (member.kind != CXCursor_CXXMethod)
       continue;
     CXType type = clang_getCanonicalType(clang_getCursorType(member));
-    std::string head = fmt::format(
-        "{}({}){}", nameOf(member), parameterList(type, false),
-        clang_CXXMethod_isConst(member) != 0 ? " const" : "");
+    std::string head =
+        fmt::format("{}({}){}", nameOf(member), parameterList(type, false),
+                    clang_CXXMethod_isConst(member) != 0 ? " const" : "");
     if (!defined.insert(head).second ||
         clang_CXXMethod_isPureVirtual(member) == 0)
       continue;
@@ -260,7 +261,8 @@ void addFreeing(TypeReader &types, ClassId id) {
   addAuxiliary(interface, isObject ? "delete" : "free",
                isObject ? "delete $0" : "free($0)", {pointer}, {})
       .isDestructor = true;
-  interface.classes[id].destructors.push_back(interface.operations.ids().back());
+  interface.classes[id].destructors.push_back(
+      interface.operations.ids().back());
 }
 
 } // namespace
@@ -268,8 +270,8 @@ void addFreeing(TypeReader &types, ClassId id) {
 Operation &addAuxiliary(Interface &interface, std::string name,
                         std::string pattern, std::vector<Type> parameters,
                         Type result, Operation::Kind kind) {
-  Operation operation{std::move(name), std::move(pattern), {},
-                      std::move(result), kind};
+  Operation operation{
+      std::move(name), std::move(pattern), {}, std::move(result), kind};
   operation.isOverloaded = interface.isCxx;
   for (Type &type : parameters)
     operation.parameters.push_back({"", std::move(type)});
@@ -278,7 +280,8 @@ Operation &addAuxiliary(Interface &interface, std::string name,
 
 void addDefaultConstructor(TypeReader &types, ClassId id) {
   addAuxiliary(types.interface, types.interface.classes[id].spelling, "{}", {},
-               types.objectOf(id, Type::ByValue, false), Operation::Constructor);
+               types.objectOf(id, Type::ByValue, false),
+               Operation::Constructor);
 }
 
 void addBase(TypeReader &types, ClassId derived, ClassId base) {

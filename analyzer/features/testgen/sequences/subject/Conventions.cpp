@@ -16,9 +16,9 @@ namespace {
 
 /// The surest first.
 constexpr StringLiteral freeingWords[] = {
-    "decref", "unref",   "free",    "delete", "destroy", "release",
-    "dispose", "cleanup", "deinit", "fini",   "close",   "end",
-    "term",   "finalize", "done",   "del",    "clear"};
+    "decref",  "unref",    "free",   "delete", "destroy", "release",
+    "dispose", "cleanup",  "deinit", "fini",   "close",   "end",
+    "term",    "finalize", "done",   "del",    "clear"};
 
 bool hasWord(StringRef name, ArrayRef<StringLiteral> wanted) {
   return any_of(wordsOf(name),
@@ -30,7 +30,8 @@ bool canHaveLength(const Parameter &parameter) {
   return !parameter.hasLength && !parameter.lengthOf && type.isPointer() &&
          (is_contained({Type::Text, Type::Buffer, Type::Array, Type::Texts},
                        type.form) ||
-          (type.form == Type::Receiver && type.of == textClass && type.isConst));
+          (type.form == Type::Receiver && type.of == textClass &&
+           type.isConst));
 }
 
 void findLengths(Operation &operation) {
@@ -53,7 +54,8 @@ void findLengths(Operation &operation) {
       if (other >= all.size() || !canHaveLength(parameter) ||
           !isLength(all[other], parameter) ||
           (distance != 1 && parameter.type.form == Type::Text) ||
-          (parameter.type.form == Type::Array && soundsLikeLength(parameter.name)))
+          (parameter.type.form == Type::Array &&
+           soundsLikeLength(parameter.name)))
         continue;
       parameter.hasLength = true;
       all[other].lengthOf = index;
@@ -82,8 +84,8 @@ std::vector<NamedValue> flagsFor(StringRef name, StringRef source,
 void findDestructors(Interface &interface) {
   auto rankOf = [&](OperationId id) {
     std::vector<std::string> words = wordsOf(interface.operations[id].name);
-    auto *word = find_if(freeingWords,
-                         [&](StringRef one) { return is_contained(words, one); });
+    auto *word = find_if(
+        freeingWords, [&](StringRef one) { return is_contained(words, one); });
     return std::pair(word - freeingWords, words.size());
   };
   for (OperationId id : interface.operations.ids()) {
@@ -97,7 +99,8 @@ void findDestructors(Interface &interface) {
     Type &type = operation.parameters[0].type;
     if (type.form == Type::Buffer) {
       type.form = Type::Object;
-      type.of = StringRef(type.spelling).contains("void") ? voidClass : textClass;
+      type.of =
+          StringRef(type.spelling).contains("void") ? voidClass : textClass;
       interface.classes[textClass].destructors.push_back(id);
     }
     if (type.form == Type::Object && type.of != textClass && !type.isConst)
@@ -139,11 +142,12 @@ void findInitialisers(Interface &interface) {
     Parameter &first = operation.parameters[0];
     Class &filled = interface.classes[first.type.of];
     first.takesZeros = true;
-    filled.hasInitialiser |= count_if(interface.operations, [&](const auto &use) {
-                               return any_of(use.parameters, [&](const auto &one) {
-                                 return one.type.of == first.type.of;
-                               });
-                             }) > 1;
+    filled.hasInitialiser |=
+        count_if(interface.operations, [&](const auto &use) {
+          return any_of(use.parameters, [&](const auto &one) {
+            return one.type.of == first.type.of;
+          });
+        }) > 1;
   }
   for (Operation &operation : interface.operations)
     for (auto [index, parameter] : enumerate(operation.parameters))
@@ -176,10 +180,13 @@ void findNouns(Interface &interface) {
   }
   for (Operation &operation : interface.operations)
     for (Parameter &parameter : operation.parameters)
-      parameter.namesProduct = !parameter.name.empty() && products.contains(parameter.name);
+      parameter.namesProduct =
+          !parameter.name.empty() && products.contains(parameter.name);
   for (auto &[id, counts] : names) {
-    std::erase_if(counts, [&](const auto &one) { return products.contains(one.first); });
-    auto best = std::ranges::max_element(counts, {}, [](const auto &one) { return one.second; });
+    std::erase_if(
+        counts, [&](const auto &one) { return products.contains(one.first); });
+    auto best = std::ranges::max_element(
+        counts, {}, [](const auto &one) { return one.second; });
     if (!interface.isCxx && best != counts.end() && best->second > 2)
       interface.classes[id].noun = best->first;
   }
@@ -196,7 +203,8 @@ void applyConventions(Interface &interface, ArrayRef<NamedValue> constants,
     findLengths(operation);
     for (Parameter &parameter : operation.parameters) {
       Scalar &scalar = parameter.type.scalar;
-      if (parameter.type.form != Type::Number || scalar.kind != Scalar::Integer ||
+      if (parameter.type.form != Type::Number ||
+          scalar.kind != Scalar::Integer ||
           !hasWord(parameter.name,
                    {"flags", "flag", "options", "opts", "mask", "mode"}))
         continue;
@@ -214,12 +222,12 @@ bool namesFile(const Parameter &parameter) {
   return (type.form == Type::String ||
           (type.form == Type::Text && !parameter.hasLength &&
            type.spelling == "const char *")) &&
-         hasWord(parameter.name, {"file", "filename", "fname", "filepath",
-                                  "pathname", "path"});
+         hasWord(parameter.name,
+                 {"file", "filename", "fname", "filepath", "pathname", "path"});
 }
 
 void refuseUnmakeable(Interface &interface) {
-  std::set<ClassId> made;
+  std::set<ClassId> made{textClass};
   auto lackOf = [&](const Operation &operation) -> const Parameter * {
     for (const Parameter &one : operation.parameters)
       if (one.type.form == Type::Object && !one.mayBeNull && !one.takesZeros &&
@@ -248,9 +256,9 @@ void refuseUnmakeable(Interface &interface) {
   for (OperationId id : interface.operations.ids())
     if (const Parameter *lack = lackOf(interface.operations[id]);
         lack && interface.operations[id].isAvailable)
-      interface.refuse(
-          id, fmt::format("nothing public makes the {} that it needs",
-                          interface.classes[lack->type.of].spelling));
+      interface.refuse(id,
+                       fmt::format("nothing public makes the {} that it needs",
+                                   interface.classes[lack->type.of].spelling));
 }
 
 } // namespace covpath::testgen::sequences

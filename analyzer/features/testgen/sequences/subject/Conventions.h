@@ -8,8 +8,8 @@
 
 namespace covpath::testgen::sequences {
 
-/// `constants` are the headers' named integers. `sourceOf` gives the text of the
-/// file that defines a symbol.
+/// `constants` are the headers' named integers. `sourceOf` gives the text of
+/// the file that defines a symbol.
 void applyConventions(Interface &interface, ArrayRef<NamedValue> constants,
                       function_ref<StringRef(const std::string &)> sourceOf);
 

@@ -58,11 +58,11 @@ std::string qualifiedName(CXCursor cursor) {
   for (CXCursor scope = clang_getCursorSemanticParent(cursor);
        clang_isDeclaration(scope.kind) != 0;
        scope = clang_getCursorSemanticParent(scope)) {
-    bool isTransparent =
-        scope.kind == CXCursor_LinkageSpec ||
-        clang_Cursor_isAnonymous(scope) != 0 ||
-        clang_Cursor_isInlineNamespace(scope) != 0 ||
-        (scope.kind == CXCursor_EnumDecl && clang_EnumDecl_isScoped(scope) == 0);
+    bool isTransparent = scope.kind == CXCursor_LinkageSpec ||
+                         clang_Cursor_isAnonymous(scope) != 0 ||
+                         clang_Cursor_isInlineNamespace(scope) != 0 ||
+                         (scope.kind == CXCursor_EnumDecl &&
+                          clang_EnumDecl_isScoped(scope) == 0);
     if (!isTransparent)
       name.insert(0, nameOf(scope) + "::");
   }

@@ -114,7 +114,8 @@ private:
       functions.add(cursor, owner, bindings);
     } else if (cursor.kind == CXCursor_FriendDecl) {
       for (CXCursor function : childrenOf(cursor))
-        if (isCallable(function.kind) && nameOf(function).starts_with("operator"))
+        if (isCallable(function.kind) &&
+            nameOf(function).starts_with("operator"))
           functions.add(function, std::nullopt, bindings);
     } else if (!bindings.empty()) {
       return;
@@ -182,10 +183,12 @@ std::string questionsAbout(const ParsedText &parsed, const HeaderSet &headers) {
   std::string text;
   if (headers.isCxx)
     for (auto [index, type] : enumerate(sampleTypes))
-      text += fmt::format("typedef {} {}{};\n", type, samplePrefix.str(), index);
+      text +=
+          fmt::format("typedef {} {}{};\n", type, samplePrefix.str(), index);
   for (auto [index, type] :
        enumerate(ArrayRef(headers.instances).take_front(maxInstances)))
-    text += fmt::format("typedef {} {}{};\n", type, instancePrefix.str(), index);
+    text +=
+        fmt::format("typedef {} {}{};\n", type, instancePrefix.str(), index);
   for (CXCursor cursor : childrenOf(parsed.root()))
     if (cursor.kind == CXCursor_MacroDefinition &&
         clang_Cursor_isMacroFunctionLike(cursor) == 0 &&
@@ -207,8 +210,8 @@ Expected<Interface> readInterface(const HeaderSet &headers) {
     return failure("the headers do not compile: {}. If they need flags, give "
                    "them with --cflags",
                    error);
-  parsed = COVPATH_TRY(ParsedText::parse(
-      text + questionsAbout(*parsed, headers), flags));
+  parsed = COVPATH_TRY(
+      ParsedText::parse(text + questionsAbout(*parsed, headers), flags));
   Interface interface{headers.isCxx, headers.includes};
   Reader(headers, interface).read(parsed->root());
   return interface;

@@ -9,7 +9,7 @@ namespace covpath::testgen::sequences {
 struct HeaderSet {
   std::string includes;           ///< The lines that include them.
   std::vector<std::string> flags; ///< For the compiler, with the language.
-  std::string builtinFolder; ///< Where clang has such headers as stddef.h.
+  std::string builtinFolder;      ///< Where clang has such headers as stddef.h.
   bool isCxx = false;
   /// Whether what a file declares is public. It takes an absolute path.
   std::function<bool(const std::string &)> isPublic;

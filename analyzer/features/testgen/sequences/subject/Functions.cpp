@@ -79,8 +79,9 @@ std::string FunctionReader::addOperation(const Form &form) {
     if (!type)
       return fmt::format("parameter `{}` is {}, which no test can make",
                          nameOf(parameter), spellingOf(declaredType));
-    operation.parameters.push_back(
-        {.name = nameOf(parameter), .type = *type, .mayBeNull = type->isPointer()});
+    operation.parameters.push_back({.name = nameOf(parameter),
+                                    .type = *type,
+                                    .mayBeNull = type->isPointer()});
   }
   size_t count = operation.parameters.size();
   if (count >= format::harness::maxOperands)
@@ -96,8 +97,8 @@ std::string FunctionReader::addOperation(const Form &form) {
   } else if (kind == CXCursor_ConversionFunction) {
     // A pointer to a function or a member stands for a truth value.
     if (operation.result.form == Type::Void)
-      operation.result = {Type::Number, "bool", Type::ByValue, false,
-                          {Scalar::Bool, 8, false}};
+      operation.result = {
+          Type::Number, "bool", Type::ByValue, false, {Scalar::Bool, 8, false}};
     Type &result = operation.result;
     result.passing = result.isPointer() ? result.passing : Type::ByValue;
     operation.pattern = fmt::format("static_cast<{}>($0)", result.spelling);
@@ -133,11 +134,16 @@ void FunctionReader::addVariadic(Operation operation) {
     return;
   }
   operation.pattern.resize(operation.pattern.rfind('$'));
-  for (auto [directive, type] : std::initializer_list<std::pair<StringRef, Type>>{
+  for (auto [directive, type] :
+       std::initializer_list<std::pair<StringRef, Type>>{
            {"%s", {Type::Text, "const char *", Type::ByPointer, true}},
            {"%d", {Type::Number, "int"}},
            {"%g",
-            {Type::Number, "double", Type::ByValue, false, {Scalar::Float, 64}}}}) {
+            {Type::Number,
+             "double",
+             Type::ByValue,
+             false,
+             {Scalar::Float, 64}}}}) {
     Operation form = operation;
     form.pattern += fmt::format("\"{}\", ${})", directive, last);
     form.parameters[last] = {"value", type};
@@ -173,10 +179,13 @@ FunctionReader::instancesOf(const Form &form) const {
 void FunctionReader::add(CXCursor function, std::optional<ClassId> owner,
                          const Bindings &bindings) {
   std::string key = textOf(clang_getCursorUSR(function));
-  bool makesAbstract = plainKind(function) == CXCursor_Constructor &&
-                       clang_CXXRecord_isAbstract(clang_getCursorSemanticParent(function)) != 0;
-  if (makesAbstract || clang_getCursorAvailability(function) == CXAvailability_NotAvailable ||
-      !seen.insert(key + (owner ? interface.classes[*owner].spelling : "")).second)
+  bool makesAbstract =
+      plainKind(function) == CXCursor_Constructor &&
+      clang_CXXRecord_isAbstract(clang_getCursorSemanticParent(function)) != 0;
+  if (makesAbstract ||
+      clang_getCursorAvailability(function) == CXAvailability_NotAvailable ||
+      !seen.insert(key + (owner ? interface.classes[*owner].spelling : ""))
+           .second)
     return;
   std::string name = qualifiedName(function);
   ++declarationsByName[name];
@@ -198,14 +207,16 @@ void FunctionReader::add(CXCursor function, std::optional<ClassId> owner,
   // A result that is a pointer to a function has parameters too.
   if (int own = clang_Cursor_getNumArguments(function); own >= 0)
     parameters.erase(parameters.begin(),
-                     parameters.end() - std::min<size_t>(own, parameters.size()));
+                     parameters.end() -
+                         std::min<size_t>(own, parameters.size()));
   size_t required = count_if(parameters, [](CXCursor parameter) {
     return clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(parameter));
   });
   size_t before = interface.operations.size();
   for (size_t count : std::set{required, parameters.size()})
-    for (const Form &form : instancesOf({function, owner, bindings, "",
-                                         ArrayRef(parameters).take_front(count)}))
+    for (const Form &form :
+         instancesOf({function, owner, bindings, "",
+                      ArrayRef(parameters).take_front(count)}))
       if (std::string refusal = addOperation(form); !refusal.empty())
         entry.refusal = refusal;
   if (interface.operations.size() != before)

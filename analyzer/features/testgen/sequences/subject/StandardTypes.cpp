@@ -60,10 +60,10 @@ constexpr StringLiteral contentsHelper =
 
 const Type constantText{Type::Text, "const char *", Type::ByPointer, true};
 const Type stringValue{Type::String, "std::string"};
-const Type truth{Type::Number, "bool", Type::ByValue, false,
-                 {Scalar::Bool, 8, false}};
-const Type sizeValue{Type::Number, "size_t", Type::ByValue, false,
-                     {Scalar::Integer, 64, false}};
+const Type truth{
+    Type::Number, "bool", Type::ByValue, false, {Scalar::Bool, 8, false}};
+const Type sizeValue{
+    Type::Number, "size_t", Type::ByValue, false, {Scalar::Integer, 64, false}};
 
 /// It takes the bytes of a file, and their number.
 void addFileMaker(Interface &interface, const std::string &name, Type result,
@@ -82,7 +82,8 @@ void addDestructor(Interface &interface, const std::string &name,
       addAuxiliary(interface, name, name + "($0)", {pointer}, {});
   destructor.isDestructor = true;
   destructor.helper = helper;
-  interface.classes[pointer.of].destructors = {interface.operations.ids().back()};
+  interface.classes[pointer.of].destructors = {
+      interface.operations.ids().back()};
 }
 
 /// The operations of one instance of a template.
@@ -129,7 +130,8 @@ private:
       known.push_back(*type);
     }
     addAuxiliary(types.interface, spelling, std::move(pattern), known,
-                 types.objectOf(id, Type::ByValue, false), Operation::Constructor);
+                 types.objectOf(id, Type::ByValue, false),
+                 Operation::Constructor);
   }
   void read(std::string what, std::string pattern, Type result) {
     if (result.form == Type::Object && !result.isPointer()) {
@@ -217,7 +219,9 @@ private:
       make(head + " {}", {});
     else if (value && value->form == Type::Number)
       for (int number : {0, 1})
-        make(fmt::format("{} {{ return static_cast<{}>({}); }}", head, value->spelling, number), {});
+        make(fmt::format("{} {{ return static_cast<{}>({}); }}", head,
+                         value->spelling, number),
+             {});
     else
       make(fmt::format("{} -> {} {{ return {{}}; }}", head, spellingOf(result)),
            {});
@@ -231,7 +235,8 @@ private:
   void addStreams() {
     bool isInput = name != "basic_ostream";
     Interface &interface = types.interface;
-    if (!is_contained({"basic_istream", "basic_ostream", "basic_iostream"}, name))
+    if (!is_contained({"basic_istream", "basic_ostream", "basic_iostream"},
+                      name))
       return;
     std::string kind = name == "basic_iostream" ? "std::stringstream"
                        : isInput                ? "std::istringstream"
@@ -284,29 +289,31 @@ void addPaths(TypeReader &types) {
     // A path can also lead through a tree, as in XPath.
     std::vector<std::string> words = wordsOf(operation.name);
     bool isAboutFiles = any_of(words, [](StringRef word) {
-      return is_contained({"file", "open", "load", "save", "read", "write"}, word);
+      return is_contained({"file", "open", "load", "save", "read", "write"},
+                          word);
     });
     for (auto [index, parameter] : enumerate(operation.parameters)) {
       if (!namesFile(parameter) ||
           (!isAboutFiles && is_contained(wordsOf(parameter.name), "path")))
         continue;
-      path = Type{Type::Object, "char *", Type::ByPointer, false, {},
-                  types.classNamed("a path", "path")};
+      path = Type{Type::Object, "char *", Type::ByPointer,
+                  false,        {},       types.classNamed("a path", "path")};
       std::string cast = parameter.type.form == Type::String
                              ? parameter.type.spelling + "(${})"
                          : operation.isOverloaded ? "(const char *)${}"
                                                   : "${}";
-      operation.pattern = expand(operation.pattern, [&, own = index](unsigned one) {
-        return fmt::format(fmt::runtime(one == own ? cast : "${}"), one);
-      });
+      operation.pattern =
+          expand(operation.pattern, [&, own = index](unsigned one) {
+            return fmt::format(fmt::runtime(one == own ? cast : "${}"), one);
+          });
       parameter.type = *path;
     }
   }
   if (!path)
     return;
   addFileMaker(interface, "scratch_path", *path, pathHelper.str());
-  addAuxiliary(interface, "missing_path", "(char *)\"/no/such/file\"", {}, *path,
-               Operation::Constant);
+  addAuxiliary(interface, "missing_path", "(char *)\"/no/such/file\"", {},
+               *path, Operation::Constant);
   addDestructor(interface, "remove_scratch_path", *path, removeHelper);
 }
 

@@ -21,9 +21,9 @@ bool isByte(CXType type) {
 }
 
 bool isArray(CXTypeKind kind) {
-  return is_contained({CXType_ConstantArray, CXType_IncompleteArray,
-                       CXType_VariableArray},
-                      kind);
+  return is_contained(
+      {CXType_ConstantArray, CXType_IncompleteArray, CXType_VariableArray},
+      kind);
 }
 
 bool isFunction(CXType type) {
@@ -180,7 +180,8 @@ TypeReader::peel(CXType type, const Bindings &bindings) const {
   peeled.pointerSpelling =
       kind == CXType_Pointer && (bindings.empty() || isFunction(peeled.core))
           ? spell(pointer)
-          : declared((peeled.isConst ? "const " : "") + spell(peeled.core), "*");
+          : declared((peeled.isConst ? "const " : "") + spell(peeled.core),
+                     "*");
   if (isFunction(pointer))
     peeled.pointerSpelling = fmt::format("__typeof__({}) *", spell(pointer));
   return peeled;
@@ -260,11 +261,11 @@ std::optional<Type> TypeReader::parameter(CXType type,
     return std::nullopt;
   CXType core = peeled->core;
   bool isPointer = peeled->passing == Type::ByPointer;
-  bool isWritable = !peeled->isConst &&
-                    (isPointer || peeled->passing == Type::ByReference);
-  bool isRaw = kindOf(core) == CXType_Void &&
-               (peeled->isConst ||
-                StringRef(peeled->pointerSpelling).contains("void"));
+  bool isWritable =
+      !peeled->isConst && (isPointer || peeled->passing == Type::ByReference);
+  bool isRaw =
+      kindOf(core) == CXType_Void &&
+      (peeled->isConst || StringRef(peeled->pointerSpelling).contains("void"));
   if (isPointer && (isByte(core) || isRaw))
     return Type{isWritable ? Type::Buffer : Type::Text, peeled->pointerSpelling,
                 Type::ByPointer, peeled->isConst};
