@@ -23,6 +23,9 @@ namespace covpath::harness {
 
 using namespace format::harness;
 
+inline Shared &shared = covpath_shared;
+inline SequenceMemory &memory = covpath_shared.sequence;
+
 /// Only the thread that makes the call is watched, and only during it.
 extern thread_local bool isWatched;
 

@@ -74,7 +74,9 @@ bool mustFail() {
   if (!isWatched || pauses > 0)
     return false;
   ++allocationCount;
-  if (untilFailure == 0 || --untilFailure != 0)
+  if (untilFailure == 0)
+    return false;
+  if (--untilFailure != 0)
     return false;
   errno = ENOMEM;
   return true;

@@ -10,7 +10,6 @@ using namespace covpath::harness;
 
 namespace {
 
-Shared &shared = covpath_shared;
 Reply &reply = covpath_shared.reply;
 
 /// Such that the order of the results is that of the operands.

@@ -18,9 +18,7 @@ namespace {
 constexpr size_t maxTextSize = 600;
 constexpr size_t redZone = 64, arenaAlignment = 64;
 
-Shared &shared = covpath_shared;
-SequenceMemory &memory = covpath_shared.sequence;
-SequenceReply &reply = covpath_shared.sequence.reply;
+SequenceReply &outcome = covpath_shared.sequence.reply;
 
 size_t arenaUsed;
 
@@ -47,14 +45,17 @@ char *room(size_t size) {
 
 void note(Note::Kind kind, uint32_t variable, const char *bytes = nullptr,
           size_t size = 0, uint64_t bits = 0) {
-  if (reply.noteCount == maxNotes || size > noteBytes - reply.notedSize)
+  if (outcome.noteCount == maxNotes || size > noteBytes - outcome.notedSize)
     stop(Stop::TooLong, "");
-  memory.notes[reply.noteCount++] = {
-      kind, reply.call, variable, reply.notedSize, static_cast<uint32_t>(size),
-      bits};
+  memory.notes[outcome.noteCount++] = {kind,
+                                       outcome.call,
+                                       variable,
+                                       outcome.notedSize,
+                                       static_cast<uint32_t>(size),
+                                       bits};
   if (size != 0)
-    memcpy(memory.noted + reply.notedSize, bytes, size);
-  reply.notedSize += size;
+    memcpy(memory.noted + outcome.notedSize, bytes, size);
+  outcome.notedSize += size;
 }
 
 void notePointer(uint32_t variable, Holding holding, const void *pointer) {
@@ -138,7 +139,7 @@ void notePrinted(uint32_t variable) {
 }
 
 void noteResults(const Call &call, const Cell *cells, const Cell &result) {
-  uint32_t own = reply.call * variablesPerCall;
+  uint32_t own = outcome.call * variablesPerCall;
   // A function that returns `*this` makes no new variable.
   bool isSelf = call.result == Holding::Reference && call.operandCount != 0 &&
                 result.pointer == cells[0].pointer && !memory.request.isExact;
@@ -163,11 +164,11 @@ void run(const Call &call) {
   for (const Operand &operand : operands) {
     if (operand.source == Operand::Variable && !memory.request.isExact &&
         !variables::isUsable(operand.variable)) {
-      reply.skipped |= uint64_t{1} << reply.call;
+      outcome.skipped |= uint64_t{1} << outcome.call;
       return;
     }
   }
-  uint32_t own = reply.call * variablesPerCall;
+  uint32_t own = outcome.call * variablesPerCall;
   Cell cells[maxOperands], result{};
   for (uint32_t index = 0; index < call.operandCount; ++index)
     cells[index] = cellOf(operands[index], own + 1 + index);
@@ -175,7 +176,7 @@ void run(const Call &call) {
   heap::untilFailure = call.failingAllocation;
   bool hasReturned = covpath_invoke(call.thunk, cells, &result) != 0;
   heap::untilFailure = 0;
-  reply.allocations[reply.call] =
+  outcome.allocations[outcome.call] =
       heap::allocationCount > UINT16_MAX ? UINT16_MAX : heap::allocationCount;
   if (hasReturned)
     noteResults(call, cells, result);
@@ -211,12 +212,12 @@ void runSequence() {
   covpath_phase(Phase::Function);
   if (sigsetjmp(afterCall, 0) == 0) {
     isWatched = true;
-    for (; reply.call < memory.request.callCount; ++reply.call)
-      run(memory.calls[reply.call]);
+    for (; outcome.call < memory.request.callCount; ++outcome.call)
+      run(memory.calls[outcome.call]);
     variables::release(/*frees=*/!memory.request.isExact);
     isWatched = false;
     heap::clearMarks();
-    reply.leaks =
+    outcome.leaks =
         heap::liveCount() != 0 && globals::markBlocks() != heap::liveCount();
     covpath_phase(Phase::Over);
   }
@@ -225,8 +226,8 @@ void runSequence() {
   fflush(stdout);
   lseek(STDOUT_FILENO, 0, SEEK_SET);
   globals::Changes changes = globals::changes();
-  reply.changedGlobals = changes.bits;
-  reply.needsNewWorker =
+  outcome.changedGlobals = changes.bits;
+  outcome.needsNewWorker =
       heap::pauses != 0 || heap::hasFreedOlder || changes.isForGood;
 }
 
@@ -240,7 +241,7 @@ void *covpath_room(size_t size) { return room(size); }
 
 void covpath_string(const char *bytes, size_t size) {
   if (size <= maxTextSize)
-    note(Note::Text, reply.call * variablesPerCall, bytes, size);
+    note(Note::Text, outcome.call * variablesPerCall, bytes, size);
 }
 
 /// `message` may be null.
@@ -250,6 +251,7 @@ void covpath_caught(const char *type, const char *message) {
       snprintf(text, sizeof(text), "%s%c%s", type, 0, message ? message : "");
   if (size >= static_cast<int>(sizeof(text)))
     size = strlen(text);
-  note(Note::Threw, reply.call * variablesPerCall, text, size, message ? 1 : 0);
+  note(Note::Threw, outcome.call * variablesPerCall, text, size,
+       message ? 1 : 0);
 }
 }

@@ -15,9 +15,6 @@ using namespace covpath::harness;
 
 namespace {
 
-Shared &shared = covpath_shared;
-SequenceMemory &memory = covpath_shared.sequence;
-
 /// ASan's shadow: 0 if all 8 bytes are valid, else how many are, or why none.
 int8_t shadowOf(uint64_t address) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)

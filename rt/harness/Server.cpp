@@ -24,8 +24,6 @@ namespace {
 
 constexpr rlim_t maxFileBytes = 64 << 20;
 
-Shared &shared = covpath_shared;
-
 void send(Message message) {
   if (write(socketDescriptor, &message, 1) != 1)
     _exit(1);

@@ -19,7 +19,6 @@ struct Variable {
   size_t reach; ///< How many blocks it leads to.
 };
 
-SequenceMemory &memory = covpath_shared.sequence;
 Variable all[maxVariables];
 uint32_t defined[maxVariables];
 size_t definedCount;

@@ -12,22 +12,26 @@ namespace covpath::testgen {
 namespace {
 
 void writeTests(json::OStream &json, const Generation &generation) {
-  auto write = [&](const std::string &name, StringRef form, size_t calls) {
+  auto write = [&](const std::string &name, StringRef form, StringRef origin,
+                   size_t calls) {
     json.object([&] {
       json.attribute("name", validUtf8(name));
       json.attribute("form", form);
+      // The seeds are the fuzzer's first inputs.
+      json.attribute("origin", origin == "solver" ? origin : "fuzzer");
       json.attribute("calls", calls);
     });
   };
   for (auto [subject, result] :
        zip(generation.subjects.chosen, generation.results))
-    for (size_t row = 1; row <= result.tests.size(); ++row)
-      write(fmt::format("{}, row {}", subject.signature.name, row), "row", 1);
+    for (auto [row, test] : enumerate(result.tests))
+      write(fmt::format("{}, row {}", subject.signature.name, row + 1), "row",
+            test.origin, 1);
   if (!generation.sequences)
     return;
   const sequences::Interface &interface = generation.sequences->interface;
   for (const sequences::NamedTest &test : generation.sequences->tests)
-    write(test.name, "sequence", test.callCount(interface));
+    write(test.name, "sequence", "fuzzer", test.callCount(interface));
 }
 
 void writeFindings(json::OStream &json, const Generation &generation) {

@@ -44,9 +44,10 @@ Status statusGiven(const Requirement &requirement, bool isCovered) {
 }
 
 std::vector<FunctionId> functionsOf(const Generation &generation) {
-  std::vector<FunctionId> functions;
   if (generation.sequences)
     return generation.project.functions.ids();
+  std::vector<FunctionId> functions;
+  functions.reserve(generation.subjects.chosen.size());
   for (const Subject &subject : generation.subjects.chosen)
     functions.push_back(subject.function);
   return functions;

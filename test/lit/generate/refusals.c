@@ -4,7 +4,9 @@
 // RUN: covpath generate --binary code.o '*' -o tests.c | FileCheck %s
 // CHECK: Refused
 // CHECK-NEXT: length: parameter `list` is const node *, and it holds a pointer that is no C string
-// CHECK-NEXT: apply: parameter `action` is a pointer to a function
+// CHECK-NEXT: apply: parameter `action` is int (*)(int), and
+// CHECK-NEXT: fixed: parameter `list` is const node *const, and
+// CHECK-NEXT: grid: parameter `rows` is volatile node *const restrict (*)[2][3], and
 // CHECK-NEXT: pun: parameter `value` is either, and it is or holds a union
 // CHECK-NEXT: many: it takes a variable number of arguments
 // CHECK-NEXT: peek: parameter `data` is const void *, of no known size
@@ -74,6 +76,8 @@ int elsewhere(int);
 
 int length(const struct node *list) { return list ? 1 + length(list->next) : 0; }
 int apply(int (*action)(int)) { return action(1); }
+int fixed(const struct node *const list) { return !list; }
+int grid(volatile struct node *const restrict (*rows)[2][3]) { return !rows; }
 int pun(union either value) { return value.whole; }
 int many(int count, ...) { return count; }
 int peek(const void *data) { return ((const char *)data)[1] == 'k' ? 1 : 0; }

@@ -53,7 +53,9 @@ struct Step {
 struct TestCase {
   std::vector<Step> steps;
   std::vector<std::string> comment; ///< Its lines, which say what it is for.
-  llvm::BitVector covered;          ///< Of the requirements of its function.
+  /// The source of inputs that first proposed it, before it was shrunk.
+  std::string origin;
+  llvm::BitVector covered; ///< Of the requirements of its function.
 
   static TestCase ofCall(uint32_t function, DataValue arguments) {
     TestCase test;
@@ -64,6 +66,7 @@ struct TestCase {
   TestCase with(DataValue arguments) const {
     TestCase test = ofCall(function(), std::move(arguments));
     test.steps.insert(test.steps.begin(), steps.begin(), steps.end() - 1);
+    test.origin = origin;
     return test;
   }
 
@@ -85,7 +88,9 @@ struct TestCase {
   }
 
   /// A worker sends no observations, since the oracle makes them anew.
-  static void fields(auto &self, auto &io) { io(self.steps, self.comment); }
+  static void fields(auto &self, auto &io) {
+    io(self.steps, self.comment, self.origin);
+  }
 };
 
 inline uint64_t hashOf(const TestCase &test) {

@@ -165,6 +165,7 @@ private:
     if (!tried.insert(hashOf(proposal)).second)
       return;
     Evaluation test = evaluator.evaluate(proposal);
+    test.origin = source.name();
     allowMoreSteps(test);
     bool hasAnswered = test.hasAnswered();
     const Runner &runner = evaluator.harness.runner;

@@ -97,7 +97,7 @@ private:
                    headers);
     }
     for (const std::string &folder : folders)
-      if (sys::fs::is_regular_file(folder + "/" + name))
+      if (sys::fs::is_regular_file(Twine(folder) + "/" + name))
         return addIn(folder, name, headers);
     return failure("--header {}: there is no such file, here or where the code "
                    "finds its headers",

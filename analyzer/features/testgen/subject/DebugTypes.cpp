@@ -5,6 +5,7 @@
 #include "format/SystemPaths.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
@@ -121,6 +122,85 @@ bool isSpecialMember(const DISubprogram &method, const DIType &owner) {
           method.getName().ltrim('~') == owner.getName().split('<').first);
 }
 
+std::string declare(const DIType *type, const std::string &declarator);
+
+/// "(int, ...)", or "[3][4]".
+std::string suffixOf(const DIType &type) {
+  std::string text;
+  if (const auto *array = dyn_cast<DICompositeType>(&type)) {
+    for (const DINode *range : array->getElements()) {
+      const ConstantInt *count = countOf(range);
+      text += count ? fmt::format("[{}]", count->getZExtValue()) : "[]";
+    }
+    return text;
+  }
+  auto types = cast<DISubroutineType>(type).getTypeArray();
+  for (unsigned index = 1; index < types.size(); ++index)
+    text += (index == 1 ? "" : ", ") +
+            (types[index] ? declare(types[index], "") : "...");
+  return "(" + text + ")";
+}
+
+/// In the usual order, since debug information does not keep the source's.
+std::string takeQualifiers(const DIType *&type) {
+  static constexpr std::pair<dwarf::Tag, StringLiteral> qualifiers[] = {
+      {dwarf::DW_TAG_const_type, "const"},
+      {dwarf::DW_TAG_volatile_type, "volatile"},
+      {dwarf::DW_TAG_restrict_type, "restrict"}};
+  SmallVector<dwarf::Tag> tags;
+  for (; type && is_contained(make_first_range(qualifiers), type->getTag());
+       type = cast<DIDerivedType>(type)->getBaseType())
+    tags.push_back(type->getTag());
+  SmallVector<StringRef> words;
+  for (auto [tag, word] : qualifiers)
+    if (is_contained(tags, tag))
+      words.push_back(word);
+  return join(words, " ");
+}
+
+/// The type around a declarator, by C's rules.
+std::string declare(const DIType *type, const std::string &declarator) {
+  auto before = [&](const std::string &word) {
+    return declarator.empty() || declarator.front() == '['
+               ? word + declarator
+               : word + " " + declarator;
+  };
+  if (std::string words = takeQualifiers(type); !words.empty())
+    return type && type->getTag() == dwarf::DW_TAG_pointer_type
+               ? declare(type, before(words))
+               : words + " " + declare(type, declarator);
+  if (!type)
+    return before("void");
+  const auto *derived = dyn_cast<DIDerivedType>(type);
+  const DIType *base = derived ? derived->getBaseType() : nullptr;
+  auto leadingTo = [&](const std::string &sign) {
+    bool hasSuffix = base && (isa<DISubroutineType>(base) ||
+                              base->getTag() == dwarf::DW_TAG_array_type);
+    return declare(base, hasSuffix ? "(" + sign + declarator + ")"
+                                   : sign + declarator);
+  };
+  switch (type->getTag()) {
+  case dwarf::DW_TAG_pointer_type:
+    return leadingTo("*");
+  case dwarf::DW_TAG_reference_type:
+    return leadingTo("&");
+  case dwarf::DW_TAG_rvalue_reference_type:
+    return leadingTo("&&");
+  case dwarf::DW_TAG_array_type:
+    return declare(cast<DICompositeType>(type)->getBaseType(),
+                   declarator + suffixOf(*type));
+  case dwarf::DW_TAG_subroutine_type: {
+    auto types = cast<DISubroutineType>(type)->getTypeArray();
+    return declare(types.size() == 0 ? nullptr : types[0],
+                   declarator + suffixOf(*type));
+  }
+  default:
+    if (!type->getName().empty())
+      return before(qualifiedName(*type));
+    return derived ? declare(base, declarator) : before("a type without name");
+  }
+}
+
 } // namespace
 
 std::string qualifiedName(const DIScope &scope) {
@@ -132,36 +212,7 @@ std::string qualifiedName(const DIScope &scope) {
   return prefix + "::" + scope.getName().str();
 }
 
-std::string typeText(const DIType *type) {
-  if (!type)
-    return "void";
-  if (isa<DISubroutineType>(type))
-    return "a function";
-  const auto *derived = dyn_cast<DIDerivedType>(type);
-  const auto *composite = dyn_cast<DICompositeType>(type);
-  switch (type->getTag()) {
-  case dwarf::DW_TAG_const_type:
-    return "const " + typeText(derived->getBaseType());
-  case dwarf::DW_TAG_volatile_type:
-    return "volatile " + typeText(derived->getBaseType());
-  case dwarf::DW_TAG_pointer_type: {
-    std::string target = typeText(derived->getBaseType());
-    if (isa_and_nonnull<DISubroutineType>(derived->getBaseType()))
-      return "a pointer to a function";
-    return target + (target.ends_with('*') ? "*" : " *");
-  }
-  case dwarf::DW_TAG_reference_type:
-    return typeText(derived->getBaseType()) + " &";
-  case dwarf::DW_TAG_rvalue_reference_type:
-    return typeText(derived->getBaseType()) + " &&";
-  case dwarf::DW_TAG_array_type:
-    return typeText(composite->getBaseType()) + "[]";
-  default:
-    if (type->getName().empty())
-      return derived ? typeText(derived->getBaseType()) : "a type without name";
-    return qualifiedName(*type);
-  }
-}
+std::string typeText(const DIType *type) { return declare(type, ""); }
 
 Expected<DataType> DebugTypes::read(const DIType *type, unsigned depth) {
   if (!type)
@@ -195,6 +246,8 @@ Expected<DataType> DebugTypes::read(const DIType *type, unsigned depth) {
     if (std::string name = qualifiedName(*type); name.starts_with("std::"))
       return readNamed(name);
     return readStruct(*composite);
+  case dwarf::DW_TAG_subroutine_type:
+    return failure("a table cannot hold a function");
   case dwarf::DW_TAG_union_type:
     return failure("it is or holds a union");
   default:

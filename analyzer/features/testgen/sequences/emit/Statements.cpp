@@ -291,6 +291,7 @@ private:
   void writeCall() {
     const Operation &operation = operationAt(at);
     std::vector<std::string> arguments;
+    arguments.reserve(operation.parameters.size());
     for (uint32_t index = 0; index < operation.parameters.size(); ++index)
       arguments.push_back(argument(index));
     std::string code = expand(operation.pattern,

@@ -27,7 +27,7 @@ std::string parameterList(CXType function, bool isNamed) {
   for (int index = 0; index < clang_getNumArgTypes(function); ++index) {
     std::string type = spellingOf(clang_getArgType(function, index));
     if (StringRef(type).contains('('))
-      type = "__typeof__(" + type + ")";
+      type = fmt::format("__typeof__({})", type);
     list.push_back(isNamed ? declared(type, fmt::format("p{}", index + 1))
                            : type);
   }

@@ -88,22 +88,18 @@ private:
 
   void readScope(CXCursor scope) {
     for (CXCursor cursor : childrenOf(scope)) {
-      if (cursor.kind == CXCursor_LinkageSpec) {
+      CXCursorKind parent = clang_getCursorSemanticParent(cursor).kind;
+      bool definesMember = isRecord(parent) || parent == CXCursor_ClassTemplate;
+      if (cursor.kind == CXCursor_LinkageSpec)
         readScope(cursor);
-      } else if (!isPublic(cursor)) {
+      if (definesMember || !isPublic(cursor))
         continue;
-      } else if (cursor.kind == CXCursor_Namespace) {
-        if (!isHidden(nameOf(cursor)))
-          readScope(cursor);
-      } else if (cursor.kind == CXCursor_MacroDefinition) {
+      if (cursor.kind == CXCursor_Namespace && !isHidden(nameOf(cursor)))
+        readScope(cursor);
+      else if (cursor.kind == CXCursor_MacroDefinition)
         interface.macros.push_back(nameOf(cursor));
-      } else if (isRecord(clang_getCursorSemanticParent(cursor).kind) ||
-                 clang_getCursorSemanticParent(cursor).kind ==
-                     CXCursor_ClassTemplate) {
-        continue; // It is a member's definition.
-      } else {
+      else
         readMember(cursor, std::nullopt, {});
-      }
     }
   }
 
