@@ -7,6 +7,10 @@
 // RUN: covpath report | FileCheck %s --check-prefix=REPORT
 // REPORT: edge-pair coverage: 100.0%
 //
+// The JSON says which of them found each row.
+// RUN: rm -rf covpath-out && covpath generate --binary search.o locked -o one.c --budget 200 --format json > one.json
+// RUN: grep '"origin": *"solver"' one.json && grep '"origin": *"fuzzer"' one.json
+//
 // Under the other criteria too, a separate report gives the summary's figures.
 // DEFINE: %{criterion} =
 // DEFINE: %{agree} = rm -rf covpath-out && \

@@ -90,6 +90,11 @@ int lookUp(const std::map<std::string, int> &sizes, const std::vector<std::strin
   return -1;
 }
 
+int nextSide(std::stringstream &words) {
+  int side = 0;
+  return words >> side ? side : -1;
+}
+
 template class Range<int>;
 
 } // namespace geo

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -68,6 +69,9 @@ private:
 std::shared_ptr<Square> makeSquare(std::optional<int> side);
 int perimeter(std::span<const int> sides);
 int lookUp(const std::map<std::string, int> &sizes, const std::vector<std::string> &names);
+int nextSide(std::stringstream &words);
+
+template <typename T> bool isTriangle(const std::vector<T> &items) { return items.size() == 3; }
 
 template <typename T> class Range {
 public:

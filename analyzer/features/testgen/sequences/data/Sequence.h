@@ -89,6 +89,8 @@ struct Check {
 struct Test {
   Sequence calls; ///< With those that free.
   uint32_t firstFreeing = 0;
+  /// The last call that its paths need. Those after it only observe or reset.
+  uint32_t decisiveCall = UINT32_MAX;
   std::vector<Check> checks;
   std::vector<uint32_t> goals; ///< Those that it meets, sorted.
 
@@ -96,7 +98,8 @@ struct Test {
     return {calls.begin(), calls.begin() + firstFreeing};
   }
   static void fields(auto &self, auto &io) {
-    io(self.calls, self.firstFreeing, self.checks, self.goals);
+    io(self.calls, self.firstFreeing, self.decisiveCall, self.checks,
+       self.goals);
   }
 };
 

@@ -124,7 +124,8 @@ private:
       return std::tuple(
           operation.role == Operation::Public,
           test.calls[index].failingAllocation != 0, operation.name == covered,
-          index < test.firstFreeing, !operation.isObserver(),
+          index == test.decisiveCall, index < test.firstFreeing,
+          !operation.isObserver(),
           !is_contained(test.calls[index].arguments, Argument{Argument::Null}),
           index);
     };

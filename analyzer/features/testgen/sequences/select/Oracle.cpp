@@ -123,11 +123,21 @@ Oracle::Verdict Oracle::polish(Sequence sequence, const GoalList &own,
   };
   sequence = shrink(harness.interface, std::move(sequence), how.tries, holds);
   // A test for mutants has kept the observers that kill them, and no others.
+  uint32_t lastNeeded = sequence.size() - 1;
+  Verdict verdict;
   if (victims.none())
     if (Sequence observed = how.observers.observed(harness, sequence);
-        holds(observed))
-      sequence = std::move(observed);
-  Verdict verdict = confirmTest(withGlobalsReset(std::move(sequence)));
+        observed != sequence && holds(observed))
+      verdict = confirmTest(withGlobalsReset(std::move(observed)));
+  // The fault may lie in an observer alone.
+  if (verdict.test.calls.empty()) {
+    Verdict bare = confirmTest(withGlobalsReset(std::move(sequence)));
+    verdict.test = std::move(bare.test);
+    if (!bare.fault.calls.empty())
+      verdict.fault = std::move(bare.fault);
+  }
+  if (victims.none())
+    verdict.test.decisiveCall = lastNeeded;
   if (!verdict.test.calls.empty())
     addKills(verdict.test, how.mutants, /*needsAll=*/false);
   return verdict;

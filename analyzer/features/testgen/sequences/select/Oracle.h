@@ -20,7 +20,7 @@ public:
                                const llvm::BitVector &mutants,
                                bool needsAll = false);
 
-  /// A test, or else what is wrong with the sequence.
+  /// A test, and any fault that was met on the way to it.
   struct Verdict {
     Test test; ///< It has no calls, if there is none.
     Fault fault;

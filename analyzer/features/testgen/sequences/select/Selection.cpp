@@ -151,7 +151,7 @@ Error Selection::addPolished(std::vector<Test> &candidates,
            }))) {
     if (!verdict.test.calls.empty())
       tests.push_back(std::move(verdict.test));
-    else if (!verdict.fault.calls.empty())
+    if (!verdict.fault.calls.empty())
       faults.push_back(std::move(verdict.fault));
   }
   if (chosen.empty()) {

@@ -17,7 +17,18 @@ namespace {
 
 constexpr size_t maxInstances = 40;
 constexpr const char *sampleTypes[] = {"int", "std::string", "double", "bool"};
+/// One whose header is not included is an invalid declaration, and is ignored.
+constexpr StringLiteral sampleContainers[] = {"vector<int>",
+                                              "list<int>",
+                                              "deque<int>",
+                                              "set<int>",
+                                              "unordered_set<int>",
+                                              "map<int, int>",
+                                              "unordered_map<int, int>",
+                                              "pair<int, int>",
+                                              "optional<int>"};
 constexpr StringLiteral samplePrefix = "covpath_sample_",
+                        containerPrefix = "covpath_container_",
                         instancePrefix = "covpath_instance_",
                         macroPrefix = "covpath_macro_";
 
@@ -82,6 +93,9 @@ private:
       addConstant(name.str(), cursor);
     else if (name.starts_with(samplePrefix))
       functions.samples.push_back(clang_getTypedefDeclUnderlyingType(cursor));
+    else if (name.consume_front(containerPrefix))
+      functions.containers[name.str()] =
+          clang_getTypedefDeclUnderlyingType(cursor);
     else if (name.starts_with(instancePrefix))
       types.classOf(clang_getTypedefDeclUnderlyingType(cursor));
   }
@@ -177,10 +191,14 @@ private:
 /// Declarations that make clang name some types, and work out the macros.
 std::string questionsAbout(const ParsedText &parsed, const HeaderSet &headers) {
   std::string text;
-  if (headers.isCxx)
+  if (headers.isCxx) {
     for (auto [index, type] : enumerate(sampleTypes))
       text +=
           fmt::format("typedef {} {}{};\n", type, samplePrefix.str(), index);
+    for (StringRef type : sampleContainers)
+      text += fmt::format("typedef std::{} {}{};\n", type,
+                          containerPrefix.str(), type.split('<').first);
+  }
   for (auto [index, type] :
        enumerate(ArrayRef(headers.instances).take_front(maxInstances)))
     text +=

@@ -162,6 +162,8 @@ FunctionReader::instancesOf(const Form &form) const {
   std::vector<Form> instances;
   for (CXType sample : tried) {
     Form &instance = instances.emplace_back(form);
+    if (instances.size() == 1)
+      instance.bindings.insert(containers.begin(), containers.end());
     for (auto [index, variable] : enumerate(
              childrenOfKind(form.function, CXCursor_TemplateTypeParameter))) {
       std::string name = nameOf(variable);

@@ -21,6 +21,8 @@ public:
 
   /// The types with which a function template is tried.
   std::vector<CXType> samples;
+  /// The standard containers of the first of those.
+  Bindings containers;
 
 private:
   /// One way to call a function.

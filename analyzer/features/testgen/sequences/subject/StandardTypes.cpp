@@ -233,21 +233,29 @@ private:
   }
 
   void addStreams() {
-    bool isInput = name != "basic_ostream";
     Interface &interface = types.interface;
-    if (!is_contained({"basic_istream", "basic_ostream", "basic_iostream"},
-                      name))
+    StringRef kind = name;
+    bool holdsString = kind.ends_with("stringstream");
+    if (!holdsString &&
+        !is_contained({"basic_istream", "basic_ostream", "basic_iostream"},
+                      kind))
       return;
-    std::string kind = name == "basic_iostream" ? "std::stringstream"
-                       : isInput                ? "std::istringstream"
-                                                : "std::ostringstream";
-    ClassId own = types.classNamed(kind, isInput ? "input" : "output");
-    addBase(types, own, id);
-    Type value = types.objectOf(own, Type::ByValue, false);
-    if (isInput) {
-      addAuxiliary(interface, kind, "{$0}", {stringValue}, value,
+    kind.consume_front("basic_");
+    bool isInput = !kind.starts_with("o");
+    bool isOutput = !kind.starts_with("is");
+    ClassId own = id;
+    if (!holdsString) {
+      own = types.classNamed(!isOutput ? "std::istringstream"
+                             : isInput ? "std::stringstream"
+                                       : "std::ostringstream",
+                             isInput ? "input" : "output");
+      addBase(types, own, id);
+    }
+    if (isInput)
+      addAuxiliary(interface, interface.classes[own].spelling, "{$0}",
+                   {stringValue}, types.objectOf(own, Type::ByValue, false),
                    Operation::Constructor);
-    } else {
+    if (isOutput) {
       addDefaultConstructor(types, own);
       addAuxiliary(interface, "str", "$0.str()",
                    {types.objectOf(own, Type::ByReference, true)}, stringValue);
