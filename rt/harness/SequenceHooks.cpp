@@ -27,6 +27,7 @@ int8_t shadowOf(uint64_t address) {
       shadowOf(shadowOf(address) > 0 ? address + 8 : address));
   stop(Stop::Fault, why == 0xfd   ? "heap-use-after-free"
                     : why == 0xfa ? "heap-buffer-overflow"
+                    : why == 0xf5 ? "stack-use-after-return"
                     : why == 0xf7 ? "use-after-poison"
                     : why == 0xf8 ? "stack-use-after-scope"
                     : why == 0xf9 ? "global-buffer-overflow"

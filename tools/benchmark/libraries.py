@@ -87,6 +87,6 @@ def measure_one(shop: Workshop, name: str, seconds: int) -> list[str]:
 
 def measure(shop: Workshop, names: list[str], seconds: int) -> None:
     print_table("Sequences of calls, from no tests",
-                ["Library", "Time", "Tests", "Median calls", "Functions called",
-                 "Branches", "Share"],
+                ["Library", "Time", "Tests", "Median calls",
+                 "Functions called", "Branches", "Share"],
                 [measure_one(shop, name, seconds) for name in names])

@@ -125,10 +125,11 @@ private:
     proofSettings = COVPATH_TRY(proofOptions.settings());
     effort.parallel = COVPATH_TRY(parseJobs(jobs));
     if (!totalBudget.empty()) {
-      totalSeconds = COVPATH_TRY(parseSeconds("--total-budget", totalBudget));
-      if (totalSeconds == 0)
+      effort.totalSeconds =
+          COVPATH_TRY(parseSeconds("--total-budget", totalBudget));
+      if (effort.totalSeconds == 0)
         return failure("--total-budget must be more than 0");
-      effort.deadline = testgen::sequences::after(totalSeconds);
+      effort.deadline = testgen::sequences::after(effort.totalSeconds);
     }
     request.wantsTables = options.headers.empty();
     if (!request.wantsTables &&
@@ -197,7 +198,7 @@ private:
     prove::Settings settings = proofSettings;
     if (effort.deadline)
       settings.deadline = testgen::sequences::after(
-          std::min(maxProofShare * totalSeconds,
+          std::min(maxProofShare * effort.totalSeconds,
                    testgen::sequences::secondsUntil(*effort.deadline) - 0.5));
     proveAndNote(inputs, settings, coverage);
     for (Requirement *requirement : hidden)
@@ -288,7 +289,6 @@ private:
   std::string framework, budget = "10", seed = "1", timeout = "1", jobs,
                          compiler, totalBudget, format = "text";
   std::vector<std::string> compileFlags, linkFlags;
-  double totalSeconds = 0;
   bool updates = false, isUnconfined = false;
 
   Criterion criterion;

@@ -25,6 +25,7 @@ struct Effort {
   size_t parallel;
   /// For the whole command, if it has one.
   std::optional<std::chrono::steady_clock::time_point> deadline;
+  double totalSeconds = 0; ///< From its start to `deadline`.
 };
 
 /// Each list has an element for each subject, of which `results` says what was

@@ -87,8 +87,13 @@ std::vector<std::string> uncalledIn(const sequences::Result &result) {
 void addSequenceCaveats(Section &lines, const Generation &generation) {
   const sequences::Result &result = *generation.sequences;
   if (std::vector<std::string> uncalled = uncalledIn(result); !uncalled.empty())
-    lines.push_back("no sequence that runs cleanly was found for " +
+    lines.push_back("no test that passes was found for " +
                     shortList(uncalled, 10));
+  if (size_t count =
+          count_if(result.scenarios(), std::mem_fn(&sequences::Test::isRough)))
+    lines.push_back(fmt::format("there was no time to shrink {} fully. A "
+                                "larger --total-budget gives shorter tests",
+                                counted(count, "sequence")));
   if (result.wasGaining && !generation.wasInterrupted)
     lines.emplace_back(
         "the time ended the search for sequences, so another run may give "

@@ -73,8 +73,9 @@ Expected<const Sources::Compiled *> Sources::compile(MapId map, bool isCxx) {
   process::ScratchFolder scratch =
       COVPATH_TRY(process::ScratchFolder::create());
   Flags arguments = flagsOf(map);
-  append_range(arguments, toolchain.compileFlags);
+  // The user's flags come later, so that they can turn a check off.
   append_range(arguments, undefinedBehaviourFlags());
+  append_range(arguments, toolchain.compileFlags);
   append_range(arguments, Flags{"-c", "-emit-llvm", "-w", "-O0",
                                 "-gline-tables-only", "-x", isCxx ? "c++" : "c",
                                 path, "-o", scratch.path("checked.bc")});

@@ -71,7 +71,10 @@ void lower(Module &module, TargetMachine &machine, MemoryChecks checks) {
         function.addFnAttr(Attribute::SanitizeAddress);
     AddressSanitizerOptions options;
     options.UseAfterScope = true;
-    options.UseAfterReturn = AsanDetectStackUseAfterReturnMode::Never;
+    // Only a later call of a sequence can meet the frame of an earlier one.
+    options.UseAfterReturn = checks == MemoryChecks::Recovering
+                                 ? AsanDetectStackUseAfterReturnMode::Always
+                                 : AsanDetectStackUseAfterReturnMode::Never;
     options.InstrumentationWithCallsThreshold = 0;
     passes.addPass(AddressSanitizerPass(options, /*UseGlobalGC=*/false,
                                         /*UseOdrIndicator=*/false));

@@ -174,7 +174,8 @@ private:
     };
     bool hasSettled = COVPATH_TRY(
         search({library, vocabulary, format::mix(effort.seed, living.count()),
-                effort.parallel, take(share), living, &observers, onRound},
+                effort.parallel, take(share), effort.totalSeconds, living,
+                &observers, onRound},
                corpus));
     result.wasGaining |= !hasSettled;
     return Error::success();

@@ -106,6 +106,13 @@ private:
 
   Error addIn(const std::string &folder, const std::string &name,
               PublicHeaders &headers) {
+    if (any_of(pipeline.subjects.maps, [&](MapId map) {
+          return sys::fs::equivalent(filesOf(map).front().path,
+                                     Twine(folder) + "/" + name);
+        }))
+      return failure("--header {}: that is a source file. Name the header that "
+                     "declares its functions",
+                     name);
     headers.needs.includeFolders.push_back("-I" + folder);
     add(name, folder + "/" + name, headers);
     return Error::success();

@@ -19,8 +19,8 @@ bool soundsLikeLength(StringRef name) {
   static const Regex pattern(
       "^(n|m|l[0-9]?|sz|cnt|num|n[A-Z_].*|n[a-z][0-9]?|n[0-9]|"
       "(num|Num)[A-Z_].*|n(bytes|items|elems|memb)|"
-      ".*([lL]en|[lL]ength|[sS]ize|[cC]ount)(_.*|[A-Z0-9].*)?|"
-      "rows|cap|capacity)$");
+      ".*([lL]en|[lL]ength|[sS]ize|[cC]ount|[cC]apacity)(_.*|[A-Z0-9].*)?|"
+      "rows|cap)$");
   return pattern.match(name);
 }
 

@@ -10,7 +10,8 @@ from pathlib import Path
 log = Path("debug/sequences.log")
 with subprocess.Popen(
         sys.argv[1:], env={**os.environ, "COVPATH_DEBUG": "debug"},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as job:
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+) as job:
     while job.poll() is None and not (
             log.exists() and log.read_text().count(" runs: ") >= 2):
         time.sleep(0.01)

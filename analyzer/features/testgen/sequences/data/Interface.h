@@ -68,6 +68,7 @@ struct Parameter {
   /// It is the number of elements of this other parameter.
   std::optional<unsigned> lengthOf;
   bool hasLength = false;
+  bool hasEnd = false; ///< That length is passed as a pointer past its end.
   bool mayBeNull = false;
   bool takesZeros = false;   ///< The function fills in a new struct.
   bool namesProduct = false; ///< Its name is some operation's `product`.

@@ -167,6 +167,16 @@ uint64_t normalised(const Scalar &scalar, uint64_t bits) {
                          : bits & maskTrailingOnes<uint64_t>(scalar.width);
 }
 
+IntEqClasses relatedCalls(ArrayRef<Call> calls) {
+  IntEqClasses related(calls.size());
+  for (auto [index, call] : enumerate(calls))
+    for (const Argument &argument : call.arguments)
+      if (argument.kind == Argument::Existing)
+        related.join(index, argument.variable.call);
+  related.compress();
+  return related;
+}
+
 Sequence without(const Sequence &sequence, BitVector removed) {
   Sequence rest;
   std::vector<uint32_t> newIndex(sequence.size());

@@ -6,6 +6,7 @@
 #include "testgen/sequences/data/Interface.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/IntEqClasses.h"
 
 namespace covpath::testgen::sequences {
 
@@ -91,6 +92,7 @@ struct Test {
   uint32_t firstFreeing = 0;
   /// The last call that its paths need. Those after it only observe or reset.
   uint32_t decisiveCall = UINT32_MAX;
+  bool isRough = false; ///< The time has cut its shrinking short.
   std::vector<Check> checks;
   std::vector<uint32_t> goals; ///< Those that it meets, sorted.
 
@@ -98,8 +100,8 @@ struct Test {
     return {calls.begin(), calls.begin() + firstFreeing};
   }
   static void fields(auto &self, auto &io) {
-    io(self.calls, self.firstFreeing, self.decisiveCall, self.checks,
-       self.goals);
+    io(self.calls, self.firstFreeing, self.decisiveCall, self.isRough,
+       self.checks, self.goals);
   }
 };
 
@@ -145,6 +147,9 @@ void setElement(const Type &type, std::string &bytes, size_t index,
                 uint64_t bits);
 /// Cuts an integer to its width and extends it again, or rounds a `float`.
 uint64_t normalised(const Scalar &scalar, uint64_t bits);
+
+/// Joins the calls that share a variable, directly or through others.
+llvm::IntEqClasses relatedCalls(ArrayRef<Call> calls);
 
 /// Without these calls, and without those that need their variables.
 Sequence without(const Sequence &sequence, llvm::BitVector removed);

@@ -9,6 +9,8 @@
 #include "testgen/sequences/emit/Section.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -17,6 +19,29 @@ namespace covpath::testgen::sequences {
 namespace {
 
 constexpr double startSeconds = 10;
+
+/// ASan checks only the functions that ask for it.
+Error writeForAsan(StringRef bitcode, const std::string &path) {
+  LLVMContext context;
+  auto module = COVPATH_TRY(parseBitcodeFile({bitcode, ""}, context));
+  for (Function &function : *module)
+    function.addFnAttr(Attribute::SanitizeAddress);
+  return writeToOutput(path, [&](raw_ostream &out) {
+    WriteBitcodeToFile(*module, out);
+    return Error::success();
+  });
+}
+
+/// What a failed check or a sanitizer has said.
+std::string causeOf(const process::Completion &run) {
+  auto after = [&](StringRef mark) {
+    return StringRef(run.output).split(mark).second.split('\n').first.str();
+  };
+  if (std::string check = after(": CHECK_"); !check.empty())
+    return "CHECK_" + check;
+  std::string summary = StringRef(after("SUMMARY: ")).split(" (").first.str();
+  return summary.empty() ? "it ends with " + run.text() : summary;
+}
 
 class Assembler {
 public:
@@ -89,8 +114,8 @@ private:
     writeSection(assembly.library.interface, tests, file);
     std::string text = writeTestFile(std::move(file));
     COVPATH_TRY(errorCodeToError(writeFile(path, text)));
-    Flags flags = assembly.flags;
-    append_range(flags, undefinedBehaviourFlags());
+    Flags flags = undefinedBehaviourFlags();
+    append_range(flags, assembly.flags);
     append_range(flags, Flags{"-fsanitize=address", "-Wall", "-Wextra",
                               "-ferror-limit=0", "-fno-caret-diagnostics", "-o",
                               path + ".out", path, "-xnone"});
@@ -98,7 +123,7 @@ private:
       flags.insert(flags.begin(), "--driver-mode=g++");
     for (auto [index, bitcode] : enumerate(assembly.library.checkedBitcode)) {
       flags.push_back(fmt::format("{}.{}.bc", path, index));
-      COVPATH_TRY(errorCodeToError(writeFile(flags.back(), bitcode)));
+      COVPATH_TRY(writeForAsan(bitcode, flags.back()));
     }
     append_range(flags, context.toolchain.linkWords());
     std::string complaint = COVPATH_TRY(context.toolchain.run(flags, &printed));
@@ -177,11 +202,7 @@ private:
         if (!part.succeeded())
           run = std::move(part);
       }
-      StringRef cause =
-          StringRef(run.output).split(": CHECK_").second.split('\n').first;
-      drop(std::string(tests[passing].name), cause.empty()
-                                                 ? "it ends with " + run.text()
-                                                 : "CHECK_" + cause.str());
+      drop(std::string(tests[passing].name), causeOf(run));
     }
     return Error::success();
   }

@@ -74,7 +74,9 @@ public:
     size_t untold = 0;
     for (uint32_t goal : goals) {
       std::string line = lineFor(goal);
-      if (is_contained(test.comment, line))
+      // The code shows what it calls.
+      if (is_contained(test.comment, line) ||
+          (Goal::kindOf(goal) == Goal::Call && !test.comment.empty()))
         continue;
       if (test.comment.size() < maxCommentedGoals)
         test.comment.push_back(std::move(line));

@@ -68,6 +68,9 @@ std::string numberLiteral(const Type &type, uint64_t bits, bool isCxx,
     // A scoped enumeration has no `|`.
     return cast("int(" + join(split(text, " | "), ") | int(") + ")");
   default:
+    // Such a size stands for an error.
+    if (text.empty() && !scalar.isSigned && ~bits < 4096)
+      return fmt::format("({})-{}", type.spelling, ~bits + 1);
     text = text.empty() ? plainInteger(scalar, bits) : text;
     if (!isExact || type.spelling == "int")
       return text;

@@ -155,8 +155,11 @@ private:
   std::string argument(uint32_t index) {
     const Operation &operation = operationAt(at);
     const Argument &argument = calls[at].arguments[index];
-    const Type &type = operation.parameters[index].type;
-    bool isExact = operation.isOverloaded;
+    const Parameter &parameter = operation.parameters[index];
+    const Type &type = parameter.type;
+    bool isExact = operation.isOverloaded &&
+                   !(parameter.lengthOf &&
+                     operation.parameters[*parameter.lengthOf].hasEnd);
     std::string text = testgen::quoted(argument.bytes);
     if (argument.kind == Argument::Null)
       return isExact ? castTo(pointerSpelling(type), null()) : null();
@@ -171,7 +174,13 @@ private:
       return localArgument(index);
     bool isPlain = type.spelling == "const char *" ||
                    (type.spelling == "const void *" && !isExact);
-    return isPlain ? text : castTo(type.spelling, text);
+    text = isPlain ? text : castTo(type.spelling, text);
+    if (!parameter.hasEnd)
+      return text;
+    const std::string &name = names[{at, index + 1}];
+    lines.push_back(
+        fmt::format("{} = {};", declared(type.spelling, name), text));
+    return name;
   }
 
   static std::string pointerSpelling(const Type &type) {

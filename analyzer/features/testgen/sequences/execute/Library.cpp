@@ -195,8 +195,8 @@ private:
         replacements[map] =
             library.checkedBitcode.emplace_back(compiled->bitcode);
     }
-    Flags flags = plan.flags;
-    append_range(flags, undefinedBehaviourFlags());
+    Flags flags = undefinedBehaviourFlags();
+    append_range(flags, plan.flags);
     std::string checkedDriver =
         COVPATH_TRY(compileDriver(interface, context.toolchain, flags));
     Module &module = *COVPATH_TRY(link(library.checked, "checked",

@@ -41,7 +41,7 @@ void trimChange(const Type &type, Check &check) {
   if (type.form == Type::Array) {
     check.text = bytes.take_front(maxShownElements * type.elementSize()).str();
   } else if (text.size() < bytes.size() &&
-             (bytes.ltrim('\0').empty() ||
+             (bytes.take_front(maxShownBytes).ltrim('\0').empty() ||
               (!text.empty() && all_of(text, [](char letter) {
                 return isPrint(letter) || isSpace(letter);
               })))) {

@@ -2,8 +2,6 @@
 
 #include "testgen/sequences/search/Composer.h"
 
-#include "llvm/ADT/IntEqClasses.h"
-
 using namespace llvm;
 
 namespace covpath::testgen::sequences {
@@ -17,16 +15,11 @@ Argument passing(Variable variable) {
 
 /// The calls before `end` that have to do with the variable.
 Sequence historyOf(const Sequence &whole, Variable &variable, size_t end) {
-  IntEqClasses related(end);
-  for (size_t index = 0; index < end; ++index)
-    for (const Argument &argument : whole[index].arguments)
-      if (argument.kind == Argument::Existing)
-        related.join(index, argument.variable.call);
+  IntEqClasses related = relatedCalls(ArrayRef(whole).take_front(end));
   BitVector removed(whole.size(), true);
   uint32_t before = 0;
   for (size_t index = 0; index < end; ++index) {
-    removed[index] =
-        related.findLeader(index) != related.findLeader(variable.call);
+    removed[index] = related[index] != related[variable.call];
     before += !removed[index] && index < variable.call ? 1 : 0;
   }
   variable.call = before;
@@ -45,6 +38,8 @@ bool takeTheSame(const Operation &a, const Operation &b) {
                                      x.lengthOf == y.lengthOf &&
                                      x.mayBeNull == y.mayBeNull &&
                                      x.takesZeros == y.takesZeros &&
+                                     x.type.scalar.names.size() ==
+                                         y.type.scalar.names.size() &&
                                      x.type.scalar.isFlagSet ==
                                          y.type.scalar.isFlagSet;
                             });

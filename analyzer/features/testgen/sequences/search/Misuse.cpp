@@ -28,7 +28,11 @@ const char *misuseIn(const Interface &interface, const Sequence &sequence,
       interface.operations[sequence[argument.variable.call].id()];
   if (operation.isDestructor || type.passing == Type::ByRvalue)
     return "an object is freed or moved, and may still be in use";
-  if (maker.kind == Operation::Constant)
+  if (StringRef(interface.classes[type.of].spelling)
+          .contains_insensitive("iterator"))
+    return "an iterator may be empty, or past its end";
+  if (maker.kind == Operation::Constant ||
+      maker.result.spelling.starts_with("stub_"))
     return "a callback may not do what the library expects of it";
   if (parameter.takesZeros)
     return "a struct is filled in twice";
@@ -48,6 +52,15 @@ std::string misuseIn(const Interface &interface, const Sequence &sequence,
     return "an assertion often states what the caller must do";
   if (what.contains("outside an argument"))
     return "an argument may be shorter than it must be";
+  if (what.contains("bad-free") &&
+      any_of(zip(interface.operations[sequence.back().id()].parameters,
+                 sequence.back().arguments),
+             [](const auto &both) {
+               const auto &[parameter, argument] = both;
+               return parameter.type.form == Type::Buffer ||
+                      argument.kind == Argument::New;
+             }))
+    return "an argument may have to come from the heap";
   if (what.contains("MB of memory"))
     return "it may have asked for that much";
   // The same calls do not leak if no allocation fails.

@@ -81,7 +81,7 @@ std::vector<Variable> unobservedIn(const Interface &interface,
 
 using Sample = std::pair<const Sequence *, Variable>;
 
-/// Those that show the most values, and of these the briefest.
+/// Those that show about the most values, and of these the briefest.
 std::vector<OperationId> bestObservers(Harness &harness, ClassId of,
                                        ArrayRef<Sample> samples) {
   const Interface &interface = harness.interface;
@@ -106,10 +106,22 @@ std::vector<OperationId> bestObservers(Harness &harness, ClassId of,
       size += shown->text.size();
     }
     ptrdiff_t count = std::ssize(std::set(values.begin(), values.end()));
-    if (count > 1 && known.insert(values).second)
+    if ((count > 1 || (count == 1 && observer.role == Operation::Field)) &&
+        known.insert(values).second)
       ranking.emplace_back(-count, size, id);
   }
   std::ranges::sort(ranking);
+  ptrdiff_t most = ranking.empty() ? 0 : -std::get<0>(ranking.front());
+  // A field that never varies is of use only where nothing else does.
+  std::erase_if(ranking, [&](const auto &entry) {
+    return most > 1 && std::get<0>(entry) == -1;
+  });
+  std::ranges::stable_sort(ranking, {},
+                           [&](const auto &entry) {
+                             return -std::get<0>(entry) * 10 < most * 9
+               ? SIZE_MAX
+               : interface.operations[std::get<2>(entry)].parameters.size();
+                           });
   std::vector<OperationId> best;
   for (auto [count, size, id] : ArrayRef(ranking).take_front(2))
     best.push_back(id);

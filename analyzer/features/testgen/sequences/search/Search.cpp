@@ -16,7 +16,7 @@ namespace {
 /// In about microseconds of one worker.
 constexpr uint64_t firstRoundWork = 200'000, maxRoundWork = 4'000'000,
                    leastPatience = 1'500'000, patiencePerOperation = 40'000,
-                   composingWork = 15;
+                   patiencePerSecond = 200'000, composingWork = 15;
 /// It stops once it has gained nothing for this many times as long as it took
 /// to make the last gain.
 constexpr uint64_t patienceFactor = 2;
@@ -224,8 +224,9 @@ Expected<bool> search(const SearchPlan &plan, Corpus &corpus) {
            corpus.count(Feature::Kill);
   };
   uint64_t patience =
-      leastPatience +
-      patiencePerOperation * plan.library.interface.operations.size();
+      std::max(leastPatience + patiencePerOperation *
+                                   plan.library.interface.operations.size(),
+               static_cast<uint64_t>(patiencePerSecond * plan.totalSeconds));
   uint64_t work = 0, workAtGain = 0, runs = 0;
   while (work - workAtGain < std::max(patience, patienceFactor * workAtGain)) {
     uint64_t budget = std::clamp(work / 3, firstRoundWork, maxRoundWork);

@@ -29,6 +29,8 @@ struct SearchPlan {
   uint64_t seed;
   size_t parallel;
   Clock::time_point deadline;
+  /// What the user has allowed in all. The more, the later it gives up.
+  double totalSeconds;
   /// If there are any, the search is for them.
   llvm::BitVector livingMutants;
   const Observers *observers = nullptr;

@@ -114,7 +114,9 @@ Oracle::Verdict Oracle::polish(Sequence sequence, const GoalList &own,
       victims.set(Goal::which(goal));
     else
       others.push_back(goal);
+  size_t tried = 0;
   auto holds = [&](const Sequence &candidate) {
+    ++tried;
     std::optional<Test> test = evaluate(candidate, {});
     if (!test || !std::ranges::includes(test->goals, others))
       return false;
@@ -123,6 +125,7 @@ Oracle::Verdict Oracle::polish(Sequence sequence, const GoalList &own,
   };
   sequence = shrink(harness.interface, std::move(sequence), how.tries, holds);
   // A test for mutants has kept the observers that kill them, and no others.
+  bool isRough = tried >= how.tries;
   uint32_t lastNeeded = sequence.size() - 1;
   Verdict verdict;
   if (victims.none())
@@ -136,6 +139,7 @@ Oracle::Verdict Oracle::polish(Sequence sequence, const GoalList &own,
     if (!bare.fault.calls.empty())
       verdict.fault = std::move(bare.fault);
   }
+  verdict.test.isRough = isRough;
   if (victims.none())
     verdict.test.decisiveCall = lastNeeded;
   if (!verdict.test.calls.empty())

@@ -50,6 +50,30 @@ std::vector<size_t> cheapestCover(const Interface &interface,
   return chosen;
 }
 
+/// Calls that share no variable make tests of their own. The whole stays a
+/// candidate only if it does more than those, as it may through a global.
+std::vector<Test> candidatesFrom(Oracle &oracle, const Sequence &calls,
+                                 const BitVector &mutants) {
+  std::vector<Test> tests;
+  IntEqClasses related = relatedCalls(calls);
+  unsigned count = related.getNumClasses();
+  for (unsigned part = 0; part < count && count > 1; ++part) {
+    BitVector others;
+    for (size_t index : seq(calls.size()))
+      others.push_back(related[index] != part);
+    if (auto test = oracle.evaluate(without(calls, others), mutants))
+      tests.push_back(std::move(*test));
+  }
+  DenseSet<uint32_t> met = goalsOf(tests);
+  if (auto whole = oracle.evaluate(calls, mutants)) {
+    std::erase_if(whole->goals,
+                  [&](uint32_t goal) { return met.contains(goal); });
+    if (!whole->goals.empty())
+      tests.push_back(std::move(*whole));
+  }
+  return tests;
+}
+
 /// Shares the time that is left among the tasks that are left.
 class Pace {
 public:
@@ -139,9 +163,10 @@ Error Selection::addPolished(std::vector<Test> &candidates,
   for (Oracle::Verdict &verdict : COVPATH_TRY(inParallel<Oracle::Verdict>(
            chosen.size(), [&](Oracle &oracle, size_t index) {
              const Test &test = open[chosen[index]];
-             Oracle::Verdict verdict =
-                 oracle.polish(test.body(), test.goals,
-                               {observers, living, pace.tries(index)});
+             size_t tries = pace.tries(index);
+             Oracle::Verdict verdict = oracle.polish(
+                 test.body(), test.goals, {observers, living, tries});
+             verdict.test.isRough &= tries < shrinkingTries;
              // Late, it is enough to know one test that kills a mutant.
              if (Clock::now() > deadline)
                for (uint32_t goal : verdict.test.goals)
@@ -168,8 +193,8 @@ Error Selection::add(ArrayRef<const Specimen *> specimens,
   // Before there are tests, all mutants live, and trying them would take long.
   BitVector living = tests.empty() ? BitVector() : livingMutants();
   Clock::time_point half = after(secondsUntil(deadline) / 2);
-  std::vector<Test> candidates = COVPATH_TRY(
-      inParallel<Test>(specimens.size(), [&](Oracle &oracle, size_t index) {
+  auto lists = COVPATH_TRY(inParallel<std::vector<Test>>(
+      specimens.size(), [&](Oracle &oracle, size_t index) {
         BitVector tried = living;
         if (Clock::now() > half && !tried.empty()) {
           tried.reset();
@@ -177,8 +202,11 @@ Error Selection::add(ArrayRef<const Specimen *> specimens,
             if (Feature::kindOf(feature) == Feature::Kill)
               tried.set(Feature::which(feature));
         }
-        return oracle.evaluate(specimens[index]->calls, tried).value_or(Test());
+        return candidatesFrom(oracle, specimens[index]->calls, tried);
       }));
+  std::vector<Test> candidates;
+  for (std::vector<Test> &list : lists)
+    std::ranges::move(list, std::back_inserter(candidates));
   for (int pass = 0; pass < passes && !candidates.empty(); ++pass)
     COVPATH_TRY(addPolished(candidates, observers, deadline));
   return Error::success();

@@ -92,6 +92,9 @@ private:
           break;
       return;
     }
+    if (type.form == Type::Buffer)
+      tryEdit(
+          [&](Argument &one) { one = {.bits = elementCount(parameter, one)}; });
     // An array keeps an element, and a list of texts its last zero.
     size_t unit = type.elementSize();
     size_t kept =

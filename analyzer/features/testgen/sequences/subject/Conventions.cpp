@@ -47,21 +47,70 @@ void findLengths(Operation &operation) {
             (one.name.empty() && !type.scalar.isSigned)) &&
            (of.type.form != Type::Receiver || type.form == Type::Number);
   };
+  auto tie = [&](size_t index, size_t other) {
+    Parameter &parameter = all[index];
+    if (other >= all.size() || !canHaveLength(parameter) ||
+        !isLength(all[other], parameter) ||
+        (parameter.type.form == Type::Array &&
+         soundsLikeLength(parameter.name)))
+      return;
+    parameter.hasLength = true;
+    all[other].lengthOf = index;
+    if (parameter.type.form == Type::Receiver)
+      parameter.type.form = Type::Texts;
+  };
+  // As `srcSize` goes with `src` and with `srcBuffer`.
+  for (size_t index : seq(all.size()))
+    for (size_t other : seq(all.size()))
+      if (auto own = wordsOf(all[index].name),
+          others = wordsOf(all[other].name);
+          !own.empty() && others.size() > 1 &&
+          is_contained(others, own.front()))
+        tie(index, other);
+  // Two pointers may be followed by their two lengths.
+  for (size_t index = 0; index + 3 < all.size(); ++index) {
+    if (all_of(seq(index, index + 2), [&](size_t one) {
+          return all[one + 2].lengthOf == one ||
+                 (canHaveLength(all[one]) && isLength(all[one + 2], all[one]));
+        })) {
+      tie(index, index + 2);
+      tie(index + 1, index + 3);
+    }
+  }
   // It most often follows its pointer.
   for (int distance : {1, -1, 2})
-    for (auto [index, parameter] : enumerate(all)) {
-      size_t other = index + distance;
-      if (other >= all.size() || !canHaveLength(parameter) ||
-          !isLength(all[other], parameter) ||
-          (distance != 1 && parameter.type.form == Type::Text) ||
-          (parameter.type.form == Type::Array &&
-           soundsLikeLength(parameter.name)))
-        continue;
-      parameter.hasLength = true;
-      all[other].lengthOf = index;
-      if (parameter.type.form == Type::Receiver)
-        parameter.type.form = Type::Texts;
-    }
+    for (size_t index : seq(all.size()))
+      if (distance == 1 || all[index].type.form != Type::Text)
+        tie(index, index + distance);
+}
+
+/// Makes the second pointer of a range a length that is added to the first.
+void findEnds(Operation &operation) {
+  std::vector<Parameter> &all = operation.parameters;
+  for (unsigned end = 1; end < all.size(); ++end) {
+    Parameter &first = all[end - 1];
+    const Type &type = first.type;
+    std::vector<std::string> words = wordsOf(all[end].name);
+    if (!canHaveLength(first) || type.form > Type::Array ||
+        all[end].type.form != type.form ||
+        all[end].type.spelling != type.spelling ||
+        StringRef(type.spelling).contains("void") ||
+        none_of(words, soundsLikeEnd))
+      continue;
+    first.hasLength = first.hasEnd = true;
+    first.mayBeNull = false;
+    all[end] = {all[end].name,
+                {Type::Number,
+                 "size_t",
+                 Type::ByValue,
+                 false,
+                 {Scalar::Integer, 64, false}},
+                end - 1};
+    operation.pattern = expand(operation.pattern, [&](unsigned one) {
+      return one == end ? fmt::format("${} + ${}", end - 1, end)
+                        : fmt::format("${}", one);
+    });
+  }
 }
 
 /// The constants that stand in a line of the source with `NAME &`.
@@ -200,12 +249,15 @@ void applyConventions(Interface &interface, ArrayRef<NamedValue> constants,
   findInitialisers(interface);
   findNouns(interface);
   for (Operation &operation : interface.operations) {
+    findEnds(operation);
     findLengths(operation);
     for (Parameter &parameter : operation.parameters) {
       Scalar &scalar = parameter.type.scalar;
-      if (parameter.type.form != Type::Number ||
-          scalar.kind != Scalar::Integer ||
-          !hasWord(parameter.name,
+      if (parameter.type.form != Type::Number || scalar.kind != Scalar::Integer)
+        continue;
+      if (hasWord(parameter.name, {"is", "has", "should", "enable", "enabled"}))
+        scalar.names = {{"0", 0}, {"1", 1}};
+      if (!hasWord(parameter.name,
                    {"flags", "flag", "options", "opts", "mask", "mode"}))
         continue;
       for (const std::string &symbol :

@@ -67,6 +67,10 @@ std::string FunctionReader::addOperation(const Form &form) {
   operation.role = Operation::Public;
   operation.function = interface.functions.size() - 1;
   operation.isOverloaded = function.kind == CXCursor_FunctionTemplate;
+  if (clang_getCursorAvailability(function) == CXAvailability_Deprecated)
+    operation.helper =
+        "// Deprecated functions need tests too.\n"
+        "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n\n";
   bool hasObject = form.owner && kind != CXCursor_Constructor &&
                    clang_CXXMethod_isStatic(function) == 0;
   if (hasObject)
@@ -77,8 +81,11 @@ std::string FunctionReader::addOperation(const Form &form) {
     CXType declaredType = clang_getCursorType(parameter);
     std::optional<Type> type = types.parameter(declaredType, form.bindings);
     if (!type)
-      return fmt::format("parameter `{}` is {}, which no test can make",
-                         nameOf(parameter), spellingOf(declaredType));
+      return fmt::format("{} is {}, which no test can make",
+                         nameOf(parameter).empty()
+                             ? "a parameter"
+                             : "parameter `" + nameOf(parameter) + "`",
+                         spellingOf(declaredType));
     operation.parameters.push_back({.name = nameOf(parameter),
                                     .type = *type,
                                     .mayBeNull = type->isPointer()});
@@ -200,10 +207,6 @@ void FunctionReader::add(CXCursor function, std::optional<ClassId> owner,
   }
   if (function.kind != CXCursor_FunctionTemplate && bindings.empty())
     entry.symbols = symbolsOf(function);
-  if (clang_getCursorAvailability(function) == CXAvailability_Deprecated) {
-    entry.refusal = "it is deprecated, so a call would get a warning";
-    return;
-  }
   std::vector<CXCursor> parameters =
       childrenOfKind(function, CXCursor_ParmDecl);
   // A result that is a pointer to a function has parameters too.
@@ -243,8 +246,9 @@ void FunctionReader::finish() {
         !changing.contains(operation.name))
       continue;
     operation.pattern.replace(operation.pattern.find("$0"), 2, "constant($0)");
-    operation.helper = "template <typename T> static const T &constant(const T "
-                       "&object) { return object; }\n";
+    operation.helper +=
+        "template <typename T> static const T &constant(const T "
+        "&object) { return object; }\n";
   }
 }
 
