@@ -49,6 +49,25 @@ bool isHidden(StringRef name) {
          is_contained({"detail", "details", "internal", "impl", "std"}, name);
 }
 
+/// Whether the type, or one that it is made from, is a private or protected
+/// member of a class. No user of the library can name such a type.
+bool isInaccessible(CXType type) {
+  type = clang_getCanonicalType(type);
+  for (CXType inner :
+       {clang_getPointeeType(type), clang_getArrayElementType(type)})
+    if (inner.kind != CXType_Invalid)
+      return isInaccessible(inner);
+  for (int index = 0; index < clang_Type_getNumTemplateArguments(type); ++index)
+    if (isInaccessible(clang_Type_getTemplateArgumentAsType(type, index)))
+      return true;
+  for (CXCursor scope = clang_getTypeDeclaration(type);
+       isRecord(scope.kind) || scope.kind == CXCursor_EnumDecl;
+       scope = clang_getCursorSemanticParent(scope))
+    if (clang_getCXXAccessSpecifier(scope) > CX_CXXPublic)
+      return true;
+  return false;
+}
+
 class Reader {
 public:
   Reader(const HeaderSet &headers, Interface &interface)
@@ -96,7 +115,8 @@ private:
     else if (name.consume_front(containerPrefix))
       functions.containers[name.str()] =
           clang_getTypedefDeclUnderlyingType(cursor);
-    else if (name.starts_with(instancePrefix))
+    else if (name.starts_with(instancePrefix) &&
+             !isInaccessible(clang_getTypedefDeclUnderlyingType(cursor)))
       types.classOf(clang_getTypedefDeclUnderlyingType(cursor));
   }
 
