@@ -3,11 +3,10 @@
 
 #pragma once
 
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/Module.h"
+#include "format/CodeHash.h"
 
-#include <map>
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/IR/Module.h"
 
 namespace covpath::pass {
 
@@ -23,19 +22,8 @@ public:
   uint64_t ofExportedData(const llvm::Module &module);
 
 private:
-  struct Definition {
-    uint64_t hash = 0;
-    llvm::SetVector<const llvm::GlobalValue *> uses;
-  };
-
-  const Definition &definitionOf(const llvm::GlobalValue &global);
-  void addCode(const llvm::Function &function, Definition &to);
-  void addConstant(const llvm::Constant &constant, Definition &to);
-  uint64_t ofType(const llvm::Type *type);
-
   llvm::DenseSet<const llvm::GlobalValue *> measured;
-  std::map<const llvm::GlobalValue *, Definition> definitions;
-  llvm::DenseMap<const llvm::Type *, uint64_t> types;
+  format::CodeHasher hasher;
 };
 
 } // namespace covpath::pass

@@ -42,7 +42,10 @@ inline constexpr FileKind runFile{
     "runs", ".run", {{'c', 'o', 'v', 'p', '-', 'r', 'u', 'n'}, 1}};
 
 inline constexpr FileKind proofsFile{
-    "proofs", ".proofs", {{'c', 'o', 'v', 'p', '-', 'p', 'r', 'f'}, 1}};
+    "proofs", ".proofs", {{'c', 'o', 'v', 'p', '-', 'p', 'r', 'f'}, 2}};
+
+inline constexpr FileKind outlineFile{
+    "proofs", ".outline", {{'c', 'o', 'v', 'p', '-', 'o', 'u', 't'}, 1}};
 
 inline constexpr FileKind inventoryFile{
     "inventories", ".inventory", {{'c', 'o', 'v', 'p', '-', 'i', 'n', 'v'}, 1}};
@@ -50,7 +53,7 @@ inline constexpr FileKind inventoryFile{
 inline constexpr FileKind killsFile{
     "kills", ".kills", {{'c', 'o', 'v', 'p', '-', 'k', 'i', 'l'}, 1}};
 
-inline constexpr std::array fileKinds{killsFile, proofsFile, inventoryFile,
+inline constexpr std::array fileKinds{killsFile, proofsFile, outlineFile, inventoryFile,
                                       runFile,   traceFile,  baseFile,
                                       imageFile, mapFile};
 

@@ -65,6 +65,12 @@ std::string durationText(uint64_t microseconds) {
   return fmt::format("{:.{}f} ms", time / 1e3, microseconds < 10000 ? 1 : 0);
 }
 
+std::string listText(ArrayRef<std::string> items, StringRef conjunction) {
+  return items.size() < 2 ? join(items, "")
+                          : fmt::format("{} {} {}", join(items.drop_back(), ", "),
+                                        conjunction, items.back());
+}
+
 std::string shortList(ArrayRef<std::string> items, size_t most) {
   std::string list = join(items.take_front(most), ", ");
   return items.size() <= most

@@ -25,6 +25,9 @@ std::string decimalOfMillionths(uint64_t millionths);
 /// "3 ms", "1.25 s".
 std::string durationText(uint64_t microseconds);
 
+/// "a, b and c".
+std::string listText(ArrayRef<std::string> items, StringRef conjunction = "and");
+
 /// "a, b, c and 4 more".
 std::string shortList(ArrayRef<std::string> items, size_t most = 3);
 

@@ -3,6 +3,7 @@
 #include "prove/ControlFlow.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
@@ -64,7 +65,8 @@ private:
 };
 
 ControlFlow::ControlFlow(Function &function)
-    : function(function), starts(prepare(function)), dominators(function),
+    : function(function), starts(prepare(function)), size(function.getInstructionCount()),
+      isReentered(any_of(instructions(function), ir::returnsTwice)), dominators(function),
       loops(dominators) {
   // Then no value is used outside the turn of the loop that made it.
   for (Loop *loop : loops)

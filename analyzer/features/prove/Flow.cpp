@@ -9,9 +9,8 @@ using namespace llvm;
 namespace covpath::prove {
 namespace {
 
-constexpr unsigned maxCallDepth = 6;
-/// A helper's own calls are followed until it has executed this much.
-constexpr uint64_t maxHelperWork = 400;
+/// A caller's loops get exact turns only until the machine has executed this much.
+constexpr uint64_t callerUnrollBudget = 3000;
 
 const Point *commonDominator(const Point *a, const Point *b) {
   while (a != b)
@@ -38,8 +37,21 @@ Term Exploration::guardBetween(const Point *top, const Point *point) {
 }
 
 Point *Flow::newPoint(const Point *dominator, Term guard, uint64_t share) {
-  return &exploration.points.emplace_back(dominator, guard, share,
-                                          dominator ? dominator->depth + 1 : 0);
+  Point &point = exploration.points.emplace_back(
+      dominator, guard, share, dominator ? dominator->depth + 1 : 0);
+  point.level = level;
+  return &point;
+}
+
+bool Flow::isWanted(const BasicBlock &block) const {
+  if (leg)
+    return !cfg.starts.contains(&block) || is_contained(leg->ends, &block);
+  return !isCaller() || exploration.chain[level].leadingBlocks.contains(&block);
+}
+
+void Flow::standAt(const Instruction &instruction) {
+  machine.memory.position.resize(exploration.chain.size() - level + callDepth);
+  machine.memory.position.back() = &instruction;
 }
 
 std::optional<State> Flow::arrive(const BasicBlock *block) {
@@ -47,8 +59,11 @@ std::optional<State> Flow::arrive(const BasicBlock *block) {
   if (edges.empty())
     return std::nullopt;
   const Point *top = edges.front().from;
-  for (const Edge &edge : edges)
+  const Lemma *known = edges.front().known;
+  for (const Edge &edge : edges) {
     top = commonDominator(top, edge.from);
+    known = commonLemmas(known, edge.known);
+  }
   SmallVector<Term> guards;
   SmallVector<MemoryId> memories;
   uint64_t share = 0;
@@ -63,7 +78,7 @@ std::optional<State> Flow::arrive(const BasicBlock *block) {
   if (any == Term::False)
     return std::nullopt;
   State state{newPoint(top, share == top->share ? Term::True : any, share),
-              machine.memory.merge(guards, memories)};
+              machine.memory.merge(guards, memories), {}, known};
   for (size_t index = 0; index < edges.front().phis.size(); ++index) {
     auto values =
         map_range(edges, [&](const Edge &edge) { return edge.phis[index]; });
@@ -80,9 +95,13 @@ SmallVector<Datum, 2> Flow::arbitraryPhis(const BasicBlock &block) {
   return phis;
 }
 
-std::optional<State> Flow::runFunction(MemoryId memory, NodeVisitor onNode) {
-  visitor = onNode;
-  runBody(nullptr, {newPoint(nullptr, Term::True, 0), memory});
+std::optional<State> Flow::runFunction(State start) {
+  start.point = newPoint(start.point, Term::True, exploration.random());
+  if (level == 0 && callDepth == 0 && exploration.entryVisitor) {
+    exploration.entryVisitor(start, frame);
+    return std::nullopt;
+  }
+  runBody(nullptr, start);
   return arrive(nullptr);
 }
 
@@ -102,8 +121,11 @@ void Flow::runLoop(const Loop &loop, State state) {
   const BasicBlock *header = loop.getHeader();
   SmallVector<Datum, 2> entry = state.phis;
   ++exploration.loopCount;
+  uint64_t until = level == 0
+                       ? exploration.unrollUntil
+                       : std::min(exploration.unrollUntil, callerUnrollBudget);
   for (unsigned turn = 0;
-       machine.executed < exploration.unrollUntil &&
+       machine.executed < until &&
        (turn == 0 || endsSoon(loop, cfg, frame, terms, turn));
        ++turn) {
     exploration.hasUnrolled |= turn > 0;
@@ -113,8 +135,11 @@ void Flow::runLoop(const Loop &loop, State state) {
       return;
     state = std::move(*next);
   }
-  State start{state.point, machine.afterTurns(loop, frame, state.memory),
-              arbitraryPhis(*header)};
+  standAt(header->front());
+  State start{state.point,
+              afterTurns(loop, frame, state.memory, machine, exploration.calls,
+                         exploration.loopEffects.emplace_back()),
+              arbitraryPhis(*header), state.known};
   if (exploration.unrollUntil == 0) {
     start.point = newPoint(state.point, Term::True, state.point->share);
     runBody(&loop, start);
@@ -131,11 +156,11 @@ void Flow::runLoop(const Loop &loop, State state) {
 
 void Flow::runBlock(const BasicBlock &block, const State &state) {
   state.point->block = &block;
-  if (visitor && cfg.starts.contains(&block))
-    visitor(block, state);
+  if (level == 0 && callDepth == 0 && !leg && cfg.starts.contains(&block))
+    exploration.visitor(block, state, frame);
   for (auto [phi, datum] : zip(block.phis(), state.phis))
     frame.values[&phi] = datum;
-  Edge onward{state.point, Term::True, state.point->share, state.memory};
+  Edge onward{state.point, Term::True, state.point->share, state.memory, state.known};
   // A cycle with several entries is reached from its dominator, in any state,
   // even if a call in this block never returns.
   for (const BasicBlock *target :
@@ -148,7 +173,12 @@ void Flow::runBlock(const BasicBlock &block, const State &state) {
   for (const Instruction &instruction :
        make_range(block.getFirstNonPHIIt(), block.end())) {
     const auto *invoke = dyn_cast<InvokeInst>(&instruction);
-    if (invoke && !leg && cfg.leadsOn(*invoke->getUnwindDest())) {
+    standAt(instruction);
+    if (isCaller() && exploration.chain[level].calls.contains(&instruction))
+      descend(cast<CallBase>(instruction), onward);
+    if (invoke && !leg &&
+        (isCaller() ? isWanted(*invoke->getUnwindDest())
+                    : cfg.leadsOn(*invoke->getUnwindDest()))) {
       Edge unwinding = branchOff(onward);
       unwinding.memory = machine.memory.clobber(unwinding.memory);
       send(block, *invoke->getUnwindDest(), std::move(unwinding));
@@ -159,40 +189,31 @@ void Flow::runBlock(const BasicBlock &block, const State &state) {
 }
 
 void Flow::runInstruction(const Instruction &instruction, Edge &onward) {
-  const auto *call = dyn_cast<CallBase>(&instruction);
-  if (callDepth == 0)
-    exploration.followUntil = machine.executed + maxHelperWork;
-  const ControlFlow *helper = call && callDepth < maxCallDepth &&
-                                      machine.executed < exploration.followUntil
-                                  ? machine.program.helperOf(*call)
-                                  : nullptr;
-  if (!helper) {
-    machine.execute(instruction, frame, onward.memory);
+  if (const CallBase *call = asFunctionCall(instruction))
+    return runCall(*call, onward);
+  if (std::optional<Datum> classes = exploration.calls.library.readClasses(
+          instruction, frame, onward.memory)) {
+    frame.values[&instruction] = *classes;
     return;
   }
-  Frame inner;
-  for (auto [parameter, argument] : zip(helper->function.args(), call->args()))
-    inner.values[&parameter] = machine.valueOf(*argument, frame);
-  std::optional<State> end = Flow(exploration, *helper, inner, callDepth + 1)
-                                 .runFunction(onward.memory);
-  Term returns =
-      end ? exploration.guardBetween(nullptr, end->point) : Term::False;
-  if (returns != Term::True) {
-    onward.condition = terms.both(onward.condition, returns);
-    onward.share = exploration.random();
+  machine.execute(instruction, frame, onward.memory);
+  if (std::optional<Term> pointer = machine.dereferencedBy(instruction, frame)) {
+    const Instruction &shown =
+        *machine.memory.position[exploration.chain.size() - 1 - level];
+    onward.known = machine.lemmas.extend(
+        onward.known,
+        {*pointer,
+         terms.negate(terms.apply(logic::Op::Equal, *pointer, 0)),
+         {format::Cause::Dereference, relativeLine(shown), 0,
+          exploration.chain[level].caller}});
   }
-  if (end)
-    onward.memory = end->memory;
-  if (!call->use_empty())
-    frame.values[call] =
-        end ? end->phis.front() : machine.arbitrary(*call->getType());
 }
 
 /// A way that may or may not be taken in the place of `onward`.
 Flow::Edge Flow::branchOff(Edge &onward) {
   Term isTaken = terms.variable(1);
   Edge edge{onward.from, terms.both(onward.condition, isTaken),
-            exploration.random(), onward.memory};
+            exploration.random(), onward.memory, onward.known};
   onward.condition = terms.both(onward.condition, terms.negate(isTaken));
   onward.share -= edge.share;
   return edge;
@@ -208,16 +229,14 @@ void Flow::leave(const BasicBlock &block, Edge onward) {
   bool takesAll = true;
   auto ways =
       machine.waysOn(*block.getTerminator(), frame, [&](const BasicBlock &to) {
-        bool isWanted =
-            !leg || !cfg.starts.contains(&to) || is_contained(leg->ends, &to);
-        takesAll &= isWanted;
-        return isWanted;
+        takesAll &= isWanted(to);
+        return isWanted(to);
       });
   for (const Machine::Way &way : ways) {
     Edge edge{onward.from, terms.both(onward.condition, way.condition),
               takesAll && &way == &ways.back() ? onward.share
                                                : exploration.random(),
-              onward.memory};
+              onward.memory, onward.known};
     onward.share -= edge.share;
     send(block, *way.to, std::move(edge));
   }

@@ -3,10 +3,13 @@
 // The result has no cycles. A loop runs for some exact turns, perhaps none, and
 // then for one that starts in any state and stands for each later turn. So for
 // any moment of any real run, some assignment follows the blocks to that state.
+//
+// The flow can also start in a caller. At each call that leads down the chain it
+// then branches off into the callee, and never returns from there.
 
 #pragma once
 
-#include "prove/Machine.h"
+#include "prove/Calls.h"
 
 #include <random>
 
@@ -25,6 +28,7 @@ struct Point {
   /// The last answer of `guardBetween` for this point, and its top.
   mutable std::optional<std::pair<const Point *, Term>> lastGuard;
   bool isInvariant = false; ///< The guard is what holds on a loop's every turn.
+  uint8_t level = 0;        ///< Its function's index in the chain.
 };
 
 /// The state at the start of a block.
@@ -32,6 +36,7 @@ struct State {
   Point *point;
   MemoryId memory;
   SmallVector<Datum, 2> phis;
+  const Lemma *known = nullptr; ///< What the code on the way has shown.
 };
 
 /// A loop's turn that stands for all later ones.
@@ -45,17 +50,45 @@ struct GeneralTurn {
   std::vector<SmallVector<Term, 2>> bounds;
 };
 
-/// What the flows of one function and of its helpers share.
+/// A function of the chain.
+struct Level {
+  SymbolId symbol;
+  const ControlFlow *cfg;
+  uint64_t caller = 0; ///< As in a cause.
+  /// Its calls of the level below, and the blocks that lead to one.
+  llvm::SetVector<const llvm::Instruction *> calls;
+  llvm::DenseSet<const llvm::BasicBlock *> leadingBlocks;
+  bool hasCalled = false; ///< The flow has got to one of them.
+};
+
+/// What the flows of one function, of its helpers and of its callers share.
 struct Exploration {
+  /// Sees each run of a node's first block, before its phis are set.
+  using NodeVisitor = function_ref<void(const llvm::BasicBlock &, const State &,
+                                        const Frame &)>;
+
   Machine machine;
   /// Loops get exact turns until the machine has executed this much.
   uint64_t unrollUntil;
   uint64_t followUntil = 0; ///< Likewise for the calls within one helper.
+  Calls calls{machine};
+  /// The function whose paths are asked about, and then its callers.
+  std::vector<Level> chain;
+  NodeVisitor visitor;
+  /// Sees each call of that function, with the arguments in the frame.
+  function_ref<void(const State &, const Frame &)> entryVisitor;
   size_t loopCount = 0;
   bool hasUnrolled = false; ///< Some loop has had more than one exact turn.
   std::deque<Point> points;
   std::deque<GeneralTurn> turns;
+  std::deque<Effects> loopEffects;
   std::mt19937_64 random;
+
+  /// Returns false if one of the functions cannot be read.
+  bool setChain(ArrayRef<SymbolId> functions);
+  /// Runs the outermost function of the chain. With `knowsArguments`, its
+  /// arguments are among those that its calls pass.
+  void run(bool knowsArguments);
 
   /// The conjunction of the guards from `point` up to `top`, without its own.
   Term guardBetween(const Point *top, const Point *point);
@@ -63,18 +96,17 @@ struct Exploration {
 
 class Flow {
 public:
-  /// Sees each run of a node's first block, before its phis are set.
-  using NodeVisitor =
-      function_ref<void(const llvm::BasicBlock &, const State &)>;
   using Arrivals = SmallVector<std::pair<const llvm::BasicBlock *, State>, 1>;
 
   Flow(Exploration &exploration, const ControlFlow &cfg, Frame &frame,
-       unsigned callDepth = 0)
+       unsigned level = 0, unsigned callDepth = 0)
       : exploration(exploration), machine(exploration.machine),
-        terms(machine.terms), cfg(cfg), frame(frame), callDepth(callDepth) {}
+        terms(machine.terms), cfg(cfg), frame(frame), level(level),
+        callDepth(callDepth) {}
 
   /// Returns the state in which the function returns, with the result as a phi.
-  std::optional<State> runFunction(MemoryId memory, NodeVisitor visitor = {});
+  /// The guards count from the point of `start`, which may be null.
+  std::optional<State> runFunction(State start);
 
   /// Runs from the start of one node to that of the next, exactly and along any
   /// edge. The guards of the results count from `state`. Fails on control flow
@@ -88,9 +120,21 @@ private:
     Term condition;
     uint64_t share;
     MemoryId memory;
+    const Lemma *known;
     SmallVector<Datum, 2> phis;
   };
 
+  /// Of a call, if it returns.
+  struct Outcome {
+    Term returns = Term::True;
+    MemoryId memory;
+    const Lemma *known;
+    Datum result{};
+  };
+
+  bool isCaller() const { return level != 0 && callDepth == 0; }
+  bool isWanted(const llvm::BasicBlock &block) const;
+  void standAt(const llvm::Instruction &instruction);
   Point *newPoint(const Point *dominator, Term guard, uint64_t share);
   std::optional<State> arrive(const llvm::BasicBlock *block);
   SmallVector<Datum, 2> arbitraryPhis(const llvm::BasicBlock &block);
@@ -98,6 +142,13 @@ private:
   void runLoop(const llvm::Loop &loop, State state);
   void runBlock(const llvm::BasicBlock &block, const State &state);
   void runInstruction(const llvm::Instruction &instruction, Edge &onward);
+  void runCall(const llvm::CallBase &call, Edge &onward);
+  Outcome runCallee(const llvm::CallBase &call, const Calls::Callee &callee,
+                    const Edge &onward);
+  Outcome follow(const llvm::CallBase &call, const ControlFlow &helper,
+                 const Edge &onward);
+  void descend(const llvm::CallBase &call, const Edge &onward);
+  Frame frameFor(const llvm::CallBase &call, const llvm::Function &callee);
   void leave(const llvm::BasicBlock &block, Edge onward);
   Edge branchOff(Edge &onward);
   void send(const llvm::BasicBlock &from, const llvm::BasicBlock &to,
@@ -108,8 +159,8 @@ private:
   logic::Terms &terms;
   const ControlFlow &cfg;
   Frame &frame;
-  unsigned callDepth;
-  NodeVisitor visitor;
+  unsigned level;     ///< In the chain; a helper has that of its caller.
+  unsigned callDepth; ///< 0 for a function of the chain.
   const Leg *leg = nullptr;
   /// By target. Null stands for the return.
   llvm::DenseMap<const llvm::BasicBlock *, std::vector<Edge>> pending;

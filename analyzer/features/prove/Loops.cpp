@@ -1,6 +1,8 @@
-// Guesses about loops.
+// What a loop can change, and guesses about its turns.
 
 #include "prove/Loops.h"
+
+#include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
 
@@ -41,6 +43,28 @@ void addAssignedConstants(const PHINode &phi, const Loop &loop,
              inner && loop.contains(inner))
       addAssignedConstants(*inner, loop, seen, add);
   }
+}
+
+/// The place that a pointer leads to on any turn.
+Place placeInLoop(const Value &pointer, outline::Extent extent, const Loop &loop,
+                  const Frame &frame, Machine &machine) {
+  logic::Terms &terms = machine.terms;
+  APInt offset(64, extent.offset);
+  const Value *base = widthOf(*pointer.getType()) == 0
+                          ? &pointer
+                          : pointer.stripAndAccumulateConstantOffsets(
+                                machine.program.layout(), offset, true);
+  if (loop.isLoopInvariant(base))
+    return machine.memory.placeOf(terms.apply(logic::Op::Add,
+                                              machine.valueOf(*base, frame).bits,
+                                              offset.getZExtValue()),
+                                  extent.size);
+  base = getUnderlyingObject(&pointer, 0);
+  Place place{terms.variable(64), 0, 0, nullptr};
+  if (loop.isLoopInvariant(base))
+    place.object =
+        machine.memory.placeOf(machine.valueOf(*base, frame).bits, 0).object;
+  return place;
 }
 
 } // namespace
@@ -91,6 +115,46 @@ std::vector<SmallVector<Term, 2>> boundsOf(const Loop &loop, const Frame &frame,
     addAssignedConstants(phi, loop, seen, add);
   }
   return all;
+}
+
+MemoryId afterTurns(const Loop &loop, const Frame &frame, MemoryId version,
+                    Machine &machine, Calls &calls, Effects &effects) {
+  std::vector<Place> places;
+  auto addPlace = [&](const Value &pointer, outline::Extent extent) -> Place & {
+    return places.emplace_back(placeInLoop(pointer, extent, loop, frame, machine));
+  };
+  auto addCall = [&](const CallBase &call, const Effects &own) {
+    effects.add(own);
+    forEachWrittenArgument(
+        own, call.arg_size(), [&](uint32_t index, outline::Extent extent) {
+          if (call.getArgOperand(index)->getType()->isPointerTy())
+            addPlace(*call.getArgOperand(index), extent);
+        });
+  };
+  for (const BasicBlock *block : loop.blocks()) {
+    for (const Instruction &step : *block) {
+      if (ir::returnsTwice(step))
+        return machine.memory.unknown();
+      effects.setsErrno |= mayCallLibm(step);
+      if (const CallBase *call = asFunctionCall(step)) {
+        for (const Calls::Callee &callee : calls.calleesOf(*call))
+          addCall(*call, calls.effectsOf(*call, callee));
+      } else if (doesAnything(step)) {
+        effects.reach = Effects::Anything;
+      } else if (const auto *store = dyn_cast<StoreInst>(&step)) {
+        const Value &value = *store->getValueOperand();
+        Place &place = addPlace(*store->getPointerOperand(),
+                                {0, 0, machine.sizeOf(value.getType())});
+        place.mayGetPoison = machine.program.mayBePoison(value);
+        place.tag = store->getMetadata(LLVMContext::MD_tbaa);
+      } else if (const auto *fill = dyn_cast<MemIntrinsic>(&step)) {
+        addPlace(*fill->getRawDest(), {}).mayGetPoison =
+            isa<MemTransferInst>(fill);
+      }
+    }
+  }
+  return machine.memory.clobber(
+      machine.memory.scramble(version, std::move(places)), effects);
 }
 
 } // namespace covpath::prove

@@ -1,8 +1,8 @@
-// Guesses about loops. A wrong guess costs time or proofs, and never soundness.
+// What a loop can change, and guesses about its turns. A wrong guess costs time or proofs, and never soundness.
 
 #pragma once
 
-#include "prove/Machine.h"
+#include "prove/Calls.h"
 
 namespace covpath::prove {
 
@@ -14,5 +14,10 @@ bool endsSoon(const llvm::Loop &loop, const ControlFlow &cfg,
 /// far as `frame` knows that.
 std::vector<SmallVector<Term, 2>>
 boundsOf(const llvm::Loop &loop, const Frame &frame, Machine &machine);
+
+/// Memory after any number of turns. `effects` must outlive the model, and gets
+/// those of the loop's calls.
+MemoryId afterTurns(const llvm::Loop &loop, const Frame &frame, MemoryId version,
+                    Machine &machine, Calls &calls, Effects &effects);
 
 } // namespace covpath::prove

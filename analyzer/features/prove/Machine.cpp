@@ -3,7 +3,6 @@
 #include "prove/Machine.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -19,7 +18,15 @@ const Datum *Frame::find(const Value &value) const {
   return outer ? outer->find(value) : nullptr;
 }
 
+Machine::Machine(Program &program, const Knowledge &knowledge,
+                 logic::Terms &terms)
+    : program(program), knowledge(knowledge), terms(terms),
+      memory(terms,
+             [this](const Constant &constant) { return valueOf(constant, {}); }),
+      lemmas(terms) {}
+
 Frame Machine::enter(const Function &function) {
+  startsProgram = knowledge.startsProgram(*program.symbolOf(function));
   mayChangeThread = ir::isCoroutine(function);
   Frame frame;
   for (const Argument &argument : function.args())
@@ -44,7 +51,6 @@ Term Machine::newObject(Object object, bool mayBeNull) {
   return address;
 }
 
-/// One use of a value.
 Term Machine::settle(Datum datum) {
   if (datum.poison == Term::False)
     return datum.bits;
@@ -54,6 +60,34 @@ Term Machine::settle(Datum datum) {
 
 uint64_t Machine::sizeOf(Type *type) const {
   return program.layout().getTypeStoreSize(type).getFixedValue();
+}
+
+/// All names of one definition give one address.
+Datum Machine::globalOf(const GlobalValue &global) {
+  std::optional<SymbolId> use = program.symbolOf(global);
+  std::optional<SymbolId> symbol =
+      use ? knowledge.linkage[*use].definition : std::nullopt;
+  if (auto known = symbol ? globals.find(*symbol) : globals.end();
+      known != globals.end())
+    return known->second;
+  Object object{Object::Function, nullptr, dyn_cast<GlobalVariable>(&global),
+                symbol};
+  if (object.global) {
+    object.kind = Object::Global;
+    if (const auto *definition = dyn_cast_or_null<GlobalVariable>(
+            symbol ? program.bitcodeOf(*symbol) : nullptr))
+      object.global = definition;
+    // Each module has a symbol of its own for a template's variable.
+    if (!object.global->isStrongDefinitionForLinker())
+      object.symbol.reset();
+  }
+  if (object.global && object.symbol && knowledge.values.isClosed(*symbol)) {
+    object.isPrivate = true;
+    object.isSetFromOutside = knowledge.isSetFromOutside(*symbol);
+    object.isPristine = startsProgram && !object.isSetFromOutside;
+  }
+  Datum address{newObject(object, !symbol && global.hasExternalWeakLinkage())};
+  return symbol ? globals[*symbol] = address : address;
 }
 
 Datum Machine::constantOf(const Constant &constant) {
@@ -68,8 +102,10 @@ Datum Machine::constantOf(const Constant &constant) {
     return {terms.constant(width,
                            number->getValue().bitcastToAPInt().getZExtValue())};
   if (isa<GlobalVariable, Function>(constant))
-    return {newObject({Object::Global, dyn_cast<GlobalVariable>(&constant)},
-                      cast<GlobalValue>(constant).hasExternalWeakLinkage())};
+    return globalOf(cast<GlobalValue>(constant));
+  if (const auto *number = dyn_cast<PtrToIntOperator>(&constant);
+      number && width == 64)
+    return valueOf(*number->getPointerOperand(), {});
   if (const auto *step = dyn_cast<GEPOperator>(&constant))
     return address(*step, {});
   return arbitrary(*constant.getType());
@@ -132,7 +168,15 @@ Datum Machine::load(const LoadInst &load, const Frame &frame,
                                sizeOf(load.getType()));
   if (const Constant *constant = memory.constantAt(place, *load.getType()))
     return valueOf(*constant, frame);
+  place.tag = load.getMetadata(LLVMContext::MD_tbaa);
   Datum datum = memory.load(version, place);
+  auto [base, extent] =
+      splitAddress(*load.getPointerOperand(), place.size, program.layout());
+  if (isa<GlobalVariable>(base) && place.object && place.object->symbol &&
+      load.getType()->isIntOrPtrTy())
+    for (const auto &[at, content] : memory.unknowns)
+      if (at.root == place.root && at.offset == place.offset)
+        lemmas.addContent(content, knowledge, *place.object->symbol, extent);
   return {terms.resize(datum.bits, width), datum.poison};
 }
 
@@ -183,11 +227,16 @@ MemoryId Machine::write(const Instruction &instruction, const Frame &frame,
   };
   if (ir::returnsTwice(instruction))
     return memory.unknown();
-  if (program.mayClobber(instruction))
+  if (doesAnything(instruction))
     return memory.clobber(version);
+  if (mayCallLibm(instruction)) {
+    static const Effects setsErrno{.setsErrno = true};
+    return memory.clobber(version, setsErrno);
+  }
   if (const auto *store = dyn_cast<StoreInst>(&instruction)) {
     Type *type = store->getValueOperand()->getType();
     Place place = placeOf(store->getPointerOperand(), sizeOf(type));
+    place.tag = store->getMetadata(LLVMContext::MD_tbaa);
     if (widthOf(*type) == 0)
       return memory.scramble(version, {place});
     Datum datum = valueOf(*store->getValueOperand(), frame);
@@ -220,13 +269,17 @@ void Machine::execute(const Instruction &instruction, Frame &frame,
   ++executed;
   if (!instruction.use_empty() || isa<AllocaInst>(instruction)) {
     Datum datum{};
-    if (const auto *local = dyn_cast<AllocaInst>(&instruction))
-      datum.bits = newObject(
-          {neverEscapes(*local) ? Object::PrivateLocal : Object::Local}, false);
-    else if (const auto *read = dyn_cast<LoadInst>(&instruction))
+    if (const auto *local = dyn_cast<AllocaInst>(&instruction)) {
+      const Escapes &escapes = program.escapesOf(*local);
+      datum.bits = newObject({.kind = Object::Local,
+                              .escapes = &escapes,
+                              .isPrivate = escapes.never()},
+                             /*mayBeNull=*/false);
+    } else if (const auto *read = dyn_cast<LoadInst>(&instruction)) {
       datum = load(*read, frame, version);
-    else
+    } else {
       datum = compute(instruction, frame);
+    }
     frame.values[&instruction] = datum;
   }
   version = write(instruction, frame, version);
@@ -278,46 +331,18 @@ Machine::waysOn(const Instruction &terminator, const Frame &frame,
   return ways;
 }
 
-MemoryId Machine::afterTurns(const Loop &loop, const Frame &frame,
-                             MemoryId version) {
-  std::vector<Place> places;
-  auto addPlace = [&](const Value *pointer, uint64_t size, bool mayGetPoison) {
-    APInt offset(64, 0);
-    const Value *base = widthOf(*pointer->getType()) == 0
-                            ? pointer
-                            : pointer->stripAndAccumulateConstantOffsets(
-                                  program.layout(), offset, true);
-    if (!loop.isLoopInvariant(base)) {
-      base = getUnderlyingObject(pointer, 0);
-      Place place{terms.variable(64), 0, 0, nullptr};
-      if (loop.isLoopInvariant(base))
-        place.object = memory.placeOf(valueOf(*base, frame).bits, 0).object;
-      places.push_back(place);
-      return;
-    }
-    places.push_back(memory.placeOf(
-        terms.apply(Op::Add, valueOf(*base, frame).bits, offset.getZExtValue()),
-        size));
-    places.back().mayGetPoison = mayGetPoison;
-  };
-  bool clobbers = false;
-  for (const BasicBlock *block : loop.blocks()) {
-    for (const Instruction &instruction : *block) {
-      if (ir::returnsTwice(instruction))
-        return memory.unknown();
-      if (program.mayClobber(instruction))
-        clobbers = true;
-      else if (const auto *store = dyn_cast<StoreInst>(&instruction))
-        addPlace(store->getPointerOperand(),
-                 sizeOf(store->getValueOperand()->getType()),
-                 program.mayBePoison(*store->getValueOperand()));
-      else if (const auto *fill = dyn_cast<MemIntrinsic>(&instruction))
-        addPlace(fill->getRawDest(), 0, isa<MemTransferInst>(fill));
-    }
-  }
-  if (clobbers)
-    return memory.clobber(memory.scramble(version, std::move(places)));
-  return memory.scramble(version, std::move(places));
+std::optional<Term> Machine::dereferencedBy(const Instruction &instruction,
+                                            const Frame &frame) {
+  const Value *pointer = getLoadStorePointerOperand(&instruction);
+  if (!pointer || instruction.isVolatile() || widthOf(*pointer->getType()) == 0 ||
+      instruction.getFunction()->nullPointerIsDefined())
+    return std::nullopt;
+  Datum base = valueOf(*pointer->stripInBoundsOffsets(), frame);
+  const Object *object = memory.placeOf(base.bits, 0).object;
+  if (base.poison != Term::False || terms[base.bits].isConstant() ||
+      (object && object->kind != Object::Argument && object->kind != Object::Heap))
+    return std::nullopt;
+  return base.bits;
 }
 
 } // namespace covpath::prove

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "prove/Lemmas.h"
 #include "prove/Memory.h"
 #include "prove/Program.h"
 
@@ -26,20 +27,26 @@ public:
     Term condition;
   };
 
-  Machine(Program &program, logic::Terms &terms)
-      : program(program), terms(terms), memory(terms) {}
+  Machine(Program &program, const Knowledge &knowledge, logic::Terms &terms);
 
   Program &program;
+  const Knowledge &knowledge;
   logic::Terms &terms;
   Memory memory;
+  Lemmas lemmas;
+  /// A coroutine's thread-local variables can move while it runs.
+  bool mayChangeThread = false;
   uint64_t executed = 0; ///< Instructions.
 
   /// A frame in which the arguments have any values.
   Frame enter(const llvm::Function &function);
+  Term newObject(Object object, bool mayBeNull);
+  /// One use of a value.
+  Term settle(Datum datum);
   Datum valueOf(const llvm::Value &value, const Frame &frame);
   Datum arbitrary(const llvm::Type &type, bool mayBePoison = false);
 
-  /// It does not follow a call into its callee.
+  /// For anything but a call of a function.
   void execute(const llvm::Instruction &instruction, Frame &frame,
                MemoryId &version);
 
@@ -48,23 +55,24 @@ public:
   waysOn(const llvm::Instruction &terminator, const Frame &frame,
          function_ref<bool(const llvm::BasicBlock &)> isWanted);
 
-  /// Memory after any number of turns of the loop.
-  MemoryId afterTurns(const llvm::Loop &loop, const Frame &frame,
-                      MemoryId version);
+  /// The base of the pointer that the instruction reads or writes through, unless
+  /// that is plainly not null.
+  std::optional<Term> dereferencedBy(const llvm::Instruction &instruction,
+                                     const Frame &frame);
+  uint64_t sizeOf(llvm::Type *type) const;
 
 private:
   Datum constantOf(const llvm::Constant &constant);
-  Term newObject(Object object, bool mayBeNull);
-  Term settle(Datum datum);
+  Datum globalOf(const llvm::GlobalValue &global);
   Datum address(const llvm::GEPOperator &step, const Frame &frame);
   Datum compute(const llvm::Instruction &instruction, const Frame &frame);
   Datum part(Datum whole, unsigned index, const llvm::Type &type);
   Datum load(const llvm::LoadInst &load, const Frame &frame, MemoryId version);
   MemoryId write(const llvm::Instruction &instruction, const Frame &frame,
                  MemoryId version);
-  uint64_t sizeOf(llvm::Type *type) const;
 
-  bool mayChangeThread = false;
+  bool startsProgram = false;
+  llvm::DenseMap<SymbolId, Datum> globals;
   llvm::DenseMap<const llvm::Constant *, Datum> constants;
   llvm::DenseMap<std::tuple<Term, unsigned, const llvm::Type *>, Term> parts;
 };

@@ -2,10 +2,11 @@
 
 #include "prove/Memory.h"
 
-#include "prove/Program.h"
+#include "prove/Trust.h"
 
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using covpath::logic::Op;
@@ -21,30 +22,71 @@ constexpr unsigned maxGuesses = 2;
 constexpr uint64_t maxEntries = 1024, maxChanges = 32;
 
 bool isPrivate(const Place &place) {
-  return place.object && place.object->kind == Object::PrivateLocal;
+  return place.object && place.object->isPrivate;
 }
 
 bool isLocal(const Place &place) {
-  return place.object && place.object->kind <= Object::Local;
+  return place.object && place.object->kind == Object::Local;
+}
+
+/// The optimiser may keep such a place in a register, and know it to be unset.
+bool isPrivateLocal(const Place &place) {
+  return isLocal(place) && isPrivate(place);
+}
+
+/// Two declarations may name one variable, and the linker's names for a section
+/// point into all that it holds.
+bool mayBeOneVariable(const GlobalVariable &a, const GlobalVariable &b) {
+  auto hasOneName = [](const GlobalVariable &global) {
+    return isFinal(global) && !global.hasSection();
+  };
+  if (a.getParent() == b.getParent())
+    return !hasOneName(a) && !hasOneName(b);
+  return !hasOneName(a) || !hasOneName(b) || a.getName() == b.getName();
 }
 
 bool mayOverlap(const Place &a, const Place &b) {
   if (a.root == b.root)
     return a.size == 0 || b.size == 0 || b.offset - a.offset < a.size ||
            a.offset - b.offset < b.size;
-  if (!a.object || !b.object)
-    return !isPrivate(a) && !isPrivate(b);
-  if (a.object == b.object)
+  if (a.object && a.object == b.object)
     return true;
-  if (isLocal(a) || isLocal(b))
+  if (isPrivate(a) || isPrivate(b) || haveDistinctTypes(a.tag, b.tag))
     return false;
-  // Two declarations may name one variable, and the linker's names for a
-  // section point into all that it holds.
-  auto hasOneName = [](const GlobalVariable &global) {
-    return isFinal(global) && !global.hasSection();
-  };
+  if (!a.object || !b.object)
+    return true;
+  if (std::min(a.object->kind, b.object->kind) <= Object::Heap)
+    return false;
   return !a.object->global || !b.object->global ||
-         (!hasOneName(*a.object->global) && !hasOneName(*b.object->global));
+         mayBeOneVariable(*a.object->global, *b.object->global);
+}
+
+/// Whether the place is in a local whose address no other code has yet.
+bool isHiddenAt(const Place &place, ArrayRef<const Instruction *> position) {
+  const Escapes *escapes = place.object ? place.object->escapes : nullptr;
+  auto isOfOwner = [&](const Instruction *step) {
+    return step->getFunction() == &escapes->function;
+  };
+  return escapes && any_of(position, isOfOwner) &&
+         none_of(position, [&](const Instruction *step) {
+           return isOfOwner(step) && escapes->by(*step);
+         });
+}
+
+bool isReachedBy(const Effects &effects, const Place &place) {
+  const Object *object = place.object;
+  if (object && object->kind <= Object::Heap)
+    return !object->isPrivate && effects.reach >= Effects::Escaped;
+  if (object && object->symbol && effects.sets(*object->symbol))
+    return true;
+  if (isPrivate(place))
+    return effects.reach >=
+           (object->isSetFromOutside ? Effects::Callbacks : Effects::Anything);
+  if (effects.reach >= Effects::Escaped)
+    return true;
+  bool mayBeErrno = place.size == sizeof(int) && place.offset == 0;
+  return !(object && object->symbol) &&
+         (effects.setsOpenVariable || (effects.setsErrno && mayBeErrno));
 }
 
 const GlobalVariable *constantGlobalOf(const Place &place) {
@@ -53,6 +95,17 @@ const GlobalVariable *constantGlobalOf(const Place &place) {
                  !global->hasSection() && isFinal(*global)
              ? global
              : nullptr;
+}
+
+/// Of a global. Null if that is not known.
+const Constant *initialValueAt(const Place &place, Type &type) {
+  const GlobalVariable &global = *place.object->global;
+  if (place.root != place.object->address)
+    return nullptr;
+  const Constant *value = ConstantFoldLoadFromConst(
+      const_cast<Constant *>(global.getInitializer()), &type,
+      APInt(64, place.offset), global.getParent()->getDataLayout());
+  return isa_and_nonnull<UndefValue>(value) ? nullptr : value;
 }
 
 bool liesWithin(const Place &part, const Place &whole) {
@@ -71,7 +124,27 @@ Datum choose(logic::Terms &terms, ArrayRef<Term> guards,
   return result;
 }
 
-Memory::Memory(logic::Terms &terms) : terms(terms) { unknown(); }
+Memory::Memory(logic::Terms &terms, ConstantReader valueOf)
+    : terms(terms), valueOf(std::move(valueOf)) {
+  unknown();
+}
+
+MemoryId Memory::add(Version version) {
+  version.position = position;
+  return versions.add(std::move(version));
+}
+
+MemoryId Memory::clobber(MemoryId version, const Effects &effects) {
+  if (effects.reach == Effects::Listed && !effects.setsErrno &&
+      effects.variables.empty())
+    return version;
+  return add({.kind = Version::Clobber, .previous = version, .effects = &effects});
+}
+
+MemoryId Memory::clobber(MemoryId version) {
+  static const Effects anything{Effects::Anything};
+  return clobber(version, anything);
+}
 
 void Memory::addObject(Term address, Object object) {
   object.address = address;
@@ -118,40 +191,35 @@ MemoryId Memory::merge(ArrayRef<Term> guards, ArrayRef<MemoryId> merged) {
 
 Datum Memory::arbitrary(const Place &place, bool mayBePoison) {
   Term bits = terms.variable(8 * place.size);
+  unknowns.emplace_back(place, bits);
   mayBePoison |= poisonedPlaces.contains({place.root, place.offset});
   return {bits, mayBePoison ? terms.variable(1) : Term::False};
 }
 
 const Constant *Memory::constantAt(const Place &place, Type &type) const {
-  const GlobalVariable *global = constantGlobalOf(place);
-  if (!global || place.root != place.object->address)
-    return nullptr;
-  return ConstantFoldLoadFromConst(
-      const_cast<Constant *>(global->getInitializer()), &type,
-      APInt(64, place.offset), global->getParent()->getDataLayout());
+  return constantGlobalOf(place) ? initialValueAt(place, type) : nullptr;
 }
 
-/// An entry of a constant global, at an index that is not known.
+/// An entry of a global's initial value, at an index that is not known.
 Datum Memory::readTable(const Place &place) {
   const GlobalVariable &global = *place.object->global;
   const DataLayout &layout = global.getParent()->getDataLayout();
   uint64_t count = layout.getTypeAllocSize(global.getValueType()) / place.size;
-  Term other = find(MemoryId::Initial, place).bits;
+  Term other = arbitrary(place, false).bits;
   if (count > maxEntries || !isPowerOf2_64(place.size))
     return {other};
   Type &type = *Type::getIntNTy(global.getContext(), 8 * place.size);
   Term offset = terms.apply(
       Op::Add, terms.without(place.root, place.object->address), place.offset);
   Term value = other, last = other;
-  for (uint64_t index = count, changes = 0; index-- > 0;) {
-    const auto *entry = dyn_cast_or_null<ConstantInt>(constantAt(
+  for (uint64_t index = count, changeCount = 0; index-- > 0;) {
+    const Constant *entry = initialValueAt(
         {place.object->address, index * place.size, place.size, place.object},
-        type));
-    Term next =
-        entry ? terms.constant(8 * place.size, entry->getZExtValue()) : other;
+        type);
+    Term next = entry ? valueOf(*entry).bits : other;
     if (std::exchange(last, next) == next)
       continue;
-    if (++changes > maxChanges)
+    if (++changeCount > maxChanges)
       return {other};
     value = terms.ite(terms.apply(Op::ULess, offset, (index + 1) * place.size),
                       next, value);
@@ -162,12 +230,15 @@ Datum Memory::readTable(const Place &place) {
 }
 
 std::optional<Datum> Memory::readConstant(const Place &place) {
-  const GlobalVariable *global = constantGlobalOf(place);
-  if (!global)
-    return std::nullopt;
-  if (const auto *value = dyn_cast_or_null<ConstantInt>(constantAt(
-          place, *Type::getIntNTy(global->getContext(), 8 * place.size))))
-    return Datum{terms.constant(8 * place.size, value->getZExtValue())};
+  return constantGlobalOf(place) ? std::optional(readInitialValue(place))
+                                 : std::nullopt;
+}
+
+Datum Memory::readInitialValue(const Place &place) {
+  if (const Constant *value = initialValueAt(
+          place, *Type::getIntNTy(place.object->global->getContext(),
+                                  8 * place.size)))
+    return valueOf(*value);
   auto [entry, isNew] =
       tableLoads.try_emplace({place.root, place.offset, place.size});
   if (isNew)
@@ -178,16 +249,17 @@ std::optional<Datum> Memory::readConstant(const Place &place) {
 Datum Memory::load(MemoryId version, const Place &place) {
   stepsLeft = maxSteps;
   guessesLeft = maxGuesses;
+  unknowns.clear();
   std::optional<Datum> constant = readConstant(place);
   return constant ? *constant : find(version, place);
 }
 
 Datum Memory::find(MemoryId version, const Place &place) {
-  std::tuple key{version, place.root, place.offset, place.size};
+  std::tuple key{version, place.root, place.offset, place.size, place.tag};
   if (auto known = loads.find(key); known != loads.end())
     return known->second;
-  Datum datum = stepsLeft == 0 ? arbitrary(place, isPrivate(place))
-                               : resolve(versions[version], place);
+  Datum datum = stepsLeft == 0 ? arbitrary(place, isPrivateLocal(place))
+                               : resolve(version, place);
   return loads[key] = datum;
 }
 
@@ -215,7 +287,7 @@ Datum Memory::readPast(const Version &store, const Place &place) {
   const Place &written = store.places[0];
   if (store.kind != Version::Store || !terms[store.datum.bits].isConstant() ||
       written.size != place.size || guessesLeft == 0) {
-    Datum datum = arbitrary(place, isPrivate(place));
+    Datum datum = arbitrary(place, isPrivateLocal(place));
     // A local may still be unset.
     if (isLocal(place))
       datum.poison =
@@ -231,48 +303,84 @@ Datum Memory::readPast(const Version &store, const Place &place) {
       terms.apply(Op::ULess, terms.apply(Op::Add, distance, place.size - 1),
                   2 * place.size - 1);
   Datum torn =
-      place.size == 1 ? store.datum : arbitrary(place, isPrivate(place));
+      place.size == 1 ? store.datum : arbitrary(place, isPrivateLocal(place));
   return choose(terms, {isSame, isNear},
                 {store.datum, torn, find(store.previous, place)});
 }
 
-Datum Memory::resolve(const Version &version, const Place &place) {
-  --stepsLeft;
-  auto overlaps = [&](const Place &written) {
-    return mayOverlap(written, place);
+bool Memory::mayChange(const Version &version, const Place &place) {
+  auto reaches = [&](const Place &written) {
+    return mayOverlap(written, place) &&
+           (written.object || !isHiddenAt(place, version.position));
   };
   switch (version.kind) {
   case Version::Unknown:
-    return arbitrary(place, isPrivate(place));
+  case Version::Merge:
+    return true;
   case Version::Clobber:
-    return isPrivate(place) ? find(version.previous, place)
-                            : arbitrary(place, false);
-  case Version::Merge: {
+    return isReachedBy(*version.effects, place) &&
+           !isHiddenAt(place, version.position);
+  case Version::Unset:
+    // Only a dangling pointer could reach the object by another way.
+    return place.object == version.places[0].object;
+  case Version::Scramble:
+    return any_of(version.places, reaches);
+  default:
+    return reaches(version.places[0]);
+  }
+}
+
+MemoryId Memory::lastChange(MemoryId version, const Place &place) {
+  if (constantGlobalOf(place))
+    return MemoryId::Initial;
+  if (auto known = changes.find({version, place.root}); known != changes.end())
+    return known->second;
+  const Version &latest = versions[version];
+  MemoryId last = version;
+  if (!mayChange(latest, place))
+    last = lastChange(latest.previous, place);
+  SmallVector<MemoryId> lasts;
+  for (MemoryId merged : latest.merged)
+    lasts.push_back(lastChange(merged, place));
+  if (!lasts.empty() && all_equal(lasts))
+    last = lasts.front();
+  return changes[{version, place.root}] = last;
+}
+
+Datum Memory::resolve(MemoryId id, const Place &place) {
+  --stepsLeft;
+  const Version &version = versions[id];
+  if (!mayChange(version, place))
+    return find(version.previous, place);
+  if (version.kind == Version::Merge) {
     SmallVector<Datum> values;
     for (MemoryId merged : version.merged)
       values.push_back(find(merged, place));
     return choose(terms, version.guards, values);
   }
+  // From here on, loads of all types must agree.
+  if (place.tag)
+    return find(id, {place.root, place.offset, place.size, place.object});
+  switch (version.kind) {
+  case Version::Unknown:
+    return id == MemoryId::Initial && place.object && place.object->isPristine
+               ? readInitialValue(place)
+               : arbitrary(place, isPrivateLocal(place));
+  case Version::Clobber:
+    return arbitrary(place, false);
   case Version::Unset:
-    // Only a dangling pointer could reach the object by another way.
-    if (place.object != version.places[0].object)
-      return find(version.previous, place);
     return {terms.variable(8 * place.size), Term::True};
   case Version::Scramble:
-    if (none_of(version.places, overlaps))
-      return find(version.previous, place);
-    // The optimiser may keep such a place in a register, and reason about it.
-    return arbitrary(
-        place,
-        isPrivate(place) || any_of(version.places, [&](const Place &written) {
-          return written.mayGetPoison && written.root == place.root &&
-                 overlaps(written);
-        }));
+    return arbitrary(place,
+                     isPrivateLocal(place) ||
+                         any_of(version.places, [&](const Place &written) {
+                           return written.mayGetPoison &&
+                                  written.root == place.root &&
+                                  mayOverlap(written, place);
+                         }));
   default:
-    if (liesWithin(place, version.places[0]))
-      return readWritten(version, place);
-    return overlaps(version.places[0]) ? readPast(version, place)
-                                       : find(version.previous, place);
+    return liesWithin(place, version.places[0]) ? readWritten(version, place)
+                                                : readPast(version, place);
   }
 }
 

@@ -6,17 +6,13 @@
 #pragma once
 
 #include "ir/Arithmetic.h"
+#include "prove/Pointers.h"
+#include "prove/summaries/Effects.h"
 
 #include "llvm/ADT/DenseSet.h"
 
 #include <deque>
 #include <map>
-
-namespace llvm {
-class Constant;
-class GlobalVariable;
-class Type;
-} // namespace llvm
 
 namespace covpath::prove {
 
@@ -30,9 +26,16 @@ Datum choose(logic::Terms &terms, ArrayRef<Term> guards,
 
 /// What an address is known to point into.
 struct Object {
-  enum Kind : uint8_t { PrivateLocal, Local, Global, Argument };
+  enum Kind : uint8_t { Local, Heap, Global, Function, Argument };
   Kind kind;
+  const Escapes *escapes = nullptr; ///< Of a local.
   const llvm::GlobalVariable *global = nullptr;
+  std::optional<SymbolId> symbol; ///< Of a function or a global.
+  /// No pointer leads to it, except where its name is used.
+  bool isPrivate = false;
+  /// Of a private global: whether it `isSetFromOutside`, and whether it still
+  /// has its initial value as the model starts.
+  bool isSetFromOutside = true, isPristine = false;
   Term address{};
 };
 
@@ -42,13 +45,22 @@ struct Place {
   uint64_t offset, size;
   const Object *object;
   bool mayGetPoison = false; ///< When it is scrambled.
+  const llvm::MDNode *tag = nullptr; ///< Of its type, if the access has one.
 };
 
 enum class MemoryId : uint32_t { Initial };
 
 class Memory {
 public:
-  explicit Memory(logic::Terms &terms);
+  using ConstantReader = std::function<Datum(const llvm::Constant &)>;
+
+  Memory(logic::Terms &terms, ConstantReader valueOf);
+
+  /// The instruction at which each call that is under way stands, the outermost
+  /// first. Each new version takes note of it.
+  SmallVector<const llvm::Instruction *, 4> position;
+  /// The new variables that the latest `load` has made, and their places.
+  std::vector<std::pair<Place, Term>> unknowns;
 
   void addObject(Term address, Object object);
   /// Says that `address` lies in the same object as `base`.
@@ -67,12 +79,16 @@ public:
   MemoryId scramble(MemoryId version, std::vector<Place> places);
   /// The place holds what was never set.
   MemoryId unset(MemoryId version, const Place &place);
-  /// Anything that has escaped may have changed.
-  MemoryId clobber(MemoryId version) {
-    return add({Version::Clobber, version});
-  }
+  /// It leaves out the parameters of the effects, which must outlive it.
+  MemoryId clobber(MemoryId version, const Effects &effects);
+  /// Code that is not known has run.
+  MemoryId clobber(MemoryId version);
   MemoryId unknown() { return add({Version::Unknown}); }
   MemoryId merge(ArrayRef<Term> guards, ArrayRef<MemoryId> versions);
+
+  /// The earliest version in which a place of unknown size is sure to hold what
+  /// it does in this one.
+  MemoryId lastChange(MemoryId version, const Place &place);
 
 private:
   struct Version {
@@ -92,23 +108,29 @@ private:
     Datum datum{};
     std::vector<Term> guards;
     std::vector<MemoryId> merged;
+    const Effects *effects = nullptr;
+    SmallVector<const llvm::Instruction *, 4> position;
   };
 
-  MemoryId add(Version version) { return versions.add(std::move(version)); }
+  MemoryId add(Version version);
+  static bool mayChange(const Version &version, const Place &place);
   Datum find(MemoryId version, const Place &place);
-  Datum resolve(const Version &version, const Place &place);
+  Datum resolve(MemoryId id, const Place &place);
   Datum readWritten(const Version &version, const Place &place);
   Datum readPast(const Version &store, const Place &place);
   Datum readTable(const Place &place);
   std::optional<Datum> readConstant(const Place &place);
+  Datum readInitialValue(const Place &place);
   Datum arbitrary(const Place &place, bool mayBePoison);
 
   logic::Terms &terms;
+  ConstantReader valueOf;
   IdVector<MemoryId, Version> versions;
   std::deque<Object> objects;
   llvm::DenseMap<Term, const Object *> objectByRoot;
   llvm::DenseMap<std::tuple<Term, uint64_t, uint64_t>, Datum> tableLoads;
-  llvm::DenseMap<std::tuple<MemoryId, Term, uint64_t, uint64_t>, Datum> loads;
+  llvm::DenseMap<std::tuple<MemoryId, Term, uint64_t, uint64_t, const llvm::MDNode *>, Datum> loads;
+  llvm::DenseMap<std::pair<MemoryId, Term>, MemoryId> changes;
   /// Where the result of an overflow has been stored. The optimiser may know
   /// that it is still there, even where a load here has lost track.
   llvm::DenseSet<std::pair<Term, uint64_t>> poisonedPlaces;

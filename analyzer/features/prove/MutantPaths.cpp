@@ -165,16 +165,14 @@ Equivalence equivalenceOf(const Finding &finding) {
       finding.causes.empty() ? last : std::min(finding.causes[0].from, last));
 }
 
-Work proveMutants(PathProver &prover, const store::Map &map,
-                  std::vector<Finding> &findings) {
-  uint32_t index = findings.front().function;
-  StringRef symbol = map.module.functions[index].symbol;
+Work proveMutants(PathProver &prover, SymbolId symbol,
+                  ArrayRef<format::Site> sites, std::vector<Finding> &findings) {
   Function *function = prover.freshBitcodeOf(symbol);
   for (Finding &finding : findings)
     finding.verdict = function ? Verdict::TooBig : Verdict::Unsupported;
   if (!function || function->getInstructionCount() * findings.size() > maxSize)
     return 0;
-  Detectors detectors(*function, map.schema->functions[index].sites);
+  Detectors detectors(*function, sites);
   for (const Finding &finding : findings)
     detectors.mark(finding);
   std::vector<bool> isUsed = detectors.addNodes();
@@ -186,11 +184,10 @@ Work proveMutants(PathProver &prover, const store::Map &map,
     for (auto [number, finding] : enumerate(findings))
       if ((finding.path[ThoroughField] != 0) == isThorough &&
           (finding.verdict == Verdict::Infeasible) == ofProved)
-        questions.push_back({index,
-                             {static_cast<uint32_t>(number * nodesPerMutant) +
+        questions.push_back({{static_cast<uint32_t>(number * nodesPerMutant) +
                               static_cast<uint32_t>(kind)}});
     if (!questions.empty())
-      work += prover.prove(symbol, questions,
+      work += prover.prove(symbol, Scope::Function, questions,
                            leastWork + workPerMutant * questions.size(),
                            isThorough ? Effort::Light : Effort::Lightest);
     for (const Finding &answer : questions) {

@@ -23,7 +23,7 @@ public:
               const State &state, const Frame &frame) {
     size_t length = occasion.steps.size() + 1;
     if (!obligations.empty() && obligations.front().path.size() == length) {
-      obligations.front().occasions.push_back(occasion);
+      obligations.front().occasions.emplace_back(occasion).known = state.known;
       obligations = obligations.drop_front();
     }
     while (!obligations.empty()) {
@@ -58,8 +58,9 @@ private:
 
 } // namespace
 
-bool findOccasions(Exploration &exploration, const ControlFlow &cfg,
+bool findOccasions(Exploration &exploration, bool knowsArguments,
                    MutableArrayRef<Obligation> obligations) {
+  const ControlFlow &cfg = *exploration.chain.front().cfg;
   DenseSet<uint32_t> anchored;
   for (auto [block, node] : cfg.starts)
     anchored.insert(node);
@@ -67,42 +68,47 @@ bool findOccasions(Exploration &exploration, const ControlFlow &cfg,
     obligation.isUnsupported = !all_of(obligation.path, [&](uint32_t node) {
       return anchored.contains(node);
     });
-  Frame frame = exploration.machine.enter(cfg.function);
   bool fits = true;
-  Flow(exploration, cfg, frame)
-      .runFunction(
-          MemoryId::Initial, [&](const BasicBlock &block, const State &state) {
-            auto range =
-                std::ranges::equal_range(obligations, cfg.starts.lookup(&block),
-                                         {}, [](const Obligation &obligation) {
-                                           return obligation.path.front();
-                                         });
-            fits &= exploration.machine.terms.size() < maxTerms;
-            if (fits)
-              Follower(exploration, cfg, state.point)
-                  .follow({range.begin(), range.end()}, block, state, frame);
-          });
+  auto visit = [&](const BasicBlock &block, const State &state,
+                   const Frame &frame) {
+    auto range = std::ranges::equal_range(
+        obligations, cfg.starts.lookup(&block), {},
+        [](const Obligation &obligation) { return obligation.path.front(); });
+    fits &= exploration.machine.terms.size() < maxTerms;
+    if (fits)
+      Follower(exploration, cfg, state.point)
+          .follow({range.begin(), range.end()}, block, state, frame);
+  };
+  exploration.visitor = visit;
+  exploration.run(knowsArguments);
   return fits;
 }
 
-std::vector<Fact> factsOf(const Occasion &occasion, const ControlFlow &cfg) {
+std::vector<Fact> factsOf(const Occasion &occasion, ArrayRef<Level> chain) {
   std::vector<Fact> facts;
   for (uint32_t step = occasion.steps.size(); step-- > 0;)
     if (occasion.steps[step] != Term::True)
       facts.push_back({occasion.steps[step], {Cause::Step, step}});
   size_t named = facts.size();
-  uint32_t below = 0;
+  std::optional<uint32_t> below = 0;
+  unsigned level = 0;
   for (const Point *point = occasion.start; point; point = point->dominator) {
-    if (auto node = cfg.starts.find(point->block); node != cfg.starts.end()) {
+    if (std::exchange(level, point->level) != point->level) {
+      named = facts.size();
+      below.reset();
+    }
+    const ir::NodeStarts &starts = chain[level].cfg->starts;
+    if (auto node = starts.find(point->block); node != starts.end()) {
       for (; named < facts.size(); ++named)
         if (facts[named].cause.kind == Cause::Before)
           facts[named].cause.from = node->second;
       below = node->second;
     }
+    Cause::Kind kind = point->isInvariant ? Cause::Turn : Cause::Before;
     if (point->guard != Term::True)
-      facts.push_back(
-          {point->guard,
-           {point->isInvariant ? Cause::Turn : Cause::Before, 0, below}});
+      facts.push_back({point->guard,
+                       {below ? kind : Cause::Call, 0, below.value_or(0),
+                        chain[level].caller}});
   }
   return facts;
 }

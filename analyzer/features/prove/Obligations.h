@@ -16,6 +16,7 @@ struct Fact {
 struct Occasion {
   const Point *start;
   SmallVector<Term, 2> steps; ///< The condition of each of its edges.
+  const Lemma *known = nullptr; ///< By its end.
 };
 
 struct Obligation {
@@ -27,12 +28,12 @@ struct Obligation {
   bool isUnsupported = false;
 };
 
-/// Runs the function, and fills in the obligations, which must be sorted by
+/// Runs the exploration, and fills in the obligations, which must be sorted by
 /// path. Returns false if the function is too big.
-bool findOccasions(Exploration &exploration, const ControlFlow &cfg,
+bool findOccasions(Exploration &exploration, bool knowsArguments,
                    MutableArrayRef<Obligation> obligations);
 
 /// The last to run comes first. None is plainly true.
-std::vector<Fact> factsOf(const Occasion &occasion, const ControlFlow &cfg);
+std::vector<Fact> factsOf(const Occasion &occasion, ArrayRef<Level> chain);
 
 } // namespace covpath::prove

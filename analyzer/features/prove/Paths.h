@@ -3,13 +3,9 @@
 #pragma once
 
 #include "format/Proofs.h"
-#include "store/Data.h"
+#include "prove/summaries/Summaries.h"
 
 #include <memory>
-
-namespace llvm {
-class Function;
-} // namespace llvm
 
 namespace covpath::logic {
 class Z3;
@@ -31,25 +27,23 @@ enum class Effort : uint8_t {
 
 class PathProver {
 public:
-  PathProver(const store::Map &map, ArrayRef<std::string> wrapped);
+  explicit PathProver(const Summaries &summaries);
   ~PathProver();
 
-  /// Sets the verdict and the causes of each finding. They must be sorted by
+  /// Fills in each finding, with a proof of the narrowest scope that it finds.
+  /// They must be sorted by
   /// path. Once it has spent `allowance`, it removes those that are left, but
   /// it decides one at least. It recurses as deep as the function is long.
-  Work prove(StringRef symbol, std::vector<format::Finding> &findings,
+  Work prove(SymbolId function, Scope widest, std::vector<format::Finding> &findings,
              Work allowance, Effort effort = Effort::Full);
 
   /// Reads the bitcode anew, so that the caller can change a function before
   /// its first proof. Null if it cannot be read.
-  llvm::Function *freshBitcodeOf(StringRef symbol);
+  llvm::Function *freshBitcodeOf(SymbolId function);
 
 private:
-  void readProgram();
-
-  const store::Map &map;
-  ArrayRef<std::string> wrapped;
-  std::unique_ptr<Program> program; ///< Null if it is unreadable.
+  const Summaries &summaries;
+  std::unique_ptr<Program> program;
   std::unique_ptr<logic::Z3> z3;
 };
 

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
@@ -80,6 +81,29 @@ ir::NodeStarts prepare(Function &function) {
 
 bool isArbitraryValue(const CallBase &call) {
   return call.getCalledOperand()->getName() == arbitraryName;
+}
+
+const CallBase *asFunctionCall(const Instruction &instruction) {
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  if (!call || call->isInlineAsm() || isArbitraryValue(*call))
+    return nullptr;
+  const Function *callee = call->getCalledFunction();
+  return callee && callee->isIntrinsic() ? nullptr : call;
+}
+
+uint32_t relativeLine(const Instruction &instruction) {
+  const DISubprogram *function = instruction.getFunction()->getSubprogram();
+  const DebugLoc &place = instruction.getDebugLoc();
+  return function && place && place.getLine() > function->getLine()
+             ? place.getLine() - function->getLine()
+             : 0;
+}
+
+Function *sizeBeside(const Function &empty) {
+  StringRef name = empty.getName();
+  return name.starts_with("_ZNKSt") && name.consume_back("5emptyEv")
+             ? empty.getParent()->getFunction((name + "4sizeEv").str())
+             : nullptr;
 }
 
 } // namespace covpath::prove

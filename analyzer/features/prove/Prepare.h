@@ -16,4 +16,14 @@ ir::NodeStarts prepare(llvm::Function &function);
 /// Whether `prepare` added the call, to stand for an arbitrary value.
 bool isArbitraryValue(const llvm::CallBase &call);
 
+/// The instruction, if it calls a function. Null for an intrinsic, assembly or
+/// an arbitrary value, and for what is no call.
+const llvm::CallBase *asFunctionCall(const llvm::Instruction &instruction);
+
+/// The number of lines from the start of its function. 0 if that is not known.
+uint32_t relativeLine(const llvm::Instruction &instruction);
+
+/// For the `empty` of a standard container, its `size`, if the module has that.
+llvm::Function *sizeBeside(const llvm::Function &empty);
+
 } // namespace covpath::prove

@@ -1,140 +1,99 @@
-// The bitcode of one map, and what may be assumed about its functions.
+// The bitcode of all maps, and what may be assumed about its functions.
 
 #include "prove/Program.h"
 
 #include "ir/Bitcode.h"
-#include "ir/Libc.h"
 #include "support/DebugLog.h"
 
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
 namespace covpath::prove {
 namespace {
 
-/// In instructions, before and after locals are promoted.
-constexpr size_t maxRawHelperSize = 400, maxHelperSize = 150;
-
-/// The attribute `pure` alone is not trusted, since people put it on functions
-/// that fill a cache.
-bool isReadOnlyLibraryCall(const CallBase &call) {
-  return call.onlyReadsMemory() && ir::libcFunction(ir::externalCallee(call))
-                                       .is(ir::LibcFunction::ReadOnly);
-}
-
-/// The address that a plain store, copy or fill writes to; or null.
-const Value *plainTarget(const Instruction &instruction) {
-  if (const auto *store = dyn_cast<StoreInst>(&instruction))
-    return store->isSimple() ? store->getPointerOperand() : nullptr;
-  const auto *block = dyn_cast<MemIntrinsic>(&instruction);
-  return block && !block->isVolatile() ? block->getRawDest() : nullptr;
-}
-
-bool onlyAccesses(const Value &address) {
-  return all_of(address.users(), [&](const User *user) {
-    if (isa<GetElementPtrInst>(user))
-      return user->getType()->isPointerTy() && onlyAccesses(*user);
-    if (const auto *load = dyn_cast<LoadInst>(user))
-      return load->isSimple();
-    const auto *step = cast<Instruction>(user);
-    if (isa<StoreInst>(step) && step->getOperand(0) == &address)
-      return false;
-    return plainTarget(*step) || step->isLifetimeStartOrEnd();
-  });
-}
+/// In instructions, after locals are promoted.
+constexpr size_t maxHelperSize = 150;
 
 } // namespace
 
-bool neverEscapes(const AllocaInst &local) {
-  return isa<ConstantInt>(local.getArraySize()) && onlyAccesses(local);
-}
-
-Expected<std::unique_ptr<Program>>
-Program::read(const store::Map &map, ArrayRef<std::string> wrapped) {
-  auto program = std::make_unique<Program>();
-  program->module = COVPATH_TRY(ir::readModule(map, program->context));
-  markWrapped(*program->module, wrapped);
-  return program;
-}
-
-Function *Program::bitcodeOf(StringRef symbol) {
-  return valueOrLog(ir::findFunction(*module, symbol)).value_or(nullptr);
-}
-
-const ControlFlow *Program::controlFlowOf(StringRef symbol) {
-  Function *function = bitcodeOf(symbol);
-  return function ? controlFlowOf(*function) : nullptr;
-}
-
-const ControlFlow *Program::controlFlowOf(Function &function) {
-  std::unique_ptr<ControlFlow> &cfg = controlFlows[&function];
-  if (!cfg)
-    cfg = std::make_unique<ControlFlow>(function);
-  return cfg.get();
-}
-
-Function *Program::finalCallee(const CallBase &call) {
-  Value *target = call.getCalledOperand();
-  // A constructor's variant is often an alias of the other.
-  if (auto *alias = dyn_cast<GlobalAlias>(target); alias && isFinal(*alias))
-    target = alias->getAliasee();
-  auto *callee = dyn_cast<Function>(target);
-  if (!callee || mayBeBuiltin(call, *callee) ||
-      callee->getFunctionType() != call.getFunctionType() ||
-      !isFinal(*callee) || callee->hasFnAttribute(Attribute::Naked) ||
-      ir::isCoroutine(*callee) || ir::returnsTwice(call) ||
-      errorToBool(ir::readBody(*callee)))
-    return nullptr;
-  return callee;
-}
-
-const ControlFlow *Program::helperOf(const CallBase &call) {
-  Function *callee = finalCallee(call);
-  if (!callee || callee->isVarArg() || call.hasByValArgument())
-    return nullptr;
-  auto [isHelper, isNew] = helpers.try_emplace(callee);
+const Program::Module &Program::moduleOf(MapId map) {
+  auto [entry, isNew] = modules.try_emplace(map);
+  Module &module = entry->second;
   if (isNew)
-    isHelper->second =
-        callee->getInstructionCount() <= maxRawHelperSize &&
-        none_of(instructions(*callee), ir::returnsTwice) &&
-        controlFlowOf(*callee)->function.getInstructionCount() <=
-            maxHelperSize &&
-        // The optimiser may drop a call of what claims to be pure.
-        ((controlFlowOf(*callee)->loops.empty() &&
-          !callee->onlyReadsMemory()) ||
-         !writesMemory(*callee));
-  return isHelper->second ? controlFlowOf(*callee) : nullptr;
+    module.bitcode =
+        valueOrLog(ir::readModule(summaries.data.maps[map], context))
+            .value_or(nullptr);
+  if (!isNew || !module.bitcode)
+    return module;
+  dataLayout = &module.bitcode->getDataLayout();
+  append_range(module.globals,
+               make_pointer_range(module.bitcode->global_values()));
+  if (module.globals.size() != summaries.outlines.byMap[map].symbols.size())
+    module.globals.clear();
+  for (auto [index, global] : enumerate(module.globals))
+    symbols[global] = summaries.linkage.symbolAt(map, index);
+  if (summaries.linkage.hasOwnCopying)
+    distrustCopying(*module.bitcode);
+  return module;
 }
 
-bool Program::writesMemory(Function &function) {
-  // A call within a cycle counts as writing.
-  if (auto [known, isNew] = writers.try_emplace(&function, true); !isNew)
-    return known->second;
-  bool writes = any_of(instructions(function), [&](const Instruction &step) {
-    const Value *target = plainTarget(step);
-    return target ? !isa<AllocaInst>(getUnderlyingObject(target, 0))
-                  : mayClobber(step);
-  });
-  return writers[&function] = writes;
+std::optional<SymbolId> Program::symbolOf(const Value &value) const {
+  auto found = symbols.find(&value);
+  return found == symbols.end() ? std::nullopt : std::optional(found->second);
 }
 
-bool Program::mayClobber(const Instruction &instruction) {
-  if (plainTarget(instruction))
-    return false;
-  if (mayCallLibm(instruction))
-    return true;
-  const auto *call = dyn_cast<CallBase>(&instruction);
-  if (!call)
-    return instruction.isAtomic() || instruction.mayWriteToMemory();
-  if (const auto *intrinsic = dyn_cast<IntrinsicInst>(call))
-    return !intrinsic->isAssumeLikeIntrinsic() && intrinsic->mayWriteToMemory();
-  if (isArbitraryValue(*call) || isReadOnlyLibraryCall(*call))
-    return false;
-  Function *callee = finalCallee(*call);
-  return !callee || writesMemory(*callee);
+GlobalValue *Program::bitcodeOf(SymbolId symbol) {
+  MapId map = summaries.linkage[symbol].map;
+  const Module &module = moduleOf(map);
+  if (module.globals.empty())
+    return nullptr;
+  GlobalValue *global = module.globals[static_cast<uint32_t>(symbol) -
+                                       summaries.linkage.firstSymbols[map]];
+  auto *function = dyn_cast<Function>(global);
+  return function && errorToBool(ir::readBody(*function)) ? nullptr : global;
+}
+
+const ControlFlow *Program::controlFlowOf(SymbolId function) {
+  auto [entry, isNew] = controlFlows.try_emplace(function);
+  auto *bitcode =
+      isNew ? dyn_cast_or_null<Function>(bitcodeOf(function)) : nullptr;
+  if (bitcode && !bitcode->empty())
+    entry->second = std::make_unique<ControlFlow>(*bitcode);
+  return entry->second.get();
+}
+
+bool Program::fits(const CallBase &call, SymbolId callee) {
+  const Linkage &linkage = summaries.linkage;
+  const Symbol &target = linkage[linkage[callee].definition.value_or(callee)];
+  return target.stored->type == signatureHash(*call.getFunctionType(), hasher);
+}
+
+const ControlFlow *Program::helperOf(const CallBase &call, SymbolId callee) {
+  std::optional<SymbolId> definition = summaries.linkage[callee].definition;
+  if (!definition ||
+      summaries.linkage[*definition].stored->size > maxRawHelperSize ||
+      call.hasByValArgument() || ir::returnsTwice(call))
+    return nullptr;
+  const ControlFlow *helper = controlFlowOf(*definition);
+  if (!helper || helper->size > maxHelperSize || helper->isReentered ||
+      helper->function.isVarArg() ||
+      helper->function.getFunctionType() != call.getFunctionType())
+    return nullptr;
+  // The optimiser may drop a call of what claims to be pure.
+  return (helper->loops.empty() && !call.onlyReadsMemory() &&
+          !helper->function.onlyReadsMemory()) ||
+                 summaries[Scope::Function].effectsOf(callee).isEmpty()
+             ? helper
+             : nullptr;
+}
+
+const Escapes &Program::escapesOf(const AllocaInst &local) {
+  auto [isReentered, isNew] = reentered.try_emplace(local.getFunction());
+  if (isNew)
+    isReentered->second =
+        any_of(instructions(*local.getFunction()), ir::returnsTwice);
+  return escapes.try_emplace(&local, local, isReentered->second).first->second;
 }
 
 bool Program::isRelaxedFloat(const Value &value) {
@@ -159,7 +118,9 @@ bool Program::makesPoison(const Instruction &instruction) {
   if (const auto *call = dyn_cast<CallBase>(&instruction))
     return isArbitraryValue(*call)
                ? cast<ConstantInt>(call->getArgOperand(0))->isOne()
-               : call->getType()->isIntegerTy() && finalCallee(*call);
+               : call->getType()->isIntegerTy() && asFunctionCall(*call) &&
+                     (!calleeOf(*call) ||
+                      summaries.linkage[*calleeOf(*call)].definition);
   if (const auto *load = dyn_cast<LoadInst>(&instruction))
     return isa<AllocaInst>(getUnderlyingObject(load->getPointerOperand(), 0));
   if (instruction.isShift() || instruction.isIntDivRem()) {

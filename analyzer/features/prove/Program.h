@@ -1,52 +1,70 @@
-// The bitcode of one map, and what may be assumed about its functions.
+// The bitcode of all maps, and what may be assumed about its functions.
 
 #pragma once
 
+#include "format/CodeHash.h"
 #include "prove/ControlFlow.h"
+#include "prove/Pointers.h"
 #include "prove/Trust.h"
+#include "prove/summaries/Summaries.h"
 
 #include "llvm/IR/Module.h"
 
 namespace covpath::prove {
 
-/// Whether the local is only ever read and written where it stands.
-bool neverEscapes(const llvm::AllocaInst &local);
-
+/// Modules and functions are read only as they are needed.
 class Program {
 public:
-  /// Functions are read only as they are needed.
-  static Expected<std::unique_ptr<Program>> read(const store::Map &map,
-                                                 ArrayRef<std::string> wrapped);
+  explicit Program(const Summaries &summaries) : summaries(summaries) {}
 
-  const llvm::DataLayout &layout() const { return module->getDataLayout(); }
+  const Summaries &summaries;
 
-  /// These give null if the function is missing or unreadable.
-  llvm::Function *bitcodeOf(StringRef symbol);
-  const ControlFlow *controlFlowOf(StringRef symbol);
+  /// That of any module that has been read.
+  const llvm::DataLayout &layout() const { return *dataLayout; }
+
+  /// Nothing for a declaration that was added after its module was read.
+  std::optional<SymbolId> symbolOf(const llvm::Value &value) const;
+  /// These give null if the bitcode is unreadable.
+  llvm::GlobalValue *bitcodeOf(SymbolId symbol);
+  const ControlFlow *controlFlowOf(SymbolId function);
 
   /// The callee, if it is small enough to be followed into. Otherwise null.
-  const ControlFlow *helperOf(const llvm::CallBase &call);
+  const ControlFlow *helperOf(const llvm::CallBase &call, SymbolId callee);
 
-  /// Whether the instruction may change memory that has escaped, other than by
-  /// being a plain store, copy or fill.
-  bool mayClobber(const llvm::Instruction &instruction);
+  /// The symbol that a direct call names.
+  std::optional<SymbolId> calleeOf(const llvm::CallBase &call) const {
+    return llvm::isa<llvm::GlobalVariable>(call.getCalledOperand())
+               ? std::nullopt
+               : symbolOf(*call.getCalledOperand());
+  }
+  /// Whether the call passes what the symbol's definition takes. If not, nothing
+  /// is known of it.
+  bool fits(const llvm::CallBase &call, SymbolId callee);
 
+  const Escapes &escapesOf(const llvm::AllocaInst &local);
   /// Whether the value may differ from one use to the next.
   bool mayBePoison(const llvm::Value &value);
   /// Whether it is a floating-point value of a function that `relaxesFloats`.
   bool isRelaxedFloat(const llvm::Value &value);
 
 private:
-  llvm::Function *finalCallee(const llvm::CallBase &call);
-  const ControlFlow *controlFlowOf(llvm::Function &function);
-  bool writesMemory(llvm::Function &function);
+  struct Module {
+    std::unique_ptr<llvm::Module> bitcode;
+    std::vector<llvm::GlobalValue *> globals; ///< As in its outline.
+  };
+
+  const Module &moduleOf(MapId map);
   bool makesPoison(const llvm::Instruction &instruction);
   void findPoison(const llvm::Function &function);
 
   llvm::LLVMContext context;
-  std::unique_ptr<llvm::Module> module;
-  std::map<const llvm::Function *, std::unique_ptr<ControlFlow>> controlFlows;
-  llvm::DenseMap<const llvm::Function *, bool> writers, helpers, relaxed;
+  std::map<MapId, Module> modules;
+  const llvm::DataLayout *dataLayout = nullptr;
+  llvm::DenseMap<const llvm::Value *, SymbolId> symbols;
+  format::CodeHasher hasher;
+  std::map<SymbolId, std::unique_ptr<ControlFlow>> controlFlows;
+  std::map<const llvm::AllocaInst *, Escapes> escapes;
+  llvm::DenseMap<const llvm::Function *, bool> relaxed, reentered;
   llvm::DenseSet<const llvm::Value *> poisonSearched, poisoned;
 };
 

@@ -13,6 +13,14 @@
 using namespace llvm;
 
 namespace covpath::prove {
+namespace {
+
+const TargetLibraryInfoImpl &standardLibrary() {
+  static const TargetLibraryInfoImpl library{Triple("x86_64-linux-gnu")};
+  return library;
+}
+
+} // namespace
 
 bool isFinal(const GlobalValue &definition) {
   if (definition.isDeclarationForLinker() || definition.isInterposable())
@@ -24,12 +32,15 @@ bool isFinal(const GlobalValue &definition) {
   return definition.isDSOLocal() || definition.hasLinkOnceODRLinkage();
 }
 
-bool mayBeBuiltin(const CallBase &call, const Function &callee) {
-  static const TargetLibraryInfoImpl library{Triple("x86_64-linux-gnu")};
+bool hasStandardName(const Function &function) {
   LibFunc known{};
-  // The first is the call that a `new` makes, which may be dropped.
-  return call.hasFnAttr(Attribute::Builtin) ||
-         (!call.isNoBuiltin() && library.getLibFunc(callee.getName(), known));
+  return standardLibrary().getLibFunc(function.getName(), known);
+}
+
+bool isMisdeclared(const Function &function) {
+  LibFunc known{};
+  return hasStandardName(function) &&
+         !standardLibrary().getLibFunc(function, known);
 }
 
 bool relaxesFloats(const Function &function) {
@@ -67,33 +78,23 @@ bool mayCallLibm(const Instruction &instruction) {
                        call->getIntrinsicID());
 }
 
-std::vector<std::string> wrappedFunctions(const store::Data &data) {
-  std::set<std::string> names;
+std::set<std::string, std::less<>> wrappedFunctions(const store::Data &data) {
+  std::set<std::string, std::less<>> names;
   for (const store::Map &map : data.maps)
     for (const format::Function &function : map.module.functions)
       if (StringRef name = function.symbol;
           name.consume_front("__wrap_") ||
           is_contained({"memcpy", "memmove", "memset"}, name))
         names.insert(name.str());
-  return {names.begin(), names.end()};
+  return names;
 }
 
-void markWrapped(Module &module, ArrayRef<std::string> names) {
-  for (const std::string &name : names) {
-    for (Function &intrinsic : module)
-      if (name.starts_with("mem") &&
-          intrinsic.getName().starts_with("llvm." + name + ".p")) {
-        intrinsic.setName("__wrap_" + intrinsic.getName().str());
-        intrinsic.setAttributes({});
-      }
-    GlobalValue *function = module.getNamedValue(name);
-    if (!function || function->hasLocalLinkage())
-      continue;
-    // Under another name, nothing is known of a function of libc.
-    if (function->isDeclaration())
-      function->setName("__wrap_" + name);
-    else
-      function->setLinkage(GlobalValue::WeakAnyLinkage);
+void distrustCopying(Module &module) {
+  for (Function &intrinsic : module) {
+    if (intrinsic.getName().starts_with("llvm.mem")) {
+      intrinsic.setName("__wrap_" + intrinsic.getName().str());
+      intrinsic.setAttributes({});
+    }
   }
 }
 

@@ -14,8 +14,10 @@ namespace covpath::prove {
 bool isFinal(const llvm::GlobalValue &definition);
 
 /// Whether the optimiser may put what it knows of a standard function in the
-/// place of this call, whatever the program's own definition does.
-bool mayBeBuiltin(const llvm::CallBase &call, const llvm::Function &callee);
+/// place of a call, whatever the program's own definition does.
+bool hasStandardName(const llvm::Function &function);
+/// Whether it has such a name, but other parameters.
+bool isMisdeclared(const llvm::Function &function);
 
 /// Under `-ffast-math`, a part of it, or x87 arithmetic, two uses of one
 /// floating-point value can disagree about it.
@@ -25,12 +27,12 @@ bool relaxesFloats(const llvm::Function &function);
 /// with no effects. The call that it becomes again still sets `errno`.
 bool mayCallLibm(const llvm::Instruction &instruction);
 
-/// The functions for which some map has a `__wrap_` function, sorted. Also
-/// `memcpy` and its kin if a map defines them, since the bitcode shows their
-/// calls as operations.
-std::vector<std::string> wrappedFunctions(const store::Data &data);
+/// The functions for which some map has a `__wrap_` function. Also `memcpy` and
+/// its kin if a map defines them.
+std::set<std::string, std::less<>> wrappedFunctions(const store::Data &data);
 
-/// Makes the module say that the linker's `--wrap` may divert their calls.
-void markWrapped(llvm::Module &module, ArrayRef<std::string> names);
+/// The bitcode shows calls of `memcpy` and its kin as operations. This turns
+/// them into calls of which nothing is known.
+void distrustCopying(llvm::Module &module);
 
 } // namespace covpath::prove

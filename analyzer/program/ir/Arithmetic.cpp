@@ -173,13 +173,8 @@ std::optional<Datum> intrinsic(Terms &terms, Intrinsic::ID id,
     return Datum{magnitude(terms, operands[0])};
   case Intrinsic::is_fpclass:
     return Datum{isOfClass(terms, operands[0], *terms.constantOf(operands[1]))};
-  case Intrinsic::abs: {
-    Term a = operands[0], zero = terms.constant(terms.widthOf(a), 0);
-    auto [negated, overflows] =
-        withOverflow(terms, Instruction::Sub, true, zero, a);
-    return Datum{terms.ite(terms.apply(Op::SLess, a, zero), negated, a),
-                 overflows};
-  }
+  case Intrinsic::abs:
+    return absoluteValue(terms, operands[0]);
   case Intrinsic::ctlz:
   case Intrinsic::cttz: {
     Term count = terms.variable(terms.widthOf(operands[0]));
@@ -212,6 +207,14 @@ std::pair<Term, Term> withOverflow(Terms &terms, unsigned opcode, bool isSigned,
             terms.apply(isSigned ? Op::SSubOverflows : Op::ULess, a, b)};
   return {result, isSigned ? terms.apply(Op::SAddOverflows, a, b)
                            : terms.apply(Op::ULess, result, a)};
+}
+
+Datum absoluteValue(Terms &terms, Term value) {
+  Term zero = terms.constant(terms.widthOf(value), 0);
+  auto [negated, overflows] =
+      withOverflow(terms, Instruction::Sub, true, zero, value);
+  return {terms.ite(terms.apply(Op::SLess, value, zero), negated, value),
+          overflows};
 }
 
 std::optional<Datum> computeValue(Terms &terms, const Instruction &instruction,

@@ -35,4 +35,7 @@ std::optional<Datum> computeValue(logic::Terms &terms,
 std::pair<Term, Term> withOverflow(logic::Terms &terms, unsigned opcode,
                                    bool isSigned, Term a, Term b);
 
+/// It is poison for the least number.
+Datum absoluteValue(logic::Terms &terms, Term value);
+
 } // namespace covpath::ir

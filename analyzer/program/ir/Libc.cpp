@@ -15,18 +15,23 @@ using enum LibcFunction::Trait;
 using enum LibcFunction::Operation;
 
 struct Rule {
-  Rule(const std::string &symbols, uint16_t traits,
-       LibcFunction::Operation operation = Other, uint16_t lacks = 0)
+  Rule(const std::string &symbols, uint32_t traits,
+       LibcFunction::Operation operation = Other, uint32_t lacks = 0)
       : pattern("^(" + symbols + ")$"), adds{traits, operation}, lacks(lacks) {}
 
   Regex pattern;
   LibcFunction adds;
-  uint16_t lacks; ///< It takes these traits away again.
+  uint32_t lacks; ///< It takes these traits away again.
 };
 
 /// With the names that glibc's headers put in their place.
 std::string withAliases(const std::string &symbols) {
   return "(__)?(isoc(99|23)_)?(" + symbols + ")(_chk)?";
+}
+
+std::string stringMember(const std::string &members) {
+  return "_ZNK?St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE(" + members +
+         ")";
 }
 
 /// Each rule that matches applies, in this order.
@@ -49,9 +54,32 @@ ArrayRef<Rule> rules() {
       {"l?abs", ReadOnly, Abs},
       {"llabs", 0, Abs},
       {"__assert_fail", 0, FailAssertion},
-      {"__ctype_(b|tolower|toupper)_loc|__errno_location|str(c?spn|nlen|pbrk|"
-       "rchr|str)",
-       ReadOnly},
+      {"__ctype_(b|tolower|toupper)_loc|__errno_location", ReadOnly, Locate},
+      {"str(c?spn|nlen|pbrk|rchr|str)|bcmp", ReadOnly},
+      {"is(alnum|alpha|blank|cntrl|x?digit|graph|lower|print|punct|space|upper)",
+       ReadOnly, Classify},
+      {stringMember("4sizeEv|6lengthEv"), ReadOnly, StringSize},
+      {stringMember("5emptyEv"), ReadOnly, StringEmpty},
+      {stringMember("5c_strEv|4dataEv|ixEm"), ReadOnly, StringData},
+      {"(m|re|aligned_)alloc|strn?dup", OnlySetsErrno | FailsWithNull,
+       Allocate},
+      {"calloc", OnlySetsErrno | FailsWithNull, AllocateZeros},
+      {"free|_Zd[la]Pvm?|ato(i|ll?|f)|(a?(sin|cos|tan)h?|atan2|exp(2|m1)?|"
+       "log(2|10|1p)?|pow|sqrt|cbrt|hypot|floor|ceil|l*round|trunc|fabs|fmod|"
+       "ldexp)[fl]?",
+       OnlySetsErrno},
+      {"str(n?cpy|n?cat|to(d|f|ld|u?ll?))|mem(cpy|move|set)|(frexp|modf)[fl]?",
+       WritesArguments},
+      {withAliases("sn?printf|sscanf"), WritesArguments},
+      {withAliases("v?f?printf|vsn?printf|f?puts|f?putc|putchar|fwrite|fflush|"
+                   "f?scanf|fgets|f?getc|getchar|ungetc|fread|feof|ferror"),
+       UsesStreams},
+      {"f(d|re)?open(64)?|tmpfile(64)?", FailsWithNull},
+      {withAliases("p?(read|write)(v|64)?|recv|send|open(64)?|lseek(64)?|"
+                   "ftello?|v?f?printf|f?puts|f?putc|putchar"),
+       FailsNegative},
+      {"ferror|fflush|f?close|fseeko?|fsync", FailsNonZero},
+      {"fwrite", FailsShort},
 
       {"str([^n].*)?|ato.*", NeedsZero},
       {"str.*chr", 0, Other, NeedsZero},

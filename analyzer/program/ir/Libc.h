@@ -7,9 +7,9 @@
 namespace covpath::ir {
 
 struct LibcFunction {
-  enum Trait : uint16_t {
-    /// It writes no memory. Proofs rely on this one, so it must never be a
-    /// guess.
+  enum Trait : uint32_t {
+    /// It writes no memory. Proofs rely on this one, and on the three below
+    /// that say what is written, so they must never be a guess.
     ReadOnly = 1 << 0,
     Harmless = 1 << 1, ///< It only computes, allocates or prints.
     Unsteady =
@@ -25,7 +25,17 @@ struct LibcFunction {
     Deletes = 1 << 11,         ///< It takes a file away from its name.
     Starts = 1 << 12,          ///< It starts another program.
     TakesDescriptor = 1 << 13, ///< As its first argument.
-    Varies = 1 << 14 ///< Its result depends on the time, or on chance.
+    Varies = 1 << 14, ///< Its result depends on the time, or on chance.
+    OnlySetsErrno = 1 << 15, ///< Apart from memory that the caller cannot use.
+    WritesArguments = 1 << 16, ///< And `errno`. A copy writes only its first.
+    /// It writes streams, and whatever pointers lead to. It never waits for
+    /// another thread to do something.
+    UsesStreams = 1 << 17,
+    // How it shows a failure.
+    FailsWithNull = 1 << 18,
+    FailsNegative = 1 << 19,
+    FailsNonZero = 1 << 20,
+    FailsShort = 1 << 21 ///< Its result is then not its third argument.
   };
   enum Operation : uint8_t {
     Other,
@@ -37,10 +47,18 @@ struct LibcFunction {
     ToLower,
     ToUpper,
     Abs,
-    FailAssertion
+    FailAssertion,
+    Allocate,
+    AllocateZeros,
+    Classify, ///< As `isdigit` does.
+    Locate,   ///< It gives the address of one of libc's variables.
+    // Members of libstdc++'s `std::string`.
+    StringSize,
+    StringEmpty,
+    StringData ///< Or the address of a character.
   };
 
-  uint16_t traits = 0;
+  uint32_t traits = 0;
   Operation operation = Other;
 
   bool is(Trait trait) const { return (traits & trait) != 0; }

@@ -1,0 +1,59 @@
+// Decides paths in one model of a function, which may start in its callers.
+
+#pragma once
+
+#include "logic/Solver.h"
+#include "prove/Obligations.h"
+#include "prove/Paths.h"
+
+namespace covpath::prove {
+
+/// What a model is made from.
+struct Premises {
+  const Knowledge &knowledge;
+  ArrayRef<SymbolId> chain; ///< The function, and then its callers.
+  /// The outermost gets only arguments that its calls pass.
+  bool knowsArguments = false;
+  Effort effort = Effort::Full;
+  bool wantsReasons = true; ///< Otherwise the causes may be too many.
+};
+
+class Model {
+public:
+  /// Unless it `unrolls`, each loop starts in any state.
+  Model(Program &program, const Premises &premises, logic::Z3 &z3, bool unrolls);
+
+  /// The findings must be sorted by path. Returns how many it got to.
+  size_t decide(ArrayRef<format::Finding *> findings, Work allowance);
+
+  bool hasLoops() const { return exploration.loopCount != 0; }
+  Work work() const;
+
+private:
+  using Occasions = std::vector<std::vector<Fact>>;
+  using Causes = std::set<format::Cause>;
+
+  Work z3Work() const { return z3.calls() * 4000 + z3.resourcesUsed() / 2; }
+  void decide(const Obligation &obligation, format::Finding &finding);
+  logic::Truth checkWithLemmas(const Obligation &obligation,
+                               Occasions &occasions, Causes &causes,
+                               format::Need *need = nullptr);
+  bool isBroken(const Lemma &lemma);
+  bool addInvariant(Work until);
+  logic::Z3::Limits limits() const;
+  logic::Truth check(const Occasions &occasions, Causes &causes);
+  std::vector<format::Cause> smallestReason(const Occasions &occasions,
+                                            Causes causes);
+  std::vector<format::Cause> callsInChain() const;
+
+  const Premises &premises;
+  logic::Z3 &z3;
+  logic::Terms terms;
+  logic::Solver solver;
+  Exploration exploration;
+  Work z3Before;
+  llvm::DenseSet<Term> studied;
+  unsigned defeats = 0;
+};
+
+} // namespace covpath::prove
