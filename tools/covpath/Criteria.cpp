@@ -60,11 +60,20 @@ void ProofOptions::addTo(po::options_description &options) {
       "prove-budget", value(budget, "N"),
       "how much work to spend on proofs, in about seconds of one core "
       "(default: 40)");
+  addScopeTo(options);
+}
+
+void ProofOptions::addScopeTo(po::options_description &options) {
+  options.add_options()("closed-world", po::bool_switch(&isClosedWorld),
+                        "prove from `main`: the recorded programs are all the "
+                        "callers that there are");
 }
 
 Expected<prove::Settings> ProofOptions::settings() const {
   prove::Settings settings{{}, cantFail(parseJobs(""))};
   settings.budget = COVPATH_TRY(parseSeconds("--prove-budget", budget));
+  if (isClosedWorld)
+    settings.scope = format::Scope::Program;
   return settings;
 }
 

@@ -26,8 +26,11 @@ struct CriterionOptions {
 struct ProofOptions {
   bool isOff = false;
   std::string budget = "40";
+  bool isClosedWorld = false;
 
   void addTo(po::options_description &options);
+  /// Only --closed-world.
+  void addScopeTo(po::options_description &options);
   Expected<prove::Settings> settings() const;
 };
 

@@ -4,6 +4,7 @@
 
 #include "Progress.h"
 #include "changes/Diff.h"
+#include "report/Summary.h"
 #include "store/Folders.h"
 #include "support/Text.h"
 
@@ -148,10 +149,14 @@ void noteFlaws(const graph::Project &project, const suite::Tests &tests,
 std::vector<prove::FalseProof> proveAndNote(const Inputs &inputs,
                                             prove::Settings settings,
                                             Coverage &coverage) {
-  Progress progress;
+  Progress progress(/*startsAtOnce=*/true);
+  // A proof can only raise it.
+  std::string soFar = fmt::format("{} coverage is at least {}", coverage.criterion.name,
+                                  report::percentText(coverage.totals));
   auto show = [&](size_t done, size_t total) {
-    progress.show(
-        fmt::format("proving: {} of {}", done, counted(total, "path")));
+    progress.show(total == 0 ? soFar + "; proving"
+                             : fmt::format("{}; proving: {} of {}", soFar, done,
+                                           counted(total, "path")));
   };
   settings.onProgress = show;
   Notes notes;

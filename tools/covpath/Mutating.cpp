@@ -87,7 +87,7 @@ std::vector<mutants::Mutant> proveAndNote(const Inputs &inputs,
   settings.onProgress = show;
   Notes notes;
   std::vector<mutants::Mutant> falseProofs = prove::proveEquivalents(
-      *inputs.data, inputs.folders, settings, analysis.mutants, notes);
+      *inputs.data, inputs.project, inputs.folders, settings, analysis.mutants, notes);
   progress.clear();
   flush(notes);
   return falseProofs;

@@ -11,10 +11,13 @@ using namespace std::chrono;
 
 namespace covpath::tool {
 
-Progress::Progress()
+Progress::Progress(bool startsAtOnce)
     : lastShown(steady_clock::now()),
       onTerminal(errs().is_displayed() &&
-                 sys::Process::GetEnv("TERM") != "dumb") {}
+                 sys::Process::GetEnv("TERM") != "dumb") {
+  if (startsAtOnce && onTerminal)
+    lastShown = {};
+}
 
 void Progress::show(StringRef text) {
   if (steady_clock::now() - lastShown < (onTerminal ? 100ms : 5000ms))

@@ -12,7 +12,8 @@ namespace covpath::tool {
 /// then.
 class Progress {
 public:
-  Progress();
+  /// Otherwise a job that ends quickly shows nothing, even on a terminal.
+  explicit Progress(bool startsAtOnce = false);
   Progress(const Progress &) = delete;
   ~Progress() { clear(); }
 

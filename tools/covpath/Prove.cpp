@@ -16,13 +16,14 @@ public:
             "[OPTIONS]",
             "  covpath prove\n"
             "  covpath prove --function is_prime --criterion edge\n"
+            "  covpath prove --closed-world\n"
             "  covpath prove --audit --format json\n"};
   }
 
   void addOptions(po::options_description &options) override {
     criterionOptions.addTo(options);
     options.add_options()(
-        "audit", po::bool_switch(&settings.audits),
+        "audit", po::bool_switch(&audits),
         "also try to prove the covered requirements infeasible and the killed "
         "mutants equivalent, and exit with 1 if that ever succeeds")(
         "format", choice(format, "NAME", {"text", "json"}),
@@ -30,11 +31,15 @@ public:
                                       "write to this file")(
         "jobs,j", value(jobs, "N"),
         "how many provers run at once (default: one for each core)");
+    proofs.addScopeTo(options);
     input.addTo(options);
   }
 
   Expected<ExitStatus> run() override {
     Criterion criterion = COVPATH_TRY(criterionOptions.one());
+    prove::Settings settings = COVPATH_TRY(proofs.settings());
+    settings.budget.reset();
+    settings.audits = audits;
     settings.parallel = COVPATH_TRY(parseJobs(jobs));
     Inputs inputs = COVPATH_TRY(readInputs(input));
     Coverage coverage = COVPATH_TRY(measureAndNote(inputs, criterion));
@@ -62,7 +67,8 @@ public:
 
 private:
   InputOptions input;
-  prove::Settings settings;
+  ProofOptions proofs;
+  bool audits = false;
   CriterionOptions criterionOptions;
   std::string format = "text", output, jobs;
 };

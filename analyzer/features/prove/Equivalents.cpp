@@ -13,13 +13,13 @@ namespace covpath::prove {
 namespace {
 
 struct CopyClaim {
-  MapId map;
-  uint32_t function;
+  graph::CopyId copy;
   std::vector<uint32_t> path;
 };
 
 /// All must be proved. Copies that can reach the same code need only one.
-std::vector<CopyClaim> claimsOf(const Mutant &mutant, const store::Data &data) {
+std::vector<CopyClaim> claimsOf(const Mutant &mutant, Findings &findings) {
+  const store::Data &data = findings.summaries.data;
   // Only then is an equivalence likely enough to pay for the work on loops.
   bool isThorough = mutant.status == MutantStatus::Killed ||
                     (!mutant.wasInfected && !mutant.reachedBy.empty());
@@ -27,14 +27,13 @@ std::vector<CopyClaim> claimsOf(const Mutant &mutant, const store::Data &data) {
   for (const mutants::Switch &one : mutant.switches) {
     const store::Map &map = data.maps[one.copy.map];
     const mutants::Switch *&chosen =
-        distinct[map.schema->functions[one.copy.index].deepHash];
+        distinct[findings.mutantKey(one.copy)];
     if (!chosen || map.id < data.maps[chosen->copy.map].id)
       chosen = &one;
   }
   std::vector<CopyClaim> claims;
   for (const mutants::Switch *one : make_second_range(distinct))
-    claims.push_back({one->copy.map, one->copy.index,
-                      mutantPath(one->site, one->mutation, isThorough)});
+    claims.push_back({one->copy, mutantPath(one->site, one->mutation, isThorough)});
   return claims;
 }
 
@@ -48,16 +47,16 @@ StringRef reasonFor(Equivalence kind) {
 
 class EquivalenceProver {
 public:
-  EquivalenceProver(const store::Data &data, ArrayRef<std::string> folders)
-      : data(data), findings(data, folders) {}
+  EquivalenceProver(const Summaries &summaries, ArrayRef<std::string> folders)
+      : findings(summaries, folders) {}
 
   /// Empty if a claim is refuted, or else still open. `onOpen` gets the first.
   StringRef reasonOf(const Mutant &mutant,
                      function_ref<void(const CopyClaim &)> onOpen = {}) {
     Equivalence weakest = Equivalence::NeverRuns;
-    for (const CopyClaim &claim : claimsOf(mutant, data)) {
+    for (const CopyClaim &claim : claimsOf(mutant, findings)) {
       const format::Finding *finding =
-          findings.find(claim.map, claim.function, claim.path);
+          findings.find(claim.copy, claim.path);
       if (!finding && onOpen)
         onOpen(claim);
       if (!finding || finding->verdict != format::Verdict::Infeasible)
@@ -74,27 +73,26 @@ public:
           open;
       for (const Mutant *mutant : mutants)
         reasonOf(*mutant, [&](const CopyClaim &claim) {
-          total += open[{claim.map, claim.function}].insert(claim.path).second;
+          total += open[{claim.copy.map, claim.copy.index}].insert(claim.path).second;
         });
-      if (open.empty())
+      if (open.empty() || settings.isLate())
         return;
       std::vector<ProofTask> tasks;
       tasks.reserve(open.size());
       for (const auto &[copy, paths] : open)
         tasks.push_back(
-            {copy.first, copy.second, {paths.begin(), paths.end()}});
-      answer(std::move(tasks), data, settings, UINT64_MAX, findings,
-             [&](size_t count) { settings.onProgress(done += count, total); });
+            {{copy.first, copy.second}, {paths.begin(), paths.end()}});
+      answer(std::move(tasks), settings, UINT64_MAX, findings,
+             [&](size_t count) { settings.showProgress(done += count, total); });
     }
   }
 
-  const store::Data &data;
   Findings findings;
 };
 
 } // namespace
 
-std::vector<Mutant> proveEquivalents(const store::Data &data,
+std::vector<Mutant> proveEquivalents(const store::Data &data, const graph::Project &project,
                                      ArrayRef<std::string> folders,
                                      const Settings &settings,
                                      mutants::Mutants &mutants, Notes &notes) {
@@ -103,7 +101,10 @@ std::vector<Mutant> proveEquivalents(const store::Data &data,
     if (mutant.isInEveryCopy && mutant.status != MutantStatus::Untested &&
         (settings.audits || mutant.status != MutantStatus::Killed))
       candidates.push_back(&mutant);
-  EquivalenceProver prover(data, folders);
+  if (candidates.empty())
+    return {};
+  Summaries summaries(data, project, folders, settings);
+  EquivalenceProver prover(summaries, folders);
   if (settings.budget != 0.0)
     prover.prove(candidates, settings);
   if (Error error = prover.findings.save())

@@ -3,49 +3,59 @@
 #pragma once
 
 #include "format/Proofs.h"
-#include "store/Data.h"
+#include "prove/summaries/Keys.h"
+#include "prove/summaries/Summaries.h"
 
 #include <set>
 
 namespace covpath::prove {
 
-/// A cache is valid for one map, one set of wrapped functions and one revision
-/// of the prover. Any other, or a damaged one, is ignored.
+/// A finding is filed under a key for all that it can depend on. So it serves
+/// each copy with that key, and outlives an edit of anything else.
 class Findings {
 public:
-  Findings(const store::Data &data, ArrayRef<std::string> folders);
+  Findings(const Summaries &summaries, ArrayRef<std::string> folders);
+
+  const Summaries &summaries;
+  /// The widest that is asked about. Move on to `Program` only after `Module`.
+  Scope scope = Scope::Function;
 
   /// Null if the path has not been tried.
-  const format::Finding *find(MapId map, uint32_t function,
-                              ArrayRef<uint32_t> path);
-  void add(MapId map, format::Finding finding);
+  const format::Finding *find(graph::CopyId copy, ArrayRef<uint32_t> path);
+  void add(graph::CopyId copy, format::Finding finding);
+  /// The narrowest scope in which as much is known about the copy as in `scope`.
+  Scope scopeFor(graph::CopyId copy);
+  /// The copy must have an outline.
+  uint64_t keyOf(graph::CopyId copy, Scope of);
+  /// For findings about the copy's mutants.
+  uint64_t mutantKey(graph::CopyId copy);
   /// Writes what is new to the first folder that allows it.
   Error save();
 
 private:
   struct Order {
     using is_transparent = void; // NOLINT(readability-identifier-naming)
-    using Key = std::pair<uint32_t, ArrayRef<uint32_t>>;
-    static Key keyOf(const Key &key) { return key; }
-    static Key keyOf(const format::Finding &one) {
-      return {one.function, one.path};
+    static ArrayRef<uint32_t> pathOf(ArrayRef<uint32_t> path) { return path; }
+    static ArrayRef<uint32_t> pathOf(const format::Finding &one) {
+      return one.path;
     }
     bool operator()(const auto &left, const auto &right) const {
-      Key a = keyOf(left), b = keyOf(right);
-      return a.first != b.first
-                 ? a.first < b.first
-                 : std::ranges::lexicographical_compare(a.second, b.second);
+      return std::ranges::lexicographical_compare(pathOf(left), pathOf(right));
     }
   };
-  using Table = std::set<format::Finding, Order>;
+  /// The symbols and keys that one file of the cache holds, the newest last.
+  using Listing = std::vector<std::pair<std::string, uint64_t>>;
 
-  Table &tableOf(MapId map);
+  const format::Finding *lookUp(uint64_t key, ArrayRef<uint32_t> path) const;
+  uint64_t fileOf(MapId map) const;
 
-  const store::Data &data;
   std::vector<std::string> folders;
-  uint64_t revision;
-  std::map<MapId, Table> tables;
-  std::set<MapId> changed;
+  std::deque<Keys> keys; ///< By scope.
+  std::map<std::pair<MapId, uint32_t>, uint64_t> mutantKeys;
+  std::map<uint64_t, std::set<format::Finding, Order>> tables;
+  std::map<uint64_t, Listing> listings;
+  std::map<uint64_t, std::set<uint64_t>> changed; ///< The keys in each file.
+  format::Finding unreadable{{}, format::Verdict::Unsupported};
 };
 
 } // namespace covpath::prove

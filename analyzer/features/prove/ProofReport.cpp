@@ -83,6 +83,7 @@ void writeProofJson(raw_ostream &out, const Results &results,
     });
     writeObjects(json, "infeasible", proved, [&](RequirementId id) {
       writeRequirement(json, results, id, coverage.requirements[id].reason);
+      json.attribute("scope", scopeName(coverage.requirements[id].scope));
     });
     writeObjects(json, "undecided", undecided(coverage), [&](RequirementId id) {
       writeRequirement(json, results, id,

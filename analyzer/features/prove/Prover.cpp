@@ -2,7 +2,8 @@
 //
 // It asks about short paths, and then about the long ones that hold no
 // infeasible part. Each time it asks a function's first copy, and then asks the
-// other copies about the few paths that the first cannot run.
+// other copies about the few paths that the first cannot run. With a closed world
+// it then does all that again for what is left.
 
 #include "prove/Prover.h"
 
@@ -80,27 +81,45 @@ WhyOpen whyOpen(const Claim &claim, Verdicts &verdicts) {
   return why;
 }
 
+/// What all routes of one of its lists need, unless they are infeasible.
+format::Need needOf(const Claim &claim, Verdicts &verdicts) {
+  for (ArrayRef<NodeList> list : claim) {
+    std::set<format::Need> needs;
+    for (const NodeList &path : list)
+      if (const Finding *finding = verdicts.findingOf(path); !verdicts.proofOf(path))
+        needs.insert(finding ? finding->need : format::Need::Nothing);
+    if (!needs.empty() && !needs.contains(format::Need::Nothing))
+      return *needs.begin();
+  }
+  return format::Need::Nothing;
+}
+
 class Prover {
 public:
   Prover(const store::Data &data, const graph::Project &project,
          ArrayRef<std::string> folders, const Settings &settings,
          Coverage &coverage)
-      : data(data), project(project), settings(settings), coverage(coverage),
-        findings(data, folders),
+      : project(project), settings(settings), coverage(coverage),
+        summaries(data, project, folders, settings), findings(summaries, folders),
+        sources(summaries, project),
         budget(settings.budget
                    ? static_cast<Work>(*settings.budget * workPerUnit)
                    : UINT64_MAX) {}
 
   std::vector<FalseProof> run(Notes &notes) {
-    for (bool areLong : {false, true}) {
-      Obligations obligations;
-      for (FunctionId id : project.functions.ids())
-        obligations.add(obligationsOf(id, areLong));
-      ask(tasksFor(obligations, /*ofFirst=*/true), areLong);
-      ask(tasksFor(obligations, /*ofFirst=*/false), areLong);
-      if (!coverage.criterion.needsOrder())
+    if (settings.scope == Scope::Program && !summaries.linkage.isProgram)
+      notes.emplace_back("--closed-world has no effect, since only tests or "
+                         "examples have a `main`");
+    for (Scope scope : {std::min(settings.scope, Scope::Module), settings.scope}) {
+      findings.scope = scope;
+      for (bool areLong : {false, true})
+        if (!areLong || coverage.criterion.needsOrder())
+          askAbout([&](FunctionId id) { return obligationsOf(id, areLong); },
+                   areLong);
+      if (scope == settings.scope)
         break;
     }
+    askAbout([&](FunctionId id) { return witnessesOf(id); }, /*areLong=*/false);
     save();
     if (!saveError.empty())
       notes.push_back("the proofs are not kept for next time: " + saveError);
@@ -110,10 +129,52 @@ public:
       notes.push_back(fmt::format("warning: the prover failed on {} ({})",
                                   counted(crashed.size(), "function"),
                                   shortList(crashed)));
+    if (!contradicted.empty())
+      notes.push_back(fmt::format(
+          "warning: a test has run what was proved infeasible in {}, so no "
+          "proof that rests on their callers is used. Some code that calls "
+          "them may be compiled without covpath. `covpath prove --audit` has "
+          "the details",
+          shortList(contradicted)));
     return std::move(falseProofs);
   }
 
 private:
+  void askAbout(function_ref<std::vector<NodeList>(FunctionId)> pathsOf,
+                bool areLong) {
+    Obligations obligations;
+    for (FunctionId id : project.functions.ids())
+      obligations.add(pathsOf(id));
+    ask(tasksFor(obligations, /*ofFirst=*/true), areLong);
+    ask(tasksFor(obligations, /*ofFirst=*/false), areLong);
+  }
+
+  /// Code that the data lacks can name a function that is not static. So where a
+  /// proof trusts that none does, the short paths that have run are tried too.
+  std::vector<NodeList> witnessesOf(FunctionId id) {
+    if (!hasWork(id))
+      return {};
+    const graph::Function &function = project.functions[id];
+    Verdicts verdicts(function, findings);
+    std::optional<SymbolId> symbol = summaries.symbolOf(function.copies.front());
+    bool isStatic = symbol && summaries.linkage[*symbol].stored->binding ==
+                                  outline::Binding::Local;
+    std::vector<NodeList> ran;
+    bool trusts = false;
+    for (const Requirement &requirement : coverage.requirementsOf(id)) {
+      if (requirement.pair)
+        continue;
+      if (requirement.status == Status::Covered)
+        ran.push_back(plain(requirement.path));
+      else if (const Finding *proof = verdicts.proofOf(plain(requirement.path)))
+        trusts |= proof->scope > (isStatic ? Scope::Module : Scope::Function);
+    }
+    std::vector<NodeList> parts = trusts ? newParts(ran, {}) : std::vector<NodeList>();
+    llvm::sort(parts);
+    parts.erase(llvm::unique(parts), parts.end());
+    return parts;
+  }
+
   bool hasWork(FunctionId id) const {
     return coverage.functions[id].totals.open != 0 || settings.audits;
   }
@@ -179,13 +240,16 @@ private:
       Verdicts verdicts(project.functions[id], findings);
       std::vector<const NodeList *> paths;
       for (const NodeList &path : obligations[id])
-        if (!verdicts.findingOf(path) &&
-            (ofFirst || findings.find(all[0].map, all[0].index, path)))
+        if (!verdicts.findingOf(path) && (ofFirst || findings.find(all[0], path)))
           paths.push_back(&path);
-      for (auto [map, index] : ofFirst ? all.take_front() : all.drop_front()) {
-        ProofTask task{map, index};
+      std::set<uint64_t> asked;
+      for (graph::CopyId copy : ofFirst ? all.take_front() : all.drop_front()) {
+        if (paths.empty() || !summaries.symbolOf(copy) ||
+            !asked.insert(findings.keyOf(copy, findings.scope)).second)
+          continue;
+        ProofTask task{copy};
         for (const NodeList *path : paths)
-          if (!findings.find(map, index, *path))
+          if (!findings.find(copy, *path))
             task.paths.push_back(*path);
         total += task.paths.size();
         if (!task.paths.empty())
@@ -201,11 +265,10 @@ private:
     if (areLong)
       std::ranges::stable_sort(
           tasks, {}, [](const ProofTask &task) { return task.paths.size(); });
-    spent += answer(std::move(tasks), data, settings,
+    spent += answer(std::move(tasks), settings,
                     std::max(budget - std::min(budget, spent), budget / 4),
                     findings, [&](size_t count) {
-                      if (settings.onProgress)
-                        settings.onProgress(decided += count, total);
+                      settings.showProgress(decided += count, total);
                       if (Clock::now() - lastSaved > savePeriod)
                         save();
                     });
@@ -217,15 +280,30 @@ private:
     lastSaved = Clock::now();
   }
 
+  /// Whether a run shows that the function has callers that are not known.
+  bool isContradicted(FunctionId id, Verdicts &verdicts) const {
+    return any_of(coverage.requirementsOf(id), [&](const Requirement &one) {
+      const Finding *proof = one.status == Status::Covered && !one.pair
+                                 ? verdicts.proofOf(plain(one.path))
+                                 : nullptr;
+      return proof && proof->scope != Scope::Function;
+    });
+  }
+
   void settle(FunctionId id) {
     if (!hasWork(id))
       return;
     const graph::Function &function = project.functions[id];
     Routes routes(function.nodes);
     Verdicts verdicts(function, findings);
-    Explainer explainer(function, [&](ArrayRef<uint32_t> path) {
+    Explainer explainer(function, sources, [&](ArrayRef<uint32_t> path) {
       return verdicts.proofOf(path) != nullptr;
     });
+    Scope trusted = settings.scope;
+    if (isContradicted(id, verdicts)) {
+      contradicted.push_back(function.name);
+      trusted = Scope::Function;
+    }
     // Of each node: whether it ran, and whether an infeasible path holds it.
     std::vector<bool> ran(function.nodes.size()), mayBeDead(ran.size());
     bool hasCrashed = false;
@@ -237,8 +315,13 @@ private:
         continue;
       Claim claim = claimOf(requirement, routes);
       auto proofs = proofsOf(claim, verdicts);
-      if (proofs.empty()) {
+      Scope scope = Scope::Function;
+      for (const Finding *proof : proofs)
+        scope = std::max(scope, proof->scope);
+      if (proofs.empty() ||
+          (scope > trusted && requirement.status == Status::Open)) {
         requirement.whyOpen = whyOpen(claim, verdicts);
+        requirement.need = needOf(claim, verdicts);
         hasCrashed |= requirement.whyOpen == WhyOpen::Crashed;
         continue;
       }
@@ -249,26 +332,29 @@ private:
         continue;
       }
       markInfeasible(coverage, id, coverage.idOf(requirement), reason);
+      requirement.scope = scope;
       for (uint32_t node : plain(requirement.path))
         mayBeDead[node] = true;
     }
     for (uint32_t node = 0; node < ran.size(); ++node)
       if (const Finding *proof =
-              mayBeDead[node] && !ran[node] ? verdicts.proofOf(node) : nullptr)
-        coverage.functions[id].deadNodes.emplace_back(
-            NodeId{node}, explainer.reasonFor(*proof));
+              mayBeDead[node] && !ran[node] ? verdicts.proofOf(node) : nullptr;
+          proof && proof->scope <= trusted)
+        coverage.functions[id].deadNodes.push_back(
+            {NodeId{node}, explainer.reasonFor(*proof), proof->scope});
     if (hasCrashed)
       crashed.push_back(function.name);
   }
 
-  const store::Data &data;
   const graph::Project &project;
   const Settings &settings;
   Coverage &coverage;
+  Summaries summaries;
   Findings findings;
+  Sources sources;
   Work budget, spent = 0;
   std::vector<FalseProof> falseProofs;
-  std::vector<std::string> crashed;
+  std::vector<std::string> crashed, contradicted;
   size_t decided = 0, total = 0;
   Clock::time_point lastSaved = Clock::now();
   std::string saveError;
@@ -281,6 +367,8 @@ std::vector<FalseProof> proveCoverage(const store::Data &data,
                                       ArrayRef<std::string> folders,
                                       const Settings &settings,
                                       Coverage &coverage, Notes &notes) {
+  if (coverage.totals.open == 0 && !settings.audits)
+    return {};
   return Prover(data, project, folders, settings, coverage).run(notes);
 }
 

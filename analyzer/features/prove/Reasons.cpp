@@ -5,7 +5,9 @@
 
 #include "prove/Reasons.h"
 
+#include "prove/Assignments.h"
 #include "prove/Verdicts.h"
+#include "support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,18 +15,9 @@ using namespace llvm;
 using covpath::format::Cause;
 
 namespace covpath::prove {
-namespace {
 
-std::string listText(ArrayRef<std::string> parts) {
-  return parts.size() == 1
-             ? parts.front()
-             : join(parts.drop_back(), ", ") + " and " + parts.back();
-}
-
-} // namespace
-
-Explainer::Explainer(const graph::Function &function, PathTest isInfeasible)
-    : function(function), isInfeasible(std::move(isInfeasible)),
+Explainer::Explainer(const graph::Function &function, Sources &sources, PathTest isInfeasible)
+    : function(function), sources(sources), isInfeasible(std::move(isInfeasible)),
       waysIn(function.nodes.size()) {
   enum Visit : uint8_t { NotYet, UnderWay, Done };
   IdVector<NodeId, Visit> visits(function.nodes.size());
@@ -57,6 +50,13 @@ std::string Explainer::lineOf(NodeId node) const {
              : fmt::format("node {}", static_cast<uint32_t>(node));
 }
 
+std::string Explainer::lineAt(uint32_t relativeLine) const {
+  return function.location.line != 0
+             ? function.lineName({function.location.file,
+                                  function.location.line + relativeLine})
+             : "its code";
+}
+
 /// Without lines, the subject of a decision names its node already.
 std::string Explainer::suffixOf(const graph::Node &decision) const {
   return decision.decision.line != 0
@@ -79,7 +79,7 @@ std::string Explainer::outcomeText(Way way) const {
 /// The one edge that a cause stands for, if there is one.
 std::optional<Explainer::Way> Explainer::wayOf(const Cause &cause,
                                                ArrayRef<uint32_t> path) const {
-  if (cause.kind == Cause::Turn)
+  if (cause.kind != Cause::Step && cause.kind != Cause::Before)
     return std::nullopt;
   bool isStep = cause.kind == Cause::Step;
   NodeId from{isStep ? path[cause.from] : cause.from};
@@ -95,6 +95,12 @@ std::string Explainer::premise(const Cause &cause,
                                ArrayRef<uint32_t> path) const {
   if (std::optional<Way> way = wayOf(cause, path))
     return outcomeText(*way);
+  if (cause.kind == Cause::Known)
+    return cause.text;
+  if (cause.kind == Cause::Argument)
+    return aboutArgument(cause);
+  if (cause.kind == Cause::Dereference)
+    return lineAt(cause.from) + " has dereferenced the pointer";
   NodeId to{cause.to};
   if (cause.kind == Cause::Turn)
     return fmt::format("the loop at {} keeps its variables in range",
@@ -173,46 +179,82 @@ Explainer::reasonForPair(ArrayRef<const format::Finding *> proofs) const {
               : "");
 }
 
+bool Explainer::isWithin(const Cause &cause, size_t pathSize) const {
+  if (cause.kind == Cause::Step)
+    return cause.from + 1 < pathSize;
+  return cause.kind > Cause::Step ||
+         std::max(cause.from, cause.to) < function.nodes.size();
+}
+
+/// What the callers do, then the assignments that the last condition reads, and
+/// then the other causes.
+std::vector<std::string> Explainer::premisesFor(ArrayRef<Cause> causes,
+                                                ArrayRef<uint32_t> path,
+                                                std::optional<Way> last) const {
+  std::vector<std::string> premises;
+  std::set<NodeId> tested;
+  for (const Cause &cause : causes)
+    if (std::optional<Way> way = cause.caller == 0 ? wayOf(cause, path) : std::nullopt)
+      tested.insert(way->from);
+  std::set<std::string> setLines;
+  for (const Assignment &one : last ? assignmentsReadBy(function, sources, last->from, path, tested)
+                                    : std::vector<Assignment>()) {
+    premises.push_back(fmt::format("{} sets `{}`", function.lineName(one.location), one.text));
+    setLines.insert(function.lineName(one.location) + " runs");
+  }
+  for (const Cause &cause : causes)
+    if (cause.caller == 0)
+      if (std::string text = premise(cause, path);
+          !is_contained(premises, text) && !setLines.contains(text))
+        premises.push_back(text);
+  return premises;
+}
+
 std::string Explainer::conflictIn(const format::Finding &finding) const {
   ArrayRef<uint32_t> path = finding.path;
-  std::vector<Cause> causes = finding.causes;
-  std::erase_if(causes, [&](const Cause &cause) {
-    return cause.kind == Cause::Step
-               ? cause.from >= path.size() - 1
-               : std::max(cause.from, cause.to) >= function.nodes.size();
+  if (is_contained(finding.causes, Cause{Cause::Uncalled}))
+    return "no code that can run calls the function";
+  std::vector<Cause> causes;
+  for (const Cause &cause : finding.causes)
+    if (cause.caller == 0 && isWithin(cause, path.size()) && !is_contained(causes, cause))
+      causes.push_back(cause);
+  // Proofs under several callers each bring their own.
+  std::ranges::stable_sort(causes, {}, [](const Cause &cause) {
+    return std::pair(cause.kind <= Cause::Step,
+                     cause.kind == Cause::Step ? cause.from + 1 : 0);
   });
+  bool hasCondition = !causes.empty() && causes.back().kind <= Cause::Step;
   // A node that is plainly never reached has no causes.
   std::optional<Way> last;
-  if (!causes.empty())
+  if (hasCondition)
     last = wayOf(causes.back(), path);
   else if (const std::vector<Way> &ways = waysIn[NodeId{path.front()}];
            ways.size() == 1)
     last = ways.front();
   ArrayRef<uint32_t> before;
-  if (last && !causes.empty()) {
+  if (last && hasCondition) {
     if (causes.back().kind == Cause::Step)
       before = path.take_front(causes.back().from);
     causes.pop_back();
   }
-
-  std::vector<std::string> premises;
-  premises.reserve(causes.size());
-  for (const Cause &cause : causes)
-    if (std::string text = premise(cause, path); !is_contained(premises, text))
-      premises.push_back(text);
-  if (!last) {
-    if (premises.size() < 2)
-      return "no run gets to " + lineOf(NodeId{path.front()});
-    return "it cannot be that " + listText(premises);
-  }
   // The path's start decides which values reach the condition.
-  if (path.size() == shortPathSize && !finding.causes.empty() &&
-      finding.causes.back().kind == Cause::Step &&
-      finding.causes.back().from > 0 && premises.empty())
-    premises.push_back(premise({Cause::Step, 0}, path));
-  return premises.empty()
-             ? conclusion(*last, before, /*isAlways=*/true)
-             : listText(premises) + ", so " + conclusion(*last, before, false);
+  if (path.size() == shortPathSize && !before.empty() && causes.empty() &&
+      finding.scope == Scope::Function)
+    causes.push_back({Cause::Step, 0});
+
+  std::vector<std::string> premises = premisesFor(causes, path, last);
+  bool isAlways = causes.empty() && before.empty();
+  if (std::string callers = aboutCallers(finding.causes); !callers.empty())
+    premises.insert(premises.begin(), callers);
+  if (last)
+    return (premises.empty() ? "" : listText(premises) + ", so ") +
+           conclusion(*last, before, isAlways);
+  if (causes.size() >= 2)
+    return "it cannot be that " + listText(premises);
+  return (finding.scope == Scope::Function || premises.empty()
+              ? ""
+              : listText(premises) + ", so ") +
+         "no run gets to " + lineOf(NodeId{path.front()});
 }
 
 } // namespace covpath::prove

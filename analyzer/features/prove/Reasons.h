@@ -3,7 +3,7 @@
 #pragma once
 
 #include "format/Proofs.h"
-#include "graph/Function.h"
+#include "prove/Sources.h"
 
 #include <functional>
 
@@ -13,7 +13,7 @@ class Explainer {
 public:
   using PathTest = std::function<bool(ArrayRef<uint32_t>)>;
 
-  Explainer(const graph::Function &function, PathTest isInfeasible);
+  Explainer(const graph::Function &function, Sources &sources, PathTest isInfeasible);
 
   std::string reasonFor(const format::Finding &finding) const;
   /// Takes a proof for each route of a def-use pair.
@@ -26,6 +26,14 @@ private:
   };
 
   std::string conflictIn(const format::Finding &finding) const;
+  std::vector<std::string> premisesFor(ArrayRef<format::Cause> causes,
+                                       ArrayRef<uint32_t> path,
+                                       std::optional<Way> last) const;
+  std::string aboutCallers(ArrayRef<format::Cause> causes) const;
+  std::string aboutCaller(uint64_t hash, ArrayRef<format::Cause> causes, bool isOnly) const;
+  std::string aboutArgument(const format::Cause &cause) const;
+  bool isWithin(const format::Cause &cause, size_t pathSize) const;
+  std::string lineAt(uint32_t relativeLine) const;
   std::string lineOf(NodeId node) const;
   std::string suffixOf(const graph::Node &decision) const;
   std::string outcomeText(Way way) const;
@@ -38,6 +46,7 @@ private:
                          bool isAlways) const;
 
   const graph::Function &function;
+  Sources &sources;
   PathTest isInfeasible;
   /// Without those that close a loop.
   IdVector<NodeId, std::vector<Way>> waysIn;

@@ -17,18 +17,24 @@ void forEachPart(ArrayRef<uint32_t> path,
 }
 
 const Finding *Verdicts::findingOf(ArrayRef<uint32_t> path) {
-  const Finding *first = nullptr;
+  const Finding *widest = nullptr;
   bool isPending = false;
-  for (auto [map, index] : function.copies) {
-    const Finding *finding = findings.find(map, index, path);
+  auto rank = [](const Finding *proof) {
+    return std::pair(proof->scope, proof->scope == Scope::Function
+                                       ? 0
+                                       : proof->causes.size());
+  };
+  for (graph::CopyId copy : function.copies) {
+    const Finding *finding = findings.find(copy, path);
     if (finding && finding->verdict != Verdict::Infeasible)
       return finding;
-    if (!first && !finding)
+    if (!widest && !finding)
       return nullptr;
-    first = first ? first : finding;
+    if (finding && (!widest || rank(finding) > rank(widest)))
+      widest = finding;
     isPending |= !finding;
   }
-  return isPending ? nullptr : first;
+  return isPending ? nullptr : widest;
 }
 
 const Finding *Verdicts::ownProofOf(ArrayRef<uint32_t> path) {
@@ -54,7 +60,9 @@ const Finding *Verdicts::proofOf(ArrayRef<uint32_t> path) {
 
 /// Code that only dead code leads to is dead for the same reason.
 const Finding *Verdicts::originOf(const Finding &proof) {
-  if (!proof.causes.empty())
+  if (any_of(proof.causes, [](const format::Cause &cause) {
+        return cause.kind != format::Cause::Call;
+      }))
     return &proof;
   const Finding *origin = nullptr;
   for (uint32_t from = 0; from < proof.path.front(); ++from) {
@@ -64,7 +72,8 @@ const Finding *Verdicts::originOf(const Finding &proof) {
                 }))
       continue;
     const Finding *before = findingOf(from);
-    if (!before || before->verdict != Verdict::Infeasible)
+    if (!before || before->verdict != Verdict::Infeasible ||
+        before->scope != proof.scope)
       return &proof;
     origin = before;
   }

@@ -23,7 +23,7 @@ public:
   Verdicts(const graph::Function &function, Findings &findings)
       : function(function), findings(findings) {}
 
-  /// What stops a proof for all copies, or else the first copy's proof. Null if
+  /// What stops a proof for all copies, or else the proof that assumes most. Null if
   /// a copy is still to be asked.
   const format::Finding *findingOf(ArrayRef<uint32_t> path);
 

@@ -4,7 +4,6 @@
 
 #include "process/Workers.h"
 #include "prove/MutantPaths.h"
-#include "prove/Trust.h"
 #include "support/DebugLog.h"
 
 using namespace llvm;
@@ -15,12 +14,15 @@ namespace {
 /// A child takes tasks until it has this many paths. It takes a part of a
 /// function only beyond the second limit, since each part models all of it.
 constexpr size_t leastPaths = 200, mostPaths = 2000;
-/// Against a fault that makes it hang or grow. Work is limited by counting.
-constexpr double patienceSeconds = 900;
-constexpr uint64_t maxDataBytes = uint64_t{3} << 30;
-constexpr unsigned stackBytes = 1U << 30;
 
 using Batch = std::vector<ProofTask>;
+
+/// What the children of one batch have found.
+struct Answers {
+  Work work = 0;
+  std::vector<std::pair<graph::CopyId, format::Finding>> findings;
+  Batch unanswered;
+};
 
 struct Reply {
   Work work = 0;
@@ -30,19 +32,20 @@ struct Reply {
 };
 
 std::vector<Batch> makeBatches(std::vector<ProofTask> tasks) {
-  std::ranges::stable_sort(tasks, {}, &ProofTask::map);
+  std::ranges::stable_sort(tasks, {},
+                           [](const ProofTask &task) { return task.copy.map; });
   std::vector<Batch> batches;
   size_t size = 0;
   for (const ProofTask &task : tasks) {
     for (ArrayRef rest = task.paths; !rest.empty();
          rest = rest.drop_front(std::min(rest.size(), mostPaths))) {
       if (batches.empty() || size >= leastPaths ||
-          batches.back().front().map != task.map) {
+          batches.back().front().copy.map != task.copy.map) {
         batches.emplace_back();
         size = 0;
       }
       batches.back().push_back(
-          {task.map, task.function, rest.take_front(mostPaths)});
+          {task.copy, rest.take_front(mostPaths)});
       size += batches.back().back().paths.size();
     }
   }
@@ -54,109 +57,101 @@ std::vector<format::Finding> findingsOf(const ProofTask &task,
   std::vector<format::Finding> findings;
   findings.reserve(task.paths.size());
   for (const std::vector<uint32_t> &path : task.paths)
-    findings.push_back({task.function, path, verdict});
+    findings.push_back({path, verdict});
   return findings;
 }
 
 /// Sends a reply for each task.
-void serve(const Batch &batch, const store::Map &map,
-           ArrayRef<std::string> wrapped, Work allowance,
+void serve(const Batch &batch, Findings &findings, Work allowance,
            process::Send<Reply> send) {
-  PathProver prover(map, wrapped);
+  const Summaries &summaries = findings.summaries;
+  PathProver prover(summaries);
   for (const ProofTask &task : batch) {
     Reply reply{0, findingsOf(task, format::Verdict::Allowed)};
+    SymbolId function = *summaries.symbolOf(task.copy);
     if (allowance == 0)
       reply.findings.clear();
     else if (isMutantPath(task.paths.front()))
-      reply.work = proveMutants(prover, map, reply.findings);
+      reply.work = proveMutants(
+          prover, function,
+          summaries.data.maps[task.copy.map].schema->functions[task.copy.index].sites,
+          reply.findings);
     else
-      reply.work = prover.prove(map.module.functions[task.function].symbol,
+      reply.work = prover.prove(function, findings.scopeFor(task.copy),
                                 reply.findings, allowance);
     allowance -= std::min(allowance, reply.work);
     send(reply);
   }
 }
 
-/// The first task without a reply gets the blame. Those after it go into
-/// `unanswered`, and so do the paths that a reply leaves out.
-Reply joinReplies(const Batch &batch, ArrayRef<Reply> replies,
-                  Batch &unanswered) {
+/// The first task without a reply gets the blame. Those after it are unanswered,
+/// and so are the paths that a reply leaves out.
+Answers joinReplies(const Batch &batch, ArrayRef<Reply> replies) {
   constexpr Work startUpWork = 50'000;
-  Reply all{startUpWork};
+  Answers all{startUpWork};
   for (auto [index, task] : enumerate(batch)) {
-    if (index == replies.size()) {
-      append_range(all.findings, findingsOf(task, format::Verdict::Crashed));
-      append_range(unanswered, drop_begin(batch, index + 1));
-      break;
-    }
-    const Reply &reply = replies[index];
-    ProofTask rest{task.map, task.function};
-    ArrayRef decided = reply.findings;
+    Reply reply = index < replies.size()
+                      ? replies[index]
+                      : Reply{0, findingsOf(task, format::Verdict::Crashed)};
+    ProofTask rest{task.copy};
+    auto decided = reply.findings.begin();
     for (const std::vector<uint32_t> &path : task.paths)
-      if (!decided.empty() && decided.front().path == path)
-        decided = decided.drop_front();
+      if (decided != reply.findings.end() && decided->path == path)
+        all.findings.emplace_back(task.copy, std::move(*decided++));
       else
         rest.paths.push_back(path);
     if (!rest.paths.empty())
-      unanswered.push_back(std::move(rest));
+      all.unanswered.push_back(std::move(rest));
     all.work += reply.work;
-    append_range(all.findings, reply.findings);
+    if (index == replies.size()) {
+      append_range(all.unanswered, drop_begin(batch, index + 1));
+      break;
+    }
   }
   return all;
 }
 
 } // namespace
 
-Work answer(std::vector<ProofTask> tasks, const store::Data &data,
-            const Settings &settings, Work budget, Findings &findings,
-            OnProgress onProgress) {
+Work answer(std::vector<ProofTask> tasks, const Settings &settings, Work budget,
+            Findings &findings, OnProgress onProgress) {
   Work spent = 0;
-  std::vector<std::string> wrapped = wrappedFunctions(data);
-  auto isLate = [&] {
-    return process::Clock::now() >= settings.deadline ||
-           process::DeferredStop::isPending();
-  };
-  while (!tasks.empty() && spent < budget && !isLate()) {
+  while (!tasks.empty() && spent < budget && !settings.isLate()) {
+    onProgress(0);
     std::vector<Batch> batches = makeBatches(std::exchange(tasks, {}));
-    std::map<size_t, std::pair<Reply, Batch>> early;
+    std::map<size_t, Answers> early;
     size_t next = 0;
     Work seen = spent, allowance = budget - spent;
     process::runTasks<Reply>(
-        batches.size(),
-        {.seconds = patienceSeconds,
-         .parallel = settings.parallel,
-         .stackBytes = stackBytes,
-         .dataBytes = maxDataBytes,
-         .endsOnSignal = true,
-         .deadline = settings.deadline},
+        batches.size(), settings.workerLimits(),
         [&](size_t index, process::Send<Reply> send) {
-          const Batch &batch = batches[index];
-          serve(batch, data.maps[batch.front().map], wrapped, allowance, send);
+          serve(batches[index], findings, allowance, send);
           return Error::success();
         },
         [&](size_t index, const process::TaskResult<Reply> &result) {
+          MapId map = batches[index].front().copy.map;
           // The task that was cut off is not to blame.
-          if (result.hasTimedOut && isLate())
+          if (result.hasTimedOut && settings.isLate())
             batches[index].resize(result.replies.size());
           else if (!result.failure.empty())
             logFailure(fmt::format(
                 "a worker on {} failed: {}",
-                data.maps[batches[index].front().map].module.files.front().path,
+                findings.summaries.data.maps[map].module.files.front().path,
                 result.failure));
-          auto &[reply, unanswered] = early[index];
-          reply = joinReplies(batches[index], result.replies, unanswered);
-          seen += reply.work;
-          size_t decided = reply.findings.size();
+          Answers &answers = early[index] =
+              joinReplies(batches[index], result.replies);
+          seen += answers.work;
+          size_t decided = answers.findings.size();
           // Replies count in order, whichever child finishes first.
           for (; spent < budget && early.contains(next); ++next) {
-            auto [taken, rest] = std::move(early.extract(next).mapped());
+            Answers taken = std::move(early.extract(next).mapped());
             spent += taken.work;
-            append_range(tasks, rest);
-            for (format::Finding &finding : taken.findings)
-              findings.add(batches[next].front().map, std::move(finding));
+            append_range(tasks, taken.unanswered);
+            for (auto &[copy, finding] : taken.findings)
+              findings.add(copy, std::move(finding));
           }
           onProgress(decided);
-          return seen < budget && !isLate();
+          return seen < budget && !settings.isLate();
         });
   }
   return spent;

@@ -4,14 +4,12 @@
 
 #include "prove/Findings.h"
 #include "prove/Paths.h"
-#include "prove/Prover.h"
 
 namespace covpath::prove {
 
 /// Paths of one compiled function, sorted.
 struct ProofTask {
-  MapId map;
-  uint32_t function;
+  graph::CopyId copy;
   std::vector<std::vector<uint32_t>> paths;
 };
 
@@ -21,8 +19,7 @@ using OnProgress = function_ref<void(size_t)>;
 /// Answers tasks in order until the budget is spent, and returns what it
 /// spent. Which it answers does not depend on the number of jobs, nor
 /// without a deadline on the clock.
-Work answer(std::vector<ProofTask> tasks, const store::Data &data,
-            const Settings &settings, Work budget, Findings &findings,
+Work answer(std::vector<ProofTask> tasks, const Settings &settings, Work budget, Findings &findings,
             OnProgress onProgress);
 
 } // namespace covpath::prove

@@ -165,6 +165,9 @@ void writeRequirementList(json::OStream &json, const Results &results,
       json.value(testSets.indexOf(requirement.tests));
     else if (requirement.status == Status::Infeasible)
       json.value(reasons.indexOf(requirement.reason));
+    else if (requirement.need != format::Need::Nothing)
+      json.value(static_cast<int>(WhyOpen::Crashed) +
+                 static_cast<int>(requirement.need));
     else
       json.value(static_cast<int>(requirement.whyOpen));
     size_t shared = std::ranges::mismatch(path, previous).in1 - path.begin();

@@ -12,8 +12,8 @@ namespace {
 std::vector<const Requirement *> infeasibleInLiveCode(const Results &results,
                                                       FunctionId id) {
   std::set<NodeId> dead;
-  for (const auto &[node, reason] : results.coverage.functions[id].deadNodes)
-    dead.insert(node);
+  for (const DeadNode &one : results.coverage.functions[id].deadNodes)
+    dead.insert(one.node);
   std::vector<const Requirement *> found;
   for (const Requirement &requirement : results.coverage.requirementsOf(id))
     if (requirement.status == Status::Infeasible &&
@@ -21,6 +21,12 @@ std::vector<const Requirement *> infeasibleInLiveCode(const Results &results,
                 [&](NodeId node) { return dead.contains(node); }))
       found.push_back(&requirement);
   return found;
+}
+
+/// A function that is never entered needs no more than that said.
+ArrayRef<DeadNode> deadCodeIn(const Results &results, FunctionId id) {
+  ArrayRef dead = results.coverage.functions[id].deadNodes;
+  return !dead.empty() && dead.front().node == NodeId{0} ? dead.take_front() : dead;
 }
 
 void writeEntries(raw_ostream &out, const Results &results, StringRef title,
@@ -43,7 +49,7 @@ void writeEntries(raw_ostream &out, const Results &results, StringRef title,
 size_t countInfeasible(const Results &results) {
   size_t count = 0;
   for (FunctionId id : results.project.functions.ids())
-    count += results.coverage.functions[id].deadNodes.size() +
+    count += deadCodeIn(results, id).size() +
              infeasibleInLiveCode(results, id).size();
   return count;
 }
@@ -55,8 +61,8 @@ void writeInfeasible(raw_ostream &out, const Results &results) {
     const graph::Function &function = results.project.functions[id];
     Narrator narrator(function);
     std::vector<std::pair<Sentence, StringRef>> dead, infeasible;
-    for (const auto &[node, reason] : results.coverage.functions[id].deadNodes)
-      dead.emplace_back(narrator.describe(Path{node}), reason);
+    for (const DeadNode &one : deadCodeIn(results, id))
+      dead.emplace_back(narrator.describe(Path{one.node}), one.reason);
     for (const Requirement *requirement : infeasibleInLiveCode(results, id))
       infeasible.emplace_back(narrator.describe(*requirement),
                               requirement->reason);

@@ -114,9 +114,10 @@ private:
       writeTexts(json, "untracked_variables", coverage.functions[id].untracked);
     writeObjects(json, "dead_code", coverage.functions[id].deadNodes,
                  [&](const auto &dead) {
-                   json.attribute("node", static_cast<uint32_t>(dead.first));
-                   writeLine(function, function.nodes[dead.first].location);
-                   json.attribute("reason", validUtf8(dead.second));
+                   json.attribute("node", static_cast<uint32_t>(dead.node));
+                   writeLine(function, function.nodes[dead.node].location);
+                   json.attribute("reason", validUtf8(dead.reason));
+ json.attribute("scope", scopeName(dead.scope));
                  });
     writeObjects(
         json, "lines", function.lines, [&](const graph::Location &line) {
@@ -137,10 +138,15 @@ private:
           writeList(json, "tests", requirement.tests, [&](TestId test) {
             json.value(StringRef(tests[test].name));
           });
-          if (requirement.status == Status::Infeasible)
+          if (requirement.status == Status::Infeasible) {
             json.attribute("reason", validUtf8(requirement.reason));
+            json.attribute("scope", scopeName(requirement.scope));
+          }
           if (requirement.status == Status::Open)
             json.attribute("why_open", whyOpenName(requirement.whyOpen));
+          if (requirement.status == Status::Open &&
+              requirement.need != format::Need::Nothing)
+            json.attribute("needs", needName(requirement.need));
         });
   }
 

@@ -79,13 +79,18 @@ private:
   /// Only a few more than can be shown.
   std::vector<std::string> openLines() const {
     std::vector<std::string> lines;
-    for (FunctionId id : project.functions.ids()) {
-      for (const Sentence &sentence : openIn(results, id))
-        lines.push_back(fmt::format("{}: {}: {}",
-                                    placeText(project.files, sentence.location),
-                                    project.functions[id].name, sentence.text));
-      if (!showsAll && lines.size() > maxListLines)
-        break;
+    for (format::Need need : {format::Need::Nothing, failureNeeds[0], failureNeeds[1]}) {
+      std::string remark = need == format::Need::Nothing
+                               ? ""
+                               : fmt::format(" (needs {})", needText(need));
+      for (FunctionId id : project.functions.ids()) {
+        if (!showsAll && lines.size() > maxListLines)
+          break;
+        for (const Sentence &sentence : openIn(results, id, need))
+          lines.push_back(fmt::format(
+              "{}: {}: {}{}", placeText(project.files, sentence.location),
+              project.functions[id].name, sentence.text, remark));
+      }
     }
     return lines;
   }

@@ -119,19 +119,27 @@ std::vector<std::string> coveringTests(const Results &results) {
   return names;
 }
 
-std::vector<Sentence> openIn(const Results &results, FunctionId id) {
+StringRef needText(format::Need need) {
+  return need == format::Need::AllocationFailure ? "a failing allocation"
+                                                 : "failing input or output";
+}
+
+std::vector<Sentence> openIn(const Results &results, FunctionId id, format::Need need) {
   const graph::Function &function = results.project.functions[id];
   const FunctionCoverage &entry = results.coverage.functions[id];
   if (entry.totals.open == 0)
     return {};
-  if (!entry.wasCalled && results.project.functions.size() > 1)
+  bool isOneLine = !entry.wasCalled && results.project.functions.size() > 1;
+  if (isOneLine && need != format::Need::Nothing)
+    return {};
+  if (isOneLine)
     return {{function.location,
              fmt::format("no test calls it ({})",
                          counted(entry.totals.open, "requirement"))}};
   Narrator narrator(function);
   std::vector<Sentence> sentences;
   for (const Requirement &requirement : results.coverage.requirementsOf(id))
-    if (requirement.status == Status::Open)
+    if (requirement.status == Status::Open && requirement.need == need)
       sentences.push_back(narrator.describe(requirement));
   std::ranges::stable_sort(sentences, {}, &Sentence::location);
   return sentences;

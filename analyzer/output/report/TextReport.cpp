@@ -57,6 +57,8 @@ public:
       writeUntracked();
     writeSkipped();
     writeSummary();
+    if (!listsOpen)
+      writeNeeds();
     if (!listsInfeasible)
       out << "`covpath prove` lists the dead code and the infeasible "
              "requirements, with reasons.\n";
@@ -198,15 +200,34 @@ private:
         << printable(text) << '\n';
   }
 
+  void writeSentences(StringRef title, ArrayRef<Sentence> sentences) {
+    if (sentences.empty())
+      return;
+    heading(title);
+    for (const Sentence &sentence : sentences)
+      writeLine(sentence.location, sentence.text);
+    out << '\n';
+  }
+
   void writeOpen() {
-    for (FunctionId id : project.functions.ids()) {
-      if (coverage.functions[id].totals.open == 0)
-        continue;
-      heading("Open in " + printable(nameOf(id)));
-      for (const Sentence &sentence : openIn(results, id))
-        writeLine(sentence.location, sentence.text);
-      out << '\n';
+    for (FunctionId id : project.functions.ids())
+      writeSentences("Open in " + printable(nameOf(id)), openIn(results, id));
+    for (format::Need need : failureNeeds) {
+      std::vector<Sentence> all;
+      for (FunctionId id : project.functions.ids())
+        for (const Sentence &one : openIn(results, id, need))
+          all.push_back({one.location, nameOf(id) + ": " + one.text});
+      writeSentences(fmt::format("Open, and in need of {}", needText(need)), all);
     }
+  }
+
+  void writeNeeds() {
+    for (format::Need need : failureNeeds)
+      if (size_t count = count_if(coverage.requirements, [&](const Requirement &one) {
+            return one.status == Status::Open && one.need == need;
+          }))
+        out << fmt::format("{} of the open requirements {} {}.\n", count,
+                           count == 1 ? "needs" : "need", needText(need));
   }
 
   void writeUntracked() {

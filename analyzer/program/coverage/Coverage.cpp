@@ -19,6 +19,15 @@ StringRef whyOpenName(WhyOpen why) {
       [static_cast<size_t>(why)];
 }
 
+StringRef scopeName(format::Scope scope) {
+  return std::array{"function", "module", "program"}[static_cast<size_t>(scope)];
+}
+
+StringRef needName(format::Need need) {
+  return std::array{"", "allocation-failure",
+                    "io-failure"}[static_cast<size_t>(need)];
+}
+
 void Totals::count(Status status) {
   ++*std::array{&covered, &infeasible, &excluded,
                 &open}[static_cast<size_t>(status)];

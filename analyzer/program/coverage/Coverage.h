@@ -4,6 +4,7 @@
 #pragma once
 
 #include "coverage/Criterion.h"
+#include "format/Scope.h"
 #include "graph/Project.h"
 #include "suite/Tests.h"
 #include "support/IdList.h"
@@ -26,6 +27,8 @@ enum class WhyOpen : uint8_t {
 };
 
 StringRef whyOpenName(WhyOpen why);
+StringRef scopeName(format::Scope scope);
+StringRef needName(format::Need need);
 
 using Path = SmallVector<NodeId, 3>;
 
@@ -59,6 +62,8 @@ struct Requirement {
   std::shared_ptr<const DefUse> pair; ///< Null if it is a path.
   Status status = Status::Open;
   WhyOpen whyOpen = WhyOpen::Pending;
+  format::Need need = format::Need::Nothing;     ///< If it is open.
+  format::Scope scope = format::Scope::Function; ///< If it is infeasible.
   IdList<TestId> tests;
   std::string reason; ///< Why it is infeasible.
 };
@@ -73,6 +78,13 @@ struct Totals {
   std::optional<unsigned> permille() const;
 };
 
+/// A node that was proved unable to run.
+struct DeadNode {
+  NodeId node;
+  std::string reason;
+  format::Scope scope;
+};
+
 struct FunctionCoverage {
   /// Its requirements. Paths are sorted, and pairs are in source order.
   size_t firstRequirement = 0, requirementCount = 0;
@@ -82,8 +94,7 @@ struct FunctionCoverage {
   bool isSkipped = false; ///< Then it has no requirements.
   /// For def-use, the variables that it has no pairs for.
   std::vector<std::string> untracked;
-  /// The nodes that were proved unable to run, each with the reason.
-  std::vector<std::pair<NodeId, std::string>> deadNodes;
+  std::vector<DeadNode> deadNodes;
 };
 
 struct TestCoverage {

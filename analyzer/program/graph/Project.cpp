@@ -13,6 +13,33 @@ using namespace llvm;
 namespace covpath::graph {
 namespace {
 
+Location loadedLocation(Files &files, MapId map, const format::Place &place,
+                        Notes &notes) {
+  Location location = locate(files, map, place);
+  files.loadText(location.file, notes);
+  return location;
+}
+
+Node makeNode(Files &files, MapId map, const format::Node &stored, Notes &notes) {
+  auto isExcluded = [&](const format::Place &place) {
+    Location location = loadedLocation(files, map, place, notes);
+    return files[location.file].exclusions.lines.contains(location.line);
+  };
+  Node node{loadedLocation(files, map, stored.place, notes),
+            loadedLocation(files, map, stored.decision.place, notes)};
+  node.isEntry = stored.isEntry;
+  node.isExcluded = stored.isExcluded ||
+                    (isExcluded(stored.place) &&
+                     all_of(stored.lines, [&](const format::Line &line) {
+                       return isExcluded(line.first);
+                     }));
+  bool excludesEdges = files[node.decision.file].exclusions.branches.contains(
+      node.decision.line);
+  for (const format::Edge &edge : stored.edges)
+    node.edges.push_back({NodeId{edge.to}, "", "", excludesEdges});
+  return node;
+}
+
 class Builder {
 public:
   Builder(const store::Data &data, const Selection &selection, Notes &notes)
@@ -102,12 +129,6 @@ private:
     }
   }
 
-  Location loadedLocation(MapId map, const format::Place &place) {
-    Location location = locate(files, map, place);
-    files.loadText(location.file, notes);
-    return location;
-  }
-
   /// The compiler wrote the body of a function that is `= default`, but for the
   /// decisions of a constructor's default member initialisers.
   bool isSelected(const std::string &id, const std::vector<Copy> &group) {
@@ -116,7 +137,7 @@ private:
         }) == 0)
       return false;
     const Copy &first = group.front();
-    Location location = loadedLocation(first.map, first.stored->place);
+    Location location = loadedLocation(files, first.map, first.stored->place, notes);
     bool decides = any_of(first.stored->nodes, [](const format::Node &node) {
       return node.edges.size() > 1;
     });
@@ -125,30 +146,10 @@ private:
                                 first.name.base);
   }
 
-  bool isExcluded(const Location &location) const {
-    return files[location.file].exclusions.lines.contains(location.line);
-  }
-
-  Node makeNode(MapId map, const format::Node &stored) {
-    Node node{loadedLocation(map, stored.place),
-              loadedLocation(map, stored.decision.place)};
-    node.isEntry = stored.isEntry;
-    node.isExcluded = stored.isExcluded ||
-                      (isExcluded(node.location) &&
-                       all_of(stored.lines, [&](const format::Line &line) {
-                         return isExcluded(loadedLocation(map, line.first));
-                       }));
-    bool excludesEdges = files[node.decision.file].exclusions.branches.contains(
-        node.decision.line);
-    for (const format::Edge &edge : stored.edges)
-      node.edges.push_back({NodeId{edge.to}, "", "", excludesEdges});
-    return node;
-  }
-
   void addLines(Node &node, MapId map, const format::Node &stored) {
     size_t known = node.lines.size();
     for (auto [index, line] : enumerate(stored.lines)) {
-      Location place = loadedLocation(map, {line.first.file, line.first.line});
+      Location place = loadedLocation(files, map, {line.first.file, line.first.line}, notes);
       // Copies nearly always have the same lines in the same order.
       if ((index >= known || node.lines[index] != place) &&
           !is_contained(ArrayRef(node.lines).take_front(known), place))
@@ -175,11 +176,9 @@ private:
 
   void addFunction(const std::string &id, const std::vector<Copy> &group) {
     const Copy &first = group.front();
-    Function function{
-        id, first.name.full, {}, locate(files, first.map, first.stored->place)};
-    for (const format::Node &node : first.stored->nodes)
-      function.nodes.add(makeNode(first.map, node));
-    describeDecisions(function, *first.stored, files);
+    Function function = describeCopy(files, first.map, *first.stored, notes);
+    function.id = id;
+    function.name = first.name.full;
     std::set<Location> lines;
     for (const Copy &copy : group) {
       if (function.instances.empty() ||
@@ -223,6 +222,15 @@ private:
 };
 
 } // namespace
+
+Function describeCopy(Files &files, MapId map, const format::Function &copy,
+                      Notes &notes) {
+  Function function{.location = loadedLocation(files, map, copy.place, notes)};
+  for (const format::Node &node : copy.nodes)
+    function.nodes.add(makeNode(files, map, node, notes));
+  describeDecisions(function, copy, files);
+  return function;
+}
 
 bool Project::keeps(const Location &line) const {
   return !filteredOut.contains(line.file) && (!changes || changes->touch(line));

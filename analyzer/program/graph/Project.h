@@ -40,6 +40,10 @@ struct Project {
   bool keeps(const Node &node) const;
 };
 
+/// Only the place and the graph of a function, which need not be selected.
+Function describeCopy(Files &files, MapId map, const format::Function &copy,
+                      Notes &notes);
+
 /// Fails if the selection leaves nothing. The result refers to `data`.
 Expected<Project> buildProject(const store::Data &data,
                                const Selection &selection, Notes &notes);

@@ -1,5 +1,6 @@
 // Reads and writes run files, and removes the data that a new run replaces.
 
+#include "format/Proofs.h"
 #include "store/Runs.h"
 
 #include "store/Binaries.h"
@@ -90,10 +91,19 @@ Error removeUnusedMaps(const std::string &folder) {
   for (const auto &[id, image] : data.images)
     if (!images.contains(id))
       COVPATH_TRY(removeFile(filePath(folder, format::imageFile, id)));
+  std::set<std::string> proofs;
   for (const Map &map : data.maps)
-    if (!maps.contains(map.id))
-      for (const format::FileKind &kind : {format::proofsFile, format::mapFile})
+    if (maps.contains(map.id))
+      proofs.insert(filePath(folder, format::proofsFile,
+                             format::proofsId(map.module.files.front().path)));
+    else
+      for (const format::FileKind &kind : {format::outlineFile, format::mapFile})
         COVPATH_TRY(removeFile(filePath(folder, kind, map.id)));
+  // The cache need not be a folder that can be read.
+  for (const std::string &file : expectedToOptional(listFiles(folder, format::proofsFile))
+                                     .value_or(std::vector<std::string>()))
+    if (!proofs.contains(file))
+      COVPATH_TRY(removeFile(file));
   return Error::success();
 }
 

@@ -6,7 +6,7 @@ const pieces = new Map();
 /** @type {Map<string, (value: any) => void>} */
 const receivers = new Map();
 
-/** In the order of the analyzer's `WhyOpen`. */
+/** In the order of the analyzer's `WhyOpen`, and then of its `Need`. */
 const whyOpenTexts = [
   "No proof was attempted, so it may be infeasible.",
   "The prover found nothing that rules it out.",
@@ -14,6 +14,8 @@ const whyOpenTexts = [
   "The function is too big for the prover, so it may be infeasible.",
   "The prover does not support this code, so it may be infeasible.",
   "The prover failed on it, so it may be infeasible.",
+  "It runs only if an allocation fails.",
+  "It runs only if input or output fails.",
 ];
 
 /**
