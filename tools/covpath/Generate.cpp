@@ -7,6 +7,7 @@
 #include "Mutating.h"
 #include "TestOutput.h"
 #include "mutants/Listing.h"
+#include "prove/Arguments.h"
 #include "support/Text.h"
 #include "testgen/Summary.h"
 
@@ -63,6 +64,8 @@ public:
         "with out in front if it is no input")(
         "assume", value(request.assumptions, "FUNCTION=PREDICATE"),
         "a function of the same parameters that says which inputs are legal")(
+        "any-arguments", po::bool_switch(&takesAnyArguments),
+        "also give a static function arguments that no caller passes")(
         "budget", value(budget, "SECONDS"),
         "how long to work on each function, at most (default: 10)")(
         "total-budget", value(totalBudget, "SECONDS"),
@@ -123,6 +126,8 @@ private:
                      options.callSeconds == 0 ? "timeout" : "budget");
     criterion = COVPATH_TRY(criterionOptions.one());
     proofSettings = COVPATH_TRY(proofOptions.settings());
+    if (takesAnyArguments)
+      proofSettings.scope = format::Scope::Function;
     effort.parallel = COVPATH_TRY(parseJobs(jobs));
     if (!totalBudget.empty()) {
       effort.totalSeconds =
@@ -189,18 +194,22 @@ private:
     return std::move(analysis->mutants);
   }
 
+  prove::Settings timedSettings() const {
+    prove::Settings settings = proofSettings;
+    if (effort.deadline)
+      settings.deadline = testgen::sequences::after(
+          std::min(maxProofShare * effort.totalSeconds,
+                   testgen::sequences::secondsUntil(*effort.deadline) - 0.5));
+    return settings;
+  }
+
   void proveSome(const Inputs &inputs, const BitVector &wanted,
                  Coverage &coverage) const {
     std::vector<Requirement *> hidden;
     for (auto [index, requirement] : enumerate(coverage.requirements))
       if (!wanted[index] && requirement.status == Status::Open)
         hidden.emplace_back(&requirement)->status = Status::Excluded;
-    prove::Settings settings = proofSettings;
-    if (effort.deadline)
-      settings.deadline = testgen::sequences::after(
-          std::min(maxProofShare * effort.totalSeconds,
-                   testgen::sequences::secondsUntil(*effort.deadline) - 0.5));
-    proveAndNote(inputs, settings, coverage);
+    proveAndNote(inputs, timedSettings(), coverage);
     for (Requirement *requirement : hidden)
       requirement->status = Status::Open;
   }
@@ -230,6 +239,12 @@ private:
       if (!proofOptions.isOff)
         proveSome(inputs, wanted, coverage);
     };
+    auto bound = [&](ArrayRef<graph::CopyId> functions) {
+      if (proofOptions.isOff || takesAnyArguments)
+        return std::vector<ir::ArgumentBounds>(functions.size());
+      return prove::boundArguments(*inputs.data, inputs.project, inputs.folders,
+                                   timedSettings(), functions);
+    };
     auto show = [&](StringRef text) { progress.show(text); };
     auto living = [&] { return livingMutants(inputs); };
     // Ctrl-C ends the command at once until a search has something to save.
@@ -241,7 +256,7 @@ private:
     };
     Expected<testgen::Generation> generation = testgen::generate(
         pipeline, inputs.tests, coverage, output.old ? &*output.old : nullptr,
-        {prove, living, show, isInterrupted});
+        {prove, bound, living, show, isInterrupted});
     progress.clear();
     flush(notes);
     if (!generation)
@@ -289,7 +304,7 @@ private:
   std::string framework, budget = "10", seed = "1", timeout = "1", jobs,
                          compiler, totalBudget, format = "text";
   std::vector<std::string> compileFlags, linkFlags;
-  bool updates = false, isUnconfined = false;
+  bool updates = false, isUnconfined = false, takesAnyArguments = false;
 
   Criterion criterion;
   prove::Settings proofSettings;

@@ -9,6 +9,7 @@
 #include "testgen/sequences/emit/Section.h"
 #include "testgen/sequences/select/Goals.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -178,6 +179,10 @@ Expected<Generation> generate(Pipeline &pipeline, const suite::Tests &tests,
               function.firstRequirement + function.requirementCount);
     }
     callbacks.prove(own);
+    for (auto [subject, bounds] :
+         zip(pipeline.subjects.chosen,
+             callbacks.boundArguments(map_to_vector(pipeline.subjects.chosen, std::mem_fn(&Subject::copy)))))
+      subject.signature.bounds = bounds;
     shareBudget(pipeline, stage.isDue());
     COVPATH_TRY(
         generateTables(pipeline, replaced, callbacks, generation, recipe));

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "ir/Arguments.h"
 #include "testgen/data/DataType.h"
 #include "testgen/data/Shape.h"
 
@@ -32,6 +33,7 @@ struct Signature {
   /// member.
   bool isLocal = false;
   std::vector<Passing> passing;
+  ir::ArgumentBounds bounds; ///< Of what its callers pass.
 
   std::optional<unsigned> indexOf(StringRef name) const {
     auto found = std::ranges::find(parameters, name, &Parameter::name);

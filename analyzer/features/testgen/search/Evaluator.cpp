@@ -2,17 +2,26 @@
 
 #include "testgen/search/Evaluator.h"
 
+#include "testgen/search/Callers.h"
+
 using namespace llvm;
 
 namespace covpath::testgen {
 
 Evaluation Evaluator::measure(TestCase test) const {
   const Runner &runner = harness.runner;
+  BitVector covered = goals.tracker.coveredBy(runner.visits());
+  // Bounds alone miss what the callers ensure of several arguments together.
+  if (!isPassable(signature, test.input()) ||
+      any_of(covered.set_bits(), [&](size_t index) {
+        return goals.tracker.requirements[index].scope != format::Scope::Function;
+      }))
+    test.observed() = {Observation::Illegal,
+                       "no caller passes that. --any-arguments allows it"};
   Complexity complexity = complexityOf(signature, test.input());
   Evaluation result{std::move(test), complexity, runner.shared().reply.steps,
                     BitVector(goals.size()), BitVector(goals.size())};
-  Execution execution{result, runner, goals.tracker.coveredBy(runner.visits()),
-                      complexity.oddity};
+  Execution execution{result, runner, std::move(covered), complexity.oddity};
   for (size_t goal = 0; goal < goals.size(); ++goal)
     if (Goal::Progress progress = goals[goal].progress(execution))
       (progress == Goal::Met ? result.met : result.reached).set(goal);

@@ -5,6 +5,7 @@
 #include "testgen/search/Search.h"
 
 #include "testgen/data/Literals.h"
+#include "testgen/search/Callers.h"
 #include "testgen/search/Novelty.h"
 
 #include <fmt/ranges.h>
@@ -53,7 +54,12 @@ public:
       sources.push_back(make(*this));
     auto takesRound = [&](const std::unique_ptr<InputSource> &source) {
       return source->propose(
-          [&](const TestCase &test) { consider(test, *source); });
+          [&](const TestCase &test) {
+            if (isPassable(evaluator.signature, test.input()))
+              consider(test, *source);
+            else
+              consider(test.with(nearestPassable(evaluator.signature, test.input())), *source);
+          });
     };
     while (any_of(sources, takesRound) && !isOver())
       ;
