@@ -24,113 +24,119 @@ public:
     llvm::SetVector<const llvm::GlobalValue *> uses;
   };
 
-const Definition &definitionOf(const llvm::GlobalValue &global) {
-  auto [entry, isNew] = definitions.try_emplace(&global);
-  Definition &own = entry->second;
-  if (!isNew)
-    return own;
-  own.hash = global.hasPrivateLinkage() ? 0 : llvm::xxHash64(global.getName());
-  fold(own.hash, global.getLinkage() * 2 + (global.isDSOLocal() ? 1 : 0));
-  if (const auto *function = llvm::dyn_cast<llvm::Function>(&global)) {
-    addCode(*function, own);
+  const Definition &definitionOf(const llvm::GlobalValue &global) {
+    auto [entry, isNew] = definitions.try_emplace(&global);
+    Definition &own = entry->second;
+    if (!isNew)
+      return own;
+    own.hash =
+        global.hasPrivateLinkage() ? 0 : llvm::xxHash64(global.getName());
+    fold(own.hash, global.getLinkage() * 2 + (global.isDSOLocal() ? 1 : 0));
+    if (const auto *function = llvm::dyn_cast<llvm::Function>(&global)) {
+      addCode(*function, own);
+      return own;
+    }
+    // A variable's initial value, or an alias's target.
+    for (const llvm::Value *operand : global.operand_values())
+      addConstant(*llvm::cast<llvm::Constant>(operand), own);
     return own;
   }
-  // A variable's initial value, or an alias's target.
-  for (const llvm::Value *operand : global.operand_values())
-    addConstant(*llvm::cast<llvm::Constant>(operand), own);
-  return own;
-}
 
-uint64_t ofType(const llvm::Type *type) {
-  if (auto known = types.find(type); known != types.end())
-    return known->second;
-  uint64_t hash = type->getTypeID();
-  fold(hash, type->isArrayTy() ? type->getArrayNumElements()
-                               : type->getScalarSizeInBits());
-  if (!type->isPointerTy())
-    for (const llvm::Type *part : type->subtypes())
-      fold(hash, ofType(part));
-  return types[type] = hash;
-}
+  uint64_t ofType(const llvm::Type *type) {
+    if (auto known = types.find(type); known != types.end())
+      return known->second;
+    uint64_t hash = type->getTypeID();
+    fold(hash, type->isArrayTy() ? type->getArrayNumElements()
+                                 : type->getScalarSizeInBits());
+    if (!type->isPointerTy())
+      for (const llvm::Type *part : type->subtypes())
+        fold(hash, ofType(part));
+    return types[type] = hash;
+  }
 
 private:
-static void fold(uint64_t &hash, uint64_t value) {
-  hash = mix(hash + 1, value);
-}
-
-static void fold(uint64_t &hash, const llvm::APInt &bits) {
-  for (unsigned word = 0; word < bits.getNumWords(); ++word)
-    fold(hash, bits.getRawData()[word]);
-}
-
-/// The type that an operation steps through or allocates, if it has one.
-static const llvm::Type *innerTypeOf(const llvm::User &step) {
-  if (const auto *address = llvm::dyn_cast<llvm::GEPOperator>(&step))
-    return address->getSourceElementType();
-  const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&step);
-  return local ? local->getAllocatedType() : step.getType();
-}
-
-/// What tells two llvm::instructions of one opcode apart, beside their operands.
-static uint64_t variantOf(const llvm::Instruction &step) {
-  if (const auto *test = llvm::dyn_cast<llvm::CmpInst>(&step))
-    return test->getPredicate();
-  if (const auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&step))
-    return update->getOperation();
-  if (const auto *part = llvm::dyn_cast<llvm::ExtractValueInst>(&step))
-    return part->getIndices().front();
-  return step.getRawSubclassOptionalData();
-}
-
-void addConstant(const llvm::Constant &constant, Definition &to) {
-  fold(to.hash, mix(constant.getValueID(), ofType(constant.getType())));
-  if (const auto *global = llvm::dyn_cast<llvm::GlobalValue>(&constant)) {
-    // The name of a string literal depends on how many came before it.
-    fold(to.hash, global->hasPrivateLinkage() ? definitionOf(*global).hash
-                                              : llvm::xxHash64(global->getName()));
-    to.uses.insert(global);
-  } else if (const auto *integer = llvm::dyn_cast<llvm::ConstantInt>(&constant)) {
-    fold(to.hash, integer->getValue());
-  } else if (const auto *real = llvm::dyn_cast<llvm::ConstantFP>(&constant)) {
-    fold(to.hash, real->getValue().bitcastToAPInt());
-  } else if (const auto *data = llvm::dyn_cast<llvm::ConstantDataSequential>(&constant)) {
-    fold(to.hash, llvm::xxHash64(data->getRawDataValues()));
-  } else if (const auto *label = llvm::dyn_cast<llvm::BlockAddress>(&constant)) {
-    const llvm::BasicBlock *block = label->getBasicBlock();
-    fold(to.hash,
-         std::distance(block->getParent()->begin(), block->getIterator()));
-  } else {
-    fold(to.hash, ofType(innerTypeOf(constant)));
-    fold(to.hash, llvm::Operator::getOpcode(&constant));
-    for (const llvm::Value *operand : constant.operand_values())
-      addConstant(*llvm::cast<llvm::Constant>(operand), to);
+  static void fold(uint64_t &hash, uint64_t value) {
+    hash = mix(hash + 1, value);
   }
-}
 
-void addCode(const llvm::Function &function, Definition &to) {
-  llvm::DenseMap<const llvm::Value *, uint64_t> numbers;
-  auto numberOf = [&](const llvm::Value *local) {
-    return numbers.try_emplace(local, numbers.size()).first->second;
-  };
-  for (const llvm::Argument &argument : function.args())
-    numberOf(&argument);
-  for (const llvm::Instruction &step : llvm::instructions(function)) {
-    if (llvm::isa<llvm::DbgInfoIntrinsic>(step))
-      continue;
-    for (uint64_t part :
-         {numberOf(step.getParent()), numberOf(&step), variantOf(step),
-          uint64_t{step.getOpcode()}, ofType(innerTypeOf(step))})
-      fold(to.hash, part);
-    for (const llvm::Value *operand : step.operand_values())
-      if (const auto *constant = llvm::dyn_cast<llvm::Constant>(operand))
-        addConstant(*constant, to);
-      else if (const auto *code = llvm::dyn_cast<llvm::InlineAsm>(operand))
-        fold(to.hash, llvm::xxHash64(code->getAsmString()));
-      else
-        fold(to.hash, numberOf(operand));
-    fold(to.hash, step.isVolatile() ? 1 : 0);
+  static void fold(uint64_t &hash, const llvm::APInt &bits) {
+    for (unsigned word = 0; word < bits.getNumWords(); ++word)
+      fold(hash, bits.getRawData()[word]);
   }
-}
+
+  /// The type that an operation steps through or allocates, if it has one.
+  static const llvm::Type *innerTypeOf(const llvm::User &step) {
+    if (const auto *address = llvm::dyn_cast<llvm::GEPOperator>(&step))
+      return address->getSourceElementType();
+    const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&step);
+    return local ? local->getAllocatedType() : step.getType();
+  }
+
+  /// What tells two llvm::instructions of one opcode apart, beside their
+  /// operands.
+  static uint64_t variantOf(const llvm::Instruction &step) {
+    if (const auto *test = llvm::dyn_cast<llvm::CmpInst>(&step))
+      return test->getPredicate();
+    if (const auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&step))
+      return update->getOperation();
+    if (const auto *part = llvm::dyn_cast<llvm::ExtractValueInst>(&step))
+      return part->getIndices().front();
+    return step.getRawSubclassOptionalData();
+  }
+
+  void addConstant(const llvm::Constant &constant, Definition &to) {
+    fold(to.hash, mix(constant.getValueID(), ofType(constant.getType())));
+    if (const auto *global = llvm::dyn_cast<llvm::GlobalValue>(&constant)) {
+      // The name of a string literal depends on how many came before it.
+      fold(to.hash, global->hasPrivateLinkage()
+                        ? definitionOf(*global).hash
+                        : llvm::xxHash64(global->getName()));
+      to.uses.insert(global);
+    } else if (const auto *integer =
+                   llvm::dyn_cast<llvm::ConstantInt>(&constant)) {
+      fold(to.hash, integer->getValue());
+    } else if (const auto *real = llvm::dyn_cast<llvm::ConstantFP>(&constant)) {
+      fold(to.hash, real->getValue().bitcastToAPInt());
+    } else if (const auto *data =
+                   llvm::dyn_cast<llvm::ConstantDataSequential>(&constant)) {
+      fold(to.hash, llvm::xxHash64(data->getRawDataValues()));
+    } else if (const auto *label =
+                   llvm::dyn_cast<llvm::BlockAddress>(&constant)) {
+      const llvm::BasicBlock *block = label->getBasicBlock();
+      fold(to.hash,
+           std::distance(block->getParent()->begin(), block->getIterator()));
+    } else {
+      fold(to.hash, ofType(innerTypeOf(constant)));
+      fold(to.hash, llvm::Operator::getOpcode(&constant));
+      for (const llvm::Value *operand : constant.operand_values())
+        addConstant(*llvm::cast<llvm::Constant>(operand), to);
+    }
+  }
+
+  void addCode(const llvm::Function &function, Definition &to) {
+    llvm::DenseMap<const llvm::Value *, uint64_t> numbers;
+    auto numberOf = [&](const llvm::Value *local) {
+      return numbers.try_emplace(local, numbers.size()).first->second;
+    };
+    for (const llvm::Argument &argument : function.args())
+      numberOf(&argument);
+    for (const llvm::Instruction &step : llvm::instructions(function)) {
+      if (llvm::isa<llvm::DbgInfoIntrinsic>(step))
+        continue;
+      for (uint64_t part :
+           {numberOf(step.getParent()), numberOf(&step), variantOf(step),
+            uint64_t{step.getOpcode()}, ofType(innerTypeOf(step))})
+        fold(to.hash, part);
+      for (const llvm::Value *operand : step.operand_values())
+        if (const auto *constant = llvm::dyn_cast<llvm::Constant>(operand))
+          addConstant(*constant, to);
+        else if (const auto *code = llvm::dyn_cast<llvm::InlineAsm>(operand))
+          fold(to.hash, llvm::xxHash64(code->getAsmString()));
+        else
+          fold(to.hash, numberOf(operand));
+      fold(to.hash, step.isVolatile() ? 1 : 0);
+    }
+  }
 
   std::map<const llvm::GlobalValue *, Definition> definitions;
   llvm::DenseMap<const llvm::Type *, uint64_t> types;

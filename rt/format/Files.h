@@ -53,9 +53,9 @@ inline constexpr FileKind inventoryFile{
 inline constexpr FileKind killsFile{
     "kills", ".kills", {{'c', 'o', 'v', 'p', '-', 'k', 'i', 'l'}, 1}};
 
-inline constexpr std::array fileKinds{killsFile, proofsFile, outlineFile, inventoryFile,
-                                      runFile,   traceFile,  baseFile,
-                                      imageFile, mapFile};
+inline constexpr std::array fileKinds{killsFile,     proofsFile, outlineFile,
+                                      inventoryFile, runFile,    traceFile,
+                                      baseFile,      imageFile,  mapFile};
 
 /// Starts a file that holds one struct.
 struct SealedHeader {

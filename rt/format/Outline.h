@@ -146,7 +146,7 @@ struct Symbol {
   std::vector<Call> calls;
   std::vector<Target> writes;
   bool setsErrno = false;
-  bool copies = false;      ///< It has operations that become `memcpy` or its kin.
+  bool copies = false; ///< It has operations that become `memcpy` or its kin.
   bool doesAnything = false; ///< As with assembly, or an atomic operation.
 
   static void fields(auto &self, auto &io) {

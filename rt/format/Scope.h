@@ -9,8 +9,8 @@ namespace covpath::format {
 /// How far a proof reaches. Each assumes more than the one before.
 enum class Scope : uint8_t {
   Function, ///< It holds for any arguments and memory.
-  Module,   ///< It rests on all uses of something that nothing outside can name.
-  Program,  ///< It rests on the user's word that the data holds all callers.
+  Module,  ///< It rests on all uses of something that nothing outside can name.
+  Program, ///< It rests on the user's word that the data holds all callers.
   Last = Program
 };
 

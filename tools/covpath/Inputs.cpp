@@ -151,8 +151,9 @@ std::vector<prove::FalseProof> proveAndNote(const Inputs &inputs,
                                             Coverage &coverage) {
   Progress progress(/*startsAtOnce=*/true);
   // A proof can only raise it.
-  std::string soFar = fmt::format("{} coverage is at least {}", coverage.criterion.name,
-                                  report::percentText(coverage.totals));
+  std::string soFar =
+      fmt::format("{} coverage is at least {}", coverage.criterion.name,
+                  report::percentText(coverage.totals));
   auto show = [&](size_t done, size_t total) {
     progress.show(total == 0 ? soFar + "; proving"
                              : fmt::format("{}; proving: {} of {}", soFar, done,

@@ -86,8 +86,9 @@ std::vector<mutants::Mutant> proveAndNote(const Inputs &inputs,
   };
   settings.onProgress = show;
   Notes notes;
-  std::vector<mutants::Mutant> falseProofs = prove::proveEquivalents(
-      *inputs.data, inputs.project, inputs.folders, settings, analysis.mutants, notes);
+  std::vector<mutants::Mutant> falseProofs =
+      prove::proveEquivalents(*inputs.data, inputs.project, inputs.folders,
+                              settings, analysis.mutants, notes);
   progress.clear();
   flush(notes);
   return falseProofs;

@@ -66,9 +66,10 @@ std::string durationText(uint64_t microseconds) {
 }
 
 std::string listText(ArrayRef<std::string> items, StringRef conjunction) {
-  return items.size() < 2 ? join(items, "")
-                          : fmt::format("{} {} {}", join(items.drop_back(), ", "),
-                                        conjunction, items.back());
+  return items.size() < 2
+             ? join(items, "")
+             : fmt::format("{} {} {}", join(items.drop_back(), ", "),
+                           conjunction, items.back());
 }
 
 std::string shortList(ArrayRef<std::string> items, size_t most) {

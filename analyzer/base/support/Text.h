@@ -26,7 +26,8 @@ std::string decimalOfMillionths(uint64_t millionths);
 std::string durationText(uint64_t microseconds);
 
 /// "a, b and c".
-std::string listText(ArrayRef<std::string> items, StringRef conjunction = "and");
+std::string listText(ArrayRef<std::string> items,
+                     StringRef conjunction = "and");
 
 /// "a, b, c and 4 more".
 std::string shortList(ArrayRef<std::string> items, size_t most = 3);

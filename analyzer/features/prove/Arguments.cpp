@@ -1,5 +1,5 @@
-// Runs each chain of callers up to the call, and finds the least and the greatest
-// value of each argument there by bisection.
+// Runs each chain of callers up to the call, and finds the least and the
+// greatest value of each argument there by bisection.
 
 #include "prove/Arguments.h"
 
@@ -20,12 +20,14 @@ constexpr uint64_t unrollBudget = 3000, maxQueries = 2000;
 constexpr logic::Z3::Limits limits{1500, 100'000, /*takesFloats=*/false};
 
 /// Together they cover each call.
-std::vector<Chain> outermostChains(SymbolId function, const Knowledge &knowledge) {
+std::vector<Chain> outermostChains(SymbolId function,
+                                   const Knowledge &knowledge) {
   std::vector<Chain> done;
   std::deque<Chain> work{Chain::of(function, knowledge)};
   for (; !work.empty(); work.pop_front()) {
     std::vector<Chain> longer = work.front().extensions(knowledge);
-    if (longer.empty() || done.size() + work.size() + longer.size() > maxChains + 2)
+    if (longer.empty() ||
+        done.size() + work.size() + longer.size() > maxChains + 2)
       done.push_back(work.front());
     else
       append_range(work, longer);
@@ -53,8 +55,9 @@ public:
         return;
       std::vector<ir::Interval> list;
       for (const Argument &argument : exploration.chain[0].cfg->function.args())
-        list.push_back(intervalOf(
-            exploration.machine.settle(*frame.find(argument)), *argument.getType()));
+        list.push_back(
+            intervalOf(exploration.machine.settle(*frame.find(argument)),
+                       *argument.getType()));
       if (!is_contained(bounds, list))
         bounds.push_back(std::move(list));
     };

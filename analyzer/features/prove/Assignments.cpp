@@ -30,7 +30,8 @@ class Finder {
 public:
   Finder(const graph::Function &function, Sources &sources,
          ArrayRef<uint32_t> path, const std::set<NodeId> &tested)
-      : function(function), sources(sources), stored(sources.storedOf(function)),
+      : function(function), sources(sources),
+        stored(sources.storedOf(function)),
         predecessors(graph::predecessorsIn(function.nodes)), path(path),
         tested(tested) {}
 
@@ -40,7 +41,8 @@ public:
     while (step > 0 && NodeId{path[step - 1]} != decision)
       --step;
     for (const std::string &name : namesTestedBy(decision))
-      search(decision, step == 0 ? 0 : step - 1, name, conditionStart(decision));
+      search(decision, step == 0 ? 0 : step - 1, name,
+             conditionStart(decision));
     if (found.size() > maxAssignments || seen.size() > maxSteps)
       return {};
     std::vector<Assignment> all;
@@ -64,23 +66,27 @@ private:
     const SourceText &text = sources.textOf(node.decision.file);
     if (node.conditionSpan)
       return namesIn(text, *node.conditionSpan);
-    ptrdiff_t keyword = text.tokenFrom(node.decision.line, node.decision.column);
+    ptrdiff_t keyword =
+        text.tokenFrom(node.decision.line, node.decision.column);
     return text[keyword].text == "switch"
-               ? namesIn(text, {keyword + 1, text.partner(keyword + 1).value_or(0)})
+               ? namesIn(text,
+                         {keyword + 1, text.partner(keyword + 1).value_or(0)})
                : std::set<std::string>();
   }
 
   /// In order of execution, roughly.
   std::vector<Write> writesIn(NodeId id) {
     std::vector<Write> writes;
-    for (const format::Line &line : stored.nodes[static_cast<size_t>(id)].lines) {
+    for (const format::Line &line :
+         stored.nodes[static_cast<size_t>(id)].lines) {
       FileId file = sources.fileOf(function, line.first);
       const SourceText &text = sources.textOf(file);
       // The store of a declaration lies at its name, before the sign.
       for (ptrdiff_t token = text.tokenFrom(line.first.line, line.first.column);
            text[token].line == line.first.line &&
            (text[token].column <= line.lastColumn ||
-            (text[token].text == "=" && text[token - 1].column <= line.lastColumn));
+            (text[token].text == "=" &&
+             text[token - 1].column <= line.lastColumn));
            ++token) {
         StringRef sign = text[token].text;
         bool isStep = sign == "++" || sign == "--";
@@ -89,13 +95,16 @@ private:
         if (text[name].text == "]")
           name = text.partner(name).value_or(name) - 1;
         if (!text[name].isWord() ||
-            !(isStep || (sign.ends_with("=") && !is_contained({"==", "!=", "<=", ">="}, sign))))
+            !(isStep || (sign.ends_with("=") &&
+                         !is_contained({"==", "!=", "<=", ">="}, sign))))
           continue;
         Span target = source::accessAround(text, name);
         Span whole{std::min(token, target.first), std::max(token, target.last)};
         if (!isStep)
-          whole.last = source::operandFrom(text, token + 1, source::Assignment).last;
-        writes.push_back({{file, text[token].line, text[token].column}, target, whole});
+          whole.last =
+              source::operandFrom(text, token + 1, source::Assignment).last;
+        writes.push_back(
+            {{file, text[token].line, text[token].column}, target, whole});
       }
     }
     return writes;
@@ -119,7 +128,8 @@ private:
         search(node, step, read, write.location);
       return;
     }
-    for (NodeId before : step > 0 ? std::vector{NodeId{path[step - 1]}} : predecessors[node])
+    for (NodeId before :
+         step > 0 ? std::vector{NodeId{path[step - 1]}} : predecessors[node])
       if (!tested.contains(before) || !namesTestedBy(before).contains(name))
         search(before, step > 0 ? step - 1 : 0, name);
   }

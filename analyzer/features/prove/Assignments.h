@@ -15,8 +15,8 @@ struct Assignment {
 };
 
 /// Those that reach the decision along the path, or on any way to the path's
-/// start. It looks no further back than a decision among `tested` that reads the
-/// same variable. They come in source order, and are none if they are many.
+/// start. It looks no further back than a decision among `tested` that reads
+/// the same variable. They come in source order, and are none if they are many.
 std::vector<Assignment> assignmentsReadBy(const graph::Function &function,
                                           Sources &sources, NodeId decision,
                                           ArrayRef<uint32_t> path,

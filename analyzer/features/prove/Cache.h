@@ -1,5 +1,5 @@
-// Reads and writes the files in which the prover keeps its work. One from another
-// revision of the prover, or a damaged one, is ignored.
+// Reads and writes the files in which the prover keeps its work. One from
+// another revision of the prover, or a damaged one, is ignored.
 
 #pragma once
 

@@ -23,8 +23,9 @@ bool isCall(const Cause &cause) {
 
 /// A call on the line, with its arguments; or empty.
 std::string callOn(const source::SourceText &text, uint32_t line,
-                        StringRef callee) {
-  for (ptrdiff_t token = text.tokenFrom(line, 0); text[token].line == line; ++token)
+                   StringRef callee) {
+  for (ptrdiff_t token = text.tokenFrom(line, 0); text[token].line == line;
+       ++token)
     if (text[token].text == callee && text[token + 1].text == "(")
       if (std::optional<ptrdiff_t> end = text.partner(token + 1))
         return text.spell(token, *end);
@@ -40,8 +41,10 @@ std::string Explainer::aboutArgument(const Cause &cause) const {
 }
 
 /// Takes the causes that lie in the caller.
-std::string Explainer::aboutCaller(uint64_t hash, ArrayRef<Cause> causes, bool isOnly) const {
-  const graph::Function &caller = sources.callerWith(hash, function.location.file);
+std::string Explainer::aboutCaller(uint64_t hash, ArrayRef<Cause> causes,
+                                   bool isOnly) const {
+  const graph::Function &caller =
+      sources.callerWith(hash, function.location.file);
   Explainer own(caller, sources, {});
   std::vector<std::string> lines, calls, findings;
   auto add = [](std::vector<std::string> &texts, const std::string &text) {
@@ -57,8 +60,8 @@ std::string Explainer::aboutCaller(uint64_t hash, ArrayRef<Cause> causes, bool i
       continue;
     add(lines, own.lineAt(cause.from));
     if (std::string call = callOn(sources.textOf(caller.location.file),
-                                       caller.location.line + cause.from,
-                                       graph::Name(cause.text).base);
+                                  caller.location.line + cause.from,
+                                  graph::Name(cause.text).base);
         !call.empty())
       add(calls, "`" + call + "`");
   }
@@ -67,9 +70,12 @@ std::string Explainer::aboutCaller(uint64_t hash, ArrayRef<Cause> causes, bool i
   if (!isReached)
     what = "never gets to the call";
   else if (!findings.empty())
-    what = (calls.empty() ? "calls it" : what) + " only when " + listText(findings);
+    what = (calls.empty() ? "calls it" : what) + " only when " +
+           listText(findings);
   return fmt::format("`{}`{}{} {}", caller.name,
-                     lines.empty() ? "" : " (" + shortList(lines, maxShown) + ")", isOnly ? "," : "", what);
+                     lines.empty() ? ""
+                                   : " (" + shortList(lines, maxShown) + ")",
+                     isOnly ? "," : "", what);
 }
 
 std::string Explainer::aboutCallers(ArrayRef<Cause> causes) const {
@@ -84,19 +90,22 @@ std::string Explainer::aboutCallers(ArrayRef<Cause> causes) const {
     for (uint64_t hash : hashes.getArrayRef().take_front(maxShown)) {
       std::vector<Cause> own;
       copy_if(causes, std::back_inserter(own), [&](const Cause &cause) {
-        return cause.caller == hash && (!isCall(cause) || cause.text == callee.second);
+        return cause.caller == hash &&
+               (!isCall(cause) || cause.text == callee.second);
       });
       parts.push_back(aboutCaller(hash, own, hashes.size() == 1));
     }
     if (hashes.size() > maxShown)
-      parts.push_back(fmt::format("{} more rule it out too", hashes.size() - maxShown));
-    std::string whose = callee.first == 1
-                            ? "its"
-                            : "`" + graph::Name(callee.second).qualified + "`'s";
-    sentences.push_back(hashes.size() == 1
-                            ? fmt::format("{} only caller, {}", whose, parts.front())
-                            : fmt::format("of {} {} callers, {}", whose, hashes.size(),
-                                          listText(parts)));
+      parts.push_back(
+          fmt::format("{} more rule it out too", hashes.size() - maxShown));
+    std::string whose =
+        callee.first == 1 ? "its"
+                          : "`" + graph::Name(callee.second).qualified + "`'s";
+    sentences.push_back(
+        hashes.size() == 1
+            ? fmt::format("{} only caller, {}", whose, parts.front())
+            : fmt::format("of {} {} callers, {}", whose, hashes.size(),
+                          listText(parts)));
   }
   if (sentences.size() > maxShown) {
     sentences.resize(maxShown);

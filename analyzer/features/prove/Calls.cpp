@@ -15,7 +15,8 @@ constexpr unsigned maxChoices = 64, maxChoiceDepth = 10, maxCallees = 16;
 } // namespace
 
 /// Returns false if it can be something else than a known function, or null.
-bool Calls::findPointees(Term pointer, ValueSet &pointees, unsigned &stepsLeft) {
+bool Calls::findPointees(Term pointer, ValueSet &pointees,
+                         unsigned &stepsLeft) {
   logic::Node node = machine.terms[pointer];
   if (const Object *object = machine.memory.placeOf(pointer, 0).object) {
     if (object->kind != Object::Function || object->address != pointer ||
@@ -43,9 +44,9 @@ Term Calls::isAddressOf(Term pointer, SymbolId function, unsigned depth) {
                      isAddressOf(node.slots[2], function, depth + 1));
   }
   const GlobalValue *global = machine.program.bitcodeOf(function);
-  return global
-             ? terms.apply(Op::Equal, pointer, machine.valueOf(*global, {}).bits)
-             : terms.variable(1);
+  return global ? terms.apply(Op::Equal, pointer,
+                              machine.valueOf(*global, {}).bits)
+                : terms.variable(1);
 }
 
 SmallVector<Calls::Callee, 1> Calls::calleesOf(const CallBase &call) {
@@ -97,18 +98,20 @@ bool Calls::mayGoTo(const CallBase &call, SymbolId function) {
          });
 }
 
-Term Calls::goesTo(const CallBase &call, SymbolId function, const Frame &frame) {
+Term Calls::goesTo(const CallBase &call, SymbolId function,
+                   const Frame &frame) {
   if (machine.program.calleeOf(call))
     return Term::True;
   return isAddressOf(
-      machine.settle(machine.valueOf(*call.getCalledOperand(), frame)), function);
+      machine.settle(machine.valueOf(*call.getCalledOperand(), frame)),
+      function);
 }
 
 const Effects &Calls::effectsOf(const CallBase &call, const Callee &callee) {
   static const Effects anything{Effects::Anything};
   const Knowledge &knowledge = machine.knowledge;
-  return callee.symbol &&
-                 (knowledge.linkage[*callee.symbol].definition || !call.isNoBuiltin())
+  return callee.symbol && (knowledge.linkage[*callee.symbol].definition ||
+                           !call.isNoBuiltin())
              ? knowledge.effectsOf(*callee.symbol)
              : anything;
 }
@@ -125,7 +128,8 @@ Datum Calls::execute(const CallBase &call, const Callee &callee,
         const Value &argument = *call.getArgOperand(index);
         if (argument.getType()->isPointerTy())
           places.push_back(memory.placeOf(
-              machine.terms.apply(Op::Add, machine.valueOf(argument, frame).bits,
+              machine.terms.apply(Op::Add,
+                                  machine.valueOf(argument, frame).bits,
                                   extent.offset),
               extent.size));
       });

@@ -26,7 +26,8 @@ public:
   /// Whether the call is among the known ones of a closed function.
   bool mayGoTo(const llvm::CallBase &call, SymbolId function);
   /// The condition under which such a call goes there.
-  Term goesTo(const llvm::CallBase &call, SymbolId function, const Frame &frame);
+  Term goesTo(const llvm::CallBase &call, SymbolId function,
+              const Frame &frame);
 
   const Effects &effectsOf(const llvm::CallBase &call, const Callee &callee);
   /// Goes by the callee's summary or model. Returns its result.

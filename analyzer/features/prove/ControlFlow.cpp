@@ -65,9 +65,10 @@ private:
 };
 
 ControlFlow::ControlFlow(Function &function)
-    : function(function), starts(prepare(function)), size(function.getInstructionCount()),
-      isReentered(any_of(instructions(function), ir::returnsTwice)), dominators(function),
-      loops(dominators) {
+    : function(function), starts(prepare(function)),
+      size(function.getInstructionCount()),
+      isReentered(any_of(instructions(function), ir::returnsTwice)),
+      dominators(function), loops(dominators) {
   // Then no value is used outside the turn of the loop that made it.
   for (Loop *loop : loops)
     formLCSSARecursively(*loop, dominators, &loops, nullptr);

@@ -27,7 +27,7 @@ public:
 
   const llvm::Function &function;
   const ir::NodeStarts starts;
-  const size_t size; ///< In instructions.
+  const size_t size;      ///< In instructions.
   const bool isReentered; ///< It calls `setjmp` or the like.
   llvm::DominatorTree dominators;
   llvm::LoopInfo loops;

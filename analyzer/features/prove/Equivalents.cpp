@@ -26,14 +26,14 @@ std::vector<CopyClaim> claimsOf(const Mutant &mutant, Findings &findings) {
   std::map<uint64_t, const mutants::Switch *> distinct;
   for (const mutants::Switch &one : mutant.switches) {
     const store::Map &map = data.maps[one.copy.map];
-    const mutants::Switch *&chosen =
-        distinct[findings.mutantKey(one.copy)];
+    const mutants::Switch *&chosen = distinct[findings.mutantKey(one.copy)];
     if (!chosen || map.id < data.maps[chosen->copy.map].id)
       chosen = &one;
   }
   std::vector<CopyClaim> claims;
   for (const mutants::Switch *one : make_second_range(distinct))
-    claims.push_back({one->copy, mutantPath(one->site, one->mutation, isThorough)});
+    claims.push_back(
+        {one->copy, mutantPath(one->site, one->mutation, isThorough)});
   return claims;
 }
 
@@ -55,8 +55,7 @@ public:
                      function_ref<void(const CopyClaim &)> onOpen = {}) {
     Equivalence weakest = Equivalence::NeverRuns;
     for (const CopyClaim &claim : claimsOf(mutant, findings)) {
-      const format::Finding *finding =
-          findings.find(claim.copy, claim.path);
+      const format::Finding *finding = findings.find(claim.copy, claim.path);
       if (!finding && onOpen)
         onOpen(claim);
       if (!finding || finding->verdict != format::Verdict::Infeasible)
@@ -73,7 +72,9 @@ public:
           open;
       for (const Mutant *mutant : mutants)
         reasonOf(*mutant, [&](const CopyClaim &claim) {
-          total += open[{claim.copy.map, claim.copy.index}].insert(claim.path).second;
+          total += open[{claim.copy.map, claim.copy.index}]
+                       .insert(claim.path)
+                       .second;
         });
       if (open.empty() || settings.isLate())
         return;
@@ -82,8 +83,9 @@ public:
       for (const auto &[copy, paths] : open)
         tasks.push_back(
             {{copy.first, copy.second}, {paths.begin(), paths.end()}});
-      answer(std::move(tasks), settings, UINT64_MAX, findings,
-             [&](size_t count) { settings.showProgress(done += count, total); });
+      answer(
+          std::move(tasks), settings, UINT64_MAX, findings,
+          [&](size_t count) { settings.showProgress(done += count, total); });
     }
   }
 
@@ -92,7 +94,8 @@ public:
 
 } // namespace
 
-std::vector<Mutant> proveEquivalents(const store::Data &data, const graph::Project &project,
+std::vector<Mutant> proveEquivalents(const store::Data &data,
+                                     const graph::Project &project,
                                      ArrayRef<std::string> folders,
                                      const Settings &settings,
                                      mutants::Mutants &mutants, Notes &notes) {

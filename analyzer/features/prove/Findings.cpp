@@ -13,8 +13,8 @@ using covpath::format::Verdict;
 namespace covpath::prove {
 namespace {
 
-/// A function has a key for each scope, and for each way in which it is compiled.
-/// Those of older versions go once it has more than this.
+/// A function has a key for each scope, and for each way in which it is
+/// compiled. Those of older versions go once it has more than this.
 constexpr size_t maxKeys = 12;
 
 } // namespace
@@ -109,9 +109,10 @@ Error Findings::save() {
     for (const auto &[symbol, key] : reverse(listings[file])) {
       if (kept[symbol].size() == maxKeys || !kept[symbol].insert(key).second)
         continue;
-      copy_if(tables[key],
-              std::back_inserter(proofs.groups.emplace_back(symbol, key).findings),
-              [](const Finding &one) { return one.verdict != Verdict::Crashed; });
+      copy_if(
+          tables[key],
+          std::back_inserter(proofs.groups.emplace_back(symbol, key).findings),
+          [](const Finding &one) { return one.verdict != Verdict::Crashed; });
     }
     std::ranges::reverse(proofs.groups);
     COVPATH_TRY(writeCached(folders, format::proofsFile, file, proofs));

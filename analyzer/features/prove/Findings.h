@@ -23,7 +23,8 @@ public:
   /// Null if the path has not been tried.
   const format::Finding *find(graph::CopyId copy, ArrayRef<uint32_t> path);
   void add(graph::CopyId copy, format::Finding finding);
-  /// The narrowest scope in which as much is known about the copy as in `scope`.
+  /// The narrowest scope in which as much is known about the copy as in
+  /// `scope`.
   Scope scopeFor(graph::CopyId copy);
   /// The copy must have an outline.
   uint64_t keyOf(graph::CopyId copy, Scope of);

@@ -9,7 +9,8 @@ using namespace llvm;
 namespace covpath::prove {
 namespace {
 
-/// A caller's loops get exact turns only until the machine has executed this much.
+/// A caller's loops get exact turns only until the machine has executed this
+/// much.
 constexpr uint64_t callerUnrollBudget = 3000;
 
 const Point *commonDominator(const Point *a, const Point *b) {
@@ -78,7 +79,9 @@ std::optional<State> Flow::arrive(const BasicBlock *block) {
   if (any == Term::False)
     return std::nullopt;
   State state{newPoint(top, share == top->share ? Term::True : any, share),
-              machine.memory.merge(guards, memories), {}, known};
+              machine.memory.merge(guards, memories),
+              {},
+              known};
   for (size_t index = 0; index < edges.front().phis.size(); ++index) {
     auto values =
         map_range(edges, [&](const Edge &edge) { return edge.phis[index]; });
@@ -160,7 +163,8 @@ void Flow::runBlock(const BasicBlock &block, const State &state) {
     exploration.visitor(block, state, frame);
   for (auto [phi, datum] : zip(block.phis(), state.phis))
     frame.values[&phi] = datum;
-  Edge onward{state.point, Term::True, state.point->share, state.memory, state.known};
+  Edge onward{state.point, Term::True, state.point->share, state.memory,
+              state.known};
   // A cycle with several entries is reached from its dominator, in any state,
   // even if a call in this block never returns.
   for (const BasicBlock *target :
@@ -197,15 +201,15 @@ void Flow::runInstruction(const Instruction &instruction, Edge &onward) {
     return;
   }
   machine.execute(instruction, frame, onward.memory);
-  if (std::optional<Term> pointer = machine.dereferencedBy(instruction, frame)) {
+  if (std::optional<Term> pointer =
+          machine.dereferencedBy(instruction, frame)) {
     const Instruction &shown =
         *machine.memory.position[exploration.chain.size() - 1 - level];
     onward.known = machine.lemmas.extend(
-        onward.known,
-        {*pointer,
-         terms.negate(terms.apply(logic::Op::Equal, *pointer, 0)),
-         {format::Cause::Dereference, relativeLine(shown), 0,
-          exploration.chain[level].caller}});
+        onward.known, {*pointer,
+                       terms.negate(terms.apply(logic::Op::Equal, *pointer, 0)),
+                       {format::Cause::Dereference, relativeLine(shown), 0,
+                        exploration.chain[level].caller}});
   }
 }
 

@@ -4,8 +4,8 @@
 // then for one that starts in any state and stands for each later turn. So for
 // any moment of any real run, some assignment follows the blocks to that state.
 //
-// The flow can also start in a caller. At each call that leads down the chain it
-// then branches off into the callee, and never returns from there.
+// The flow can also start in a caller. At each call that leads down the chain
+// it then branches off into the callee, and never returns from there.
 
 #pragma once
 

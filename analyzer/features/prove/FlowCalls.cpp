@@ -47,9 +47,10 @@ void Exploration::run(bool knowsArguments) {
   for (auto [argument, value] :
        zip(root.cfg->function.args(), symbol.stored->parameters))
     if (knowsArguments && argument.getType()->isIntOrPtrTy())
-      machine.lemmas.addArgument(frame.values[&argument].bits,
-                                 machine.knowledge.values.setOf(symbol.map, value),
-                                 argument.getArgNo(), root.caller);
+      machine.lemmas.addArgument(
+          frame.values[&argument].bits,
+          machine.knowledge.values.setOf(symbol.map, value),
+          argument.getArgNo(), root.caller);
   Flow(*this, *root.cfg, frame, chain.size() - 1)
       .runFunction({nullptr, MemoryId::Initial});
 }
@@ -83,7 +84,8 @@ void Flow::descend(const CallBase &call, const Edge &onward) {
     Term copy = machine.newObject({Object::Local}, /*mayBeNull=*/false);
     start.memory = memory.copy(
         start.memory, memory.placeOf(copy, size),
-        memory.placeOf(std::exchange(inner.values[&parameter], {copy}).bits, size));
+        memory.placeOf(std::exchange(inner.values[&parameter], {copy}).bits,
+                       size));
   }
   Flow(exploration, *below.cfg, inner, level - 1).runFunction(start);
   standAt(call);
@@ -99,8 +101,8 @@ Flow::Outcome Flow::follow(const CallBase &call, const ControlFlow &helper,
   if (!end)
     return {Term::False, onward.memory, onward.known,
             machine.arbitrary(*call.getType())};
-  return {exploration.guardBetween(nullptr, end->point), end->memory, end->known,
-          end->phis.empty() ? Datum() : end->phis.front()};
+  return {exploration.guardBetween(nullptr, end->point), end->memory,
+          end->known, end->phis.empty() ? Datum() : end->phis.front()};
 }
 
 Flow::Outcome Flow::runCallee(const CallBase &call, const Calls::Callee &callee,
@@ -114,7 +116,8 @@ Flow::Outcome Flow::runCallee(const CallBase &call, const Calls::Callee &callee,
                                   : nullptr;
   if (!helper) {
     Outcome outcome{Term::True, onward.memory, onward.known};
-    outcome.result = exploration.calls.execute(call, callee, frame, outcome.memory);
+    outcome.result =
+        exploration.calls.execute(call, callee, frame, outcome.memory);
     return outcome;
   }
   Outcome outcome = follow(call, *helper, onward);
@@ -156,7 +159,8 @@ void Flow::runCall(const CallBase &call, Edge &onward) {
   onward.known = known.value_or(nullptr);
   if (!call.use_empty())
     frame.values[&call] = choose(terms, conditions, results);
-  if (Term goesOn = choose(terms, conditions, returns).bits; goesOn != Term::True) {
+  if (Term goesOn = choose(terms, conditions, returns).bits;
+      goesOn != Term::True) {
     onward.condition = terms.both(onward.condition, goesOn);
     onward.share = exploration.random();
   }

@@ -1,7 +1,7 @@
 // What is known of a model's values besides the conditions of its branches.
 //
-// Most of it matters to no proof. So the solver is told a lemma only once it has
-// found values that break it, and a proof can name the few that it needs.
+// Most of it matters to no proof. So the solver is told a lemma only once it
+// has found values that break it, and a proof can name the few that it needs.
 
 #pragma once
 
@@ -40,7 +40,8 @@ public:
   }
   /// Says that a new variable stands for a call's result, for what a variable
   /// holds, or for an argument. `caller` is as in a cause.
-  void addResult(logic::Term value, const Knowledge &knowledge, SymbolId callee);
+  void addResult(logic::Term value, const Knowledge &knowledge,
+                 SymbolId callee);
   void addContent(logic::Term value, const Knowledge &knowledge,
                   SymbolId variable, const outline::Extent &extent);
   void addArgument(logic::Term value, const ValueSet &set, uint32_t index,

@@ -71,11 +71,11 @@ Term Library::firstByte(Term text, MemoryId version) {
 Term Library::classesOf(Term letter, MemoryId version) {
   letter = terms.resize(letter, 32);
   MemoryId since = machine.memory.lastChange(version, locale);
-  Term other = answerTo("classes",
-                        {static_cast<uint32_t>(letter),
-                         static_cast<uint32_t>(since)},
-                        16)
-                   .first;
+  Term other =
+      answerTo("classes",
+               {static_cast<uint32_t>(letter), static_cast<uint32_t>(since)},
+               16)
+          .first;
   Term classes = terms.ite(
       terms.apply(Op::Equal, letter, EOF), terms.constant(16, 0),
       terms.apply(Op::And, other, ~uint64_t{Classes::digit | Classes::xdigit}));
@@ -105,7 +105,9 @@ Term Library::readOnlyResult(const CallBase &call, const Symbol &callee,
   StringRef name = callee.stored->name;
   LibcFunction::Operation operation = callee.library.operation;
   std::vector<uint32_t> inputs;
-  auto add = [&](auto input) { inputs.push_back(static_cast<uint32_t>(input)); };
+  auto add = [&](auto input) {
+    inputs.push_back(static_cast<uint32_t>(input));
+  };
   for (auto [argument, term] : zip(call.args(), arguments)) {
     add(term);
     if (argument->getType()->isPointerTy())
@@ -165,9 +167,9 @@ std::optional<Datum> Library::resultOf(const CallBase &call, SymbolId callee,
       operation == LibcFunction::AllocateZeros) {
     Term address = machine.newObject({Object::Heap}, /*mayBeNull=*/true);
     if (operation == LibcFunction::AllocateZeros)
-      version = machine.memory.fill(
-          version, machine.memory.placeOf(address, INT64_MAX),
-          {terms.constant(8, 0)});
+      version = machine.memory.fill(version,
+                                    machine.memory.placeOf(address, INT64_MAX),
+                                    {terms.constant(8, 0)});
     return Datum{address};
   }
   if (!symbol.library.is(LibcFunction::ReadOnly) || machine.mayChangeThread)
@@ -213,7 +215,8 @@ void Library::expectSuccess(const CallBase &call, Term result,
   if (!isa<Function>(call.getCalledOperand())) {
     SymbolId caller = *machine.program.symbolOf(*call.getFunction());
     name = allocatorLike(call);
-    if (!machine.knowledge.pointsTo(machine.knowledge.linkage[caller].map, name))
+    if (!machine.knowledge.pointsTo(machine.knowledge.linkage[caller].map,
+                                    name))
       return;
   }
   LibcFunction function = ir::libcFunction(name);

@@ -19,7 +19,8 @@ public:
                                    const Frame &frame, MemoryId version);
 
   /// Notes what the result is if an allocation, a read or a write succeeds.
-  void expectSuccess(const llvm::CallBase &call, Term result, const Frame &frame);
+  void expectSuccess(const llvm::CallBase &call, Term result,
+                     const Frame &frame);
 
 private:
   /// The same for the same name and inputs. The second says if it is new.
@@ -28,7 +29,7 @@ private:
   Term readOnlyResult(const llvm::CallBase &call, const Symbol &callee,
                       ArrayRef<Term> arguments, MemoryId version);
   Term readString(ir::LibcFunction::Operation member, ArrayRef<Term> arguments,
- MemoryId version);
+                  MemoryId version);
   Term classesOf(Term letter, MemoryId version);
   Term changeCase(Term letter, bool toLower, Term otherwise);
   Term firstByte(Term text, MemoryId version);

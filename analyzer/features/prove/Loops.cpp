@@ -46,8 +46,8 @@ void addAssignedConstants(const PHINode &phi, const Loop &loop,
 }
 
 /// The place that a pointer leads to on any turn.
-Place placeInLoop(const Value &pointer, outline::Extent extent, const Loop &loop,
-                  const Frame &frame, Machine &machine) {
+Place placeInLoop(const Value &pointer, outline::Extent extent,
+                  const Loop &loop, const Frame &frame, Machine &machine) {
   logic::Terms &terms = machine.terms;
   APInt offset(64, extent.offset);
   const Value *base = widthOf(*pointer.getType()) == 0
@@ -55,10 +55,10 @@ Place placeInLoop(const Value &pointer, outline::Extent extent, const Loop &loop
                           : pointer.stripAndAccumulateConstantOffsets(
                                 machine.program.layout(), offset, true);
   if (loop.isLoopInvariant(base))
-    return machine.memory.placeOf(terms.apply(logic::Op::Add,
-                                              machine.valueOf(*base, frame).bits,
-                                              offset.getZExtValue()),
-                                  extent.size);
+    return machine.memory.placeOf(
+        terms.apply(logic::Op::Add, machine.valueOf(*base, frame).bits,
+                    offset.getZExtValue()),
+        extent.size);
   base = getUnderlyingObject(&pointer, 0);
   Place place{terms.variable(64), 0, 0, nullptr};
   if (loop.isLoopInvariant(base))
@@ -121,7 +121,8 @@ MemoryId afterTurns(const Loop &loop, const Frame &frame, MemoryId version,
                     Machine &machine, Calls &calls, Effects &effects) {
   std::vector<Place> places;
   auto addPlace = [&](const Value &pointer, outline::Extent extent) -> Place & {
-    return places.emplace_back(placeInLoop(pointer, extent, loop, frame, machine));
+    return places.emplace_back(
+        placeInLoop(pointer, extent, loop, frame, machine));
   };
   auto addCall = [&](const CallBase &call, const Effects &own) {
     effects.add(own);

@@ -1,4 +1,5 @@
-// What a loop can change, and guesses about its turns. A wrong guess costs time or proofs, and never soundness.
+// What a loop can change, and guesses about its turns. A wrong guess costs time
+// or proofs, and never soundness.
 
 #pragma once
 
@@ -17,7 +18,8 @@ boundsOf(const llvm::Loop &loop, const Frame &frame, Machine &machine);
 
 /// Memory after any number of turns. `effects` must outlive the model, and gets
 /// those of the loop's calls.
-MemoryId afterTurns(const llvm::Loop &loop, const Frame &frame, MemoryId version,
-                    Machine &machine, Calls &calls, Effects &effects);
+MemoryId afterTurns(const llvm::Loop &loop, const Frame &frame,
+                    MemoryId version, Machine &machine, Calls &calls,
+                    Effects &effects);
 
 } // namespace covpath::prove

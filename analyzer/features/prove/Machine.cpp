@@ -21,8 +21,9 @@ const Datum *Frame::find(const Value &value) const {
 Machine::Machine(Program &program, const Knowledge &knowledge,
                  logic::Terms &terms)
     : program(program), knowledge(knowledge), terms(terms),
-      memory(terms,
-             [this](const Constant &constant) { return valueOf(constant, {}); }),
+      memory(
+          terms,
+          [this](const Constant &constant) { return valueOf(constant, {}); }),
       lemmas(terms) {}
 
 Frame Machine::enter(const Function &function) {
@@ -334,13 +335,15 @@ Machine::waysOn(const Instruction &terminator, const Frame &frame,
 std::optional<Term> Machine::dereferencedBy(const Instruction &instruction,
                                             const Frame &frame) {
   const Value *pointer = getLoadStorePointerOperand(&instruction);
-  if (!pointer || instruction.isVolatile() || widthOf(*pointer->getType()) == 0 ||
+  if (!pointer || instruction.isVolatile() ||
+      widthOf(*pointer->getType()) == 0 ||
       instruction.getFunction()->nullPointerIsDefined())
     return std::nullopt;
   Datum base = valueOf(*pointer->stripInBoundsOffsets(), frame);
   const Object *object = memory.placeOf(base.bits, 0).object;
   if (base.poison != Term::False || terms[base.bits].isConstant() ||
-      (object && object->kind != Object::Argument && object->kind != Object::Heap))
+      (object && object->kind != Object::Argument &&
+       object->kind != Object::Heap))
     return std::nullopt;
   return base.bits;
 }

@@ -55,8 +55,8 @@ public:
   waysOn(const llvm::Instruction &terminator, const Frame &frame,
          function_ref<bool(const llvm::BasicBlock &)> isWanted);
 
-  /// The base of the pointer that the instruction reads or writes through, unless
-  /// that is plainly not null.
+  /// The base of the pointer that the instruction reads or writes through,
+  /// unless that is plainly not null.
   std::optional<Term> dereferencedBy(const llvm::Instruction &instruction,
                                      const Frame &frame);
   uint64_t sizeOf(llvm::Type *type) const;

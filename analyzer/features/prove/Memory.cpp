@@ -138,7 +138,8 @@ MemoryId Memory::clobber(MemoryId version, const Effects &effects) {
   if (effects.reach == Effects::Listed && !effects.setsErrno &&
       effects.variables.empty())
     return version;
-  return add({.kind = Version::Clobber, .previous = version, .effects = &effects});
+  return add(
+      {.kind = Version::Clobber, .previous = version, .effects = &effects});
 }
 
 MemoryId Memory::clobber(MemoryId version) {
@@ -236,8 +237,8 @@ std::optional<Datum> Memory::readConstant(const Place &place) {
 
 Datum Memory::readInitialValue(const Place &place) {
   if (const Constant *value = initialValueAt(
-          place, *Type::getIntNTy(place.object->global->getContext(),
-                                  8 * place.size)))
+          place,
+          *Type::getIntNTy(place.object->global->getContext(), 8 * place.size)))
     return valueOf(*value);
   auto [entry, isNew] =
       tableLoads.try_emplace({place.root, place.offset, place.size});
@@ -282,9 +283,33 @@ Datum Memory::readWritten(const Version &version, const Place &place) {
   return constant ? *constant : find(version.previous, source);
 }
 
+/// A `char` may be any byte of a counter that the store steps, or none. That byte
+/// changes by the step, by a carry, or not at all.
+std::optional<Datum> Memory::readPastCounter(const Version &store,
+                                             const Place &place) {
+  if (store.kind != Version::Store || place.size != 1)
+    return std::nullopt;
+  auto [old, offset] = terms.splitOffset(store.datum.bits);
+  int64_t step = SignExtend64(offset, terms.widthOf(old));
+  if (step == 0 || !isInt<8>(step) || terms[old].isConstant())
+    return std::nullopt;
+  auto [before, beforeOffset] =
+      terms.splitOffset(find(store.previous, store.places[0]).bits);
+  step -= SignExtend64(beforeOffset, terms.widthOf(old));
+  if (before != old || !isInt<8>(step))
+    return std::nullopt;
+  Term change = terms.constant(8, 0);
+  for (int64_t other : {std::clamp<int64_t>(step, -1, 1), step})
+    change = terms.ite(terms.variable(1), terms.constant(8, other), change);
+  Datum byte = find(store.previous, place);
+  return Datum{terms.apply(Op::Add, byte.bits, change), byte.poison};
+}
+
 /// The store may hit the place, a part of it, or none.
 Datum Memory::readPast(const Version &store, const Place &place) {
   const Place &written = store.places[0];
+  if (std::optional<Datum> byte = readPastCounter(store, place))
+    return *byte;
   if (store.kind != Version::Store || !terms[store.datum.bits].isConstant() ||
       written.size != place.size || guessesLeft == 0) {
     Datum datum = arbitrary(place, isPrivateLocal(place));

@@ -44,7 +44,7 @@ struct Place {
   Term root;
   uint64_t offset, size;
   const Object *object;
-  bool mayGetPoison = false; ///< When it is scrambled.
+  bool mayGetPoison = false;         ///< When it is scrambled.
   const llvm::MDNode *tag = nullptr; ///< Of its type, if the access has one.
 };
 
@@ -117,6 +117,7 @@ private:
   Datum find(MemoryId version, const Place &place);
   Datum resolve(MemoryId id, const Place &place);
   Datum readWritten(const Version &version, const Place &place);
+  std::optional<Datum> readPastCounter(const Version &store, const Place &place);
   Datum readPast(const Version &store, const Place &place);
   Datum readTable(const Place &place);
   std::optional<Datum> readConstant(const Place &place);
@@ -129,7 +130,10 @@ private:
   std::deque<Object> objects;
   llvm::DenseMap<Term, const Object *> objectByRoot;
   llvm::DenseMap<std::tuple<Term, uint64_t, uint64_t>, Datum> tableLoads;
-  llvm::DenseMap<std::tuple<MemoryId, Term, uint64_t, uint64_t, const llvm::MDNode *>, Datum> loads;
+  llvm::DenseMap<
+      std::tuple<MemoryId, Term, uint64_t, uint64_t, const llvm::MDNode *>,
+      Datum>
+      loads;
   llvm::DenseMap<std::pair<MemoryId, Term>, MemoryId> changes;
   /// Where the result of an overflow has been stored. The optimiser may know
   /// that it is still there, even where a load here has lost track.

@@ -51,7 +51,8 @@ ArrayRef<uint32_t> doomedStart(const Finding &proof) {
 Model::Model(Program &program, const Premises &premises, logic::Z3 &z3,
              bool unrolls)
     : premises(premises), z3(z3), solver(terms, z3),
-      exploration{{program, premises.knowledge, terms}, unrolls ? unrollBudget : 0},
+      exploration{{program, premises.knowledge, terms},
+                  unrolls ? unrollBudget : 0},
       z3Before(z3Work()) {}
 
 Work Model::work() const {
@@ -179,82 +180,81 @@ Truth Model::checkWithLemmas(const Obligation &obligation, Occasions &occasions,
   return truth;
 }
 
-  /// Only a loop that the last values pass through is worth the work.
-  bool Model::addInvariant(Work until) {
-    for (const GeneralTurn &turn : exploration.turns) {
-      Term late = turn.start.point->guard;
-      if (solver.assignment().hasUsed(late) && studied.insert(late).second) {
-        terms.bind(late, findInvariant(turn, terms, solver,
-                                       [&] { return work() > until; }));
-        solver.assignment().forget();
-        return true;
-      }
+/// Only a loop that the last values pass through is worth the work.
+bool Model::addInvariant(Work until) {
+  for (const GeneralTurn &turn : exploration.turns) {
+    Term late = turn.start.point->guard;
+    if (solver.assignment().hasUsed(late) && studied.insert(late).second) {
+      terms.bind(late, findInvariant(turn, terms, solver,
+                                     [&] { return work() > until; }));
+      solver.assignment().forget();
+      return true;
     }
-    return false;
   }
+  return false;
+}
 
-  logic::Z3::Limits Model::limits() const {
-    if (premises.effort != Effort::Full)
-      return lightLimits;
-    if (defeats >= maxDefeats)
-      return lastLimits;
-    return exploration.hasUnrolled ? unrolledLimits : plainLimits;
-  }
+logic::Z3::Limits Model::limits() const {
+  if (premises.effort != Effort::Full)
+    return lightLimits;
+  if (defeats >= maxDefeats)
+    return lastLimits;
+  return exploration.hasUnrolled ? unrolledLimits : plainLimits;
+}
 
-  /// If no occasion can run, `causes` gets some that suffice to show it.
-  Truth Model::check(const Occasions &occasions, Causes &causes) {
-    causes.clear();
-    if (occasions.size() > maxSeparateOccasions) {
-      Term any = Term::False;
-      for (const std::vector<Fact> &facts : occasions) {
-        Term all = Term::True;
-        for (const Fact &fact : reverse(facts)) {
-          all = terms.both(all, fact.term);
-          causes.insert(fact.cause);
-        }
-        any = terms.either(any, all);
-      }
-      return solver.decide(any, limits()).truth;
-    }
+/// If no occasion can run, `causes` gets some that suffice to show it.
+Truth Model::check(const Occasions &occasions, Causes &causes) {
+  causes.clear();
+  if (occasions.size() > maxSeparateOccasions) {
+    Term any = Term::False;
     for (const std::vector<Fact> &facts : occasions) {
-      auto list = map_range(facts, [](const Fact &fact) { return fact.term; });
-      logic::Solver::Decision decision =
-          solver.decide(to_vector(list), limits());
-      if (decision.truth != Truth::Unsatisfiable)
-        return decision.truth;
-      for (size_t index : decision.conflict)
-        causes.insert(facts[index].cause);
+      Term all = Term::True;
+      for (const Fact &fact : reverse(facts)) {
+        all = terms.both(all, fact.term);
+        causes.insert(fact.cause);
+      }
+      any = terms.either(any, all);
     }
-    return Truth::Unsatisfiable;
+    return solver.decide(any, limits()).truth;
   }
-
-  /// Tries to do without each cause, the farthest first.
-  std::vector<Cause> Model::smallestReason(const Occasions &occasions,
-                                    Causes causes) {
-    SetVector<Cause, std::vector<Cause>, std::set<Cause>> order;
-    for (bool ofPath : {false, true})
-      for (const std::vector<Fact> &facts : occasions)
-        for (const Fact &fact : reverse(facts))
-          if (causes.contains(fact.cause) &&
-              (fact.cause.kind == Cause::Step) == ofPath)
-            order.insert(fact.cause);
-    std::vector<Cause> reason = order.takeVector();
-
-    Work until = work() + reasonBudget;
-    for (const Cause &spare : reason) {
-      if (!causes.contains(spare) || causes.size() == 1 || work() > until)
-        continue;
-      Occasions fewer = occasions;
-      for (std::vector<Fact> &facts : fewer)
-        std::erase_if(facts, [&](const Fact &fact) {
-          return fact.cause == spare || !causes.contains(fact.cause);
-        });
-      if (Causes enough; check(fewer, enough) == Truth::Unsatisfiable)
-        causes = std::move(enough);
-    }
-    std::erase_if(reason,
-                  [&](const Cause &cause) { return !causes.contains(cause); });
-    return reason;
+  for (const std::vector<Fact> &facts : occasions) {
+    auto list = map_range(facts, [](const Fact &fact) { return fact.term; });
+    logic::Solver::Decision decision = solver.decide(to_vector(list), limits());
+    if (decision.truth != Truth::Unsatisfiable)
+      return decision.truth;
+    for (size_t index : decision.conflict)
+      causes.insert(facts[index].cause);
   }
+  return Truth::Unsatisfiable;
+}
+
+/// Tries to do without each cause, the farthest first.
+std::vector<Cause> Model::smallestReason(const Occasions &occasions,
+                                         Causes causes) {
+  SetVector<Cause, std::vector<Cause>, std::set<Cause>> order;
+  for (bool ofPath : {false, true})
+    for (const std::vector<Fact> &facts : occasions)
+      for (const Fact &fact : reverse(facts))
+        if (causes.contains(fact.cause) &&
+            (fact.cause.kind == Cause::Step) == ofPath)
+          order.insert(fact.cause);
+  std::vector<Cause> reason = order.takeVector();
+
+  Work until = work() + reasonBudget;
+  for (const Cause &spare : reason) {
+    if (!causes.contains(spare) || causes.size() == 1 || work() > until)
+      continue;
+    Occasions fewer = occasions;
+    for (std::vector<Fact> &facts : fewer)
+      std::erase_if(facts, [&](const Fact &fact) {
+        return fact.cause == spare || !causes.contains(fact.cause);
+      });
+    if (Causes enough; check(fewer, enough) == Truth::Unsatisfiable)
+      causes = std::move(enough);
+  }
+  std::erase_if(reason,
+                [&](const Cause &cause) { return !causes.contains(cause); });
+  return reason;
+}
 
 } // namespace covpath::prove

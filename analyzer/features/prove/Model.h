@@ -21,7 +21,8 @@ struct Premises {
 class Model {
 public:
   /// Unless it `unrolls`, each loop starts in any state.
-  Model(Program &program, const Premises &premises, logic::Z3 &z3, bool unrolls);
+  Model(Program &program, const Premises &premises, logic::Z3 &z3,
+        bool unrolls);
 
   /// The findings must be sorted by path. Returns how many it got to.
   size_t decide(ArrayRef<format::Finding *> findings, Work allowance);

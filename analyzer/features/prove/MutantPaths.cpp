@@ -166,7 +166,8 @@ Equivalence equivalenceOf(const Finding &finding) {
 }
 
 Work proveMutants(PathProver &prover, SymbolId symbol,
-                  ArrayRef<format::Site> sites, std::vector<Finding> &findings) {
+                  ArrayRef<format::Site> sites,
+                  std::vector<Finding> &findings) {
   Function *function = prover.freshBitcodeOf(symbol);
   for (Finding &finding : findings)
     finding.verdict = function ? Verdict::TooBig : Verdict::Unsupported;

@@ -27,7 +27,8 @@ bool isMutantPath(ArrayRef<uint32_t> path);
 Equivalence equivalenceOf(const format::Finding &finding);
 
 /// Sets the verdict of each finding. They are all about one function.
-Work proveMutants(PathProver &prover, SymbolId symbol, ArrayRef<format::Site> sites,
+Work proveMutants(PathProver &prover, SymbolId symbol,
+                  ArrayRef<format::Site> sites,
                   std::vector<format::Finding> &findings);
 
 } // namespace covpath::prove

@@ -15,7 +15,7 @@ struct Fact {
 /// One place in the flow where a path may start.
 struct Occasion {
   const Point *start;
-  SmallVector<Term, 2> steps; ///< The condition of each of its edges.
+  SmallVector<Term, 2> steps;   ///< The condition of each of its edges.
   const Lemma *known = nullptr; ///< By its end.
 };
 

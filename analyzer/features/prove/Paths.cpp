@@ -1,8 +1,9 @@
 // Decides paths of one compiled function.
 //
 // Most paths can run. So all are first tried in the narrowest setting, at the
-// end of one long chain of callers, and what can run there is done with. The rest
-// are tried in the function alone, and then under more and more of its callers.
+// end of one long chain of callers, and what can run there is done with. The
+// rest are tried in the function alone, and then under more and more of its
+// callers.
 
 #include "prove/Paths.h"
 
@@ -51,7 +52,8 @@ public:
       promising = probe(alone, open);
     // Each attempt must finish what it has begun, or else none might end.
     for (const Finding *finding :
-         decide({program.summaries[Scope::Function], alone.functions, false, effort},
+         decide({program.summaries[Scope::Function], alone.functions, false,
+                 effort},
                 open, knowledge.scope == Scope::Function ? left() : allowance))
       undecided.insert(finding);
     erase_if(promising, [&](const Finding *finding) {
@@ -59,7 +61,8 @@ public:
     });
     callerLimit = work + callerBudget + callerBudgetPerPath * promising.size();
     std::vector<Finding> copies = blankCopies(promising);
-    for (Finding *proof : refute(alone, FindingList(make_pointer_range(copies)))) {
+    for (Finding *proof :
+         refute(alone, FindingList(make_pointer_range(copies)))) {
       Finding &finding = *promising[proof - copies.data()];
       finding = std::move(*proof);
       finding.verdict = Verdict::Infeasible;
@@ -100,9 +103,9 @@ private:
          !(longer = chain.extensions(knowledge)).empty();)
       chain = longer.front();
     std::vector<Finding> copies = blankCopies(open);
-    FindingList skipped =
-        decide({knowledge, chain.functions, true, effort, /*wantsReasons=*/false},
-               FindingList(make_pointer_range(copies)), left());
+    FindingList skipped = decide(
+        {knowledge, chain.functions, true, effort, /*wantsReasons=*/false},
+        FindingList(make_pointer_range(copies)), left());
     for (const Finding *copy : skipped)
       undecided.insert(open[copy - copies.data()]);
     FindingList promising, rest;
@@ -125,7 +128,8 @@ private:
       return {};
     std::vector<Chain> longer = chain.extensions(knowledge);
     std::vector<Finding> copies = blankCopies(findings);
-    // The callers themselves make a plainer reason than the set of what they pass.
+    // The callers themselves make a plainer reason than the set of what they
+    // pass.
     decide({knowledge, chain.functions,
             longer.empty() || chain.functions.size() > 1, effort},
            FindingList(make_pointer_range(copies)), callerLimit - work);
@@ -171,7 +175,10 @@ Work PathProver::prove(SymbolId function, Scope widest,
                        Effort effort) {
   if (!summaries[widest].isLive(function)) {
     for (Finding &finding : findings)
-      finding = {finding.path, Verdict::Infeasible, widest, {},
+      finding = {finding.path,
+                 Verdict::Infeasible,
+                 widest,
+                 {},
                  {{format::Cause::Uncalled}}};
     return 0;
   }

@@ -34,8 +34,9 @@ public:
   /// They must be sorted by
   /// path. Once it has spent `allowance`, it removes those that are left, but
   /// it decides one at least. It recurses as deep as the function is long.
-  Work prove(SymbolId function, Scope widest, std::vector<format::Finding> &findings,
-             Work allowance, Effort effort = Effort::Full);
+  Work prove(SymbolId function, Scope widest,
+             std::vector<format::Finding> &findings, Work allowance,
+             Effort effort = Effort::Full);
 
   /// Reads the bitcode anew, so that the caller can change a function before
   /// its first proof. Null if it cannot be read.

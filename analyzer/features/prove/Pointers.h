@@ -17,8 +17,8 @@ const llvm::Value *plainTarget(const llvm::Instruction &instruction);
 /// let another thread's changes be seen.
 bool doesAnything(const llvm::Instruction &instruction);
 
-/// What is left of a pointer without its fields and subscripts, and where `size`
-/// bytes at the pointer lie from there.
+/// What is left of a pointer without its fields and subscripts, and where
+/// `size` bytes at the pointer lie from there.
 std::pair<const llvm::Value *, format::outline::Extent>
 splitAddress(const llvm::Value &pointer, uint64_t size,
              const llvm::DataLayout &layout);

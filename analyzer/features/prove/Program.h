@@ -37,8 +37,8 @@ public:
                ? std::nullopt
                : symbolOf(*call.getCalledOperand());
   }
-  /// Whether the call passes what the symbol's definition takes. If not, nothing
-  /// is known of it.
+  /// Whether the call passes what the symbol's definition takes. If not,
+  /// nothing is known of it.
   bool fits(const llvm::CallBase &call, SymbolId callee);
 
   const Escapes &escapesOf(const llvm::AllocaInst &local);

@@ -2,8 +2,8 @@
 //
 // It asks about short paths, and then about the long ones that hold no
 // infeasible part. Each time it asks a function's first copy, and then asks the
-// other copies about the few paths that the first cannot run. With a closed world
-// it then does all that again for what is left.
+// other copies about the few paths that the first cannot run. With a closed
+// world it then does all that again for what is left.
 
 #include "prove/Prover.h"
 
@@ -86,7 +86,8 @@ format::Need needOf(const Claim &claim, Verdicts &verdicts) {
   for (ArrayRef<NodeList> list : claim) {
     std::set<format::Need> needs;
     for (const NodeList &path : list)
-      if (const Finding *finding = verdicts.findingOf(path); !verdicts.proofOf(path))
+      if (const Finding *finding = verdicts.findingOf(path);
+          !verdicts.proofOf(path))
         needs.insert(finding ? finding->need : format::Need::Nothing);
     if (!needs.empty() && !needs.contains(format::Need::Nothing))
       return *needs.begin();
@@ -100,8 +101,8 @@ public:
          ArrayRef<std::string> folders, const Settings &settings,
          Coverage &coverage)
       : project(project), settings(settings), coverage(coverage),
-        summaries(data, project, folders, settings), findings(summaries, folders),
-        sources(summaries, project),
+        summaries(data, project, folders, settings),
+        findings(summaries, folders), sources(summaries, project),
         budget(settings.budget
                    ? static_cast<Work>(*settings.budget * workPerUnit)
                    : UINT64_MAX) {}
@@ -110,7 +111,8 @@ public:
     if (settings.scope == Scope::Program && !summaries.linkage.isProgram)
       notes.emplace_back("--closed-world has no effect, since only tests or "
                          "examples have a `main`");
-    for (Scope scope : {std::min(settings.scope, Scope::Module), settings.scope}) {
+    for (Scope scope :
+         {std::min(settings.scope, Scope::Module), settings.scope}) {
       findings.scope = scope;
       for (bool areLong : {false, true})
         if (!areLong || coverage.criterion.needsOrder())
@@ -149,14 +151,16 @@ private:
     ask(tasksFor(obligations, /*ofFirst=*/false), areLong);
   }
 
-  /// Code that the data lacks can name a function that is not static. So where a
-  /// proof trusts that none does, the short paths that have run are tried too.
+  /// Code that the data lacks can name a function that is not static. So where
+  /// a proof trusts that none does, the short paths that have run are tried
+  /// too.
   std::vector<NodeList> witnessesOf(FunctionId id) {
     if (!hasWork(id))
       return {};
     const graph::Function &function = project.functions[id];
     Verdicts verdicts(function, findings);
-    std::optional<SymbolId> symbol = summaries.symbolOf(function.copies.front());
+    std::optional<SymbolId> symbol =
+        summaries.symbolOf(function.copies.front());
     bool isStatic = symbol && summaries.linkage[*symbol].stored->binding ==
                                   outline::Binding::Local;
     std::vector<NodeList> ran;
@@ -169,7 +173,8 @@ private:
       else if (const Finding *proof = verdicts.proofOf(plain(requirement.path)))
         trusts |= proof->scope > (isStatic ? Scope::Module : Scope::Function);
     }
-    std::vector<NodeList> parts = trusts ? newParts(ran, {}) : std::vector<NodeList>();
+    std::vector<NodeList> parts =
+        trusts ? newParts(ran, {}) : std::vector<NodeList>();
     llvm::sort(parts);
     parts.erase(llvm::unique(parts), parts.end());
     return parts;
@@ -240,7 +245,8 @@ private:
       Verdicts verdicts(project.functions[id], findings);
       std::vector<const NodeList *> paths;
       for (const NodeList &path : obligations[id])
-        if (!verdicts.findingOf(path) && (ofFirst || findings.find(all[0], path)))
+        if (!verdicts.findingOf(path) &&
+            (ofFirst || findings.find(all[0], path)))
           paths.push_back(&path);
       std::set<uint64_t> asked;
       for (graph::CopyId copy : ofFirst ? all.take_front() : all.drop_front()) {

@@ -16,9 +16,10 @@ using covpath::format::Cause;
 
 namespace covpath::prove {
 
-Explainer::Explainer(const graph::Function &function, Sources &sources, PathTest isInfeasible)
-    : function(function), sources(sources), isInfeasible(std::move(isInfeasible)),
-      waysIn(function.nodes.size()) {
+Explainer::Explainer(const graph::Function &function, Sources &sources,
+                     PathTest isInfeasible)
+    : function(function), sources(sources),
+      isInfeasible(std::move(isInfeasible)), waysIn(function.nodes.size()) {
   enum Visit : uint8_t { NotYet, UnderWay, Done };
   IdVector<NodeId, Visit> visits(function.nodes.size());
   for (NodeId root : function.nodes.ids()) {
@@ -194,12 +195,15 @@ std::vector<std::string> Explainer::premisesFor(ArrayRef<Cause> causes,
   std::vector<std::string> premises;
   std::set<NodeId> tested;
   for (const Cause &cause : causes)
-    if (std::optional<Way> way = cause.caller == 0 ? wayOf(cause, path) : std::nullopt)
+    if (std::optional<Way> way =
+            cause.caller == 0 ? wayOf(cause, path) : std::nullopt)
       tested.insert(way->from);
   std::set<std::string> setLines;
-  for (const Assignment &one : last ? assignmentsReadBy(function, sources, last->from, path, tested)
-                                    : std::vector<Assignment>()) {
-    premises.push_back(fmt::format("{} sets `{}`", function.lineName(one.location), one.text));
+  for (const Assignment &one :
+       last ? assignmentsReadBy(function, sources, last->from, path, tested)
+            : std::vector<Assignment>()) {
+    premises.push_back(
+        fmt::format("{} sets `{}`", function.lineName(one.location), one.text));
     setLines.insert(function.lineName(one.location) + " runs");
   }
   for (const Cause &cause : causes)
@@ -216,7 +220,8 @@ std::string Explainer::conflictIn(const format::Finding &finding) const {
     return "no code that can run calls the function";
   std::vector<Cause> causes;
   for (const Cause &cause : finding.causes)
-    if (cause.caller == 0 && isWithin(cause, path.size()) && !is_contained(causes, cause))
+    if (cause.caller == 0 && isWithin(cause, path.size()) &&
+        !is_contained(causes, cause))
       causes.push_back(cause);
   // Proofs under several callers each bring their own.
   std::ranges::stable_sort(causes, {}, [](const Cause &cause) {

@@ -13,7 +13,8 @@ class Explainer {
 public:
   using PathTest = std::function<bool(ArrayRef<uint32_t>)>;
 
-  Explainer(const graph::Function &function, Sources &sources, PathTest isInfeasible);
+  Explainer(const graph::Function &function, Sources &sources,
+            PathTest isInfeasible);
 
   std::string reasonFor(const format::Finding &finding) const;
   /// Takes a proof for each route of a def-use pair.
@@ -30,7 +31,8 @@ private:
                                        ArrayRef<uint32_t> path,
                                        std::optional<Way> last) const;
   std::string aboutCallers(ArrayRef<format::Cause> causes) const;
-  std::string aboutCaller(uint64_t hash, ArrayRef<format::Cause> causes, bool isOnly) const;
+  std::string aboutCaller(uint64_t hash, ArrayRef<format::Cause> causes,
+                          bool isOnly) const;
   std::string aboutArgument(const format::Cause &cause) const;
   bool isWithin(const format::Cause &cause, size_t pathSize) const;
   std::string lineAt(uint32_t relativeLine) const;

@@ -29,8 +29,8 @@ struct Settings {
     return process::Clock::now() >= deadline ||
            process::DeferredStop::isPending();
   }
-  /// These are against a fault that makes a worker hang or grow. Work is limited
-  /// by counting.
+  /// These are against a fault that makes a worker hang or grow. Work is
+  /// limited by counting.
   process::WorkerLimits workerLimits() const {
     return {.seconds = 900,
             .parallel = parallel,

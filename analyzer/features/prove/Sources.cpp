@@ -18,7 +18,8 @@ const graph::Function &Sources::callerWith(uint64_t hash, FileId from) {
     // An older version of a file can have the same function on other lines.
     for (bool isOld : {false, true})
       for (SymbolId id : linkage.symbols.ids())
-        if (linkage[id].hasBody() && files.isOutdated(linkage[id].map, 0) == isOld)
+        if (linkage[id].hasBody() &&
+            files.isOutdated(linkage[id].map, 0) == isOld)
           byHash.try_emplace(linkage[id].stored->hash, id);
   auto found = byHash.find(hash);
   if (found == byHash.end())
@@ -27,7 +28,8 @@ const graph::Function &Sources::callerWith(uint64_t hash, FileId from) {
   if (symbol.measured) {
     caller = graph::describeCopy(
         files, symbol.map,
-        summaries.data.maps[symbol.map].module.functions[*symbol.measured], ignored);
+        summaries.data.maps[symbol.map].module.functions[*symbol.measured],
+        ignored);
     caller.copies = {{symbol.map, *symbol.measured}};
     if (FileId file = caller.location.file; file != from)
       caller.fileNames[file] = files[file].shown;
@@ -37,7 +39,8 @@ const graph::Function &Sources::callerWith(uint64_t hash, FileId from) {
   return caller;
 }
 
-const format::Function &Sources::storedOf(const graph::Function &function) const {
+const format::Function &
+Sources::storedOf(const graph::Function &function) const {
   auto [map, index] = function.copies.front();
   return summaries.data.maps[map].module.functions[index];
 }
@@ -59,7 +62,8 @@ std::string Sources::parameterName(const graph::Function &function,
       if (variable.isParameter)
         names.emplace_back(variable.name);
   return index < names.size() &&
-                 names.size() == summaries.linkage[*symbol].stored->parameters.size()
+                 names.size() ==
+                     summaries.linkage[*symbol].stored->parameters.size()
              ? fmt::format("`{}`", names[index])
              : "that argument";
 }

@@ -17,13 +17,15 @@ public:
 
   /// Of a function's first copy.
   const format::Function &storedOf(const graph::Function &function) const;
-  FileId fileOf(const graph::Function &function, const format::Place &place) const {
+  FileId fileOf(const graph::Function &function,
+                const format::Place &place) const {
     return files.find(function.copies.front().map, place.file);
   }
   const source::SourceText &textOf(FileId file);
 
   /// Takes the number of an argument in the IR.
-  std::string parameterName(const graph::Function &function, uint32_t index) const;
+  std::string parameterName(const graph::Function &function,
+                            uint32_t index) const;
 
 private:
   const Summaries &summaries;

@@ -23,8 +23,8 @@ public:
   Verdicts(const graph::Function &function, Findings &findings)
       : function(function), findings(findings) {}
 
-  /// What stops a proof for all copies, or else the proof that assumes most. Null if
-  /// a copy is still to be asked.
+  /// What stops a proof for all copies, or else the proof that assumes most.
+  /// Null if a copy is still to be asked.
   const format::Finding *findingOf(ArrayRef<uint32_t> path);
 
   /// A path that holds an infeasible part is infeasible, and the shortest part

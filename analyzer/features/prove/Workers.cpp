@@ -44,8 +44,7 @@ std::vector<Batch> makeBatches(std::vector<ProofTask> tasks) {
         batches.emplace_back();
         size = 0;
       }
-      batches.back().push_back(
-          {task.copy, rest.take_front(mostPaths)});
+      batches.back().push_back({task.copy, rest.take_front(mostPaths)});
       size += batches.back().back().paths.size();
     }
   }
@@ -72,10 +71,11 @@ void serve(const Batch &batch, Findings &findings, Work allowance,
     if (allowance == 0)
       reply.findings.clear();
     else if (isMutantPath(task.paths.front()))
-      reply.work = proveMutants(
-          prover, function,
-          summaries.data.maps[task.copy.map].schema->functions[task.copy.index].sites,
-          reply.findings);
+      reply.work = proveMutants(prover, function,
+                                summaries.data.maps[task.copy.map]
+                                    .schema->functions[task.copy.index]
+                                    .sites,
+                                reply.findings);
     else
       reply.work = prover.prove(function, findings.scopeFor(task.copy),
                                 reply.findings, allowance);
@@ -84,8 +84,8 @@ void serve(const Batch &batch, Findings &findings, Work allowance,
   }
 }
 
-/// The first task without a reply gets the blame. Those after it are unanswered,
-/// and so are the paths that a reply leaves out.
+/// The first task without a reply gets the blame. Those after it are
+/// unanswered, and so are the paths that a reply leaves out.
 Answers joinReplies(const Batch &batch, ArrayRef<Reply> replies) {
   constexpr Work startUpWork = 50'000;
   Answers all{startUpWork};

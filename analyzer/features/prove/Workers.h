@@ -19,7 +19,7 @@ using OnProgress = function_ref<void(size_t)>;
 /// Answers tasks in order until the budget is spent, and returns what it
 /// spent. Which it answers does not depend on the number of jobs, nor
 /// without a deadline on the clock.
-Work answer(std::vector<ProofTask> tasks, const Settings &settings, Work budget, Findings &findings,
-            OnProgress onProgress);
+Work answer(std::vector<ProofTask> tasks, const Settings &settings, Work budget,
+            Findings &findings, OnProgress onProgress);
 
 } // namespace covpath::prove

@@ -181,7 +181,8 @@ Expected<Generation> generate(Pipeline &pipeline, const suite::Tests &tests,
     callbacks.prove(own);
     for (auto [subject, bounds] :
          zip(pipeline.subjects.chosen,
-             callbacks.boundArguments(map_to_vector(pipeline.subjects.chosen, std::mem_fn(&Subject::copy)))))
+             callbacks.boundArguments(map_to_vector(
+                 pipeline.subjects.chosen, std::mem_fn(&Subject::copy)))))
       subject.signature.bounds = bounds;
     shareBudget(pipeline, stage.isDue());
     COVPATH_TRY(

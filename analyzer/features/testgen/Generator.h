@@ -25,7 +25,8 @@ struct Callbacks {
   /// Marks those of some requirements that are infeasible.
   function_ref<void(const llvm::BitVector &)> prove;
   /// What the callers of each function can pass.
-  function_ref<std::vector<ir::ArgumentBounds>(ArrayRef<graph::CopyId>)> boundArguments;
+  function_ref<std::vector<ir::ArgumentBounds>(ArrayRef<graph::CopyId>)>
+      boundArguments;
   /// Those that the recorded tests have not killed, if the build has mutants.
   function_ref<Expected<std::vector<mutants::Mutant>>()> livingMutants;
   function_ref<void(StringRef)> showProgress;

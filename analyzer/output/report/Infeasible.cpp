@@ -26,7 +26,8 @@ std::vector<const Requirement *> infeasibleInLiveCode(const Results &results,
 /// A function that is never entered needs no more than that said.
 ArrayRef<DeadNode> deadCodeIn(const Results &results, FunctionId id) {
   ArrayRef dead = results.coverage.functions[id].deadNodes;
-  return !dead.empty() && dead.front().node == NodeId{0} ? dead.take_front() : dead;
+  return !dead.empty() && dead.front().node == NodeId{0} ? dead.take_front()
+                                                         : dead;
 }
 
 void writeEntries(raw_ostream &out, const Results &results, StringRef title,

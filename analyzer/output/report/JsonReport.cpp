@@ -117,7 +117,7 @@ private:
                    json.attribute("node", static_cast<uint32_t>(dead.node));
                    writeLine(function, function.nodes[dead.node].location);
                    json.attribute("reason", validUtf8(dead.reason));
- json.attribute("scope", scopeName(dead.scope));
+                   json.attribute("scope", scopeName(dead.scope));
                  });
     writeObjects(
         json, "lines", function.lines, [&](const graph::Location &line) {

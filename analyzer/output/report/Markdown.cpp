@@ -79,7 +79,8 @@ private:
   /// Only a few more than can be shown.
   std::vector<std::string> openLines() const {
     std::vector<std::string> lines;
-    for (format::Need need : {format::Need::Nothing, failureNeeds[0], failureNeeds[1]}) {
+    for (format::Need need :
+         {format::Need::Nothing, failureNeeds[0], failureNeeds[1]}) {
       std::string remark = need == format::Need::Nothing
                                ? ""
                                : fmt::format(" (needs {})", needText(need));

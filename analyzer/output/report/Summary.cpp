@@ -124,7 +124,8 @@ StringRef needText(format::Need need) {
                                                  : "failing input or output";
 }
 
-std::vector<Sentence> openIn(const Results &results, FunctionId id, format::Need need) {
+std::vector<Sentence> openIn(const Results &results, FunctionId id,
+                             format::Need need) {
   const graph::Function &function = results.project.functions[id];
   const FunctionCoverage &entry = results.coverage.functions[id];
   if (entry.totals.open == 0)

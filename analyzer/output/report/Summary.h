@@ -37,10 +37,11 @@ std::vector<std::string> coveringTests(const Results &results);
 /// A function's open requirements in source order. Among several functions, one
 /// that no test calls gets one sentence for all.
 std::vector<Sentence> openIn(const Results &results, FunctionId id,
- format::Need need = format::Need::Nothing);
+                             format::Need need = format::Need::Nothing);
 
 /// As in "a failing allocation".
 StringRef needText(format::Need need);
-inline constexpr format::Need failureNeeds[] = {format::Need::AllocationFailure, format::Need::IoFailure};
+inline constexpr format::Need failureNeeds[] = {format::Need::AllocationFailure,
+                                                format::Need::IoFailure};
 
 } // namespace covpath::report

@@ -217,15 +217,17 @@ private:
       for (FunctionId id : project.functions.ids())
         for (const Sentence &one : openIn(results, id, need))
           all.push_back({one.location, nameOf(id) + ": " + one.text});
-      writeSentences(fmt::format("Open, and in need of {}", needText(need)), all);
+      writeSentences(fmt::format("Open, and in need of {}", needText(need)),
+                     all);
     }
   }
 
   void writeNeeds() {
     for (format::Need need : failureNeeds)
-      if (size_t count = count_if(coverage.requirements, [&](const Requirement &one) {
-            return one.status == Status::Open && one.need == need;
-          }))
+      if (size_t count =
+              count_if(coverage.requirements, [&](const Requirement &one) {
+                return one.status == Status::Open && one.need == need;
+              }))
         out << fmt::format("{} of the open requirements {} {}.\n", count,
                            count == 1 ? "needs" : "need", needText(need));
   }

@@ -20,7 +20,8 @@ StringRef whyOpenName(WhyOpen why) {
 }
 
 StringRef scopeName(format::Scope scope) {
-  return std::array{"function", "module", "program"}[static_cast<size_t>(scope)];
+  return std::array{"function", "module",
+                    "program"}[static_cast<size_t>(scope)];
 }
 
 StringRef needName(format::Need need) {

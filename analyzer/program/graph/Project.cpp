@@ -20,7 +20,8 @@ Location loadedLocation(Files &files, MapId map, const format::Place &place,
   return location;
 }
 
-Node makeNode(Files &files, MapId map, const format::Node &stored, Notes &notes) {
+Node makeNode(Files &files, MapId map, const format::Node &stored,
+              Notes &notes) {
   auto isExcluded = [&](const format::Place &place) {
     Location location = loadedLocation(files, map, place, notes);
     return files[location.file].exclusions.lines.contains(location.line);
@@ -28,11 +29,11 @@ Node makeNode(Files &files, MapId map, const format::Node &stored, Notes &notes)
   Node node{loadedLocation(files, map, stored.place, notes),
             loadedLocation(files, map, stored.decision.place, notes)};
   node.isEntry = stored.isEntry;
-  node.isExcluded = stored.isExcluded ||
-                    (isExcluded(stored.place) &&
-                     all_of(stored.lines, [&](const format::Line &line) {
-                       return isExcluded(line.first);
-                     }));
+  node.isExcluded =
+      stored.isExcluded || (isExcluded(stored.place) &&
+                            all_of(stored.lines, [&](const format::Line &line) {
+                              return isExcluded(line.first);
+                            }));
   bool excludesEdges = files[node.decision.file].exclusions.branches.contains(
       node.decision.line);
   for (const format::Edge &edge : stored.edges)
@@ -137,7 +138,8 @@ private:
         }) == 0)
       return false;
     const Copy &first = group.front();
-    Location location = loadedLocation(files, first.map, first.stored->place, notes);
+    Location location =
+        loadedLocation(files, first.map, first.stored->place, notes);
     bool decides = any_of(first.stored->nodes, [](const format::Node &node) {
       return node.edges.size() > 1;
     });
@@ -149,7 +151,8 @@ private:
   void addLines(Node &node, MapId map, const format::Node &stored) {
     size_t known = node.lines.size();
     for (auto [index, line] : enumerate(stored.lines)) {
-      Location place = loadedLocation(files, map, {line.first.file, line.first.line}, notes);
+      Location place =
+          loadedLocation(files, map, {line.first.file, line.first.line}, notes);
       // Copies nearly always have the same lines in the same order.
       if ((index >= known || node.lines[index] != place) &&
           !is_contained(ArrayRef(node.lines).take_front(known), place))

@@ -56,7 +56,8 @@ ArrayRef<Rule> rules() {
       {"__assert_fail", 0, FailAssertion},
       {"__ctype_(b|tolower|toupper)_loc|__errno_location", ReadOnly, Locate},
       {"str(c?spn|nlen|pbrk|rchr|str)|bcmp", ReadOnly},
-      {"is(alnum|alpha|blank|cntrl|x?digit|graph|lower|print|punct|space|upper)",
+      {"is(alnum|alpha|blank|cntrl|x?digit|graph|lower|print|punct|space|"
+       "upper)",
        ReadOnly, Classify},
       {stringMember("4sizeEv|6lengthEv"), ReadOnly, StringSize},
       {stringMember("5emptyEv"), ReadOnly, StringEmpty},

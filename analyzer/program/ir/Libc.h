@@ -25,7 +25,7 @@ struct LibcFunction {
     Deletes = 1 << 11,         ///< It takes a file away from its name.
     Starts = 1 << 12,          ///< It starts another program.
     TakesDescriptor = 1 << 13, ///< As its first argument.
-    Varies = 1 << 14, ///< Its result depends on the time, or on chance.
+    Varies = 1 << 14,        ///< Its result depends on the time, or on chance.
     OnlySetsErrno = 1 << 15, ///< Apart from memory that the caller cannot use.
     WritesArguments = 1 << 16, ///< And `errno`. A copy writes only its first.
     /// It writes streams, and whatever pointers lead to. It never waits for

@@ -1,7 +1,7 @@
 // Reads and writes run files, and removes the data that a new run replaces.
 
-#include "format/Proofs.h"
 #include "store/Runs.h"
+#include "format/Proofs.h"
 
 #include "store/Binaries.h"
 #include "store/Events.h"
@@ -97,11 +97,13 @@ Error removeUnusedMaps(const std::string &folder) {
       proofs.insert(filePath(folder, format::proofsFile,
                              format::proofsId(map.module.files.front().path)));
     else
-      for (const format::FileKind &kind : {format::outlineFile, format::mapFile})
+      for (const format::FileKind &kind :
+           {format::outlineFile, format::mapFile})
         COVPATH_TRY(removeFile(filePath(folder, kind, map.id)));
   // The cache need not be a folder that can be read.
-  for (const std::string &file : expectedToOptional(listFiles(folder, format::proofsFile))
-                                     .value_or(std::vector<std::string>()))
+  for (const std::string &file :
+       expectedToOptional(listFiles(folder, format::proofsFile))
+           .value_or(std::vector<std::string>()))
     if (!proofs.contains(file))
       COVPATH_TRY(removeFile(file));
   return Error::success();

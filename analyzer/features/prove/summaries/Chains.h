@@ -18,8 +18,8 @@ struct Chain {
   }
   SymbolId outermost() const { return functions.back(); }
 
-  /// One for each caller of the outermost function, the shortest first. Empty if
-  /// not all callers are known, or if they are too many or too big.
+  /// One for each caller of the outermost function, the shortest first. Empty
+  /// if not all callers are known, or if they are too many or too big.
   std::vector<Chain> extensions(const Knowledge &knowledge) const;
 };
 

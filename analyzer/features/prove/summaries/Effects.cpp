@@ -88,8 +88,8 @@ private:
           linkage[linkage.symbolAt(linkage[function].map, target.index)];
       if (use.stored->kind == outline::Symbol::Constant)
         return false;
-      if (use.definition && linkage[*use.definition].stored->binding >
-                                outline::Binding::Shared) {
+      if (use.definition &&
+          linkage[*use.definition].stored->binding > outline::Binding::Shared) {
         effects.setsOpenVariable |= !values.isClosed(*use.definition);
         return effects.variables.test_and_set(
             static_cast<unsigned>(*use.definition));

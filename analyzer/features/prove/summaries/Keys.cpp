@@ -47,12 +47,13 @@ uint64_t Keys::summaryOf(SymbolId id) {
   const Symbol &symbol = linkage[id];
   const Effects &effects = knowledge.effectsOf(id);
   bool isPrivate = !symbol.isFunction() && knowledge.values.isClosed(id);
-  uint64_t hash = combine(
-      {nameOf(id), static_cast<uint64_t>(symbol.stored->binding),
-       symbol.definition.has_value(), symbol.stored->type, symbol.library.traits,
-       isPrivate, isPrivate && knowledge.isSetFromOutside(id), effects.reach,
-       effects.setsErrno, effects.setsOpenVariable,
-       hashOf(knowledge.resultOf(id))});
+  uint64_t hash =
+      combine({nameOf(id), static_cast<uint64_t>(symbol.stored->binding),
+               symbol.definition.has_value(), symbol.stored->type,
+               symbol.library.traits, isPrivate,
+               isPrivate && knowledge.isSetFromOutside(id), effects.reach,
+               effects.setsErrno, effects.setsOpenVariable,
+               hashOf(knowledge.resultOf(id))});
   for (unsigned variable : effects.variables)
     hash += nameOf(SymbolId{variable});
   for (const outline::Target &target : effects.parameters)
@@ -84,11 +85,11 @@ uint64_t Keys::codeOf(SymbolId id) {
   bool hasIndirectCall = any_of(symbol.stored->calls, [](const auto &call) {
     return call.kind == outline::Call::Indirect;
   });
-  uint64_t hash = combine(
-      {symbol.stored->hash, knowledge.pointeesOf(id).has_value(),
-       symbol.stored->copies && linkage.hasOwnCopying,
-       hasIndirectCall && knowledge.pointsTo(symbol.map, "malloc"),
-       hasIndirectCall && knowledge.pointsTo(symbol.map, "realloc")});
+  uint64_t hash =
+      combine({symbol.stored->hash, knowledge.pointeesOf(id).has_value(),
+               symbol.stored->copies && linkage.hasOwnCopying,
+               hasIndirectCall && knowledge.pointsTo(symbol.map, "malloc"),
+               hasIndirectCall && knowledge.pointsTo(symbol.map, "realloc")});
   for (SymbolId used : usedBy(id))
     hash = combine({hash, summaryOf(used)});
   return hash;
@@ -146,7 +147,8 @@ uint64_t Keys::contextOf(SymbolId function, size_t depth) {
   const Symbol &symbol = linkage[function];
   hash = combine({hash, knowledge.callersOf(function).size()});
   for (outline::ValueId parameter : symbol.stored->parameters)
-    hash = combine({hash, hashOf(knowledge.values.setOf(symbol.map, parameter))});
+    hash =
+        combine({hash, hashOf(knowledge.values.setOf(symbol.map, parameter))});
   // A chain of one has the loosest limits.
   if (depth < maxChainLength)
     for (const Chain &chain :

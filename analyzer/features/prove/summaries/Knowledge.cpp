@@ -22,8 +22,8 @@ Knowledge::Knowledge(const Linkage &linkage, const Outlines &outlines,
   findLive();
 }
 
-/// A function that can be replaced has no effects to go by, so this goes by what
-/// each function names.
+/// A function that can be replaced has no effects to go by, so this goes by
+/// what each function names.
 void Knowledge::findLive() {
   IdVector<SymbolId, SmallVector<SymbolId, 0>> callees(linkage.symbols.size());
   std::vector<SymbolId> roots, mains;
@@ -50,7 +50,8 @@ void Knowledge::findLive() {
     for (const outline::Target &target : function.stored->writes)
       if (target.kind == outline::Target::Variable)
         if (std::optional<SymbolId> variable =
-                linkage[linkage.symbolAt(function.map, target.index)].definition)
+                linkage[linkage.symbolAt(function.map, target.index)]
+                    .definition)
           setFromOutside.set(indexOf(*variable));
   }
   spread(std::move(mains));

@@ -131,8 +131,8 @@ private:
 
   void addAlias(const GlobalValue &alias, outline::Symbol &symbol) {
     symbol.kind = outline::Symbol::Alias;
-    symbol.isOpaque = !isa<GlobalAlias>(alias) ||
-                      !isa<Function>(alias.getOperand(0));
+    symbol.isOpaque =
+        !isa<GlobalAlias>(alias) || !isa<Function>(alias.getOperand(0));
     for (uint32_t used : symbol.uses) {
       result.symbols[used].isExposed = true;
       result.symbols[used].isOpaque |= isa<GlobalVariable>(globals[used]);
@@ -176,9 +176,9 @@ private:
       const Constant *part = value.getAggregateElement(index);
       if (!part)
         return index != 0;
-      uint64_t at = record
-                        ? layout.getStructLayout(record)->getElementOffset(index)
-                        : layout.getTypeAllocSize(part->getType()) * index;
+      uint64_t at =
+          record ? layout.getStructLayout(record)->getElementOffset(index)
+                 : layout.getTypeAllocSize(part->getType()) * index;
       if (!addInitialValue(*part, variable, offset + at, limit))
         return false;
     }
@@ -293,8 +293,9 @@ private:
           values.escape(*operand);
       return;
     }
-    if (load ? load->isSimple()
-             : isa<PHINode, SelectInst>(step) && step.getType()->isPointerTy()) {
+    if (load
+            ? load->isSimple()
+            : isa<PHINode, SelectInst>(step) && step.getType()->isPointerTy()) {
       values.of(step);
       return;
     }

@@ -88,7 +88,7 @@ std::optional<SymbolId> ValueFlow::trackedVariable(MapId map,
 void ValueFlow::grow(Node node, const ValueSet &set,
                      outline::Conversion conversion) {
   if (node == nodeOf({}, ValueId::Escaped))
-    for (SymbolId function : SmallVector<SymbolId>(set.functions))
+    for (SymbolId function : to_vector(set.functions))
       open(function);
   else if (node > nodeOf({}, ValueId::Escaped) &&
            sets[node].add(set, conversion))

@@ -63,7 +63,8 @@ private:
                 (value < outline::ValueId::FirstOwn ? 0 : firstNodes[map])};
   }
   std::optional<SymbolId> trackedVariable(MapId map, uint32_t index) const;
-  void grow(Node node, const ValueSet &set, outline::Conversion conversion = {});
+  void grow(Node node, const ValueSet &set,
+            outline::Conversion conversion = {});
   void connect(Node from, Node to, outline::Conversion conversion = {});
   void open(SymbolId function);
   void addSeed(MapId map, const outline::Seed &seed);

@@ -7,6 +7,7 @@
 #include "prove/summaries/ValueSet.h"
 
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;

@@ -14,7 +14,7 @@ struct ValueSet {
   static constexpr size_t maxNumbers = 16;
   enum Rest : uint8_t { Nothing, NonZero };
 
-  SmallVector<uint64_t, 1> numbers;   ///< Sorted. Negative ones keep their width.
+  SmallVector<uint64_t, 1> numbers; ///< Sorted. Negative ones keep their width.
   SmallVector<SymbolId, 0> functions; ///< Sorted.
   /// What else it can be. That can be a function too, but only one that has
   /// escaped.

@@ -16,12 +16,14 @@ size_t moveInto(ArrayRef<ir::Interval> intervals, const Signature &signature,
       continue;
     Slot type = signature.parameters[passing.parameter];
     const DataValue &value = input[passing.parameter];
-    if (type.kind == DataType::Pointer && !interval.holds(value.isNull ? 0 : 1)) {
+    if (type.kind == DataType::Pointer &&
+        !interval.holds(value.isNull ? 0 : 1)) {
       DataValue other;
       other.isNull = !value.isNull;
       input.edit(passing.parameter) = other;
       ++moved;
-    } else if (type.isScalar() && !type.isEnd() && !interval.holds(value.bits)) {
+    } else if (type.isScalar() && !type.isEnd() &&
+               !interval.holds(value.bits)) {
       uint64_t nearest = interval.nearestTo(value.bits);
       input.edit(passing.parameter).bits = nearest;
       ++moved;
@@ -33,13 +35,15 @@ size_t moveInto(ArrayRef<ir::Interval> intervals, const Signature &signature,
 /// Also gives the number of changes.
 std::pair<DataValue, size_t> nearestCall(const Signature &signature,
                                          const DataValue &input) {
-  std::pair<DataValue, size_t> best{input, signature.bounds.empty() ? 0 : SIZE_MAX};
+  std::pair<DataValue, size_t> best{input,
+                                    signature.bounds.empty() ? 0 : SIZE_MAX};
   for (size_t count = signature.bounds.size(), index = 0;
        index < count && best.second != 0; ++index) {
     // Each of equally near calls gets its turn.
     DataValue changed = input;
-    size_t moved = moveInto(signature.bounds[(hashOf(input) % count + index) % count],
-                            signature, changed);
+    size_t moved =
+        moveInto(signature.bounds[(hashOf(input) % count + index) % count],
+                 signature, changed);
     if (moved < best.second)
       best = {std::move(changed), moved};
   }

@@ -14,7 +14,8 @@ Evaluation Evaluator::measure(TestCase test) const {
   // Bounds alone miss what the callers ensure of several arguments together.
   if (!isPassable(signature, test.input()) ||
       any_of(covered.set_bits(), [&](size_t index) {
-        return goals.tracker.requirements[index].scope != format::Scope::Function;
+        return goals.tracker.requirements[index].scope !=
+               format::Scope::Function;
       }))
     test.observed() = {Observation::Illegal,
                        "no caller passes that. --any-arguments allows it"};

@@ -53,13 +53,14 @@ public:
     for (MakeSource make : makers)
       sources.push_back(make(*this));
     auto takesRound = [&](const std::unique_ptr<InputSource> &source) {
-      return source->propose(
-          [&](const TestCase &test) {
-            if (isPassable(evaluator.signature, test.input()))
-              consider(test, *source);
-            else
-              consider(test.with(nearestPassable(evaluator.signature, test.input())), *source);
-          });
+      return source->propose([&](const TestCase &test) {
+        if (isPassable(evaluator.signature, test.input()))
+          consider(test, *source);
+        else
+          consider(
+              test.with(nearestPassable(evaluator.signature, test.input())),
+              *source);
+      });
     };
     while (any_of(sources, takesRound) && !isOver())
       ;
