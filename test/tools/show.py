@@ -14,6 +14,8 @@ Usage: show.py VIEW...
   tests   each test, with its program and how many requirements it covers
   outcomes each test, with its outcome and how many requirements it covers
   dead    the lines on which dead code starts
+  proofs  FILE:LINE SCOPE: REASON, for each piece of dead code
+  pending the functions that the prover has still to try
   facts   the fields that concern the whole report
   calls   the calls of a trace, with a dot for each level of depth
 """
@@ -103,6 +105,16 @@ def whole_view(view: str, data: Json) -> Iterator[str]:
         yield from map(str, sorted({
             dead["line"] for function in data["functions"]
             for dead in function["dead_code"]}))
+    elif view == "proofs":
+        for function in data["functions"]:
+            for dead in function["dead_code"]:
+                yield (f"{function['file']}:{dead['line']} {dead['scope']}: "
+                       + dead["reason"])
+    elif view == "pending":
+        for function in data["functions"]:
+            if any(one.get("why_open") == "not-attempted"
+                   for one in function["requirements"]):
+                yield function["name"]
     elif view == "facts":
         yield f"exact: {data['exact']}"
         yield "totals: " + json.dumps(data["totals"])
