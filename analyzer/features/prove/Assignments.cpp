@@ -115,7 +115,8 @@ private:
               graph::Location end = {}) {
     if (seen.size() > maxSteps || !seen.insert({node, step, name, end}).second)
       return;
-    for (const Write &write : reverse(writesIn(node))) {
+    std::vector<Write> writes = writesIn(node);
+    for (const Write &write : reverse(writes)) {
       const SourceText &text = sources.textOf(write.location.file);
       if ((end.line != 0 && write.location >= end) ||
           text.spell(write.target.first, write.target.last) != name)

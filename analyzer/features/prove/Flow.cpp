@@ -124,7 +124,7 @@ void Flow::runLoop(const Loop &loop, State state) {
   const BasicBlock *header = loop.getHeader();
   SmallVector<Datum, 2> entry = state.phis;
   ++exploration.loopCount;
-  uint64_t until = level == 0
+  uint64_t until = level == 0 || exploration.isCompact
                        ? exploration.unrollUntil
                        : std::min(exploration.unrollUntil, callerUnrollBudget);
   for (unsigned turn = 0;

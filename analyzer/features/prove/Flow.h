@@ -70,6 +70,8 @@ struct Exploration {
   Machine machine;
   /// Loops get exact turns until the machine has executed this much.
   uint64_t unrollUntil;
+  /// All calls are followed, since the outermost function `isCompact`.
+  bool isCompact = false;
   uint64_t followUntil = 0; ///< Likewise for the calls within one helper.
   Calls calls{machine};
   /// The function whose paths are asked about, and then its callers.
@@ -78,6 +80,7 @@ struct Exploration {
   /// Sees each call of that function, with the arguments in the frame.
   function_ref<void(const State &, const Frame &)> entryVisitor;
   size_t loopCount = 0;
+  bool hasSummarised = false; ///< It has not followed a callee that is known.
   bool hasUnrolled = false; ///< Some loop has had more than one exact turn.
   std::deque<Point> points;
   std::deque<GeneralTurn> turns;

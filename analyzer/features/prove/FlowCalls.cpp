@@ -10,9 +10,10 @@ using namespace llvm;
 namespace covpath::prove {
 namespace {
 
-constexpr unsigned maxCallDepth = 6;
 /// A helper's own calls are followed until it has executed this much.
 constexpr uint64_t maxHelperWork = 400;
+/// A compact model is that only until it has executed this much.
+constexpr uint64_t maxCompactWork = 200'000;
 
 } // namespace
 
@@ -108,13 +109,15 @@ Flow::Outcome Flow::follow(const CallBase &call, const ControlFlow &helper,
 Flow::Outcome Flow::runCallee(const CallBase &call, const Calls::Callee &callee,
                               const Edge &onward) {
   Program &program = machine.program;
-  if (callDepth == 0)
+  bool isCompact = exploration.isCompact && machine.executed < maxCompactWork;
+  if (callDepth == 0 || isCompact)
     exploration.followUntil = machine.executed + maxHelperWork;
   const ControlFlow *helper = callee.symbol && callDepth < maxCallDepth &&
                                       machine.executed < exploration.followUntil
-                                  ? program.helperOf(call, *callee.symbol)
+                                  ? program.helperOf(call, *callee.symbol, machine.knowledge, isCompact)
                                   : nullptr;
   if (!helper) {
+    exploration.hasSummarised |= callee.symbol && machine.knowledge.linkage[*callee.symbol].definition;
     Outcome outcome{Term::True, onward.memory, onward.known};
     outcome.result =
         exploration.calls.execute(call, callee, frame, outcome.memory);
@@ -128,7 +131,7 @@ Flow::Outcome Flow::runCallee(const CallBase &call, const Calls::Callee &callee,
               call.getType()->isIntegerTy(1)
           ? program.controlFlowOf(*program.symbolOf(*size))
           : nullptr;
-  if (counter && counter->size <= maxRawHelperSize) {
+  if (counter && machine.knowledge.mayBeFollowed(*program.symbolOf(*size))) {
     Term isZero = terms.apply(logic::Op::Equal,
                               follow(call, *counter, onward).result.bits, 0);
     outcome.known = machine.lemmas.extend(

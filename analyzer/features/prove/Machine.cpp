@@ -85,8 +85,9 @@ Datum Machine::globalOf(const GlobalValue &global) {
   if (object.global && object.symbol && knowledge.values.isClosed(*symbol)) {
     object.isPrivate = true;
     object.isSetFromOutside = knowledge.isSetFromOutside(*symbol);
-    object.isPristine = startsProgram && !object.isSetFromOutside;
   }
+  object.isPristine = startsProgram && object.global && object.symbol &&
+                      knowledge.isPristine(*symbol);
   Datum address{newObject(object, !symbol && global.hasExternalWeakLinkage())};
   return symbol ? globals[*symbol] = address : address;
 }

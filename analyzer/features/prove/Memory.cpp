@@ -283,8 +283,8 @@ Datum Memory::readWritten(const Version &version, const Place &place) {
   return constant ? *constant : find(version.previous, source);
 }
 
-/// A `char` may be any byte of a counter that the store steps, or none. That byte
-/// changes by the step, by a carry, or not at all.
+/// A `char` may be any byte of a counter that the store steps, or none. That
+/// byte changes by the step, by a carry, or not at all.
 std::optional<Datum> Memory::readPastCounter(const Version &store,
                                              const Place &place) {
   if (store.kind != Version::Store || place.size != 1)

@@ -33,9 +33,8 @@ struct Object {
   std::optional<SymbolId> symbol; ///< Of a function or a global.
   /// No pointer leads to it, except where its name is used.
   bool isPrivate = false;
-  /// Of a private global: whether it `isSetFromOutside`, and whether it still
-  /// has its initial value as the model starts.
-  bool isSetFromOutside = true, isPristine = false;
+  bool isSetFromOutside = true; ///< Of a private global, as `Knowledge` has it.
+  bool isPristine = false;      ///< The model starts with its initial value.
   Term address{};
 };
 
@@ -117,7 +116,8 @@ private:
   Datum find(MemoryId version, const Place &place);
   Datum resolve(MemoryId id, const Place &place);
   Datum readWritten(const Version &version, const Place &place);
-  std::optional<Datum> readPastCounter(const Version &store, const Place &place);
+  std::optional<Datum> readPastCounter(const Version &store,
+                                       const Place &place);
   Datum readPast(const Version &store, const Place &place);
   Datum readTable(const Place &place);
   std::optional<Datum> readConstant(const Place &place);

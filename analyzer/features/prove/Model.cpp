@@ -52,8 +52,15 @@ Model::Model(Program &program, const Premises &premises, logic::Z3 &z3,
              bool unrolls)
     : premises(premises), z3(z3), solver(terms, z3),
       exploration{{program, premises.knowledge, terms},
-                  unrolls ? unrollBudget : 0},
+                  unrolls ? unrollBudget : 0,
+ unrolls && premises.effort == Effort::Full && premises.knowledge.isCompact(premises.chain.back())},
       z3Before(z3Work()) {}
+
+bool Model::canBeFiner() const {
+  return exploration.loopCount != 0 ||
+         (exploration.hasSummarised && premises.effort == Effort::Full &&
+          premises.knowledge.isCompact(premises.chain.back()));
+}
 
 Work Model::work() const {
   return z3Work() - z3Before + exploration.machine.executed + terms.size() / 2 +
@@ -199,7 +206,7 @@ logic::Z3::Limits Model::limits() const {
     return lightLimits;
   if (defeats >= maxDefeats)
     return lastLimits;
-  return exploration.hasUnrolled ? unrolledLimits : plainLimits;
+  return exploration.hasUnrolled || exploration.isCompact ? unrolledLimits : plainLimits;
 }
 
 /// If no occasion can run, `causes` gets some that suffice to show it.

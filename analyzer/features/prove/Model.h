@@ -20,14 +20,16 @@ struct Premises {
 
 class Model {
 public:
-  /// Unless it `unrolls`, each loop starts in any state.
+  /// Unless it `unrolls`, each loop starts in any state, and only small
+  /// callees are followed.
   Model(Program &program, const Premises &premises, logic::Z3 &z3,
         bool unrolls);
 
   /// The findings must be sorted by path. Returns how many it got to.
   size_t decide(ArrayRef<format::Finding *> findings, Work allowance);
 
-  bool hasLoops() const { return exploration.loopCount != 0; }
+  /// Whether one that unrolls would know more.
+  bool canBeFiner() const;
   Work work() const;
 
 private:

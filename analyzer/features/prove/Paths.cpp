@@ -90,7 +90,7 @@ private:
       erase_if(open, [](const Finding *finding) {
         return finding->verdict != Verdict::Allowed;
       });
-      if (!model.hasLoops() || effort == Effort::Lightest)
+      if (!model.canBeFiner() || effort == Effort::Lightest)
         break;
     }
     return skipped;

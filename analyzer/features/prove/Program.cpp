@@ -69,23 +69,22 @@ bool Program::fits(const CallBase &call, SymbolId callee) {
   return target.stored->type == signatureHash(*call.getFunctionType(), hasher);
 }
 
-const ControlFlow *Program::helperOf(const CallBase &call, SymbolId callee) {
+const ControlFlow *Program::helperOf(const CallBase &call, SymbolId callee,
+                                     const Knowledge &knowledge, bool isCompact) {
   std::optional<SymbolId> definition = summaries.linkage[callee].definition;
-  if (!definition ||
-      summaries.linkage[*definition].stored->size > maxRawHelperSize ||
+  if (!definition || !knowledge.mayBeFollowed(*definition) ||
+      (!isCompact && summaries.linkage[*definition].stored->size > 3 * maxHelperSize) ||
       call.hasByValArgument() || ir::returnsTwice(call))
     return nullptr;
   const ControlFlow *helper = controlFlowOf(*definition);
-  if (!helper || helper->size > maxHelperSize || helper->isReentered ||
-      helper->function.isVarArg() ||
+  if (!helper || (!isCompact && helper->size > maxHelperSize) ||
+      helper->isReentered || helper->function.isVarArg() ||
       helper->function.getFunctionType() != call.getFunctionType())
     return nullptr;
   // The optimiser may drop a call of what claims to be pure.
-  return (helper->loops.empty() && !call.onlyReadsMemory() &&
-          !helper->function.onlyReadsMemory()) ||
-                 summaries[Scope::Function].effectsOf(callee).isEmpty()
-             ? helper
-             : nullptr;
+  bool mayWrite = (isCompact || helper->loops.empty()) && !call.onlyReadsMemory() &&
+                  !helper->function.onlyReadsMemory();
+  return mayWrite || knowledge.effectsOf(callee).isEmpty() ? helper : nullptr;
 }
 
 const Escapes &Program::escapesOf(const AllocaInst &local) {

@@ -28,8 +28,10 @@ public:
   llvm::GlobalValue *bitcodeOf(SymbolId symbol);
   const ControlFlow *controlFlowOf(SymbolId function);
 
-  /// The callee, if it is small enough to be followed into. Otherwise null.
-  const ControlFlow *helperOf(const llvm::CallBase &call, SymbolId callee);
+  /// The callee, if it can be followed into. Otherwise null. Unless the model
+  /// `isCompact`, it must be small, and write nothing in a loop.
+  const ControlFlow *helperOf(const llvm::CallBase &call, SymbolId callee,
+                              const Knowledge &knowledge, bool isCompact);
 
   /// The symbol that a direct call names.
   std::optional<SymbolId> calleeOf(const llvm::CallBase &call) const {

@@ -251,6 +251,8 @@ std::string Explainer::conflictIn(const format::Finding &finding) const {
   bool isAlways = causes.empty() && before.empty();
   if (std::string callers = aboutCallers(finding.causes); !callers.empty())
     premises.insert(premises.begin(), callers);
+  if (premises.empty() && finding.scope != Scope::Function)
+    premises.emplace_back("no code that can run before it sets another value");
   if (last)
     return (premises.empty() ? "" : listText(premises) + ", so ") +
            conclusion(*last, before, isAlways);

@@ -51,7 +51,7 @@ uint64_t Keys::summaryOf(SymbolId id) {
       combine({nameOf(id), static_cast<uint64_t>(symbol.stored->binding),
                symbol.definition.has_value(), symbol.stored->type,
                symbol.library.traits, isPrivate,
-               isPrivate && knowledge.isSetFromOutside(id), effects.reach,
+               isPrivate && knowledge.isSetFromOutside(id), !symbol.isFunction() && knowledge.isPristine(id), effects.reach,
                effects.setsErrno, effects.setsOpenVariable,
                hashOf(knowledge.resultOf(id))});
   for (unsigned variable : effects.variables)
@@ -86,7 +86,7 @@ uint64_t Keys::codeOf(SymbolId id) {
     return call.kind == outline::Call::Indirect;
   });
   uint64_t hash =
-      combine({symbol.stored->hash, knowledge.pointeesOf(id).has_value(),
+      combine({symbol.stored->hash, knowledge.isCompact(id), knowledge.pointeesOf(id).has_value(),
                symbol.stored->copies && linkage.hasOwnCopying,
                hasIndirectCall && knowledge.pointsTo(symbol.map, "malloc"),
                hasIndirectCall && knowledge.pointsTo(symbol.map, "realloc")});
@@ -108,8 +108,7 @@ uint32_t Keys::visit(SymbolId id) {
   auto followedFrom = [&](SymbolId user) {
     SmallVector<SymbolId> used = usedBy(user);
     erase_if(used, [&](SymbolId one) {
-      return linkage[one].stored->size > maxRawHelperSize ||
-             (linkage[one].isFunction() && !linkage[one].definition);
+      return linkage[one].isFunction() && !knowledge.mayBeFollowed(one);
     });
     return used;
   };

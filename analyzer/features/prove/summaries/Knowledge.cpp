@@ -5,21 +5,57 @@
 using namespace llvm;
 
 namespace covpath::prove {
+namespace {
+
+/// In instructions, as clang wrote them.
+constexpr uint64_t maxHelperSize = 400, maxCompactSize = 20'000;
+
+} // namespace
 
 Knowledge::Knowledge(const Linkage &linkage, const Outlines &outlines,
                      Scope scope)
     : linkage(linkage), scope(scope), values(linkage, outlines, scope),
-      effects(findEffects(linkage, values)), live(linkage.symbols.size()) {
+      effects(findEffects(linkage, values)), live(linkage.symbols.size()),
+      isMainFirst(scope == Scope::Program && linkage.isProgram && outlines.isComplete()) {
   for (MapId map : outlines.byMap.ids()) {
     const outline::Outline &one = outlines.byMap[map];
     for (const outline::Seed &seed : one.seeds)
       if (seed.isAddress && one.symbols[seed.number].name.ends_with("alloc"))
         addressed.emplace(map, one.symbols[seed.number].name);
-    for (const outline::Symbol &user : one.symbols)
-      for (uint32_t used : user.uses)
+    for (const outline::Symbol &user : one.symbols) {
+      // A section can list functions to run at the start, too.
+      bool isList = user.name == "llvm.global_ctors" ||
+                    (user.isOpaque && user.kind != outline::Symbol::Function);
+      for (uint32_t used : user.uses) {
         isMainUsed |= one.symbols[used].name == "main";
+        isMainFirst &= !isList || one.symbols[used].size == 0;
+      }
+    }
   }
   findLive();
+  findTreeSizes();
+}
+
+void Knowledge::findTreeSizes() {
+  treeSizes.resize(linkage.symbols.size());
+  for (unsigned depth = 0; depth <= maxCallDepth; ++depth) {
+    IdVector<SymbolId, uint64_t> deeper(treeSizes.size());
+    for (SymbolId id : linkage.symbols.ids()) {
+      deeper[id] += linkage[id].stored->size;
+      for (const ValueFlow::Link &link : values.linksTo(id))
+        deeper[link.caller] += std::min(treeSizes[id], maxCompactSize);
+    }
+    treeSizes = std::move(deeper);
+  }
+}
+
+bool Knowledge::isCompact(SymbolId function) const {
+  return treeSizes[function] <= maxCompactSize;
+}
+
+bool Knowledge::mayBeFollowed(SymbolId function) const {
+  return linkage[function].definition == function &&
+         (linkage[function].stored->size <= maxHelperSize || isCompact(function));
 }
 
 /// A function that can be replaced has no effects to go by, so this goes by

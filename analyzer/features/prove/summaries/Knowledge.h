@@ -8,9 +8,8 @@
 
 namespace covpath::prove {
 
-/// A function of at most this many instructions, as clang wrote them, may be
-/// followed into. Any other is known only by its summary.
-inline constexpr size_t maxRawHelperSize = 400;
+/// Calls are followed so deep at most.
+inline constexpr unsigned maxCallDepth = 8;
 
 class Knowledge {
 public:
@@ -35,6 +34,12 @@ public:
   /// others.
   std::optional<std::vector<SymbolId>> pointeesOf(SymbolId function) const;
 
+  /// Whether it is so small, with all that it calls, that each call in it can be
+  /// followed.
+  bool isCompact(SymbolId function) const;
+  /// Any other function is known only by its summary.
+  bool mayBeFollowed(SymbolId function) const;
+
   /// Whether some chain of calls leads to it from a function that is open.
   bool isLive(SymbolId function) const { return live.test(indexOf(function)); }
   /// The live ones, if it is closed.
@@ -48,6 +53,12 @@ public:
     return setFromOutside.test(indexOf(variable));
   }
 
+  /// Whether a variable still has its initial value when `main` starts.
+  bool isPristine(SymbolId variable) const {
+    return isMainFirst ||
+           (values.isClosed(variable) && !isSetFromOutside(variable));
+  }
+
   /// Whether the map uses `malloc`, or else `realloc`, through a pointer.
   bool pointsTo(MapId map, StringRef allocator) const {
     return addressed.contains({map, allocator});
@@ -58,11 +69,15 @@ private:
     return static_cast<unsigned>(symbol);
   }
   void findLive();
+  void findTreeSizes();
 
   IdVector<SymbolId, Effects> effects;
   llvm::BitVector live;
   llvm::SparseBitVector<> setFromOutside;
+  /// In instructions, if each call were replaced by its callee.
+  IdVector<SymbolId, uint64_t> treeSizes;
   bool isMainUsed = false;
+  bool isMainFirst; ///< None of the program's code runs before it.
   std::set<std::pair<MapId, StringRef>> addressed;
 };
 
