@@ -110,6 +110,13 @@ static void after_jump(int n) {
 }
 void jumps(void) { volatile int n = 0; setjmp(again); after_jump(n); n = 1; other(); }
 
+static void protected(int n) {
+  if (n)
+    sink = 1;
+}
+static void protects(void (*call)(int)) { if (!setjmp(again)) call(1); }
+void calls_protected(void) { protects(protected); }
+
 // Private variables.
 static int mode = 1, given_away = 1, counter;
 static const struct { int kind; const char *name; } rows[2000] = {{2, "a"}, {4, "b"}};

@@ -198,7 +198,9 @@ private:
     if (const Function *size = sizeBeside(function))
       symbol.uses.push_back(*values.numberOf(*size));
     symbol.size = function.getInstructionCount();
-    prepare(function);
+    // What a local holds across `setjmp` would be forgotten without escaping.
+    if (none_of(instructions(function), ir::returnsTwice))
+      prepare(function);
     values.enter(function);
     for (const Argument &argument : function.args())
       symbol.parameters.push_back(values.of(argument));
