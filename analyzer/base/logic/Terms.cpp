@@ -32,8 +32,10 @@ Op withoutSign(Op op) {
   }
 }
 
-uint64_t pack(uint64_t low, Term high) {
-  return low | static_cast<uint64_t>(high) << 32;
+/// The table's hash sees only the lower half, so both parts go into that.
+uint64_t pack(uint32_t low, Term high) {
+  auto number = static_cast<uint32_t>(high);
+  return (low ^ (number * 0x9e3779b1U)) | uint64_t{number} << 32;
 }
 
 } // namespace
@@ -49,7 +51,7 @@ Term Terms::intern(Op op, unsigned width, std::array<Term, 3> slots,
                 pack(static_cast<uint32_t>(slots[1]), slots[2])};
   if (range.low == range.high) {
     op = Op::Constant;
-    key = {width << 8, range.low};
+    key = {width << 8, range.low ^ (range.low >> 32)};
   }
   auto [found, isNew] = known.try_emplace(key);
   if (isNew)

@@ -143,6 +143,9 @@ void Flow::runLoop(const Loop &loop, State state) {
               afterTurns(loop, frame, state.memory, machine, exploration.calls,
                          exploration.loopEffects.emplace_back()),
               arbitraryPhis(*header), state.known};
+  if (level == 0)
+    for (Datum phi : start.phis)
+      exploration.loopVariables.push_back(phi.bits);
   if (exploration.unrollUntil == 0) {
     start.point = newPoint(state.point, Term::True, state.point->share);
     runBody(&loop, start);

@@ -69,7 +69,7 @@ struct Exploration {
 
   Machine machine;
   /// Loops get exact turns until the machine has executed this much.
-  uint64_t unrollUntil;
+  uint64_t unrollUntil = 0;
   /// All calls are followed, since the outermost function `isCompact`.
   bool isCompact = false;
   uint64_t followUntil = 0; ///< Likewise for the calls within one helper.
@@ -80,8 +80,10 @@ struct Exploration {
   /// Sees each call of that function, with the arguments in the frame.
   function_ref<void(const State &, const Frame &)> entryVisitor;
   size_t loopCount = 0;
+  /// What the function's own loops, or its helpers', change on each turn.
+  std::vector<Term> loopVariables;
   bool hasSummarised = false; ///< It has not followed a callee that is known.
-  bool hasUnrolled = false; ///< Some loop has had more than one exact turn.
+  bool hasUnrolled = false;   ///< Some loop has had more than one exact turn.
   std::deque<Point> points;
   std::deque<GeneralTurn> turns;
   std::deque<Effects> loopEffects;

@@ -112,12 +112,14 @@ Flow::Outcome Flow::runCallee(const CallBase &call, const Calls::Callee &callee,
   bool isCompact = exploration.isCompact && machine.executed < maxCompactWork;
   if (callDepth == 0 || isCompact)
     exploration.followUntil = machine.executed + maxHelperWork;
-  const ControlFlow *helper = callee.symbol && callDepth < maxCallDepth &&
-                                      machine.executed < exploration.followUntil
-                                  ? program.helperOf(call, *callee.symbol, machine.knowledge, isCompact)
-                                  : nullptr;
+  const ControlFlow *helper =
+      callee.symbol && callDepth < maxCallDepth &&
+              machine.executed < exploration.followUntil
+          ? program.helperOf(call, *callee.symbol, machine.knowledge, isCompact)
+          : nullptr;
   if (!helper) {
-    exploration.hasSummarised |= callee.symbol && machine.knowledge.linkage[*callee.symbol].definition;
+    exploration.hasSummarised |=
+        callee.symbol && machine.knowledge.linkage[*callee.symbol].definition;
     Outcome outcome{Term::True, onward.memory, onward.known};
     outcome.result =
         exploration.calls.execute(call, callee, frame, outcome.memory);

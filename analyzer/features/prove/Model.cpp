@@ -17,11 +17,12 @@ namespace covpath::prove {
 namespace {
 
 /// Loops are unrolled until this many instructions have been executed.
-constexpr uint64_t unrollBudget = 150'000;
+constexpr uint64_t unrollBudget = 30'000, compactUnrollBudget = 150'000;
 /// More occasions than this are decided together.
 constexpr size_t maxSeparateOccasions = 4;
 constexpr logic::Z3::Limits plainLimits{1500, 1'000'000},
-    unrolledLimits{20'000, 5'000'000};
+    unrolledLimits{5000, 1'000'000}, compactLimits{20'000, 5'000'000},
+ callerLimits{1500, 150'000};
 /// A function on which the solver keeps giving up gets less for each path.
 constexpr unsigned maxDefeats = 3;
 constexpr logic::Z3::Limits lastLimits{300, 100'000};
@@ -51,15 +52,41 @@ ArrayRef<uint32_t> doomedStart(const Finding &proof) {
 Model::Model(Program &program, const Premises &premises, logic::Z3 &z3,
              bool unrolls)
     : premises(premises), z3(z3), solver(terms, z3),
-      exploration{{program, premises.knowledge, terms},
-                  unrolls ? unrollBudget : 0,
- unrolls && premises.effort == Effort::Full && premises.knowledge.isCompact(premises.chain.back())},
-      z3Before(z3Work()) {}
+      exploration{{program, premises.knowledge, terms}},
+      z3Before(z3Work()) {
+  bool isCompact = premises.knowledge.isCompact(premises.chain.back());
+  exploration.isCompact = unrolls && isCompact && premises.effort == Effort::Full;
+  if (unrolls)
+    exploration.unrollUntil = isCompact || premises.effort != Effort::Full
+                                  ? compactUnrollBudget
+                                  : unrollBudget;
+}
 
-bool Model::canBeFiner() const {
-  return exploration.loopCount != 0 ||
-         (exploration.hasSummarised && premises.effort == Effort::Full &&
-          premises.knowledge.isCompact(premises.chain.back()));
+bool Model::isCoarse() const {
+  // A mutant's node comes after several conditions of its own.
+  if (premises.effort != Effort::Full)
+    return exploration.loopCount != 0;
+  return (exploration.loopCount != 0 || exploration.hasSummarised) &&
+         premises.knowledge.isCompact(premises.chain.back());
+}
+
+/// It looks at the conditions of the path's edges, and of the edge before.
+bool Model::dependsOnLoop(const Occasions &occasions, size_t steps) {
+  if (fromLoop.empty()) {
+    fromLoop.resize(terms.size());
+    for (Term variable : exploration.loopVariables)
+      fromLoop.set(static_cast<size_t>(variable));
+    for (uint32_t index = 0; index < fromLoop.size(); ++index)
+      for (Term operand : terms[Term{index}].operands())
+        if (fromLoop[static_cast<size_t>(operand)])
+          fromLoop.set(index);
+  }
+  return any_of(occasions, [&](ArrayRef<Fact> facts) {
+    return any_of(facts.take_front(steps + 1), [&](const Fact &fact) {
+      auto index = static_cast<size_t>(fact.term);
+      return index < fromLoop.size() && fromLoop[index];
+    });
+  });
 }
 
 Work Model::work() const {
@@ -110,6 +137,9 @@ void Model::decide(const Obligation &obligation, Finding &finding) {
   finding.verdict = std::array{Verdict::Allowed, Verdict::Infeasible,
                                Verdict::TooHard}[static_cast<size_t>(truth)];
   defeats += truth == Truth::Unknown ? 1 : 0;
+  if (truth == Truth::Satisfiable && exploration.unrollUntil == 0 &&
+      dependsOnLoop(occasions, finding.path.size() - 1))
+    loopBound.insert(&finding);
   bool isFull = premises.effort == Effort::Full;
   if (Need need = Need::Nothing;
       truth == Truth::Satisfiable && isFull && finding.need == Need::Nothing &&
@@ -206,7 +236,11 @@ logic::Z3::Limits Model::limits() const {
     return lightLimits;
   if (defeats >= maxDefeats)
     return lastLimits;
-  return exploration.hasUnrolled || exploration.isCompact ? unrolledLimits : plainLimits;
+  if (exploration.isCompact)
+    return compactLimits;
+  if (premises.chain.size() > 1)
+    return callerLimits;
+  return exploration.hasUnrolled ? unrolledLimits : plainLimits;
 }
 
 /// If no occasion can run, `causes` gets some that suffice to show it.

@@ -28,8 +28,11 @@ public:
   /// The findings must be sorted by path. Returns how many it got to.
   size_t decide(ArrayRef<format::Finding *> findings, Work allowance);
 
-  /// Whether one that unrolls would know more.
-  bool canBeFiner() const;
+  /// Whether one that unrolls would know more about all paths.
+  bool isCoarse() const;
+  /// Those that it has allowed, and whose own conditions depend on a loop.
+  llvm::DenseSet<const format::Finding *> loopBound;
+
   Work work() const;
 
 private:
@@ -41,6 +44,7 @@ private:
   logic::Truth checkWithLemmas(const Obligation &obligation,
                                Occasions &occasions, Causes &causes,
                                format::Need *need = nullptr);
+  bool dependsOnLoop(const Occasions &occasions, size_t steps);
   bool isBroken(const Lemma &lemma);
   bool addInvariant(Work until);
   logic::Z3::Limits limits() const;
@@ -56,6 +60,7 @@ private:
   Exploration exploration;
   Work z3Before;
   llvm::DenseSet<Term> studied;
+  llvm::BitVector fromLoop; ///< For each term so far.
   unsigned defeats = 0;
 };
 

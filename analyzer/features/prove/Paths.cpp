@@ -20,7 +20,7 @@ namespace {
 
 constexpr size_t maxInstructions = 300'000;
 /// What one function may spend under its callers, and that again for each path.
-constexpr Work callerBudget = 500'000, callerBudgetPerPath = 50'000;
+constexpr Work callerBudget = 100'000, callerBudgetPerPath = 10'000, compactFactor = 20;
 
 using FindingList = SmallVector<Finding *>;
 
@@ -59,7 +59,8 @@ public:
     erase_if(promising, [&](const Finding *finding) {
       return isProved(finding) || undecided.contains(finding);
     });
-    callerLimit = work + callerBudget + callerBudgetPerPath * promising.size();
+    callerLimit = work + (callerBudget + callerBudgetPerPath * promising.size()) *
+                             (knowledge.isCompact(function) ? compactFactor : 1);
     std::vector<Finding> copies = blankCopies(promising);
     for (Finding *proof :
          refute(alone, FindingList(make_pointer_range(copies)))) {
@@ -73,24 +74,55 @@ public:
 private:
   Work left() const { return allowance - std::min(allowance, work); }
 
-  /// First with every loop in an arbitrary state, and then, for what is left,
-  /// with exact turns and invariants. Returns those that it did not get to.
-  FindingList decide(const Premises &premises, FindingList open, Work limit) {
-    FindingList skipped;
+  /// Leaves in `open` those that the model allows. It adds those that it does not
+  /// get to to `skipped`.
+  void decideIn(Model &model, FindingList &open, FindingList &skipped, Work limit, const Premises &premises, int unrolls) {
+      auto t0 = std::chrono::steady_clock::now(); auto c0 = z3.calls(); // TEMP
+    size_t count = model.decide(open, limit);
+      if (getenv("PT")) { FILE *o = fopen("/tmp/pt.log", "a"); fprintf(o, "PT %s %s %d %zu %zu %.3f %lu %lu\n", knowledge.linkage[premises.chain[0]].stored->name.c_str(), !premises.wantsReasons ? "probe" : premises.knowledge.scope == Scope::Function ? "own" : "refute", unrolls, premises.chain.size(), open.size(), std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count(), model.work(), z3.calls() - c0); fclose(o); } // TEMP
+    append_range(skipped, drop_begin(open, count));
+    open.truncate(count);
+    work += model.work();
+    erase_if(open, [](const Finding *finding) {
+      return finding->verdict != Verdict::Allowed;
+    });
+  }
+
+  /// First with every loop in an arbitrary state, and then, where that may help,
+  /// with exact turns and invariants. Under callers that are not compact those
+  /// cost too much, so `loopBound` then gets the paths that they might decide.
+  /// Returns those that it did not get to.
+  FindingList decide(const Premises &premises, FindingList open, Work limit,
+                     DenseSet<const Finding *> *loopBound = nullptr) {
+    FindingList skipped, likely;
+    if (open.empty())
+      return skipped;
     Work end = work + std::min(limit, UINT64_MAX - work);
-    for (bool unrolls : {false, true}) {
-      if (open.empty())
-        break;
-      Model model(program, premises, z3, unrolls);
-      size_t count =
-          model.decide(open, unrolls ? end - std::min(end, work) : limit / 2);
-      append_range(skipped, drop_begin(open, count));
-      open.truncate(count);
-      work += model.work();
-      erase_if(open, [](const Finding *finding) {
-        return finding->verdict != Verdict::Allowed;
+    {
+      Model model(program, premises, z3, /*unrolls=*/false);
+      decideIn(model, open, skipped, limit / 2, premises, 0);
+      if (loopBound && !model.isCoarse())
+        *loopBound = model.loopBound;
+      if (effort == Effort::Lightest ||
+          (premises.knowledge.scope != Scope::Function && !model.isCoarse()))
+        return skipped;
+      erase_if(open, [&](Finding *finding) {
+        bool isLikely = model.isCoarse() || model.loopBound.contains(finding);
+        if (isLikely)
+          likely.push_back(finding);
+        return isLikely;
       });
-      if (!model.canBeFiner() || effort == Effort::Lightest)
+    }
+    // What follows dead code is dead too, whatever its own conditions are.
+    for (FindingList *list : {&likely, &open}) {
+      FindingList asked = *list;
+      if (asked.empty())
+        break;
+      Model model(program, premises, z3, /*unrolls=*/true);
+      decideIn(model, *list, skipped, end - std::min(end, work), premises, 1);
+      if (none_of(asked, [](const Finding *finding) {
+            return isProved(finding) && finding->path.size() <= 2;
+          }))
         break;
     }
     return skipped;
@@ -100,18 +132,20 @@ private:
   /// the end of the chain that it has tried.
   FindingList probe(Chain chain, FindingList &open) {
     for (std::vector<Chain> longer;
-         !(longer = chain.extensions(knowledge)).empty();)
+         !(longer = chain.extensions(knowledge, /*endsRecursion=*/true)).empty();)
       chain = longer.front();
+    DenseSet<const Finding *> loopBound;
     std::vector<Finding> copies = blankCopies(open);
     FindingList skipped = decide(
         {knowledge, chain.functions, true, effort, /*wantsReasons=*/false},
-        FindingList(make_pointer_range(copies)), left());
+        FindingList(make_pointer_range(copies)), left(), &loopBound);
     for (const Finding *copy : skipped)
       undecided.insert(open[copy - copies.data()]);
     FindingList promising, rest;
     for (auto [finding, copy] : zip(open, copies)) {
-      if (undecided.contains(finding) || (copy.verdict == Verdict::Allowed &&
-                                          copy.need == format::Need::Nothing))
+      if (undecided.contains(finding) ||
+          (copy.verdict == Verdict::Allowed && copy.need == format::Need::Nothing &&
+           !loopBound.contains(&copy)))
         continue;
       rest.push_back(finding);
       if (isProved(&copy))
@@ -121,18 +155,42 @@ private:
     return promising;
   }
 
+  /// How many calls of a function that calls itself can be under way at once.
+  /// Nothing if that is not known, or if it does not call itself.
+  std::optional<size_t> depthOf(SymbolId function) {
+    std::vector<Knowledge::Caller> callers = knowledge.callersOf(function);
+    auto own = std::ranges::find(callers, function, &Knowledge::Caller::function);
+    if (!depths.try_emplace(function).second || own == callers.end() ||
+        !knowledge.isCompact(function))
+      return depths[function];
+    Chain chain = Chain::of(function, knowledge);
+    for (size_t depth = 1; depth <= maxRecursion; ++depth) {
+      chain = chain.calledBy(*own, knowledge);
+      Finding entry{{0}};
+      if (!refute(chain, {&entry}, /*endsRecursion=*/true).empty())
+        return depths[function] = depth;
+    }
+    return std::nullopt;
+  }
+
   /// Returns those that cannot run at the end of the chain, however that is
   /// called. It adds to their causes.
-  FindingList refute(const Chain &chain, const FindingList &findings) {
+  FindingList refute(const Chain &chain, const FindingList &findings,
+                     bool endsRecursion = false) {
     if (findings.empty() || work > callerLimit)
       return {};
-    std::vector<Chain> longer = chain.extensions(knowledge);
+    std::optional<size_t> depth = endsRecursion ? std::nullopt : depthOf(chain.outermost());
+    std::vector<Chain> longer = chain.extensions(knowledge, endsRecursion || depth);
+    if (depth && chain.repeats() < *depth && !longer.empty())
+      for (Knowledge::Caller caller : knowledge.callersOf(chain.outermost()))
+        if (caller.function == chain.outermost())
+          longer.push_back(chain.calledBy(caller, knowledge));
     std::vector<Finding> copies = blankCopies(findings);
     // The callers themselves make a plainer reason than the set of what they
     // pass.
     decide({knowledge, chain.functions,
             longer.empty() || chain.functions.size() > 1, effort},
-           FindingList(make_pointer_range(copies)), callerLimit - work);
+           FindingList(make_pointer_range(copies)), callerLimit - std::min(callerLimit, work));
     FindingList proved, open;
     for (auto [finding, copy] : zip(findings, copies)) {
       append_range(finding->causes, copy.causes);
@@ -155,6 +213,7 @@ private:
   const Work allowance;
   const Effort effort;
   Work callerLimit = 0;
+  std::map<SymbolId, std::optional<size_t>> depths;
 };
 
 } // namespace

@@ -70,10 +70,12 @@ bool Program::fits(const CallBase &call, SymbolId callee) {
 }
 
 const ControlFlow *Program::helperOf(const CallBase &call, SymbolId callee,
-                                     const Knowledge &knowledge, bool isCompact) {
+                                     const Knowledge &knowledge,
+                                     bool isCompact) {
   std::optional<SymbolId> definition = summaries.linkage[callee].definition;
   if (!definition || !knowledge.mayBeFollowed(*definition) ||
-      (!isCompact && summaries.linkage[*definition].stored->size > 3 * maxHelperSize) ||
+      (!isCompact &&
+       summaries.linkage[*definition].stored->size > 3 * maxHelperSize) ||
       call.hasByValArgument() || ir::returnsTwice(call))
     return nullptr;
   const ControlFlow *helper = controlFlowOf(*definition);
@@ -82,7 +84,8 @@ const ControlFlow *Program::helperOf(const CallBase &call, SymbolId callee,
       helper->function.getFunctionType() != call.getFunctionType())
     return nullptr;
   // The optimiser may drop a call of what claims to be pure.
-  bool mayWrite = (isCompact || helper->loops.empty()) && !call.onlyReadsMemory() &&
+  bool mayWrite = (isCompact || helper->loops.empty()) &&
+                  !call.onlyReadsMemory() &&
                   !helper->function.onlyReadsMemory();
   return mayWrite || knowledge.effectsOf(callee).isEmpty() ? helper : nullptr;
 }

@@ -51,7 +51,8 @@ uint64_t Keys::summaryOf(SymbolId id) {
       combine({nameOf(id), static_cast<uint64_t>(symbol.stored->binding),
                symbol.definition.has_value(), symbol.stored->type,
                symbol.library.traits, isPrivate,
-               isPrivate && knowledge.isSetFromOutside(id), !symbol.isFunction() && knowledge.isPristine(id), effects.reach,
+               isPrivate && knowledge.isSetFromOutside(id),
+               !symbol.isFunction() && knowledge.isPristine(id), effects.reach,
                effects.setsErrno, effects.setsOpenVariable,
                hashOf(knowledge.resultOf(id))});
   for (unsigned variable : effects.variables)
@@ -86,7 +87,8 @@ uint64_t Keys::codeOf(SymbolId id) {
     return call.kind == outline::Call::Indirect;
   });
   uint64_t hash =
-      combine({symbol.stored->hash, knowledge.isCompact(id), knowledge.pointeesOf(id).has_value(),
+      combine({symbol.stored->hash, knowledge.isCompact(id),
+               knowledge.pointeesOf(id).has_value(),
                symbol.stored->copies && linkage.hasOwnCopying,
                hasIndirectCall && knowledge.pointsTo(symbol.map, "malloc"),
                hasIndirectCall && knowledge.pointsTo(symbol.map, "realloc")});
@@ -148,11 +150,13 @@ uint64_t Keys::contextOf(SymbolId function, size_t depth) {
   for (outline::ValueId parameter : symbol.stored->parameters)
     hash =
         combine({hash, hashOf(knowledge.values.setOf(symbol.map, parameter))});
-  // A chain of one has the loosest limits.
-  if (depth < maxChainLength)
-    for (const Chain &chain :
-         Chain::of(function, knowledge).extensions(knowledge))
-      hash += combine({contextOf(chain.outermost(), depth + 1), chain.size});
+  // A chain of one has the loosest limits. At the end of any chain, another may
+  // start in order to bound a recursion.
+  if (depth < 2 * maxChainLength)
+    for (bool endsRecursion : {false, true})
+      for (const Chain &chain :
+           Chain::of(function, knowledge).extensions(knowledge, endsRecursion))
+        hash += combine({contextOf(chain.outermost(), depth + 1), chain.size});
   return contexts[{function, depth}] = hash;
 }
 

@@ -9,6 +9,8 @@ namespace {
 
 /// In instructions, as clang wrote them.
 constexpr uint64_t maxHelperSize = 400, maxCompactSize = 20'000;
+/// A larger file has too many functions to spend that much on each.
+constexpr uint64_t maxCompactMapSize = 6000;
 
 } // namespace
 
@@ -16,7 +18,8 @@ Knowledge::Knowledge(const Linkage &linkage, const Outlines &outlines,
                      Scope scope)
     : linkage(linkage), scope(scope), values(linkage, outlines, scope),
       effects(findEffects(linkage, values)), live(linkage.symbols.size()),
-      isMainFirst(scope == Scope::Program && linkage.isProgram && outlines.isComplete()) {
+      isMainFirst(scope == Scope::Program && linkage.isProgram &&
+                  outlines.isComplete()) {
   for (MapId map : outlines.byMap.ids()) {
     const outline::Outline &one = outlines.byMap[map];
     for (const outline::Seed &seed : one.seeds)
@@ -47,15 +50,21 @@ void Knowledge::findTreeSizes() {
     }
     treeSizes = std::move(deeper);
   }
+  std::map<MapId, uint64_t> mapSizes;
+  for (const Symbol &symbol : linkage.symbols)
+    mapSizes[symbol.map] += symbol.stored->size;
+  for (SymbolId id : linkage.symbols.ids())
+    isInSmallMap.push_back(mapSizes[linkage[id].map] <= maxCompactMapSize);
 }
 
 bool Knowledge::isCompact(SymbolId function) const {
-  return treeSizes[function] <= maxCompactSize;
+  return treeSizes[function] <= maxCompactSize && isInSmallMap[indexOf(function)];
 }
 
 bool Knowledge::mayBeFollowed(SymbolId function) const {
   return linkage[function].definition == function &&
-         (linkage[function].stored->size <= maxHelperSize || isCompact(function));
+         (linkage[function].stored->size <= maxHelperSize ||
+          isCompact(function));
 }
 
 /// A function that can be replaced has no effects to go by, so this goes by

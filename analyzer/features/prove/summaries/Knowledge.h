@@ -34,8 +34,8 @@ public:
   /// others.
   std::optional<std::vector<SymbolId>> pointeesOf(SymbolId function) const;
 
-  /// Whether it is so small, with all that it calls, that each call in it can be
-  /// followed.
+  /// Whether it is so small, with all that it calls, that each call in it can
+  /// be followed.
   bool isCompact(SymbolId function) const;
   /// Any other function is known only by its summary.
   bool mayBeFollowed(SymbolId function) const;
@@ -72,7 +72,7 @@ private:
   void findTreeSizes();
 
   IdVector<SymbolId, Effects> effects;
-  llvm::BitVector live;
+  llvm::BitVector live, isInSmallMap;
   llvm::SparseBitVector<> setFromOutside;
   /// In instructions, if each call were replaced by its callee.
   IdVector<SymbolId, uint64_t> treeSizes;
