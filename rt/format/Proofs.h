@@ -34,7 +34,7 @@ struct Cause {
     Step,   ///< The path's edge number `from`.
     Dereference, ///< Line `from` has used a pointer, which is thus not null.
     Known,       ///< What `text` says, of a variable or a function.
-    Argument,    ///< Each call passes `text` as the IR's argument `from`.
+    Argument,    ///< What `text` says of the IR's argument `from`.
     /// Line `from` calls the symbol `text`. That is the path's own function if
     /// `to` is 1, a caller of that if it is 2, and so on.
     Call,

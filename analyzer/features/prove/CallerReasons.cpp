@@ -35,9 +35,8 @@ std::string callOn(const source::SourceText &text, uint32_t line,
 } // namespace
 
 std::string Explainer::aboutArgument(const Cause &cause) const {
-  return fmt::format("each call of `{}` passes {} as {}",
-                     graph::Name(function.symbol).qualified, cause.text,
-                     sources.parameterName(function, cause.from));
+  return fmt::format("`{}` {} as {}", graph::Name(function.symbol).qualified,
+                     cause.text, sources.parameterName(function, cause.from));
 }
 
 /// Takes the causes that lie in the caller.
@@ -46,7 +45,7 @@ std::string Explainer::aboutCaller(uint64_t hash, ArrayRef<Cause> causes,
   const graph::Function &caller =
       sources.callerWith(hash, function.location.file);
   Explainer own(caller, sources, {});
-  std::vector<std::string> lines, calls, findings;
+  std::vector<std::string> lines, calls, findings, remarks;
   auto add = [](std::vector<std::string> &texts, const std::string &text) {
     if (!text.empty() && !is_contained(texts, text))
       texts.push_back(text);
@@ -55,7 +54,8 @@ std::string Explainer::aboutCaller(uint64_t hash, ArrayRef<Cause> causes,
   for (const Cause &cause : causes) {
     isReached |= cause.kind == Cause::Call;
     if (!isCall(cause) && own.isWithin(cause, 0))
-      add(findings, own.premise(cause, {}));
+      add(cause.kind == Cause::Argument ? remarks : findings,
+          own.premise(cause, {}));
     if (!isCall(cause) || caller.location.line == 0)
       continue;
     add(lines, own.lineAt(cause.from));
@@ -70,8 +70,10 @@ std::string Explainer::aboutCaller(uint64_t hash, ArrayRef<Cause> causes,
   if (!isReached)
     what = "never gets to the call";
   else if (!findings.empty())
-    what = (calls.empty() ? "calls it" : what) + " only when " +
+    what = (calls.size() != 1 ? "calls it" : what) + " only when " +
            listText(findings);
+  if (!remarks.empty())
+    what += ", where " + listText(remarks);
   return fmt::format("`{}`{}{} {}", caller.name,
                      lines.empty() ? ""
                                    : " (" + shortList(lines, maxShown) + ")",
@@ -87,7 +89,11 @@ std::string Explainer::aboutCallers(ArrayRef<Cause> causes) const {
   std::vector<std::string> sentences;
   for (const auto &[callee, hashes] : callers) {
     std::vector<std::string> parts;
-    for (uint64_t hash : hashes.getArrayRef().take_front(maxShown)) {
+    auto nearestFirst = to_vector(hashes);
+    std::ranges::stable_partition(nearestFirst, [&](uint64_t hash) {
+      return sources.callerWith(hash, function.location.file).fileNames.empty();
+    });
+    for (uint64_t hash : ArrayRef(nearestFirst).take_front(maxShown)) {
       std::vector<Cause> own;
       copy_if(causes, std::back_inserter(own), [&](const Cause &cause) {
         return cause.caller == hash &&
@@ -96,16 +102,15 @@ std::string Explainer::aboutCallers(ArrayRef<Cause> causes) const {
       parts.push_back(aboutCaller(hash, own, hashes.size() == 1));
     }
     if (hashes.size() > maxShown)
-      parts.push_back(
-          fmt::format("{} more rule it out too", hashes.size() - maxShown));
+      parts.push_back(fmt::format("and {} more", hashes.size() - maxShown));
     std::string whose =
         callee.first == 1 ? "its"
                           : "`" + graph::Name(callee.second).qualified + "`'s";
     sentences.push_back(
         hashes.size() == 1
             ? fmt::format("{} only caller, {}", whose, parts.front())
-            : fmt::format("of {} {} callers, {}", whose, hashes.size(),
-                          listText(parts)));
+            : fmt::format("{} {} callers rule it out: {}", whose, hashes.size(),
+                          join(parts, "; ")));
   }
   if (sentences.size() > maxShown) {
     sentences.resize(maxShown);

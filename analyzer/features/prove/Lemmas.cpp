@@ -47,49 +47,45 @@ const Lemma *Lemmas::extend(const Lemma *list, Lemma lemma) {
   return &listed.emplace_back(std::move(lemma));
 }
 
-std::pair<Term, std::string> Lemmas::isWithin(Term value, const ValueSet &set) {
-  std::string numbers = set.text(terms.widthOf(value));
-  if (numbers.empty())
-    return {terms.negate(terms.apply(Op::Equal, value, 0)),
-            "something other than 0"};
+Term Lemmas::isWithin(Term value, const ValueSet &set) {
+  if (!set.isOfNumbers())
+    return terms.negate(terms.apply(Op::Equal, value, 0));
   Term any = Term::False;
   for (uint64_t number : set.numbers)
     any = terms.either(any, terms.apply(Op::Equal, value, number));
-  return {any, numbers};
+  return any;
 }
 
 void Lemmas::addResult(Term value, const Knowledge &knowledge,
                        SymbolId callee) {
-  if (const ValueSet &set = knowledge.resultOf(callee); set.tellsSomething()) {
-    auto [claim, values] = isWithin(value, set);
-    add(value, claim,
-        fmt::format("`{}` always returns {}",
-                    shownName(knowledge.linkage[callee]), values));
-  }
+  if (const ValueSet &set = knowledge.resultOf(callee); set.tellsSomething())
+    add(value, isWithin(value, set),
+        fmt::format("`{}` {}", shownName(knowledge.linkage[callee]),
+                    set.text("returns", terms.widthOf(value))));
 }
 
 void Lemmas::addContent(Term value, const Knowledge &knowledge,
                         SymbolId variable, const outline::Extent &extent) {
-  if (ValueSet set = knowledge.values.contentOf(variable, extent);
-      set.tellsSomething()) {
-    auto [claim, values] = isWithin(value, set);
-    bool isWhole = all_of(knowledge.values.storesTo(variable),
-                          [&](const ValueFlow::Store &store) {
-                            return store.access->extent == extent;
-                          });
-    add(value, claim,
-        fmt::format("{}`{}` always holds {}", isWhole ? "" : "that part of ",
-                    shownName(knowledge.linkage[variable]), values));
-  }
+  ValueSet set = knowledge.values.contentOf(variable, extent);
+  if (!set.tellsSomething())
+    return;
+  bool isWhole = all_of(knowledge.values.storesTo(variable),
+                        [&](const ValueFlow::Store &store) {
+                          return store.access->extent == extent;
+                        });
+  add(value, isWithin(value, set),
+      fmt::format("{}`{}` {}", isWhole ? "" : "that part of ",
+                  shownName(knowledge.linkage[variable]),
+                  set.text("holds", terms.widthOf(value))));
 }
 
 void Lemmas::addArgument(Term value, const ValueSet &set, uint32_t index,
                          uint64_t caller) {
-  if (!set.tellsSomething())
-    return;
-  auto [claim, values] = isWithin(value, set);
-  general.push_back(
-      {value, claim, {format::Cause::Argument, index, 0, caller, values}});
+  if (set.tellsSomething())
+    general.push_back({value,
+                       isWithin(value, set),
+                       {format::Cause::Argument, index, 0, caller,
+                        set.text("gets", terms.widthOf(value))}});
 }
 
 } // namespace covpath::prove

@@ -51,9 +51,7 @@ public:
   const Lemma *extend(const Lemma *list, Lemma lemma);
 
 private:
-  /// Also words the values, as in "1 or 2".
-  std::pair<logic::Term, std::string> isWithin(logic::Term value,
-                                               const ValueSet &set);
+  logic::Term isWithin(logic::Term value, const ValueSet &set);
 
   logic::Terms &terms;
   std::deque<Lemma> listed;

@@ -22,7 +22,7 @@ constexpr uint64_t unrollBudget = 30'000, compactUnrollBudget = 150'000;
 constexpr size_t maxSeparateOccasions = 4;
 constexpr logic::Z3::Limits plainLimits{1500, 1'000'000},
     unrolledLimits{5000, 1'000'000}, compactLimits{20'000, 5'000'000},
- callerLimits{1500, 150'000};
+    callerLimits{1500, 150'000};
 /// A function on which the solver keeps giving up gets less for each path.
 constexpr unsigned maxDefeats = 3;
 constexpr logic::Z3::Limits lastLimits{300, 100'000};
@@ -52,10 +52,10 @@ ArrayRef<uint32_t> doomedStart(const Finding &proof) {
 Model::Model(Program &program, const Premises &premises, logic::Z3 &z3,
              bool unrolls)
     : premises(premises), z3(z3), solver(terms, z3),
-      exploration{{program, premises.knowledge, terms}},
-      z3Before(z3Work()) {
+      exploration{{program, premises.knowledge, terms}}, z3Before(z3Work()) {
   bool isCompact = premises.knowledge.isCompact(premises.chain.back());
-  exploration.isCompact = unrolls && isCompact && premises.effort == Effort::Full;
+  exploration.isCompact =
+      unrolls && isCompact && premises.effort == Effort::Full;
   if (unrolls)
     exploration.unrollUntil = isCompact || premises.effort != Effort::Full
                                   ? compactUnrollBudget

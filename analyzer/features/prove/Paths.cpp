@@ -20,7 +20,8 @@ namespace {
 
 constexpr size_t maxInstructions = 300'000;
 /// What one function may spend under its callers, and that again for each path.
-constexpr Work callerBudget = 100'000, callerBudgetPerPath = 10'000, compactFactor = 20;
+constexpr Work callerBudget = 100'000, callerBudgetPerPath = 10'000,
+               compactFactor = 20;
 
 using FindingList = SmallVector<Finding *>;
 
@@ -59,8 +60,9 @@ public:
     erase_if(promising, [&](const Finding *finding) {
       return isProved(finding) || undecided.contains(finding);
     });
-    callerLimit = work + (callerBudget + callerBudgetPerPath * promising.size()) *
-                             (knowledge.isCompact(function) ? compactFactor : 1);
+    callerLimit =
+        work + (callerBudget + callerBudgetPerPath * promising.size()) *
+                   (knowledge.isCompact(function) ? compactFactor : 1);
     std::vector<Finding> copies = blankCopies(promising);
     for (Finding *proof :
          refute(alone, FindingList(make_pointer_range(copies)))) {
@@ -74,12 +76,11 @@ public:
 private:
   Work left() const { return allowance - std::min(allowance, work); }
 
-  /// Leaves in `open` those that the model allows. It adds those that it does not
-  /// get to to `skipped`.
-  void decideIn(Model &model, FindingList &open, FindingList &skipped, Work limit, const Premises &premises, int unrolls) {
-      auto t0 = std::chrono::steady_clock::now(); auto c0 = z3.calls(); // TEMP
+  /// Leaves in `open` those that the model allows. It adds those that it does
+  /// not get to to `skipped`.
+  void decideIn(Model &model, FindingList &open, FindingList &skipped,
+                Work limit) {
     size_t count = model.decide(open, limit);
-      if (getenv("PT")) { FILE *o = fopen("/tmp/pt.log", "a"); fprintf(o, "PT %s %s %d %zu %zu %.3f %lu %lu\n", knowledge.linkage[premises.chain[0]].stored->name.c_str(), !premises.wantsReasons ? "probe" : premises.knowledge.scope == Scope::Function ? "own" : "refute", unrolls, premises.chain.size(), open.size(), std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count(), model.work(), z3.calls() - c0); fclose(o); } // TEMP
     append_range(skipped, drop_begin(open, count));
     open.truncate(count);
     work += model.work();
@@ -88,10 +89,10 @@ private:
     });
   }
 
-  /// First with every loop in an arbitrary state, and then, where that may help,
-  /// with exact turns and invariants. Under callers that are not compact those
-  /// cost too much, so `loopBound` then gets the paths that they might decide.
-  /// Returns those that it did not get to.
+  /// First with every loop in an arbitrary state, and then, where that may
+  /// help, with exact turns and invariants. Under callers that are not compact
+  /// those cost too much, so `loopBound` then gets the paths that they might
+  /// decide. Returns those that it did not get to.
   FindingList decide(const Premises &premises, FindingList open, Work limit,
                      DenseSet<const Finding *> *loopBound = nullptr) {
     FindingList skipped, likely;
@@ -100,7 +101,7 @@ private:
     Work end = work + std::min(limit, UINT64_MAX - work);
     {
       Model model(program, premises, z3, /*unrolls=*/false);
-      decideIn(model, open, skipped, limit / 2, premises, 0);
+      decideIn(model, open, skipped, limit / 2);
       if (loopBound && !model.isCoarse())
         *loopBound = model.loopBound;
       if (effort == Effort::Lightest ||
@@ -119,7 +120,7 @@ private:
       if (asked.empty())
         break;
       Model model(program, premises, z3, /*unrolls=*/true);
-      decideIn(model, *list, skipped, end - std::min(end, work), premises, 1);
+      decideIn(model, *list, skipped, end - std::min(end, work));
       if (none_of(asked, [](const Finding *finding) {
             return isProved(finding) && finding->path.size() <= 2;
           }))
@@ -132,7 +133,8 @@ private:
   /// the end of the chain that it has tried.
   FindingList probe(Chain chain, FindingList &open) {
     for (std::vector<Chain> longer;
-         !(longer = chain.extensions(knowledge, /*endsRecursion=*/true)).empty();)
+         !(longer = chain.extensions(knowledge, /*endsRecursion=*/true))
+              .empty();)
       chain = longer.front();
     DenseSet<const Finding *> loopBound;
     std::vector<Finding> copies = blankCopies(open);
@@ -144,8 +146,8 @@ private:
     FindingList promising, rest;
     for (auto [finding, copy] : zip(open, copies)) {
       if (undecided.contains(finding) ||
-          (copy.verdict == Verdict::Allowed && copy.need == format::Need::Nothing &&
-           !loopBound.contains(&copy)))
+          (copy.verdict == Verdict::Allowed &&
+           copy.need == format::Need::Nothing && !loopBound.contains(&copy)))
         continue;
       rest.push_back(finding);
       if (isProved(&copy))
@@ -159,7 +161,8 @@ private:
   /// Nothing if that is not known, or if it does not call itself.
   std::optional<size_t> depthOf(SymbolId function) {
     std::vector<Knowledge::Caller> callers = knowledge.callersOf(function);
-    auto own = std::ranges::find(callers, function, &Knowledge::Caller::function);
+    auto own =
+        std::ranges::find(callers, function, &Knowledge::Caller::function);
     if (!depths.try_emplace(function).second || own == callers.end() ||
         !knowledge.isCompact(function))
       return depths[function];
@@ -179,8 +182,10 @@ private:
                      bool endsRecursion = false) {
     if (findings.empty() || work > callerLimit)
       return {};
-    std::optional<size_t> depth = endsRecursion ? std::nullopt : depthOf(chain.outermost());
-    std::vector<Chain> longer = chain.extensions(knowledge, endsRecursion || depth);
+    std::optional<size_t> depth =
+        endsRecursion ? std::nullopt : depthOf(chain.outermost());
+    std::vector<Chain> longer =
+        chain.extensions(knowledge, endsRecursion || depth);
     if (depth && chain.repeats() < *depth && !longer.empty())
       for (Knowledge::Caller caller : knowledge.callersOf(chain.outermost()))
         if (caller.function == chain.outermost())
@@ -190,7 +195,8 @@ private:
     // pass.
     decide({knowledge, chain.functions,
             longer.empty() || chain.functions.size() > 1, effort},
-           FindingList(make_pointer_range(copies)), callerLimit - std::min(callerLimit, work));
+           FindingList(make_pointer_range(copies)),
+           callerLimit - std::min(callerLimit, work));
     FindingList proved, open;
     for (auto [finding, copy] : zip(findings, copies)) {
       append_range(finding->causes, copy.causes);

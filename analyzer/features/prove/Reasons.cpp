@@ -249,19 +249,18 @@ std::string Explainer::conflictIn(const format::Finding &finding) const {
 
   std::vector<std::string> premises = premisesFor(causes, path, last);
   bool isAlways = causes.empty() && before.empty();
-  if (std::string callers = aboutCallers(finding.causes); !callers.empty())
-    premises.insert(premises.begin(), callers);
-  if (premises.empty() && finding.scope != Scope::Function)
-    premises.emplace_back("no code that can run before it sets another value");
+  std::string grounds = aboutCallers(finding.causes);
+  grounds +=
+      (grounds.empty() || premises.empty() ? "" : "; ") + listText(premises);
+  if (grounds.empty() && finding.scope != Scope::Function)
+    grounds = "no code that can run before it sets another value";
   if (last)
-    return (premises.empty() ? "" : listText(premises) + ", so ") +
+    return (grounds.empty() ? "" : grounds + ", so ") +
            conclusion(*last, before, isAlways);
-  if (causes.size() >= 2)
-    return "it cannot be that " + listText(premises);
-  return (finding.scope == Scope::Function || premises.empty()
-              ? ""
-              : listText(premises) + ", so ") +
-         "no run gets to " + lineOf(NodeId{path.front()});
+  if (finding.scope != Scope::Function)
+    return grounds + ", so no run gets to " + lineOf(NodeId{path.front()});
+  return premises.size() < 2 ? "no run gets to " + lineOf(NodeId{path.front()})
+                             : "it cannot be that " + grounds;
 }
 
 } // namespace covpath::prove

@@ -31,14 +31,16 @@ struct Reply {
   static void fields(auto &self, auto &io) { io(self.work, self.findings); }
 };
 
-std::vector<Batch> makeBatches(std::vector<ProofTask> tasks, const Outlines &outlines) {
+std::vector<Batch> makeBatches(std::vector<ProofTask> tasks,
+                               const Outlines &outlines) {
   std::ranges::stable_sort(tasks, {},
                            [](const ProofTask &task) { return task.copy.map; });
   std::vector<Batch> batches;
   size_t size = 0;
   for (const ProofTask &task : tasks) {
     // Each child reads the module's declarations.
-    size_t least = std::max(leastPaths, outlines.byMap[task.copy.map].symbols.size() / 8);
+    size_t least =
+        std::max(leastPaths, outlines.byMap[task.copy.map].symbols.size() / 8);
     for (ArrayRef rest = task.paths; !rest.empty();
          rest = rest.drop_front(std::min(rest.size(), mostPaths))) {
       if (batches.empty() || size >= least ||
@@ -120,7 +122,8 @@ Work answer(std::vector<ProofTask> tasks, const Settings &settings, Work budget,
   Work spent = 0;
   while (!tasks.empty() && spent < budget && !settings.isLate()) {
     onProgress(0);
-    std::vector<Batch> batches = makeBatches(std::exchange(tasks, {}), findings.summaries.outlines);
+    std::vector<Batch> batches =
+        makeBatches(std::exchange(tasks, {}), findings.summaries.outlines);
     std::map<size_t, Answers> early;
     size_t next = 0;
     Work seen = spent, allowance = budget - spent;

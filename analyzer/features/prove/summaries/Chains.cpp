@@ -18,11 +18,13 @@ constexpr Limits firstLimits{24, 20'000}, outerLimits{6, 3000},
 } // namespace
 
 size_t Chain::repeats() const {
-  return find_if(reverse(functions), [&](SymbolId one) { return one != outermost(); }) -
+  return find_if(reverse(functions),
+                 [&](SymbolId one) { return one != outermost(); }) -
          functions.rbegin();
 }
 
-Chain Chain::calledBy(Knowledge::Caller caller, const Knowledge &knowledge) const {
+Chain Chain::calledBy(Knowledge::Caller caller,
+                      const Knowledge &knowledge) const {
   Chain chain{functions, knowledge.linkage[caller.function].stored->size +
                              caller.callCount * size};
   chain.functions.push_back(caller.function);

@@ -23,8 +23,8 @@ struct Chain {
   /// With a caller of the outermost function, whatever its size.
   Chain calledBy(Knowledge::Caller caller, const Knowledge &knowledge) const;
 
-  /// One for each caller of the outermost function, the shortest first. Empty if
-  /// not all callers are known, or if they are too many or too big. With
+  /// One for each caller of the outermost function, the shortest first. Empty
+  /// if not all callers are known, or if they are too many or too big. With
   /// `endsRecursion` it leaves out the function's calls of itself.
   std::vector<Chain> extensions(const Knowledge &knowledge,
                                 bool endsRecursion = false) const;

@@ -58,7 +58,8 @@ void Knowledge::findTreeSizes() {
 }
 
 bool Knowledge::isCompact(SymbolId function) const {
-  return treeSizes[function] <= maxCompactSize && isInSmallMap[indexOf(function)];
+  return treeSizes[function] <= maxCompactSize &&
+         isInSmallMap[indexOf(function)];
 }
 
 bool Knowledge::mayBeFollowed(SymbolId function) const {

@@ -61,9 +61,9 @@ bool ValueSet::add(const ValueSet &other, Conversion conversion) {
   return hasGrown;
 }
 
-std::string ValueSet::text(unsigned width) const {
-  if (rest != Nothing || !functions.empty())
-    return "";
+std::string ValueSet::text(StringRef verb, unsigned width) const {
+  if (!isOfNumbers())
+    return fmt::format("never {} 0", verb);
   std::vector<int64_t> values;
   for (uint64_t number : numbers)
     values.push_back(width == 1 ? static_cast<int64_t>(number)
@@ -73,7 +73,7 @@ std::string ValueSet::text(unsigned width) const {
   texts.reserve(values.size());
   for (int64_t value : values)
     texts.push_back(std::to_string(value));
-  return listText(texts, "or");
+  return fmt::format("always {} {}", verb, listText(texts, "or"));
 }
 
 } // namespace covpath::prove

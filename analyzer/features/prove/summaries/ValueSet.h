@@ -23,17 +23,17 @@ struct ValueSet {
   static ValueSet any() { return {{0}, {}, NonZero}; }
 
   bool hasZero() const { return !numbers.empty() && numbers.front() == 0; }
+  bool isOfNumbers() const { return rest == Nothing && functions.empty(); }
   /// Whether some values are in it and some are not.
   bool tellsSomething() const {
-    return rest == NonZero || !functions.empty() ? !hasZero()
-                                                 : !numbers.empty();
+    return isOfNumbers() ? !numbers.empty() : !hasZero();
   }
 
   /// Returns whether it has grown.
   bool add(const ValueSet &other, format::outline::Conversion conversion = {});
 
-  /// As in "-1, 0 or 1". Empty unless it holds numbers alone.
-  std::string text(unsigned width) const;
+  /// As in "always holds -1, 0 or 1", for a set that `tellsSomething`.
+  std::string text(StringRef verb, unsigned width) const;
 };
 
 } // namespace covpath::prove
