@@ -48,9 +48,9 @@ void terse(int a) {
 
 // CHECK: Infeasible in flag
 // CHECK: reasons.c:7: `a < 0` is false, then `failed` is true (line 9)
-// CHECK: because `a < 0` is false (line 7), so `failed` (line 9) is false
+// CHECK: because line 6 sets `failed = 0` and `a < 0` is false (line 7), so `failed` (line 9) is false
 // CHECK: reasons.c:7: `a < 0` is true, then `failed` is false (line 9)
-// CHECK: because line 8 runs, so `failed` (line 9) is true
+// CHECK: because line 8 sets `failed = 1`, so `failed` (line 9) is true
 // CHECK: Dead code in spare
 // CHECK: reasons.c:17: `b` is false
 // CHECK: because `a < 5` is false (line 13), so `a > 3` (line 15) is true
@@ -71,7 +71,7 @@ void terse(int a) {
 // CHECK: because the code from line 37 does not run to its end
 // CHECK: Infeasible in terse
 // CHECK: reasons.c:44: `a < 0` is false, then `!failed` is false (line 45)
-// CHECK: because `a < 0` is false (line 44), so `!failed` (line 45) is true
+// CHECK: because line 43 sets `failed = 0` and `a < 0` is false (line 44), so `!failed` (line 45) is true
 // CHECK: reasons.c:44: `a < 0` is true, then `!failed` is true (line 45)
-// CHECK: because `a < 0` is true (line 44), so `!failed` (line 45) is false
+// CHECK: because line 44 sets `failed = 1` and `a < 0` is true (line 44), so `!failed` (line 45) is false
 // CHECK: Proved 14 of 34 uncovered edge-pair requirements infeasible
