@@ -58,6 +58,14 @@ Expected<Plan> tryToPlan(Function &function, SourceFiles &files,
   return plan;
 }
 
+/// A table of pointers can lead to other modules' functions and variables, so
+/// the prover must see a file even if it has nothing else.
+bool definesData(const Module &module) {
+  return any_of(module.globals(), [](const GlobalVariable &variable) {
+    return !variable.isDeclaration();
+  });
+}
+
 } // namespace
 
 bool instrumentModule(Module &module, bool optimizing, bool addsMutants) {
@@ -72,9 +80,9 @@ bool instrumentModule(Module &module, bool optimizing, bool addsMutants) {
   for (Function &function : module)
     (isProgrammersFunction(function, files) ? measured : others)
         .push_back(&function);
-  if (measured.empty())
+  if (measured.empty() && !definesData(module))
     return false;
-  if (module.debug_compile_units().empty())
+  if (!measured.empty() && module.debug_compile_units().empty())
     warn(module, "no line information; add -g to see lines and conditions");
 
   format::Module graphs;
@@ -98,7 +106,8 @@ bool instrumentModule(Module &module, bool optimizing, bool addsMutants) {
     plans.emplace_back(function, std::move(*plan));
   }
   // The module may have held nothing but implicit constructors.
-  if (plans.empty() && graphs.skipped.empty())
+  bool hasCode = !plans.empty() || !graphs.skipped.empty();
+  if (!hasCode && !definesData(module))
     return true;
   std::optional<ModuleSites> sites;
   if (addsMutants)
@@ -126,6 +135,7 @@ bool instrumentModule(Module &module, bool optimizing, bool addsMutants) {
 
   files.addIncludedHeaders();
   graphs.files = files.files();
+  graphs.files.front().isOnlyIncluded |= !hasCode;
   linkToRuntime(module,
                 writeMap(graphs, sites ? &sites->schema : nullptr,
                          files.texts(), bitcode),

@@ -48,6 +48,9 @@ public:
     uint64_t hash = type->getTypeID();
     fold(hash, type->isArrayTy() ? type->getArrayNumElements()
                                  : type->getScalarSizeInBits());
+    if (const auto *record = llvm::dyn_cast<llvm::StructType>(type);
+        record && record->isPacked())
+      fold(hash, 1);
     if (!type->isPointerTy())
       for (const llvm::Type *part : type->subtypes())
         fold(hash, ofType(part));

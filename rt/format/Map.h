@@ -178,7 +178,7 @@ struct File {
   std::string hash; ///< MD5 of the text, in hex; empty if it is not known.
   /// Where the text lies in the source part. Its size is 0 if it is missing.
   uint32_t textOffset = 0, textSize = 0;
-  /// A header with none of the module's code. It may still hold its macros.
+  /// It has none of the module's code, but may hold its macros or its data.
   bool isOnlyIncluded = false;
 
   static void fields(auto &self, auto &io) {

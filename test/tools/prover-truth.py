@@ -152,8 +152,7 @@ def write_program(seed: int, folder: Path) -> None:
                  "extern int shared;",
                  f"static int own{module} = {chance.randrange(8)};",
                  f"static const int table{module}[] = {{{table}}};"]
-        # A file without functions has no map.
-        if module == functions[-1].module:
+        if module == 1:
             parts += ["struct pair record = {1, 2};", "int shared;"]
         parts += [one.head() + ";" for one in functions[1:]
                   if one.module == module or not one.is_static]

@@ -107,9 +107,11 @@ private:
       return {};
     unsigned width = widthOf(type);
     ConstantRange range = rangeFrom(0, value);
+    bool lacksZero = !range.contains(APInt(width, 0));
     range = range.intersectWith(rangeFrom(logic::signBit(width), value));
     return {static_cast<uint8_t>(width), range.getLower().getZExtValue(),
-            (range.getUpper() - range.getLower() - 1).getZExtValue()};
+            (range.getUpper() - range.getLower() - 1).getZExtValue(),
+            lacksZero};
   }
 
   logic::Z3 &z3;

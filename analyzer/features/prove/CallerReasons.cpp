@@ -65,7 +65,7 @@ std::string Explainer::aboutCaller(uint64_t hash, ArrayRef<Cause> causes,
         !call.empty())
       add(calls, "`" + call + "`");
   }
-  std::string what = calls.empty() ? "passes no other values"
+  std::string what = calls.empty() ? "leaves no other case"
                                    : "calls " + shortList(calls, maxShown);
   if (!isReached)
     what = "never gets to the call";

@@ -84,7 +84,7 @@ Datum Machine::globalOf(const GlobalValue &global) {
   }
   if (object.global && object.symbol && knowledge.values.isClosed(*symbol)) {
     object.isPrivate = true;
-    object.isSetFromOutside = knowledge.isSetFromOutside(*symbol);
+    object.isUsedFromOutside = knowledge.isUsedFromOutside(*symbol);
   }
   object.isPristine = startsProgram && object.global && object.symbol &&
                       knowledge.isPristine(*symbol);

@@ -81,7 +81,7 @@ bool isReachedBy(const Effects &effects, const Place &place) {
     return true;
   if (isPrivate(place))
     return effects.reach >=
-           (object->isSetFromOutside ? Effects::Callbacks : Effects::Anything);
+           (object->isUsedFromOutside ? Effects::Callbacks : Effects::Anything);
   if (effects.reach >= Effects::Escaped)
     return true;
   bool mayBeErrno = place.size == sizeof(int) && place.offset == 0;

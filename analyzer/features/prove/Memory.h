@@ -33,8 +33,9 @@ struct Object {
   std::optional<SymbolId> symbol; ///< Of a function or a global.
   /// No pointer leads to it, except where its name is used.
   bool isPrivate = false;
-  bool isSetFromOutside = true; ///< Of a private global, as `Knowledge` has it.
-  bool isPristine = false;      ///< The model starts with its initial value.
+  bool isUsedFromOutside =
+      true;                ///< Of a private global, as `Knowledge` has it.
+  bool isPristine = false; ///< The model starts with its initial value.
   Term address{};
 };
 

@@ -168,7 +168,7 @@ private:
     for (const Requirement &requirement : coverage.requirementsOf(id)) {
       if (requirement.pair)
         continue;
-      if (requirement.status == Status::Covered)
+      if (isWitnessed(requirement))
         ran.push_back(plain(requirement.path));
       else if (const Finding *proof = verdicts.proofOf(plain(requirement.path)))
         trusts |= proof->scope > (isStatic ? Scope::Module : Scope::Function);
@@ -186,7 +186,14 @@ private:
 
   bool isWanted(const Requirement &requirement) const {
     return requirement.status == Status::Open ||
-           (requirement.status == Status::Covered && settings.audits);
+           (isWitnessed(requirement) && settings.audits);
+  }
+
+  /// A test that ran an older callee or caller shows nothing about a proof.
+  bool isWitnessed(const Requirement &requirement) const {
+    return requirement.status == Status::Covered &&
+           any_of(requirement.tests,
+                  [&](TestId test) { return !coverage.tests[test].isStale; });
   }
 
   std::vector<NodeList> obligationsOf(FunctionId id, bool areLong) {
@@ -289,7 +296,7 @@ private:
   /// Whether a run shows that the function has callers that are not known.
   bool isContradicted(FunctionId id, Verdicts &verdicts) const {
     return any_of(coverage.requirementsOf(id), [&](const Requirement &one) {
-      const Finding *proof = one.status == Status::Covered && !one.pair
+      const Finding *proof = isWitnessed(one) && !one.pair
                                  ? verdicts.proofOf(plain(one.path))
                                  : nullptr;
       return proof && proof->scope != Scope::Function;

@@ -12,20 +12,24 @@ namespace covpath::ir {
 struct Interval {
   uint8_t width = 64;
   uint64_t first = 0, span = UINT64_MAX;
+  bool lacksZero = false;
 
-  bool holds(uint64_t value) const { return distanceTo(value) <= span; }
+  bool holds(uint64_t value) const {
+    return distanceTo(value) <= span &&
+           !(lacksZero && (value & logic::maskOf(width)) == 0);
+  }
   /// The value itself, or else the nearer end.
   uint64_t nearestTo(uint64_t value) const {
     uint64_t past = distanceTo(value) - span,
              before = -distanceTo(value) & logic::maskOf(width);
-    if (holds(value))
-      return value;
+    if (distanceTo(value) <= span)
+      return holds(value) ? value : 1;
     return (past < before ? first + span : first) & logic::maskOf(width);
   }
 
   bool operator==(const Interval &) const = default;
   static void fields(auto &self, auto &io) {
-    io(self.width, self.first, self.span);
+    io(self.width, self.first, self.span, self.lacksZero);
   }
 
 private:

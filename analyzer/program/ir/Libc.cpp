@@ -79,6 +79,11 @@ ArrayRef<Rule> rules() {
       {withAliases("p?(read|write)(v|64)?|recv|send|open(64)?|lseek(64)?|"
                    "ftello?|v?f?printf|f?puts|f?putc|putchar"),
        FailsNegative},
+      {"(m|c|re|aligned_|p?v)alloc|free|(posix_)?memalign|_Z(n[wa]|d[la]).*|"
+       "opt(arg|ind|err|opt)|environ|std(in|out|err)|timezone|daylight|tzname|"
+       "signgam|(program_invocation|error|argp|obstack)_.*|getdate_err|"
+       "re_syntax_options",
+       IsHook},
       {"ferror|fflush|f?close|fseeko?|fsync", FailsNonZero},
       {"fwrite", FailsShort},
 

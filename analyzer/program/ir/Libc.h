@@ -28,14 +28,15 @@ struct LibcFunction {
     Varies = 1 << 14,        ///< Its result depends on the time, or on chance.
     OnlySetsErrno = 1 << 15, ///< Apart from memory that the caller cannot use.
     WritesArguments = 1 << 16, ///< And `errno`. A copy writes only its first.
-    /// It writes streams, and whatever pointers lead to. It never waits for
-    /// another thread to do something.
+    /// It writes streams, and whatever pointers lead to.
     UsesStreams = 1 << 17,
     // How it shows a failure.
     FailsWithNull = 1 << 18,
     FailsNegative = 1 << 19,
     FailsNonZero = 1 << 20,
-    FailsShort = 1 << 21 ///< Its result is then not its third argument.
+    FailsShort = 1 << 21, ///< Its result is then not its third argument.
+    /// If the program defines it, the libraries use that definition too.
+    IsHook = 1 << 22
   };
   enum Operation : uint8_t {
     Other,

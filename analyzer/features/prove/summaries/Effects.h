@@ -13,8 +13,8 @@ struct Effects {
   enum Reach : uint8_t {
     Listed,
     Escaped, ///< Whatever a pointer can lead to.
-    /// The closed variables that a handler of a signal, or a stream's own
-    /// functions, could set.
+    /// The closed variables that a handler of a signal, a stream's own
+    /// functions or a second thread could use.
     Callbacks,
     Anything
   };

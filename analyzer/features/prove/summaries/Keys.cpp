@@ -31,12 +31,19 @@ uint64_t Keys::nameOf(SymbolId symbol) const {
                                                   : xxHash64(stored.name);
 }
 
-uint64_t Keys::hashOf(const ValueSet &set) const {
+/// Several files can have a static symbol of one name. The file's own are told
+/// apart without its path, so that copies in other files get the same key.
+uint64_t Keys::placeOf(SymbolId symbol, MapId from) const {
+  MapId map = linkage[symbol].map;
+  return map == from ? 0 : linkage.pathHashes[map];
+}
+
+uint64_t Keys::hashOf(const ValueSet &set, MapId from) const {
   uint64_t hash = set.rest;
   for (uint64_t number : set.numbers)
     hash = combine({hash, number});
   for (SymbolId function : set.functions)
-    hash += nameOf(function);
+    hash += combine({nameOf(function), placeOf(function, from)});
   return hash;
 }
 
@@ -51,19 +58,21 @@ uint64_t Keys::summaryOf(SymbolId id) {
       combine({nameOf(id), static_cast<uint64_t>(symbol.stored->binding),
                symbol.definition.has_value(), symbol.stored->type,
                symbol.library.traits, isPrivate,
-               isPrivate && knowledge.isSetFromOutside(id),
+               isPrivate && knowledge.isUsedFromOutside(id),
                !symbol.isFunction() && knowledge.isPristine(id), effects.reach,
                effects.setsErrno, effects.setsOpenVariable,
-               hashOf(knowledge.resultOf(id))});
+               hashOf(knowledge.resultOf(id), symbol.map)});
   for (unsigned variable : effects.variables)
-    hash += nameOf(SymbolId{variable});
+    hash += combine(
+        {nameOf(SymbolId{variable}), placeOf(SymbolId{variable}, symbol.map)});
   for (const outline::Target &target : effects.parameters)
     hash += combine({target.index, target.extent.offset, target.extent.size});
   std::set<uint64_t> stores;
   for (auto [store, map] : knowledge.values.storesTo(id))
-    stores.insert(combine({store->kind, store->extent.offset,
-                           store->extent.stride, store->extent.size,
-                           hashOf(knowledge.values.setOf(map, store->value))}));
+    stores.insert(combine(
+        {store->kind, store->extent.offset, store->extent.stride,
+         store->extent.size,
+         hashOf(knowledge.values.setOf(map, store->value), symbol.map)}));
   for (uint64_t store : stores)
     hash = combine({hash, store});
   return entry->second = hash;
@@ -93,7 +102,7 @@ uint64_t Keys::codeOf(SymbolId id) {
                hasIndirectCall && knowledge.pointsTo(symbol.map, "malloc"),
                hasIndirectCall && knowledge.pointsTo(symbol.map, "realloc")});
   for (SymbolId used : usedBy(id))
-    hash = combine({hash, summaryOf(used)});
+    hash = combine({hash, summaryOf(used), placeOf(used, symbol.map)});
   return hash;
 }
 
@@ -148,15 +157,16 @@ uint64_t Keys::contextOf(SymbolId function, size_t depth) {
   const Symbol &symbol = linkage[function];
   hash = combine({hash, knowledge.callersOf(function).size()});
   for (outline::ValueId parameter : symbol.stored->parameters)
-    hash =
-        combine({hash, hashOf(knowledge.values.setOf(symbol.map, parameter))});
+    hash = combine({hash, hashOf(knowledge.values.setOf(symbol.map, parameter),
+                                 symbol.map)});
   // A chain of one has the loosest limits. At the end of any chain, another may
   // start in order to bound a recursion.
   if (depth < 2 * maxChainLength)
     for (bool endsRecursion : {false, true})
       for (const Chain &chain :
            Chain::of(function, knowledge).extensions(knowledge, endsRecursion))
-        hash += combine({contextOf(chain.outermost(), depth + 1), chain.size});
+        hash += combine({contextOf(chain.outermost(), depth + 1), chain.size,
+                         placeOf(chain.outermost(), symbol.map)});
   return contexts[{function, depth}] = hash;
 }
 

@@ -16,7 +16,8 @@ public:
 private:
   uint64_t summaryOf(SymbolId symbol);
   uint64_t codeOf(SymbolId symbol);
-  uint64_t hashOf(const ValueSet &set) const;
+  uint64_t hashOf(const ValueSet &set, MapId from) const;
+  uint64_t placeOf(SymbolId symbol, MapId from) const;
   uint64_t nameOf(SymbolId symbol) const;
   SmallVector<SymbolId> usedBy(SymbolId symbol) const;
   uint64_t closureOf(SymbolId symbol);

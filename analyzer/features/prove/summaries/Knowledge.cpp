@@ -19,7 +19,7 @@ Knowledge::Knowledge(const Linkage &linkage, const Outlines &outlines,
     : linkage(linkage), scope(scope), values(linkage, outlines, scope),
       effects(findEffects(linkage, values)), live(linkage.symbols.size()),
       isMainFirst(scope == Scope::Program && linkage.isProgram &&
-                  outlines.isComplete()) {
+                  outlines.isComplete() && !linkage.hasOwnAllocator) {
   for (MapId map : outlines.byMap.ids()) {
     const outline::Outline &one = outlines.byMap[map];
     for (const outline::Seed &seed : one.seeds)
@@ -31,7 +31,8 @@ Knowledge::Knowledge(const Linkage &linkage, const Outlines &outlines,
                     (user.isOpaque && user.kind != outline::Symbol::Function);
       for (uint32_t used : user.uses) {
         isMainUsed |= one.symbols[used].name == "main";
-        isMainFirst &= !isList || one.symbols[used].size == 0;
+        isMainFirst &=
+            !isList || one.symbols[used].kind != outline::Symbol::Function;
       }
     }
   }
@@ -93,6 +94,10 @@ void Knowledge::findLive() {
   spread(std::move(roots));
   for (unsigned index : live.set_bits()) {
     const Symbol &function = linkage[SymbolId{index}];
+    for (uint32_t used : function.stored->uses)
+      if (std::optional<SymbolId> definition =
+              linkage[linkage.symbolAt(function.map, used)].definition)
+        usedFromOutside.set(indexOf(*definition));
     for (const outline::Target &target : function.stored->writes)
       if (target.kind == outline::Target::Variable)
         if (std::optional<SymbolId> variable =

@@ -47,16 +47,16 @@ public:
 
   /// Whether it is a `main` that only the C library calls.
   bool startsProgram(SymbolId function) const;
-  /// Whether code that is not known can have a closed variable set, by calling
-  /// any function but `main`.
-  bool isSetFromOutside(SymbolId variable) const {
-    return setFromOutside.test(indexOf(variable));
+  /// Whether code that is not known can have a closed variable read or set, by
+  /// calling any function but `main`. That may be on another thread.
+  bool isUsedFromOutside(SymbolId variable) const {
+    return usedFromOutside.test(indexOf(variable));
   }
 
   /// Whether a variable still has its initial value when `main` starts.
   bool isPristine(SymbolId variable) const {
-    return isMainFirst ||
-           (values.isClosed(variable) && !isSetFromOutside(variable));
+    return isMainFirst || (values.isClosed(variable) &&
+                           !setFromOutside.test(indexOf(variable)));
   }
 
   /// Whether the map uses `malloc`, or else `realloc`, through a pointer.
@@ -73,7 +73,7 @@ private:
 
   IdVector<SymbolId, Effects> effects;
   llvm::BitVector live, isInSmallMap;
-  llvm::SparseBitVector<> setFromOutside;
+  llvm::SparseBitVector<> usedFromOutside, setFromOutside;
   /// In instructions, if each call were replaced by its callee.
   IdVector<SymbolId, uint64_t> treeSizes;
   bool isMainUsed = false;

@@ -34,6 +34,9 @@ public:
     findImages();
     for (MapId map : data.maps.ids())
       addSymbols(map);
+    linkage.hasOwnAllocator |= any_of(wrapped, [](StringRef name) {
+      return ir::libcFunction(name).is(ir::LibcFunction::IsHook);
+    });
     for (SymbolId id : symbols.ids())
       resolve(id);
     for (Symbol &symbol : symbols)
@@ -78,6 +81,7 @@ private:
     for (auto [index, function] : enumerate(module.functions))
       indexes[function.symbol] = index;
     linkage.firstSymbols.add(symbols.size());
+    linkage.pathHashes.add(xxHash64(module.files.front().path));
     linkage.measured.emplace_back(module.functions.size());
     for (const outline::Symbol &stored : outlines.byMap[map].symbols) {
       SymbolId id = symbols.add({map, &stored});
@@ -96,6 +100,12 @@ private:
           stored.binding == Binding::Local || superseded.contains(map))
         continue;
       definitions[stored.name].push_back(id);
+      if (stored.binding != Binding::Shared &&
+          (!symbol.isFunction() || stored.binding == Binding::Replaceable) &&
+          ir::libcFunction(stored.name).is(ir::LibcFunction::IsHook)) {
+        hooks.insert(id);
+        linkage.hasOwnAllocator |= symbol.isFunction();
+      }
       if (symbol.isTest || !symbol.measured)
         continue;
       linkage.isProgram |= stored.name == "main";
@@ -108,6 +118,7 @@ private:
   bool isTrusted(const Symbol &symbol) const {
     const outline::Symbol &stored = *symbol.stored;
     return stored.binding > Binding::Replaceable && !stored.isOpaque &&
+           !hooks.contains(SymbolId(&symbol - symbols.data())) &&
            (stored.binding == Binding::Local || !wrapped.contains(stored.name));
   }
 
@@ -127,6 +138,9 @@ private:
       if (!stored.isOpaque && !stored.name.starts_with("llvm.") &&
           !wrapped.contains(stored.name) && symbol.isFunction())
         symbol.library = ir::libcFunction(stored.name);
+      if (linkage.hasOwnAllocator &&
+          !symbol.library.is(ir::LibcFunction::ReadOnly))
+        symbol.library = {};
       return;
     }
     const BitVector &own = images[symbol.map];
@@ -243,7 +257,7 @@ private:
   IdVector<MapId, BitVector> images;
   BitVector marksExports;
   StringMap<SmallVector<SymbolId, 1>> definitions;
-  std::set<SymbolId> inHeaders;
+  std::set<SymbolId> inHeaders, hooks;
 };
 
 } // namespace

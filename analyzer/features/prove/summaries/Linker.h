@@ -34,10 +34,13 @@ struct Symbol {
 struct Linkage {
   IdVector<SymbolId, Symbol> symbols;
   IdVector<MapId, uint32_t> firstSymbols;
+  IdVector<MapId, uint64_t> pathHashes; ///< Of the file that was compiled.
   /// For each function that a map measures. Nothing if its outline is missing.
   IdVector<MapId, std::vector<std::optional<SymbolId>>> measured;
   /// The program has its own `memcpy`, `memmove` or `memset`.
   bool hasOwnCopying = false;
+  /// It has its own `malloc`, `new` or the like, which any library may call.
+  bool hasOwnAllocator = false;
   /// The product has a `main`.
   bool isProgram = false;
 

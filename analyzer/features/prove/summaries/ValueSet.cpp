@@ -25,6 +25,8 @@ ValueSet converted(ValueSet set, Conversion conversion) {
     llvm::erase(set.numbers, 0);
     return set;
   }
+  if (!std::exchange(set.functions, {}).empty())
+    set.rest = ValueSet::NonZero;
   if (set.rest == ValueSet::NonZero && conversion.fromWidth == 1) {
     set.rest = ValueSet::Nothing;
     set.numbers.push_back(1);
