@@ -98,7 +98,8 @@ def read_function(reader: Reader) -> None:
     reader.sees_lit([9, 11, 15], ["2-4", "4-6"])
     reader.sees(".node.lit", ["2", "4", "6"], "e.dataset.node")
     reader.sees(".reason", [
-        "It can never run, because n < 2 is false (line 7) and n == 2 is "
+        "It can never run, because line 6 sets divisor = 1, "
+        "n < 2 is false (line 7) and n == 2 is "
         "false (line 9), so ++divisor < n (line 11) is true."])
     stroke = "getComputedStyle(e).strokeWidth"
     reader.sees("[data-edge='2-4'] path", ["2.6px"], stroke)
