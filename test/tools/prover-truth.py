@@ -3,7 +3,7 @@
 
 Writes COUNT random programs of several modules, with globals, pointers,
 function pointers, loops and recursion. Each is so small that it can be run on
-every input, so the edge pairs that stay uncovered are just the infeasible ones.
+every input, so the pairs that stay uncovered are just the infeasible ones.
 
 Fails if the prover proves a pair that ran, with or without --closed-world, or
 if with it less than LEAST_PERCENT of the others are proved.
@@ -123,11 +123,13 @@ class Body:
         lines = [self.statement(0) for _ in range(self.chance.randint(2, 3))]
         for callee in must_call:
             if callee.name not in self.called:
-                guard = f"if ({self.condition()})\n" * self.chance.randint(0, 1)
+                guard = f"if ({self.condition()})\n"
+                guard *= self.chance.randint(0, 1)
                 lines.insert(self.chance.randint(0, len(lines)),
                              guard + self.call(callee))
         return "\n".join([
-            "int r = 0;", f"struct pair s = {{a, {self.chance.randrange(8)}}};",
+            "int r = 0;",
+            f"struct pair s = {{a, {self.chance.randrange(8)}}};",
             *["if (!p)\nreturn 0;"] * self.has_pointer, recursion, *lines,
             f"return {self.value()};"])
 
@@ -190,13 +192,14 @@ def check(clang: str, plugin: Path, seed: int) -> tuple[int, int, int]:
                 if run.returncode < 0:
                     sys.exit(f"the program of seed {seed} crashes")
         totals = []
-        for flags in [], ["--closed-world"]:
+        worlds: list[list[str]] = [[], ["--closed-world"]]
+        for flags in worlds:
             run = subprocess.run(
                 [covpath, "prove", "--audit", "--format", "json", "-j", "1",
                  *flags], cwd=folder, capture_output=True)
             if run.returncode != 0:
                 proofs = run.stdout and json.loads(run.stdout)["false_proofs"]
-                sys.exit(f"seed {seed} {flags}: {run.stderr!r} {proofs}")
+                sys.exit(f"seed {seed} {flags}: {run.stderr!r} {proofs!r}")
             totals.append(json.loads(run.stdout)["totals"])
     return (totals[1]["infeasible"] + totals[1]["open"],
             totals[0]["infeasible"], totals[1]["infeasible"])

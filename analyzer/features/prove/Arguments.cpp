@@ -16,8 +16,8 @@ namespace covpath::prove {
 namespace {
 
 constexpr size_t maxChains = 24, maxLists = 64;
-constexpr uint64_t unrollBudget = 3000, maxQueries = 2000;
-constexpr logic::Z3::Limits limits{1500, 100'000, /*takesFloats=*/false};
+constexpr uint64_t boundUnrollBudget = 3000, maxQueries = 2000;
+constexpr logic::Z3::Limits boundLimits{1500, 100'000, /*takesFloats=*/false};
 
 /// Together they cover each call.
 std::vector<Chain> outermostChains(SymbolId function,
@@ -39,7 +39,7 @@ class Bounder {
 public:
   Bounder(Program &program, const Knowledge &knowledge, logic::Z3 &z3)
       : z3(z3), solver(terms, z3),
-        exploration{{program, knowledge, terms}, unrollBudget} {}
+        exploration{{program, knowledge, terms}, boundUnrollBudget} {}
 
   /// Returns false if the chain cannot be read.
   bool addCalls(const Chain &chain, ir::ArgumentBounds &bounds) {
@@ -71,7 +71,7 @@ private:
     SmallVector<Term> all{claim};
     append_range(all, facts);
     return z3.calls() > maxQueries ||
-           solver.decide(all, limits).truth != logic::Truth::Unsatisfiable;
+           solver.decide(all, boundLimits).truth != logic::Truth::Unsatisfiable;
   }
 
   uint64_t leastOf(Term value) {

@@ -11,7 +11,7 @@ using covpath::source::Span;
 namespace covpath::prove {
 namespace {
 
-constexpr size_t maxAssignments = 4, maxSteps = 300;
+constexpr size_t maxAssignments = 4, maxVisits = 300;
 
 /// The variables and fields in an expression, as they are spelled.
 std::set<std::string> namesIn(const SourceText &text, Span span) {
@@ -43,9 +43,10 @@ public:
     for (const std::string &name : namesTestedBy(decision))
       search(decision, step == 0 ? 0 : step - 1, name,
              conditionStart(decision));
-    if (found.size() > maxAssignments || seen.size() > maxSteps)
+    if (found.size() > maxAssignments || seen.size() > maxVisits)
       return {};
     std::vector<Assignment> all;
+    all.reserve(found.size());
     for (const auto &[location, text] : found)
       all.push_back({location, text});
     return all;
@@ -113,7 +114,7 @@ private:
   /// Only what lies before `end` in the node counts, if that has a line.
   void search(NodeId node, size_t step, const std::string &name,
               graph::Location end = {}) {
-    if (seen.size() > maxSteps || !seen.insert({node, step, name, end}).second)
+    if (seen.size() > maxVisits || !seen.insert({node, step, name, end}).second)
       return;
     std::vector<Write> writes = writesIn(node);
     for (const Write &write : reverse(writes)) {

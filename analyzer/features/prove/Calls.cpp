@@ -27,7 +27,10 @@ bool Calls::findPointees(Term pointer, ValueSet &pointees,
   }
   if (node.op != Op::Ite)
     return machine.terms.constantOf(pointer) == 0;
-  return stepsLeft-- != 0 && findPointees(node.slots[1], pointees, stepsLeft) &&
+  if (stepsLeft == 0)
+    return false;
+  --stepsLeft;
+  return findPointees(node.slots[1], pointees, stepsLeft) &&
          findPointees(node.slots[2], pointees, stepsLeft);
 }
 

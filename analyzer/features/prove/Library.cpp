@@ -89,7 +89,9 @@ Term Library::classesOf(Term letter, MemoryId version) {
 
 /// In Turkish, `i` and `I` are no pair.
 Term Library::changeCase(Term letter, bool toLower, Term otherwise) {
-  uint64_t from = toLower ? 'A' : 'a', to = toLower ? 'a' : 'A';
+  uint64_t from = 'a', to = 'A';
+  if (toLower)
+    std::swap(from, to);
   Term rank = terms.apply(Op::Sub, letter, from);
   Term changed = terms.ite(terms.apply(Op::ULess, rank, 26),
                            terms.apply(Op::Add, rank, to), letter);
