@@ -5,7 +5,7 @@ import re
 import statistics
 from pathlib import Path
 
-from projects import COVPATH, FLAGS, HERE, PASSES, Project, Workshop
+from projects import COVPATH, FLAGS, HERE, Project, Workshop
 from timing import Words, bytes_in, emptied, print_table, run
 
 
@@ -32,17 +32,7 @@ HEAD = ["", "Tests", "Data", "`report --no-prove`", "`prune`", "Kept"]
 
 
 def real_suite(shop: Workshop, rounds: int) -> None:
-    """yaml-cpp's own build, with only the compiler and its flags changed."""
-    build = shop.folder / "yaml-cpp-tests"
-    program = build / "test/yaml-cpp-tests"
-    if (not program.exists()
-            or program.stat().st_mtime < PASSES.stat().st_mtime):
-        run(["cmake", "-S", shop.source("yaml-cpp") / "debian", "-B",
-             emptied(build), "-GNinja", "-DYAML_CPP_BUILD_TESTS=ON",
-             "-DYAML_CPP_BUILD_TOOLS=OFF", "-DCMAKE_C_COMPILER=clang-19",
-             "-DCMAKE_CXX_COMPILER=clang++-19",
-             f"-DCMAKE_CXX_FLAGS=-g {FLAGS['covpath'][0]}"])
-        run(["cmake", "--build", build, "--target", program.name])
+    program = shop.suite("yaml-cpp") / "test/yaml-cpp-tests"
     folder = emptied(shop.folder / "data/suite")
     seconds = run([COVPATH, "run", "--", program], folder).seconds
     print_table("A real suite", [*HEAD, "`run`"],

@@ -27,6 +27,9 @@ class Library:
     sources: str  # A glob, within the package.
     flags: list[str]  # `{}` stands for the package's folder.
 
+    def flags_in(self, root: Path) -> list[str]:
+        return [flag.replace("{}", str(root)) for flag in self.flags]
+
 
 LIBRARIES = {
     "cJSON": Library("cjson", "cJSON.h", "cJSON.c", ["-I{}"]),
@@ -62,7 +65,7 @@ def measure_one(shop: Workshop, name: str, seconds: int) -> list[str]:
     sources = sorted(root.glob(library.sources))
     is_cxx = sources[0].suffix == ".cpp"
     command = ["clang++-19" if is_cxx else "clang-19", "-g", "-w",
-               *(flag.replace("{}", str(root)) for flag in library.flags)]
+               *library.flags_in(root)]
     folder = emptied(shop.folder / f"{library.package}-sequences")
     objects = emptied(folder / "objects")
     compile_all([*command, *FLAGS["covpath"]], sources, objects)

@@ -9,11 +9,13 @@ import faults
 import generation
 import libraries
 import mutation
+import proofs
 from projects import BUILD, Workshop
 from recording import Recording
 
 PARTS = ["compile", "O2", "threads", "O0", "full", "start", "suite", "many",
-         "long", "huge", "generate", "libraries", "mutate", "faults", "gcc"]
+         "long", "huge", "prove", "audit", "generate", "libraries", "mutate",
+         "faults", "gcc"]
 PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp"]
 
 
@@ -65,6 +67,8 @@ def main() -> None:
         "many": lambda: analysis.many_tests(shop),
         "long": lambda: analysis.long_criteria(shop, options.rounds),
         "huge": lambda: analysis.huge_functions(shop),
+        "prove": lambda: proofs.measure(shop),
+        "audit": lambda: proofs.audit(shop, options.seconds),
         "generate": lambda: generation.measure(shop, options.rounds),
         "libraries": lambda: libraries.measure(
             shop, options.library or list(libraries.LIBRARIES),

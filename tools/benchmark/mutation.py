@@ -11,12 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from projects import COVPATH, PASSES, Workshop
+from projects import COVPATH, Workshop
 from timing import Words, emptied, print_table, run
 
-OPTIONS = {
-    "cjson": ["-DENABLE_CJSON_UTILS=ON", "-DENABLE_CUSTOM_COMPILER_FLAGS=OFF"],
-    "yaml-cpp": ["-DYAML_CPP_BUILD_TESTS=ON", "-DYAML_CPP_BUILD_TOOLS=OFF"]}
 # The whole suite is timed on this share of the mutants, and that is scaled up.
 SHARES = {"cjson": 1.0, "yaml-cpp": 0.015}
 # The two methods take this many turns, since a machine's speed drifts.
@@ -26,20 +23,6 @@ TIMEOUT_FACTOR = 10
 LEAST_TIMEOUT = 0.03
 
 Command = tuple[list[str], str]  # With its directory.
-
-
-def build_with_mutants(shop: Workshop, package: str) -> Path:
-    build = shop.folder / f"{package}-mutants"
-    stamp = build / "stamp"
-    if not stamp.exists() or stamp.stat().st_mtime < PASSES.stat().st_mtime:
-        flags = run([COVPATH, "flags", "--mutants"]).output.decode().strip()
-        run(["cmake", "-S", shop.source(package) / "debian", "-B",
-             emptied(build), "-GNinja", *OPTIONS[package],
-             "-DCMAKE_C_COMPILER=clang-19", "-DCMAKE_CXX_COMPILER=clang++-19",
-             f"-DCMAKE_C_FLAGS={flags}", f"-DCMAKE_CXX_FLAGS={flags}"])
-        run(["cmake", "--build", build])
-        stamp.touch()
-    return build
 
 
 def commands_of(build: Path) -> list[Command]:
@@ -80,7 +63,7 @@ def time_whole_suites(build: Path, mutants: list[Any]) -> float:
 
 
 def measure_project(shop: Workshop, package: str) -> list[str]:
-    build = build_with_mutants(shop, package)
+    build = shop.suite(package, "--mutants")
     mutate: Words = [COVPATH, "mutate", "--format", "json",
                      "--root", shop.source(package) / "debian"]
     rounds = ROUNDS[package]
@@ -103,7 +86,7 @@ def measure_project(shop: Workshop, package: str) -> list[str]:
 
 def measure(shop: Workshop) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    rows = [measure_project(shop, package) for package in OPTIONS]
+    rows = [measure_project(shop, package) for package in SHARES]
     print_table("Mutation analysis", [
         "", "Mutants", "Killed", "Survived", "Not reached", "Equivalent",
         "`mutate`", "Whole suite for each", "Ratio", "`mutate` again"], rows)

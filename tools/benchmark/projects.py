@@ -24,6 +24,10 @@ FLAGS: dict[str, list[str]] = {
     "covpath": [f"-fpass-plugin={PLUGIN}"],
     "gcc": [],
     "gcc-paths": ["--coverage", "-fpath-coverage"]}
+CMAKE_OPTIONS = {
+    "cjson": ["-DENABLE_CJSON_UTILS=ON", "-DENABLE_CUSTOM_COMPILER_FLAGS=OFF"],
+    "libyaml": [],
+    "yaml-cpp": ["-DYAML_CPP_BUILD_TESTS=ON", "-DYAML_CPP_BUILD_TOOLS=OFF"]}
 
 
 @dataclass
@@ -56,6 +60,22 @@ class Workshop:
         if not (folder / "sqlite3.c").exists():
             run(["sh", "-c", "./configure && make sqlite3.c"], folder)
         return folder / "sqlite3.c"
+
+    def suite(self, package: str, *options: str) -> Path:
+        """A package's own build, with `covpath flags OPTIONS`."""
+        build = self.folder / "".join([package, "-suite", *options])
+        stamp = build / "stamp"
+        if (not stamp.exists()
+                or stamp.stat().st_mtime < PASSES.stat().st_mtime):
+            flags = run([COVPATH, "flags", *options]).output.decode().strip()
+            run(["cmake", "-S", self.source(package) / "debian", "-B",
+                 emptied(build), "-GNinja", *CMAKE_OPTIONS[package],
+                 "-DCMAKE_C_COMPILER=clang-19",
+                 "-DCMAKE_CXX_COMPILER=clang++-19",
+                 f"-DCMAKE_C_FLAGS={flags}", f"-DCMAKE_CXX_FLAGS={flags}"])
+            run(["cmake", "--build", build])
+            stamp.touch()
+        return build
 
     def projects(self) -> list[Project]:
         lua = self.source("lua5.4") / "upstream/src"
