@@ -32,6 +32,7 @@ public:
          ArrayRef<uint32_t> path, const std::set<NodeId> &tested)
       : function(function), sources(sources),
         stored(sources.storedOf(function)),
+        callees(sources.calleesOf(function)),
         predecessors(graph::predecessorsIn(function.nodes)), path(path),
         tested(tested) {}
 
@@ -43,19 +44,21 @@ public:
     for (const std::string &name : namesTestedBy(decision))
       search(decision, step == 0 ? 0 : step - 1, name,
              conditionStart(decision));
+    if (found.size() > maxAssignments)
+      std::erase_if(found, [](const auto &one) { return one.second.isCall; });
     if (found.size() > maxAssignments || seen.size() > maxVisits)
       return {};
-    std::vector<Assignment> all;
-    all.reserve(found.size());
-    for (const auto &[location, text] : found)
-      all.push_back({location, text});
-    return all;
+    auto all = make_second_range(found);
+    return {all.begin(), all.end()};
   }
 
 private:
   struct Write {
     graph::Location location;
     Span target, whole;
+    /// Of a call, whose `target` is the callee's name with what it is called
+    /// on.
+    const Sources::Writes *callee = nullptr;
   };
 
   graph::Location conditionStart(NodeId id) const {
@@ -90,6 +93,17 @@ private:
              text[token - 1].column <= line.lastColumn));
            ++token) {
         StringRef sign = text[token].text;
+        graph::Location location{file, text[token].line, text[token].column};
+        if (auto callee = text[token + 1].text == "(" ? callees.find(sign.str())
+                                                      : callees.end();
+            callee != callees.end()) {
+          Span target = source::accessAround(text, token);
+          writes.push_back(
+              {location,
+               target,
+               {target.first, text.partner(token + 1).value_or(token)},
+               &callee->second});
+        }
         bool isStep = sign == "++" || sign == "--";
         bool isPrefix = isStep && text[token + 1].isWord();
         ptrdiff_t name = isPrefix ? token + 1 : token - 1;
@@ -104,11 +118,34 @@ private:
         if (!isStep)
           whole.last =
               source::operandFrom(text, token + 1, source::Assignment).last;
-        writes.push_back(
-            {{file, text[token].line, text[token].column}, target, whole});
+        writes.push_back({location, target, whole});
       }
     }
     return writes;
+  }
+
+  /// Whether the callee sets the variable that `name` starts with, or writes
+  /// through a pointer and gets one to that.
+  bool mayAssign(const Write &call, StringRef name) {
+    const SourceText &text = sources.textOf(call.location.file);
+    StringRef root = name.take_front(name.find_first_of(".-["));
+    if (call.callee->variables.contains(root.str()))
+      return true;
+    if (!call.callee->toArgument)
+      return false;
+    std::vector<Span> given = source::argumentsAt(text, call.target.last + 1);
+    if (call.target.first != call.target.last)
+      given.push_back(call.target);
+    else if (call.callee->argumentCount == given.size() + 1 &&
+             !is_contained(map_range(stored.variables,
+                                     std::mem_fn(&format::Variable::name)),
+                           root))
+      return true; // It is a member of `this`.
+    return any_of(given, [&](Span argument) {
+      return text[argument.first].text == "&"
+                 ? text[argument.first + 1].text == root
+                 : text[argument.first].text == root && root != name;
+    });
   }
 
   /// Only what lies before `end` in the node counts, if that has a line.
@@ -120,9 +157,15 @@ private:
     for (const Write &write : reverse(writes)) {
       const SourceText &text = sources.textOf(write.location.file);
       if ((end.line != 0 && write.location >= end) ||
-          text.spell(write.target.first, write.target.last) != name)
+          !(write.callee
+                ? mayAssign(write, name)
+                : text.spell(write.target.first, write.target.last) == name))
         continue;
-      found[write.location] = text.spell(write.whole.first, write.whole.last);
+      found[write.location] = {write.location, node,
+                               text.spell(write.whole.first, write.whole.last),
+                               write.callee != nullptr};
+      if (write.callee)
+        continue;
       bool isPlain = text[write.target.last + 1].text == "=";
       for (const std::string &read :
            namesIn(text, {isPlain ? write.target.last + 1 : write.whole.first,
@@ -139,11 +182,12 @@ private:
   const graph::Function &function;
   Sources &sources;
   const format::Function &stored;
+  const std::map<std::string, Sources::Writes> &callees;
   const IdVector<NodeId, std::vector<NodeId>> predecessors;
   ArrayRef<uint32_t> path;
   const std::set<NodeId> &tested;
   std::set<std::tuple<NodeId, size_t, std::string, graph::Location>> seen;
-  std::map<graph::Location, std::string> found;
+  std::map<graph::Location, Assignment> found;
 };
 
 } // namespace

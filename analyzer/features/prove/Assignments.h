@@ -1,7 +1,7 @@
 // Finds the assignments that a condition reads, so that a reason can name them.
 //
-// It goes by the source's text, so it misses what a macro, a callee or another
-// pointer assigns. No proof rests on it.
+// It goes by the source's text, so it misses what a macro or another pointer
+// assigns. No proof rests on it.
 
 #pragma once
 
@@ -11,7 +11,9 @@ namespace covpath::prove {
 
 struct Assignment {
   graph::Location location;
-  std::string text; ///< As in "found = 1".
+  NodeId node;
+  std::string text;    ///< As in "found = 1".
+  bool isCall = false; ///< As in "reset(&state)", whose callee may assign it.
 };
 
 /// Those that reach the decision along the path, or on any way to the path's

@@ -198,19 +198,20 @@ std::vector<std::string> Explainer::premisesFor(ArrayRef<Cause> causes,
     if (std::optional<Way> way =
             cause.caller == 0 ? wayOf(cause, path) : std::nullopt)
       tested.insert(way->from);
+  std::set<std::string> superseded;
   for (const Assignment &one :
        last ? assignmentsReadBy(function, sources, last->from, path, tested)
             : std::vector<Assignment>()) {
-    premises.push_back(
-        fmt::format("{} sets `{}`", function.lineName(one.location), one.text));
+    premises.push_back(fmt::format("{} {} `{}`",
+                                   function.lineName(one.location),
+                                   one.isCall ? "calls" : "sets", one.text));
+    // That a line runs says less than what it sets.
+    superseded.insert(lineOf(one.node) + " runs");
   }
-  // That a line runs says less than what it sets.
-  bool hasAssignment = !premises.empty();
   for (const Cause &cause : causes)
     if (cause.caller == 0)
       if (std::string text = premise(cause, path);
-          !is_contained(premises, text) &&
-          !(hasAssignment && text.ends_with(" runs")))
+          !is_contained(premises, text) && !superseded.contains(text))
         premises.push_back(text);
   return premises;
 }

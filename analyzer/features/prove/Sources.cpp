@@ -50,6 +50,31 @@ const source::SourceText &Sources::textOf(FileId file) {
   return *files[file].text;
 }
 
+const std::map<std::string, Sources::Writes> &
+Sources::calleesOf(const graph::Function &function) {
+  const Linkage &linkage = summaries.linkage;
+  std::optional<SymbolId> caller = summaries.symbolOf(function.copies.front());
+  auto [entry, isNew] = callees.try_emplace(caller);
+  if (!isNew || !caller)
+    return entry->second;
+  auto nameOf = [&](SymbolId id) {
+    return graph::Name(linkage[id].stored->name).base;
+  };
+  std::set<SymbolId> seen;
+  for (const outline::Call &call : linkage[*caller].stored->calls) {
+    SymbolId callee = linkage.symbolAt(linkage[*caller].map, call.callee);
+    if (call.kind == outline::Call::Indirect || !seen.insert(callee).second)
+      continue;
+    const Effects &effects = summaries[Scope::Function].effectsOf(callee);
+    Writes &writes = entry->second[nameOf(callee)];
+    for (unsigned variable : effects.variables)
+      writes.variables.insert(nameOf(SymbolId{variable}));
+    writes.toArgument |= !effects.parameters.empty();
+    writes.argumentCount = call.arguments.size();
+  }
+  return entry->second;
+}
+
 /// A structure can take several arguments of the IR, or none.
 std::string Sources::parameterName(const graph::Function &function,
                                    uint32_t index) const {

@@ -23,6 +23,16 @@ public:
   }
   const source::SourceText &textOf(FileId file);
 
+  /// What a callee is known to write.
+  struct Writes {
+    std::set<std::string> variables; ///< Without their namespaces.
+    bool toArgument = false;         ///< Through some pointer that it gets.
+    size_t argumentCount = 0;        ///< In the IR, so with `this`.
+  };
+  /// By the names of the callees, without their scopes. Overloads are merged.
+  const std::map<std::string, Writes> &
+  calleesOf(const graph::Function &function);
+
   /// Takes the number of an argument in the IR.
   std::string parameterName(const graph::Function &function,
                             uint32_t index) const;
@@ -33,6 +43,7 @@ private:
   Notes ignored;
   std::map<uint64_t, SymbolId> byHash;
   std::map<std::pair<uint64_t, FileId>, graph::Function> callers;
+  std::map<std::optional<SymbolId>, std::map<std::string, Writes>> callees;
 };
 
 } // namespace covpath::prove
