@@ -103,8 +103,8 @@ def record_generated(shop: Workshop, program: Program, binary: Path,
     objects = [file for file in sorted(binary.parent.glob("*.o"))
                if file.stem != program.main]
     run([shop.compiler(project, "covpath"), "-g", "-w", *FLAGS["covpath"],
-         *project.flags, tests, *objects, "-lm", "-pthread", "-o", "tests"],
-        folder)
+         *project.flags, f"-I{project.sources[0].parent}", tests, *objects,
+         "-lm", "-pthread", "-o", "tests"], folder)
     run([folder / "tests"], folder)
 
 
