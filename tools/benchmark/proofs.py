@@ -1,6 +1,7 @@
 """What `covpath prove` proves in real code, at what cost, and if it errs."""
 
 import json
+import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -39,7 +40,11 @@ def pool_program(shop: Workshop, name: str, handler: str,
 
 def programs(shop: Workshop) -> dict[str, Program]:
     projects = {project.name: project for project in shop.projects()}
-    sqlite = replace(projects["SQLite"], arguments=["--memdb", "--size", "5"])
+    library, driver = projects["SQLite"].sources
+    # In the folder `test`, its `main` would be taken for a test's.
+    driver = Path(shutil.copy(driver, library.parent))
+    sqlite = replace(projects["SQLite"], sources=[library, driver],
+                     arguments=["--memdb", "--size", "5"])
     return {
         "cJSON": pool_program(shop, "cJSON", "pool_json.c", pools.json_input),
         "libyaml": pool_program(shop, "libyaml", "pool_yaml.c",
