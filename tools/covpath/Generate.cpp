@@ -11,9 +11,7 @@
 #include "support/Text.h"
 #include "testgen/Summary.h"
 
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -25,12 +23,10 @@ constexpr double maxProofShare = 0.15;
 
 /// Split as a shell would.
 std::vector<std::string> flagWords(ArrayRef<std::string> texts) {
-  BumpPtrAllocator memory;
-  StringSaver saver(memory);
-  SmallVector<const char *> words;
+  std::vector<std::string> words;
   for (const std::string &text : texts)
-    cl::TokenizeGNUCommandLine(text, saver, words);
-  return {words.begin(), words.end()};
+    append_range(words, shellWords(text));
+  return words;
 }
 
 class GenerateCommand : public Command {

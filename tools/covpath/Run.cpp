@@ -48,6 +48,8 @@ public:
             "  covpath run -- build/unit_tests\n"
             "  covpath run --ctest build --timeout 60 --shard 1/4\n"
             "  covpath run --inputs corpus --ok-exit any -- ./parser @@\n"
+            "  covpath run --inputs tests --answers --white-space trailing -- "
+            "./student\n"
             "  covpath run --test-function 'test_*' -- ./tests\n"};
   }
 
@@ -56,6 +58,14 @@ public:
                           "run the tests of a CMake build folder")(
         "inputs", value(inputs, "FOLDER"),
         "make each file a test, given as @@ or else on standard input")(
+        "answers", po::bool_switch(&hasAnswers),
+        "make only each NAME.in a test, which must print NAME.out or NAME.ans")(
+        "white-space", choice(whiteSpace, "RULE", {"exact", "trailing", "any"}),
+        "how an answer's blanks may differ: exact (the default), trailing (at "
+        "the ends of lines and of the text) or any")(
+        "tolerance", value(tolerance, "ERROR"),
+        "how far an answer's decimal numbers may be off, absolutely or "
+        "relatively, as in 1e-6")(
         "commands", value(commands, "FILE"),
         "make each line a test, run by /bin/sh")(
         "dir", value(folder, "FOLDER"),
@@ -63,7 +73,8 @@ public:
         "jobs,j", value(jobs, "N"),
         "how many tests run at once (default: one for each core)")(
         "timeout", value(timeout, "SECONDS"),
-        "kill a test's process group after this long")(
+        "kill a test's process group after this long (default: none, or 10 with "
+        "--answers)")(
         "shard", value(shard, "I/N"), "run only part I of N, from 1")(
         "ok-exit", value(okExits, "CODES"),
         "the exit codes that pass, such as 0,2-4, or any (default: 0)")(
@@ -115,6 +126,7 @@ private:
       return failure(
           "--as-wrapper stands for one program, so it cannot go with "
           "--ctest, --inputs or --commands");
+    COVPATH_TRY(readLeniency());
     // Meson and Automake take this code for a skipped test.
     if (isWrapper)
       pattern.expectation.skipExits = {77};
@@ -137,9 +149,27 @@ private:
         .moveInto(pattern.expectation.okExits);
   }
 
+  Error readLeniency() {
+    if (hasAnswers && inputs.empty())
+      return failure("--answers needs the folder of tests. Give it with --inputs");
+    if (timeout.empty())
+      timeout = hasAnswers ? "10" : "0";
+    leniency.whiteSpace = whiteSpace == "any"        ? run::Leniency::Any
+                          : whiteSpace == "trailing" ? run::Leniency::Trailing
+                                                     : run::Leniency::Exact;
+    if (!to_float(tolerance, leniency.tolerance) ||
+        !std::isfinite(leniency.tolerance) || leniency.tolerance < 0)
+      return failure("--tolerance cannot be '{}'. Give a number such as 0.01 "
+                     "or 1e-6",
+                     tolerance);
+    return Error::success();
+  }
+
   Expected<run::Suite> list(Notes &notes) const {
     if (!build.empty())
       return run::listCTest(build, pattern, notes);
+    if (hasAnswers)
+      return run::listAnswered(inputs, pattern, leniency);
     if (!inputs.empty())
       return run::listInputs(inputs, pattern, absolutePath(folder));
     if (!commands.empty())
@@ -187,7 +217,7 @@ private:
         out << cases.text("case") << '\n';
     }));
     COVPATH_TRY(remark(*summary, chosen.size()));
-    if (running.tally.failed != 0 && atOnce > 1)
+    if (running.tally.failed != 0 && atOnce > 1 && !hasAnswers)
       note("if these tests share files or ports, run them one at a time with "
            "-j 1");
     return running.tally.failed + cases.failed == 0 ? ExitStatus::Done
@@ -199,7 +229,8 @@ private:
       note(fmt::format("retired {} that the suite no longer has ({})",
                        counted(summary.retired.size(), "test"),
                        shortList(summary.retired)));
-    if (count != 0 && summary.recorded == 0)
+    // A program that is only graded needs no plugin.
+    if (count != 0 && summary.recorded == 0 && !hasAnswers)
       note("warning: no test recorded anything. Compile with the flags that "
            "`covpath flags` prints");
     format::Texts globs = pattern.testFunctions;
@@ -213,9 +244,11 @@ private:
   }
 
   std::string build, inputs, commands, folder, jobs;
-  std::string timeout = "0", shard = "1/1", okExits = "0";
+  std::string whiteSpace = "exact", tolerance = "0";
+  run::Leniency leniency;
+  std::string timeout, shard = "1/1", okExits = "0";
   format::Job pattern;
-  bool isWrapper = false;
+  bool isWrapper = false, hasAnswers = false;
   size_t parallel = 1, shardIndex = 0, shardCount = 1;
 };
 

@@ -32,7 +32,7 @@ Error Running::onResult(const run::Result &result) {
                    : termination->code;
   // A harness that has covpath run one program may need its TAP.
   if (passesOutputOn || (total == 1 && result.run.job.unit.empty() &&
-                         run::readTap(result.output))) {
+                         !run::answerOf(result.run.job) && run::readTap(result.output))) {
     progress.clear();
     (outs() << result.output).flush();
     errs() << result.errors;
@@ -41,7 +41,7 @@ Error Running::onResult(const run::Result &result) {
   } else if (hasFailed) {
     progress.clear();
     out << printable(failureText(result)) << '\n';
-    if (tally.failed <= maxOutputs)
+    if (tally.failed <= maxOutputs || run::answerOf(result.run.job))
       writeOutputTail(out, result);
     out.flush();
   }

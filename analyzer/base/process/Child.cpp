@@ -11,6 +11,7 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -101,6 +102,11 @@ std::optional<Termination> Child::poll() {
   return Termination{hasTimedOut ? Termination::TimedOut
                                  : Termination::Signalled,
                      WTERMSIG(status), time};
+}
+
+void Child::limitFiles(uint64_t bytes) const {
+  rlimit most{bytes, bytes};
+  prlimit(pid, RLIMIT_FSIZE, &most, nullptr);
 }
 
 Termination Child::wait() {

@@ -41,6 +41,8 @@ public:
   Termination wait();
   /// Its own id, and that of its group. Ask before it has ended.
   pid_t group() const { return pid; }
+  /// From now on, a signal ends it if it makes a file larger than this.
+  void limitFiles(uint64_t bytes) const;
   /// Ends it as if its time were up.
   void expire() { limit = Clock::time_point::min(); }
   Clock::time_point deadline() const {

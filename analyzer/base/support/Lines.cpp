@@ -3,6 +3,7 @@
 #include "support/Lines.h"
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -15,22 +16,30 @@ StringRef withoutByteOrderMark(StringRef bytes) {
   return bytes;
 }
 
-Expected<std::vector<TextLine>> readLines(const std::string &path) {
+Expected<std::string> readText(const std::string &path) {
   auto file = MemoryBuffer::getFile(path);
   if (!file)
     return failure("cannot read {}: {}", path, file.getError().message());
-  StringRef rest = (*file)->getBuffer();
+  StringRef text = (*file)->getBuffer();
   std::string converted;
-  if (ArrayRef bytes(rest.data(), rest.size()); hasUTF16ByteOrderMark(bytes)) {
+  if (ArrayRef bytes(text.data(), text.size()); hasUTF16ByteOrderMark(bytes)) {
     if (!convertUTF16ToUTF8String(bytes, converted))
       return failure("{} is not valid UTF-16. Save it as UTF-8", path);
-    rest = converted;
+    text = converted;
   }
+  if (text.contains('\0'))
+    return text.str();
+  std::string lines = join(split(withoutByteOrderMark(text), "\r\n"), "\n");
+  std::ranges::replace(lines, '\r', '\n');
+  return lines;
+}
+
+Expected<std::vector<TextLine>> readLines(const std::string &path) {
+  std::string text = COVPATH_TRY(readText(path));
   std::vector<TextLine> lines;
-  for (size_t number = 1; !rest.empty(); ++number) {
-    StringRef line = rest.substr(0, rest.find_first_of("\r\n"));
-    rest = rest.substr(line.size());
-    rest = rest.substr(rest.starts_with("\r\n") ? 2 : 1);
+  size_t number = 0;
+  for (StringRef line : split(text, '\n')) {
+    ++number;
     if (line.contains('\0'))
       return failure("{}:{}: this is not text. Save the file as UTF-8", path,
                      number);

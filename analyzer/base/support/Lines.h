@@ -11,6 +11,10 @@ namespace covpath {
 /// source code needs, since clang reads no other encoding.
 StringRef withoutByteOrderMark(StringRef bytes);
 
+/// A file's bytes. If they are text, they come as UTF-8 without a byte-order
+/// mark, and with each line ended by a line feed alone.
+Expected<std::string> readText(const std::string &path);
+
 struct TextLine {
   size_t number; ///< From 1.
   std::string text;

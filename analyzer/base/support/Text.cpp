@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -46,6 +48,14 @@ std::string shellWord(StringRef text) {
       }))
     return text.str();
   return "'" + join(split(text, '\''), "'\\''") + "'";
+}
+
+std::vector<std::string> shellWords(StringRef text) {
+  BumpPtrAllocator memory;
+  StringSaver saver(memory);
+  SmallVector<const char *> words;
+  cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
 }
 
 std::string counted(size_t count, StringRef noun) {

@@ -16,6 +16,9 @@ std::string printable(StringRef text);
 /// Quotes `text` as one word for a POSIX shell, if it needs that.
 std::string shellWord(StringRef text);
 
+/// Splits a text into words as a shell would, but expands nothing.
+std::vector<std::string> shellWords(StringRef text);
+
 /// "1 test", "2 tests".
 std::string counted(size_t count, StringRef noun);
 

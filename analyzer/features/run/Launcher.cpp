@@ -25,6 +25,7 @@ format::Launch Launcher::launchOf(const format::Run &run, size_t slot) const {
     launch.environment.push_back(name.str() +
                                  (value.empty() ? "" : "=" + value));
   };
+  set(answerVariable, "");
   set("COVPATH_DIR", folder);
   set("COVPATH_TEST", job.name);
   set(abi::runVariable, std::to_string(run.id));
@@ -42,20 +43,24 @@ Expected<process::Child> Launcher::start(size_t slot, const format::Run &run,
   COVPATH_TRY(corpora.redirect(launch, run.job.name));
   process::SpawnOptions options{
       .output = fileOf(slot, "out"),
-      .errors = manner.keepsErrorsApart ? fileOf(slot, "err") : "",
+      .errors = keepsErrorsApart(run.job) ? fileOf(slot, "err") : "",
       .fixesAddresses = manner.fixesAddresses};
   double seconds = run.job.expectation.timeoutMicroseconds / 1e6;
   if (mayFork)
     if (auto copy = servers.fork(slot, launch, options, seconds))
       return std::move(*copy);
   tethers.tie(slot, tetheredSettings(launch));
-  return process::Child::start(launch, options, seconds);
+  Expected<process::Child> child =
+      process::Child::start(launch, options, seconds);
+  if (child && answerOf(run.job))
+    child->limitFiles(maxAnswerBytes);
+  return child;
 }
 
 std::string Launcher::conclude(size_t slot,
                                const process::Termination &termination,
                                Result &result) {
-  if (manner.keepsErrorsApart)
+  if (keepsErrorsApart(result.run.job))
     result.errors = contentsOf(fileOf(slot, "err"));
   std::string report = contentsOf(reportFile(slot));
   judge(result, termination, contentsOf(fileOf(slot, "out")), report);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "run/Answers.h"
 #include "run/Corpus.h"
 #include "run/ForkServers.h"
 #include "run/Verdict.h"
@@ -38,6 +39,9 @@ public:
 private:
   std::string fileOf(size_t slot, StringRef kind) const {
     return scratch.path(fmt::format("{}.{}", slot, kind));
+  }
+  bool keepsErrorsApart(const format::Job &job) const {
+    return manner.keepsErrorsApart || answerOf(job);
   }
   format::Launch launchOf(const format::Run &run, size_t slot) const;
 

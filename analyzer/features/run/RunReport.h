@@ -12,7 +12,8 @@ namespace covpath::run {
 std::string outcomeText(format::TestOutcome outcome);
 /// "failed: name (exit code 1)".
 std::string failureText(const Result &result);
-/// The end of what a test printed, indented.
+/// The end of what a test printed, indented. If it has an answer, its input and
+/// the lines round the first difference.
 void writeOutputTail(raw_ostream &out, const Result &result);
 
 class Tally {

@@ -4,6 +4,7 @@
 
 #include "run/Cases.h"
 #include "run/Corpus.h"
+#include "suite/InputFolder.h"
 #include "support/Lines.h"
 #include "support/Paths.h"
 #include "support/Text.h"
@@ -48,21 +49,17 @@ Texts argumentsOf(const Job &job) {
   return {job.launch.arguments.begin() + 1, job.launch.arguments.end()};
 }
 
-Expected<Texts> filesBelow(const std::string &folder,
-                           const std::string &dataFolder) {
-  Texts files;
-  std::error_code error, ignored;
-  for (fs::recursive_directory_iterator entry(folder, error), end;
-       !error && entry != end; entry.increment(error)) {
-    if (entry->path() == dataFolder || entry->path().filename() == ".git")
-      entry.disable_recursion_pending();
-    else if (entry->is_regular_file(ignored))
-      files.push_back(entry->path().lexically_relative(folder));
-  }
-  if (error)
-    return failure("cannot read the inputs in {}: {}", folder, error.message());
-  std::ranges::sort(files);
-  return files;
+/// Gives the job its input, in the place of `@@` or else on standard input.
+void feed(Job &job, const std::string &root, const std::string &file) {
+  Texts before = job.launch.arguments;
+  job.name = file;
+  std::string path = fs::path(root) / file;
+  for (std::string &argument : drop_begin(job.launch.arguments))
+    argument = join(split(argument, "@@"), path);
+  if (job.launch.arguments == before)
+    job.launch.input = path;
+  else
+    job.launch.environment.push_back(corpusVariable.str() + "=" + root);
 }
 
 bool isHeader(StringRef line) {
@@ -144,20 +141,34 @@ Expected<Suite> listInputs(const std::string &folder, const Job &pattern,
   Job common = pattern;
   std::string program = COVPATH_TRY(identify(common));
   std::string root = absolutePath(folder);
-  Texts files = COVPATH_TRY(filesBelow(root, dataFolder));
+  Texts files = COVPATH_TRY(suite::filesBelow(root, dataFolder));
   if (files.empty())
     return failure("--inputs {}: the folder holds no file", folder);
   Suite suite{suiteKey("inputs", root, {program})};
-  for (const std::string &file : files) {
+  for (const std::string &file : files)
+    feed(suite.jobs.emplace_back(common), root, file);
+  return suite;
+}
+
+Expected<Suite> listAnswered(const std::string &folder, const Job &pattern,
+                             const Leniency &leniency) {
+  Job common = pattern;
+  std::string program = COVPATH_TRY(identify(common));
+  std::string root = absolutePath(folder);
+  Suite suite{suiteKey("inputs", root, {program})};
+  for (const suite::InputFile &input :
+       COVPATH_TRY(suite::readInputFolder(folder))) {
+    if (input.answer.empty())
+      return failure("{} has no answer. Put that in {}",
+                     (fs::path(folder) / input.name).string(),
+                     fs::path(input.name).replace_extension("out").string());
     Job &job = suite.jobs.emplace_back(common);
-    job.name = file;
-    std::string path = fs::path(root) / file;
-    for (std::string &argument : drop_begin(job.launch.arguments))
-      argument = join(split(argument, "@@"), path);
-    if (job.launch.arguments == common.launch.arguments)
-      job.launch.input = path;
-    else
-      job.launch.environment.push_back(corpusVariable.str() + "=" + root);
+    append_range(job.launch.arguments, input.arguments);
+    feed(job, root, input.name);
+    if (input.status)
+      job.expectation.okExits = {*input.status};
+    setAnswer(job, {fs::path(root) / input.name, fs::path(root) / input.answer,
+                    leniency});
   }
   return suite;
 }

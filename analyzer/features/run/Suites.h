@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include "format/Run.h"
-#include "support/Support.h"
+#include "run/Answers.h"
 
 namespace covpath::run {
 
@@ -24,6 +23,10 @@ Expected<Suite> listProgram(const format::Job &pattern, Notes &notes);
 Expected<Suite> listInputs(const std::string &folder,
                            const format::Job &pattern,
                            const std::string &dataFolder);
+/// Each `NAME.in` is a test, which must print its answer.
+Expected<Suite> listAnswered(const std::string &folder,
+                             const format::Job &pattern,
+                             const Leniency &leniency);
 Expected<Suite> listCommands(const std::string &file,
                              const format::Job &pattern, Notes &notes);
 /// The launch's arguments are options of `ctest`.

@@ -2,6 +2,7 @@
 
 #include "run/Verdict.h"
 
+#include "run/Answers.h"
 #include "run/CMakePattern.h"
 #include "run/Frameworks.h"
 #include "run/Tap.h"
@@ -152,6 +153,15 @@ void judge(Result &result, const process::Termination &termination,
   result.termination = termination;
   if (run.job.framework != format::FrameworkId::None) {
     confirm(result, termination, report);
+    return;
+  }
+  if (std::optional<Answer> answer = answerOf(run.job)) {
+    if (run.outcome == TestOutcome::Passed)
+      result.cause = faultOf(output, *answer);
+    else if (termination.kind == process::Termination::Exited)
+      result.cause += fmt::format(", not {}", run.job.expectation.okExits[0]);
+    if (!result.cause.empty())
+      run.outcome = std::max(run.outcome, TestOutcome::Failed);
     return;
   }
   run.cases = printedResults(output.str() + "\n" + result.errors);
