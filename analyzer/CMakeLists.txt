@@ -29,6 +29,7 @@ endforeach()
 
 target_link_libraries(covpath_support PUBLIC covpath_format covpath_llvm fmt::fmt)
 target_link_libraries(covpath_logic PUBLIC PkgConfig::Z3)
+target_link_libraries(covpath_chat PRIVATE PkgConfig::CURL)
 target_link_libraries(covpath_cover PRIVATE PkgConfig::CBC)
 target_link_libraries(covpath_store PRIVATE PkgConfig::ZSTD)
 target_link_libraries(covpath_draw PRIVATE PkgConfig::GRAPHVIZ)

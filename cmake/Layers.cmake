@@ -7,6 +7,7 @@ macro(covpath_layers)
   covpath_layer(base     support)
   covpath_layer(base     logic     support)
   covpath_layer(base     process   support)
+  covpath_layer(base     chat      process)
   covpath_layer(base     cover     process)
   covpath_layer(base     vcs       process)
 
@@ -28,7 +29,7 @@ macro(covpath_layers)
   covpath_layer(features prove     ir process report)
   covpath_layer(features prune     cover report run)
   covpath_layer(features mutate    report run)
-  covpath_layer(features testgen   cover criteria ir report)
+  covpath_layer(features testgen   chat cover criteria ir report)
 
   # Folders within a library. A file may include only its own and earlier ones.
   set(COVPATH_STAGES_testgen data subject execute search select emit)

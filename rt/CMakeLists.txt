@@ -24,8 +24,8 @@ configure_file(include/covpath.h ${PROJECT_BINARY_DIR}/include/covpath.h COPYONL
 
 # The main program round the functions that `covpath generate` runs.
 add_library(covpath_harness_main STATIC
-  harness/Globals.cpp harness/Heap.cpp harness/Hooks.cpp harness/Sequence.cpp
-  harness/SequenceHooks.cpp harness/Server.cpp harness/Variables.cpp)
+  harness/Globals.cpp harness/Heap.cpp harness/Hooks.cpp harness/NodeHooks.cpp
+  harness/Program.cpp harness/Sequence.cpp harness/Server.cpp harness/Variables.cpp)
 target_link_libraries(covpath_harness_main PRIVATE covpath_format)
 target_compile_options(covpath_harness_main PRIVATE -O2 -fno-exceptions -fno-rtti
   -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)

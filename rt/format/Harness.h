@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "format/Program.h"
 #include "format/Sequence.h"
 
 namespace covpath::format::harness {
@@ -13,7 +14,16 @@ namespace covpath::format::harness {
 inline constexpr int socketDescriptor = 200, memoryDescriptor = 201;
 
 /// The worker answers a request with `Done`. Its parent says `Ended`.
-enum class Message : char { Ready, Call, Peek, Sequence, Quit, Done, Ended };
+enum class Message : char {
+  Ready,
+  Call,
+  Peek,
+  Sequence,
+  Program,
+  Quit,
+  Done,
+  Ended
+};
 
 inline constexpr uint32_t maxBlocks = 4096, maxVisits = 1 << 20,
                           maxEvents = 1 << 16, maxComparisons = 1 << 14,
@@ -85,6 +95,8 @@ struct Request {
   uint32_t flipped;
   Relation flippedAt;
   uint32_t blockCount, linkCount;
+  /// Cuts the hashes of features short, so that a run touches fewer pages.
+  uint32_t featureMask;
 };
 
 struct Reply {
@@ -115,7 +127,8 @@ struct alignas(pageSize) Shared {
   Visit visits[maxVisits];
   Event events[maxEvents];
   char peeked[peekSize];
-  SequenceMemory sequence;
+  SequenceMemory sequence; ///< A whole program uses its features and mutants.
+  ProgramMemory program;
   alignas(pageSize) char arena[arenaSize];
 };
 

@@ -10,9 +10,10 @@
 // NOLINTBEGIN(readability-identifier-naming): the names of ASan and of the
 // generated code.
 extern "C" {
-void __asan_poison_memory_region(const void *, size_t);
-void __asan_unpoison_memory_region(const void *, size_t);
-int __asan_address_is_poisoned(const void *);
+// A whole program may be linked without ASan.
+[[gnu::weak]] void __asan_poison_memory_region(const void *, size_t);
+[[gnu::weak]] void __asan_unpoison_memory_region(const void *, size_t);
+[[gnu::weak]] int __asan_address_is_poisoned(const void *);
 
 extern covpath::format::harness::Shared covpath_shared;
 void covpath_phase(covpath::format::harness::Phase phase);
@@ -29,6 +30,10 @@ inline SequenceMemory &memory = covpath_shared.sequence;
 /// Only the thread that makes the call is watched, and only during it.
 extern thread_local bool isWatched;
 
+/// While this is above 0, a static variable is being initialised, or the
+/// harness works for itself. Neither steps nor allocations count.
+extern int pauses;
+
 /// Where `stop` goes.
 extern sigjmp_buf afterCall;
 /// If they are set, they learn of each block of the watched thread.
@@ -37,6 +42,8 @@ extern void (*onFree)(const void *block);
 
 /// Only a program whose code has a driver is linked with this.
 [[gnu::weak]] void runSequence();
+/// Likewise for a whole program. It ends the worker.
+[[gnu::weak]] void runProgram();
 /// Makes a crash `stop` the call.
 void catchSignals();
 

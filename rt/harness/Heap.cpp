@@ -84,7 +84,6 @@ bool mustFail() {
 
 } // namespace
 
-int pauses;
 uint32_t untilFailure, allocationCount;
 bool hasFreedOlder;
 

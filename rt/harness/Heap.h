@@ -9,9 +9,6 @@ namespace covpath::harness::heap {
 
 /// Forgets all blocks.
 void begin();
-/// While this is above 0, allocations belong to a static variable, or to the
-/// harness. They are neither watched nor made to fail.
-extern int pauses;
 /// If it is above 0, the allocation that takes it to 0 fails.
 extern uint32_t untilFailure;
 extern uint32_t allocationCount;

@@ -29,13 +29,14 @@ bool isNumber(uint64_t bits) {
 // NOLINTBEGIN(readability-identifier-naming): the sanitizers' names.
 extern "C" {
 
-const char *__asan_get_report_description();
-void *__asan_get_report_address();
-size_t __sanitizer_get_allocated_size(const void *);
-int __sanitizer_get_ownership(const void *);
-void __ubsan_get_current_report_data(const char **kind, const char **message,
-                                     const char **file, unsigned *line,
-                                     unsigned *column, char **address);
+[[gnu::weak]] const char *__asan_get_report_description();
+[[gnu::weak]] void *__asan_get_report_address();
+[[gnu::weak]] size_t __sanitizer_get_allocated_size(const void *);
+[[gnu::weak]] int __sanitizer_get_ownership(const void *);
+[[gnu::weak]] void
+__ubsan_get_current_report_data(const char **kind, const char **message,
+                                const char **file, unsigned *line,
+                                unsigned *column, char **address);
 
 void __asan_on_error() {
   reply.faultAddress = reinterpret_cast<uint64_t>(__asan_get_report_address());

@@ -228,7 +228,7 @@ void runSequence() {
   globals::Changes changes = globals::changes();
   outcome.changedGlobals = changes.bits;
   outcome.needsNewWorker =
-      heap::pauses != 0 || heap::hasFreedOlder || changes.isForGood;
+      pauses != 0 || heap::hasFreedOlder || changes.isForGood;
 }
 
 } // namespace covpath::harness

@@ -102,6 +102,8 @@ void peek() {
        send(Message::Done)) {
     if (command == Message::Sequence)
       runSequence();
+    else if (command == Message::Program)
+      runProgram();
     else
       command == Message::Call ? call() : peek();
     if (getpid() != shared.worker)
@@ -119,7 +121,8 @@ void peek() {
   if (mmap(&shared, sizeof(shared), PROT_READ | PROT_WRITE,
            MAP_SHARED | MAP_FIXED, memoryDescriptor, 0) == MAP_FAILED)
     _exit(1);
-  __asan_poison_memory_region(shared.arena, arenaSize);
+  if (!runProgram)
+    __asan_poison_memory_region(shared.arena, arenaSize);
   for (uint32_t index = 0; covpath_globals[index]; ++index)
     shared.globals[index] = reinterpret_cast<uint64_t>(covpath_globals[index]);
   while (true) {
@@ -138,6 +141,7 @@ void peek() {
 } // namespace
 
 thread_local bool isWatched = false;
+int pauses;
 sigjmp_buf afterCall;
 void (*onAllocate)(const void *, size_t);
 void (*onFree)(const void *);

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Callable
 
 import analysis
+import exercises
 import faults
 import generation
 import libraries
@@ -14,8 +15,8 @@ from projects import BUILD, Workshop
 from recording import Recording
 
 PARTS = ["compile", "O2", "threads", "O0", "full", "start", "suite", "many",
-         "long", "huge", "prove", "audit", "generate", "libraries", "mutate",
-         "faults", "gcc"]
+         "long", "huge", "prove", "audit", "generate", "libraries",
+         "exercises", "parsers", "mutate", "faults", "gcc"]
 PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp"]
 
 
@@ -32,6 +33,12 @@ def parse_options() -> argparse.Namespace:
                         help="generate only for this one; can be repeated")
     parser.add_argument("--seconds", type=int, default=600, metavar="N",
                         help="to generate for a library (default: 600)")
+    parser.add_argument("--exercises", action="append", choices=exercises.SETS,
+                        help="only this set of them; can be repeated")
+    parser.add_argument("--model-url", metavar="URL",
+                        help="also ask this service about the exercises")
+    parser.add_argument("--model", default="", metavar="NAME",
+                        help="as that service names it")
     parser.add_argument("--rounds", type=int, default=7, metavar="N",
                         help="how often each program runs (default: 7)")
     parser.add_argument("--gcc", metavar="PATH",
@@ -73,6 +80,10 @@ def main() -> None:
         "libraries": lambda: libraries.measure(
             shop, options.library or list(libraries.LIBRARIES),
             options.seconds),
+        "exercises": lambda: exercises.measure(
+            shop, options.exercises or exercises.SETS,
+            ["--model", options.model, "--model-url", options.model_url]
+            if options.model_url else []),
         "mutate": lambda: mutation.measure(shop),
         "faults": lambda: faults.measure(shop),
         "gcc": recording.gcc_paths}

@@ -4,7 +4,9 @@
 #include "Criteria.h"
 #include "Inputs.h"
 #include "Installation.h"
+#include "ModelOptions.h"
 #include "Mutating.h"
+#include "ProgramOptions.h"
 #include "TestOutput.h"
 #include "mutants/Listing.h"
 #include "prove/Arguments.h"
@@ -32,23 +34,26 @@ std::vector<std::string> flagWords(ArrayRef<std::string> texts) {
 class GenerateCommand : public Command {
 public:
   Help help() const override {
-    return {"generate",
-            "Write tests for what is still open, by running the functions",
-            "FUNCTION... -o FILE [OPTIONS]",
-            "  covpath generate --binary exercises.o '*' -o exercises_test.c\n"
-            "  covpath generate --binary build parse_date -o date_test.cpp\n"
-            "  covpath generate --binary build --header cJSON.h '*' -o "
-            "more_tests.c\n"
-            "  covpath generate --binary find.o find --assume find=is_sorted "
-            "-o find_test.c\n"
-            "  covpath generate --binary exercises.o '*' -o exercises_test.c "
-            "--update-answers\n"};
+    return {
+        "generate", "Write tests for what is still open, by running the code",
+        "FUNCTION... -o FILE [OPTIONS]\n"
+        "       covpath generate --program PROGRAM -o FOLDER [OPTIONS] [-- "
+        "ARGS]",
+        "  covpath generate --binary exercises.o '*' -o exercises_test.c\n"
+        "  covpath generate --binary build parse_date -o date_test.cpp\n"
+        "  covpath generate --binary build --header cJSON.h '*' -o "
+        "more_tests.c\n"
+        "  covpath generate --binary find.o find --assume find=is_sorted "
+        "-o find_test.c\n"
+        "  covpath generate --binary exercises.o '*' -o exercises_test.c "
+        "--update-answers\n"
+        "  covpath generate --program ./solution --examples given -o tests\n"};
   }
 
   void addOptions(po::options_description &all) override {
     criterionOptions.addTo(all);
     all.add_options()("output,o", value(output.path, "FILE"),
-                      "the file of tests")(
+                      "the file of tests, or with --program their folder")(
         "framework", choice(framework, "NAME", {"gtest", "c"}),
         "gtest, or c for none (default: c for a .c file, else gtest)")(
         "header", value(options.headers, "FILE"),
@@ -82,6 +87,8 @@ public:
         "link", value(linkFlags, "FLAGS"),
         "code that is not instrumented, as in --link=-lz");
     proofOptions.addTo(all);
+    programOptions.addTo(all);
+    modelOptions.addTo(all);
     input.addTo(all);
   }
 
@@ -89,6 +96,8 @@ public:
 
   Expected<ExitStatus> run() override {
     COVPATH_TRY(checkOptions());
+    if (programOptions.isGiven())
+      return runForProgram();
     COVPATH_TRY(output.open(updates));
     // covpath.ini may set --function, which must not get more functions run.
     request.narrowing =
@@ -102,8 +111,26 @@ public:
   }
 
 private:
+  Expected<ExitStatus> runForProgram() {
+    // Recorded runs are left out, since the folder must stand by itself.
+    input.binaries.insert(input.binaries.begin(), programOptions.program);
+    input.readsFolders = request.wantsTables = false;
+    request.patterns.clear();
+    Inputs inputs = COVPATH_TRY(readInputs(input));
+    options.binaries = input.binaries;
+    auto pipeline = COVPATH_TRY(
+        testgen::Pipeline::start(*inputs.data, inputs.project, options, notes));
+    return create(*pipeline, inputs);
+  }
+
   Error checkOptions() {
-    if (request.patterns.empty())
+    COVPATH_TRY(programOptions.check(request.patterns, output.path));
+    if (programOptions.isGiven() &&
+        (updates || !options.headers.empty() || !request.shapes.empty() ||
+         !request.assumptions.empty()))
+      return failure("--update-answers, --header, --param and --assume are for "
+                     "functions, and cannot go with --program");
+    if (request.patterns.empty() && !programOptions.isGiven())
       return failure("name the functions that get tests, or '*' for all. They "
                      "will be run");
     if (output.path.empty())
@@ -130,7 +157,7 @@ private:
           COVPATH_TRY(parseSeconds("--total-budget", totalBudget));
       if (effort.totalSeconds == 0)
         return failure("--total-budget must be more than 0");
-      effort.deadline = testgen::sequences::after(effort.totalSeconds);
+      effort.deadline = testgen::after(effort.totalSeconds);
     }
     request.wantsTables = options.headers.empty();
     if (!request.wantsTables &&
@@ -146,6 +173,7 @@ private:
     options.spareClang = installedClang();
     options.toolchain.library =
         COVPATH_TRY(findLibrary("covpath/libharness.a"));
+    COVPATH_TRY(modelOptions.applyTo(options));
     return isUnconfined ? Error::success() : confine();
   }
 
@@ -162,7 +190,7 @@ private:
                                     "your files, the network and other "
                                     "processes ({})",
                                     toString(std::move(error)));
-    if (!options.headers.empty())
+    if (!options.headers.empty() || programOptions.isGiven())
       return failure("{}. To run it all the same, add --unconfined", cause);
     note(fmt::format(
         "warning: {}. So the functions run with your rights, and no "
@@ -193,9 +221,9 @@ private:
   prove::Settings timedSettings() const {
     prove::Settings settings = proofSettings;
     if (effort.deadline)
-      settings.deadline = testgen::sequences::after(
+      settings.deadline = testgen::after(
           std::min(maxProofShare * effort.totalSeconds,
-                   testgen::sequences::secondsUntil(*effort.deadline) - 0.5));
+                   testgen::secondsUntil(*effort.deadline) - 0.5));
     return settings;
   }
 
@@ -250,16 +278,25 @@ private:
         stop.emplace();
       return errorToBool(stop->check());
     };
-    Expected<testgen::Generation> generation = testgen::generate(
-        pipeline, inputs.tests, coverage, output.old ? &*output.old : nullptr,
-        {prove, bound, living, show, isInterrupted});
-    progress.clear();
-    flush(notes);
-    if (!generation)
-      return generation.takeError();
-    COVPATH_TRY(deliver(*generation));
+    testgen::Callbacks callbacks{prove, bound, living, show, isInterrupted};
+    auto finish = [&](auto result) {
+      progress.clear();
+      flush(notes);
+      return result;
+    };
+    ExitStatus status = ExitStatus::Done;
+    if (programOptions.isGiven()) {
+      auto result = COVPATH_TRY(finish(testgen::programs::generate(
+          pipeline, coverage, programOptions.request, callbacks)));
+      status = COVPATH_TRY(
+          programOptions.deliver(result, output.path, format == "json"));
+    } else {
+      COVPATH_TRY(deliver(COVPATH_TRY(finish(
+          testgen::generate(pipeline, inputs.tests, coverage,
+                            output.old ? &*output.old : nullptr, callbacks)))));
+    }
     COVPATH_TRY(stop ? stop->check() : Error::success());
-    return ExitStatus::Done;
+    return status;
   }
 
   Error deliver(const testgen::Generation &generation) {
@@ -293,6 +330,8 @@ private:
   InputOptions input;
   CriterionOptions criterionOptions;
   ProofOptions proofOptions;
+  ProgramOptions programOptions;
+  ModelOptions modelOptions;
   testgen::Options options;
   testgen::Request &request = options.request;
   testgen::Effort &effort = options.effort;

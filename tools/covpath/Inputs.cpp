@@ -83,7 +83,9 @@ Error InputOptions::readDiff() {
 }
 
 Expected<Inputs> readInputs(const InputOptions &options) {
-  auto folders = COVPATH_TRY(store::chooseFolders(options.folders));
+  std::vector<std::string> folders;
+  if (options.readsFolders)
+    folders = COVPATH_TRY(store::chooseFolders(options.folders));
   store::Data loaded = COVPATH_TRY(store::loadData(folders, options.binaries));
   auto data = std::make_unique<store::Data>(std::move(loaded));
   auto giveUp = [&](Error error) {
@@ -92,7 +94,7 @@ Expected<Inputs> readInputs(const InputOptions &options) {
   };
   if (data->recordings.empty() && options.binaries.empty())
     return giveUp(noData(folders));
-  if (!options.isQuiet)
+  if (!options.isQuiet && options.readsFolders)
     note(folders.empty() ? "found no data folder, so no test has run"
                          : "reading " + shortList(folders, 10));
 

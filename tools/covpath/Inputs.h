@@ -11,7 +11,8 @@ namespace covpath::tool {
 struct InputOptions {
   std::vector<std::string> folders, binaries, tests;
   graph::Selection selection;
-  bool isQuiet = false; ///< The user has seen the notes on this data.
+  bool readsFolders = true; ///< Otherwise only the binaries are read.
+  bool isQuiet = false;     ///< The user has seen the notes on this data.
 
   std::optional<std::string> revision; ///< Of `--diff`.
 

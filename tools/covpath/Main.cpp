@@ -1,6 +1,7 @@
 // The covpath command: picks a subcommand, parses its options and runs it.
 
 #include "Config.h"
+#include "chat/Client.h"
 #include "process/Supervisor.h"
 #include "support/DebugLog.h"
 
@@ -138,6 +139,7 @@ Expected<ExitStatus> dispatch(std::vector<std::string> arguments) {
 
 int main(int argc, char **argv) {
   using namespace covpath::tool;
+  covpath::chat::hideKey();
   Expected<ExitStatus> status = dispatch({argv + 1, argv + argc});
   if (status)
     return static_cast<int>(*status);

@@ -65,17 +65,17 @@ public:
         "the ends of lines and of the text) or any")(
         "tolerance", value(tolerance, "ERROR"),
         "how far an answer's decimal numbers may be off, absolutely or "
-        "relatively, as in 1e-6")(
-        "commands", value(commands, "FILE"),
-        "make each line a test, run by /bin/sh")(
+        "relatively, as in 1e-6")("commands", value(commands, "FILE"),
+                                  "make each line a test, run by /bin/sh")(
         "dir", value(folder, "FOLDER"),
         "where to record (default: COVPATH_DIR, else covpath-out)")(
         "jobs,j", value(jobs, "N"),
         "how many tests run at once (default: one for each core)")(
         "timeout", value(timeout, "SECONDS"),
-        "kill a test's process group after this long (default: none, or 10 with "
-        "--answers)")(
-        "shard", value(shard, "I/N"), "run only part I of N, from 1")(
+        "kill a test's process group after this long (default: none, or 10 "
+        "with "
+        "--answers)")("shard", value(shard, "I/N"),
+                      "run only part I of N, from 1")(
         "ok-exit", value(okExits, "CODES"),
         "the exit codes that pass, such as 0,2-4, or any (default: 0)")(
         "as-wrapper", po::bool_switch(&isWrapper),
@@ -151,7 +151,8 @@ private:
 
   Error readLeniency() {
     if (hasAnswers && inputs.empty())
-      return failure("--answers needs the folder of tests. Give it with --inputs");
+      return failure(
+          "--answers needs the folder of tests. Give it with --inputs");
     if (timeout.empty())
       timeout = hasAnswers ? "10" : "0";
     leniency.whiteSpace = whiteSpace == "any"        ? run::Leniency::Any

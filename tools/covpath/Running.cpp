@@ -31,8 +31,9 @@ Error Running::onResult(const run::Result &result) {
                    ? 128 + termination->code
                    : termination->code;
   // A harness that has covpath run one program may need its TAP.
-  if (passesOutputOn || (total == 1 && result.run.job.unit.empty() &&
-                         !run::answerOf(result.run.job) && run::readTap(result.output))) {
+  if (passesOutputOn ||
+      (total == 1 && result.run.job.unit.empty() &&
+       !run::answerOf(result.run.job) && run::readTap(result.output))) {
     progress.clear();
     (outs() << result.output).flush();
     errs() << result.errors;

@@ -64,6 +64,35 @@ void runTasks(size_t count, const WorkerLimits &limits, Task<Reply> task,
       });
 }
 
+/// Runs all tasks at once, and gives their replies in order. A signal that a
+/// `DeferredStop` holds back ends the tasks, and those then give none. `what`
+/// names them in an error.
+template <typename Reply>
+Expected<std::vector<Reply>>
+runAtOnce(StringRef what, size_t count,
+          function_ref<Expected<Reply>(size_t)> task) {
+  std::vector<TaskResult<Reply>> results(count);
+  runTasks<Reply>(
+      count, {.seconds = 0, .parallel = count, .endsOnSignal = true},
+      [&](size_t index, Send<Reply> send) -> Error {
+        send(COVPATH_TRY(task(index)));
+        return Error::success();
+      },
+      [&](size_t index, TaskResult<Reply> result) {
+        results[index] = std::move(result);
+        return true;
+      });
+  std::vector<Reply> replies;
+  for (TaskResult<Reply> &result : results) {
+    if (result.hasTimedOut)
+      continue;
+    if (result.replies.empty())
+      return failure("{} has failed: {}", what, result.failure);
+    replies.push_back(std::move(result.replies.front()));
+  }
+  return replies;
+}
+
 /// Works out one reply in a worker.
 template <typename Reply>
 TaskResult<Reply> runTask(double seconds, function_ref<Reply()> task) {

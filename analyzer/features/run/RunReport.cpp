@@ -21,9 +21,10 @@ constexpr size_t maxLines = 20, maxLineSize = 300, maxExcerptLines = 8;
 /// Shows some lines, of which line `wanted` is one, counted from 0.
 void writeExcerpt(raw_ostream &out, StringRef label, StringRef text,
                   size_t wanted = 0) {
-  auto lines = to_vector(split(text.drop_back(text.ends_with("\n") ? 1 : 0), '\n'));
-  size_t first = std::min(wanted < maxExcerptLines ? 0 : wanted - 2,
-                          lines.size() - 1);
+  auto lines =
+      to_vector(split(text.drop_back(text.ends_with("\n") ? 1 : 0), '\n'));
+  size_t first =
+      std::min(wanted < maxExcerptLines ? 0 : wanted - 2, lines.size() - 1);
   std::vector<std::string> shown;
   if (first != 0)
     shown.push_back(fmt::format("({} before)", counted(first, "line")));
@@ -40,14 +41,13 @@ void writeExcerpt(raw_ostream &out, StringRef label, StringRef text,
 
 void writeMismatch(raw_ostream &out, const Result &result,
                    const Answer &answer) {
-  std::string expected = expectedText(answer),
-              input = contentsOf(answer.input);
-  size_t line = firstDifference(result.output, expected, answer.leniency)
-                    .value_or(0);
+  std::string expected = expectedText(answer), input = contentsOf(answer.input);
+  size_t line =
+      firstDifference(result.output, expected, answer.leniency).value_or(0);
   if (const format::Texts &words = result.run.job.launch.arguments;
       words.size() > 1)
-    writeExcerpt(out, "arguments:",
-                 join(map_range(drop_begin(words), shellWord), " "));
+    writeExcerpt(
+        out, "arguments:", join(map_range(drop_begin(words), shellWord), " "));
   writeExcerpt(out, "input:", input);
   writeExcerpt(out, "expected:", expected, line);
   writeExcerpt(out, "actual:", result.output, line);

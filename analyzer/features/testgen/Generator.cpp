@@ -38,7 +38,7 @@ void shareBudget(Pipeline &pipeline, bool hasSequences) {
   Effort &effort = pipeline.tableEffort;
   if (!effort.deadline)
     return;
-  double total = std::max(sequences::secondsUntil(*effort.deadline), 1.0) *
+  double total = std::max(secondsUntil(*effort.deadline), 1.0) *
                  (hasSequences ? sharedTableShare : wholeTableShare);
   size_t turns = divideCeil(pipeline.subjects.chosen.size(), effort.parallel);
   effort.seconds = std::min(effort.seconds, total / static_cast<double>(turns));
@@ -101,6 +101,8 @@ Error addSequences(Pipeline &pipeline, const sequences::PublicHeaders &headers,
            callbacks.showProgress, callbacks.isInterrupted})));
   if (!result.tests.empty())
     generation.text = result.text;
+  if (generation.tally)
+    *generation.tally += result.tally;
   for (const sequences::Test &test : result.scenarios())
     for (uint32_t goal : test.goals)
       if (sequences::Goal::kindOf(goal) == sequences::Goal::Cover)
@@ -169,6 +171,8 @@ Expected<Generation> generate(Pipeline &pipeline, const suite::Tests &tests,
   if (pipeline.subjects.chosen.empty() && !stage.isDue())
     return pipeline.refuseAll();
   Generation generation{pipeline.project, coverage, pipeline.subjects};
+  if (pipeline.options.adviser)
+    generation.tally.emplace();
   generation.after = generation.before =
       coveredBefore(pipeline, tests, coverage, replaced);
   if (!pipeline.subjects.chosen.empty()) {

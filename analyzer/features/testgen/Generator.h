@@ -17,6 +17,8 @@ struct Generation {
   /// Of all requirements, those that are covered without the file and with it.
   llvm::BitVector before, after;
   bool wasInterrupted = false;
+  /// Of what was open before. None if no model was asked.
+  std::optional<ModelTally> tally;
 
   size_t testCount() const;
 };

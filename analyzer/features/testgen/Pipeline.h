@@ -24,6 +24,8 @@ struct Options {
   Toolchain toolchain;
   std::string spareClang;
   std::vector<std::string> binaries;
+  std::string statement; ///< Its text.
+  Adviser *adviser = nullptr;
 };
 
 class Pipeline : public Context {

@@ -5,6 +5,7 @@
 
 #include "process/Workers.h"
 #include "testgen/data/Literals.h"
+#include "testgen/search/Clock.h"
 #include "testgen/select/Fitting.h"
 #include "testgen/select/Minimize.h"
 
@@ -30,15 +31,13 @@ struct SearchReply : SubjectResult {
   std::vector<FittedShape> shapes;
 
   static void fields(auto &self, auto &io) {
-    io(self.tests, self.findings, self.stop, self.shapes);
+    io(self.tests, self.findings, self.stop, self.tally, self.notes,
+       self.shapes);
   }
 };
 
 Budget budgetOf(double workSeconds, double clockSeconds) {
-  using Clock = std::chrono::steady_clock;
-  return {static_cast<uint64_t>(workSeconds * 1e6),
-          Clock::now() + std::chrono::duration_cast<Clock::duration>(
-                             std::chrono::duration<double>(clockSeconds))};
+  return {static_cast<uint64_t>(workSeconds * 1e6), after(clockSeconds)};
 }
 
 std::string doubtAbout(const Observation &observed,
@@ -51,12 +50,14 @@ std::string doubtAbout(const Observation &observed,
                      shapeText(signature, parameter->shape));
 }
 
-SearchReply searchAndSelect(Evaluator &evaluator, const Effort &effort) {
+SearchReply searchAndSelect(Evaluator &evaluator, const Effort &effort,
+                            Consult consult) {
   const Signature &signature = evaluator.signature;
   SearchResult found = search(
       evaluator, format::mix(effort.seed, 1),
-      budgetOf(effort.seconds * searchShare, effort.seconds * clockShare));
-  SearchReply reply{{.stop = found.stop}};
+      budgetOf(effort.seconds * searchShare, effort.seconds * clockShare),
+      usualSources, consult);
+  SearchReply reply{{.stop = found.stop, .tally = found.tally}};
   for (const TestCase &test : confirmFailures(evaluator, found.failures))
     reply.findings.emplace_back(findingOf(signature, test)).what +=
         doubtAbout(test.observed(), signature);
@@ -77,7 +78,8 @@ SearchReply searchAndSelect(Evaluator &evaluator, const Effort &effort) {
 
 void runSearches(const graph::Project &project, const Programs &programs,
                  MutableArrayRef<Subject> subjects, ArrayRef<Tracker> trackers,
-                 const Effort &effort, function_ref<bool(size_t)> onProgress,
+                 const Effort &effort, ConsultFor consult,
+                 function_ref<bool(size_t)> onProgress,
                  MutableArrayRef<SubjectResult> results) {
   auto task = [&](size_t index, process::Send<SearchReply> send) -> Error {
     const Subject &subject = subjects[index];
@@ -95,7 +97,12 @@ void runSearches(const graph::Project &project, const Programs &programs,
     Goals goals(trackers[index], project, programs.main.code, subject.signature,
                 open, isHarmless);
     Evaluator evaluator(harness, goals);
-    send(searchAndSelect(evaluator, effort));
+    Notes notes;
+    auto ask = std::bind_front(consult, index, std::ref(notes));
+    SearchReply reply =
+        searchAndSelect(evaluator, effort, consult ? Consult(ask) : nullptr);
+    reply.notes = notes;
+    send(reply);
     return Error::success();
   };
   size_t done = 0;
@@ -103,8 +110,14 @@ void runSearches(const graph::Project &project, const Programs &programs,
     SubjectResult &result = results[index];
     if (!task.replies.empty()) {
       SearchReply &reply = task.replies.front();
-      result = {std::move(reply.tests), std::move(reply.findings), reply.stop,
-                "", result.before};
+      result = {std::move(reply.tests),
+                std::move(reply.findings),
+                reply.stop,
+                "",
+                result.before,
+                {},
+                reply.tally,
+                reply.notes};
       for (auto [parameter, fitted] :
            zip(subjects[index].signature.parameters, reply.shapes)) {
         parameter.shape.extent = fitted.extent;
@@ -119,7 +132,8 @@ void runSearches(const graph::Project &project, const Programs &programs,
   };
   process::runTasks<SearchReply>(
       subjects.size(),
-      {120 + 4 * effort.seconds + 60 * programs.settings.seconds,
+      // The model's client limits its own time.
+      {consult ? 0 : 120 + 4 * effort.seconds + 60 * programs.settings.seconds,
        effort.parallel, stackBytes, 0, /*endsOnSignal=*/true},
       task, onResult);
 }

@@ -16,6 +16,8 @@ struct SubjectResult {
   std::string crash; ///< Its cause, if the search has crashed.
   /// The requirements that are covered.
   llvm::BitVector before, after;
+  ModelTally tally;
+  Notes notes;         ///< Of trouble with the model.
   std::string refusal; ///< Why its tests were withdrawn, if they were.
 };
 
@@ -28,12 +30,18 @@ struct Effort {
   double totalSeconds = 0; ///< From its start to `deadline`.
 };
 
+/// A `Consult`, which also takes the subject's index and a place for notes. It
+/// runs in the worker.
+using ConsultFor = function_ref<llvm::json::Array(
+    size_t, Notes &, const llvm::BitVector *, ArrayRef<TestCase>)>;
+
 /// Each list has an element for each subject, of which `results` says what was
 /// covered before. It fits the subjects' shapes, and leaves the answers unset.
 /// `onProgress` takes how many subjects are done, and says whether to go on.
 void runSearches(const graph::Project &project, const Programs &programs,
                  MutableArrayRef<Subject> subjects, ArrayRef<Tracker> trackers,
-                 const Effort &effort, function_ref<bool(size_t)> onProgress,
+                 const Effort &effort, ConsultFor consult,
+                 function_ref<bool(size_t)> onProgress,
                  MutableArrayRef<SubjectResult> results);
 
 } // namespace covpath::testgen

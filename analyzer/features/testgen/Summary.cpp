@@ -211,6 +211,7 @@ void writeGeneration(raw_ostream &out, const Generation &generation) {
     caveats.emplace_back("you ended the search, so these are the tests that it "
                          "had found by then");
   writeSection(out, "Limits", caveats);
+  writeTally(out, generation.tally);
   Totals allBefore = totalsOf(generation, generation.before),
          allAfter = totalsOf(generation, generation.after);
   out << fmt::format("\n{} coverage of {}: {} before, {} after ({} covered, {} "

@@ -18,7 +18,9 @@ void writeTests(json::OStream &json, const Generation &generation) {
       json.attribute("name", validUtf8(name));
       json.attribute("form", form);
       // The seeds are the fuzzer's first inputs.
-      json.attribute("origin", origin == "solver" ? origin : "fuzzer");
+      json.attribute("origin", origin == "solver" || origin == "model"
+                                   ? origin
+                                   : "fuzzer");
       json.attribute("calls", calls);
     });
   };
@@ -31,19 +33,24 @@ void writeTests(json::OStream &json, const Generation &generation) {
     return;
   const sequences::Interface &interface = generation.sequences->interface;
   for (const sequences::NamedTest &test : generation.sequences->tests)
-    write(test.name, "sequence", "fuzzer", test.callCount(interface));
+    write(test.name, "sequence",
+          any_of(test.scenarios,
+                 [&](const sequences::Test &one) {
+                   return usesAny(one.calls, generation.sequences->modelCalls);
+                 })
+              ? "model"
+              : "fuzzer",
+          test.callCount(interface));
 }
 
 void writeFindings(json::OStream &json, const Generation &generation) {
   auto write = [&](const auto &finding, StringRef kind,
                    const std::string &program) {
     json.object([&] {
-      json.attribute("kind", kind);
-      json.attribute("what", validUtf8(finding.what));
-      json.attribute("file",
-                     textOrNull(shownPath(generation.project, finding.file)));
-      json.attribute("line", numberOrNull(finding.line));
-      json.attribute("code", validUtf8(program));
+      writeFinding(
+          json, generation.project,
+          {.what = finding.what, .file = finding.file, .line = finding.line},
+          kind, program);
     });
   };
   for (const SubjectResult &result : generation.results)
@@ -78,6 +85,7 @@ void writeGenerationJson(raw_ostream &out, const Generation &generation) {
                      (BitVector(result->called) &= result->named).count());
       writeTexts(json, "uncalled", uncalledIn(*result));
     }
+    writeTallyJson(json, generation.tally);
     writeTotals(json, totalsOf(generation, generation.before), "before");
     writeTotals(json, totalsOf(generation, generation.after), "after");
   });

@@ -2,6 +2,7 @@
 
 #include "testgen/SummaryParts.h"
 
+#include "report/Json.h"
 #include "report/Table.h"
 #include "support/Text.h"
 
@@ -34,6 +35,45 @@ std::string placed(const graph::Project &project, const std::string &file,
   return line == 0
              ? what
              : fmt::format("{}:{}: {}", shownPath(project, file), line, what);
+}
+
+void writeTally(raw_ostream &out, const std::optional<ModelTally> &tally) {
+  if (!tally)
+    return;
+  out << "\n";
+  report::writeTable(
+      out, {{"Inputs from",
+             {"Requirements covered"},
+             report::Color::SAVEDCOLOR,
+             true},
+            {"the search alone", {std::to_string(tally->searchAlone)}},
+            {"the model alone", {std::to_string(tally->modelAlone)}},
+            {"both", {std::to_string(tally->both)}}});
+  out << fmt::format("The model gave {}, {} of them illegal\n",
+                     counted(tally->inputs, "input"), tally->illegal);
+}
+
+void writeTallyJson(json::OStream &json,
+                    const std::optional<ModelTally> &tally) {
+  if (!tally)
+    return;
+  json.attributeObject("model", [&] {
+    json.attribute("search_alone", tally->searchAlone);
+    json.attribute("model_alone", tally->modelAlone);
+    json.attribute("both", tally->both);
+    json.attribute("inputs", tally->inputs);
+    json.attribute("illegal", tally->illegal);
+  });
+}
+
+void writeFinding(json::OStream &json, const graph::Project &project,
+                  const Observation &finding, StringRef kind,
+                  const std::string &code) {
+  json.attribute("kind", kind);
+  json.attribute("what", validUtf8(finding.what));
+  json.attribute("file", report::textOrNull(shownPath(project, finding.file)));
+  json.attribute("line", report::numberOrNull(finding.line));
+  json.attribute("code", validUtf8(code));
 }
 
 Status statusGiven(const Requirement &requirement, bool isCovered) {

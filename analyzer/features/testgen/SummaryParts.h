@@ -34,6 +34,16 @@ std::vector<Refusal> refusalsOf(const Generation &generation);
 /// The public functions that could be called, but that no test calls.
 std::vector<std::string> uncalledIn(const sequences::Result &result);
 
+/// They write nothing if no model was asked.
+void writeTally(raw_ostream &out, const std::optional<ModelTally> &tally);
+void writeTallyJson(llvm::json::OStream &json,
+                    const std::optional<ModelTally> &tally);
+
+/// The fields of one of the JSON's `findings`.
+void writeFinding(llvm::json::OStream &json, const graph::Project &project,
+                  const Observation &finding, StringRef kind,
+                  const std::string &code);
+
 void writeSequences(raw_ostream &out, const Generation &generation);
 void addSequenceCaveats(Section &lines, const Generation &generation);
 

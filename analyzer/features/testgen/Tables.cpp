@@ -4,6 +4,7 @@
 
 #include "support/Text.h"
 #include "testgen/Summary.h"
+#include "testgen/data/Json.h"
 #include "testgen/data/Literals.h"
 #include "testgen/emit/RowCompiler.h"
 #include "testgen/select/Oracle.h"
@@ -68,15 +69,36 @@ public:
     function_ref<void(StringRef)> showProgress = callbacks.showProgress;
     std::vector<SubjectResult> &results = generation.results;
     findCovered(generation.coverage.totals.covered == 0 ? nullptr : replaced);
+    std::vector<json::Array> firstReplies;
+    for (size_t index = 0; index < subjects.size() && adviser; ++index) {
+      showProgress("asking the model about " + subjects[index].signature.name);
+      firstReplies.push_back(
+          COVPATH_TRY(ask(index, pipeline.notes, nullptr, {})));
+    }
+    auto consult = [&](size_t index, Notes &notes, const BitVector *covered,
+                       ArrayRef<TestCase> tests) {
+      Expected<json::Array> replies =
+          covered ? ask(index, notes, covered, tests) : firstReplies[index];
+      if (!replies)
+        notes.push_back("warning: " + toString(replies.takeError()));
+      return replies ? *replies : json::Array();
+    };
     runSearches(
         pipeline.project, pipeline.programs, subjects, trackers,
-        pipeline.tableEffort,
+        pipeline.tableEffort, adviser ? ConsultFor(consult) : nullptr,
         [&](size_t done) {
           showProgress(fmt::format("searching: {} of {}", done,
                                    counted(subjects.size(), "function")));
           return !callbacks.isInterrupted();
         },
         results);
+    for (const SubjectResult &result : results) {
+      if (generation.tally)
+        *generation.tally += result.tally;
+      for (const std::string &note : result.notes)
+        if (!is_contained(pipeline.notes, note))
+          pipeline.notes.push_back(note);
+    }
     for (auto [signature, subject] : zip(harness.signatures, subjects))
       signature = subject.signature;
     // Taking a test out can change the answers of those after it.
@@ -102,6 +124,32 @@ public:
   const Recipe &recipe() const { return validator.finalRecipe(); }
 
 private:
+  /// `covered` is what the search has added; or null, before it.
+  Expected<json::Array> ask(size_t index, Notes &notes,
+                            const BitVector *covered,
+                            ArrayRef<TestCase> tests) {
+    const Subject &subject = subjects[index];
+    const Coverage &coverage = generation.coverage;
+    BitVector all(coverage.requirements.size());
+    for (size_t own = 0; own < trackers[index].requirements.size(); ++own)
+      all[coverage.functions[subject.function].firstRequirement + own] =
+          generation.results[index].before[own] || (covered && (*covered)[own]);
+    std::vector<RequirementId> open = openIn(coverage, subject.function, all);
+    if (open.empty() || subject.signature.parameters.empty())
+      return json::Array();
+    Question question{
+        fmt::format(
+            "an object with the arguments of `{}`, keyed by parameter name",
+            subject.signature.name),
+        schemaOf(subject.signature),
+        {subject.function}};
+    for (const TestCase &test : tests.take_front(Question::maxKnown))
+      question.known.push_back(jsonOf(subject.signature, test.input()));
+    if (covered)
+      question.open = open;
+    return adviser->ask(pipeline.project, coverage, question, notes);
+  }
+
   /// The tables of the old file that can be read. `byFile` gets all of the
   /// others' requirements, since those may cover anything.
   std::vector<StoredTable> readOldTables(const Editor &file,
@@ -209,6 +257,7 @@ private:
   }
 
   Pipeline &pipeline;
+  Adviser *adviser = pipeline.options.adviser;
   std::vector<Subject> &subjects;
   Harness harness;
   Validator validator;

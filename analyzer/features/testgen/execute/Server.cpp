@@ -94,6 +94,7 @@ Error Server::spawn(const std::string &program, const Settings &settings,
       .descriptors = {{ends[1], wire::socketDescriptor},
                       {file, wire::memoryDescriptor}},
       .fixesAddresses = !isSecond};
+  append_range(options.descriptors, settings.descriptors);
   child.emplace(COVPATH_TRY(process::Child::start(
       settings.confinement.apply({{program}, start, environmentFor(isSecond)},
                                  folder),

@@ -19,6 +19,8 @@ public:
     process::Confinement confinement;
     /// Otherwise the program can write only in its TMPDIR.
     bool mayWriteWhereItStarts = true;
+    /// More to pass on, as in `process::SpawnOptions`.
+    std::vector<std::pair<int, int>> descriptors;
   };
 
   /// The second kind differs in addresses and in what unset memory holds.

@@ -65,7 +65,7 @@ void lower(Module &module, TargetMachine &machine, MemoryChecks checks) {
   Passes own(&machine);
   ModulePassManager passes =
       own.builder.buildO0DefaultPipeline(OptimizationLevel::O0);
-  if (checks != MemoryChecks::None) {
+  if (checks > MemoryChecks::None) {
     for (Function &function : module)
       if (!function.isDeclaration())
         function.addFnAttr(Attribute::SanitizeAddress);
@@ -196,6 +196,8 @@ Toolchain::build(Module &module, MemoryChecks checks, bool isCxx,
                                      path,
                                      path + ".o",
                                      library};
+  if (checks == MemoryChecks::Bare)
+    arguments.erase(arguments.begin());
   if (isCxx)
     arguments.insert(arguments.begin(), "--driver-mode=g++");
   append_range(arguments, linkWords());

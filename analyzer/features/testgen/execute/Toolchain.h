@@ -20,6 +20,7 @@ void dropUnfitStandards(Flags &flags, bool isCxx);
 
 /// How a program's own accesses to memory are checked.
 enum class MemoryChecks : uint8_t {
+  Bare, ///< It lacks even the sanitizers' runtimes, so it forks quickly.
   None,
   Asan,
   /// With ASan's knowledge, but by the harness, whose worker outlives a fault.

@@ -79,4 +79,37 @@ BitVector Tracker::coveredBy(ArrayRef<Visit> visits) const {
   return covered;
 }
 
+Trackers::Trackers(const store::Data &data, const graph::Project &project,
+                   const Coverage &coverage, const Hooks &hooks)
+    : coverage(coverage) {
+  for (auto [index, hooked] : enumerate(hooks.functions)) {
+    if (!hooked.copy)
+      continue;
+    std::optional<FunctionId> id =
+        project.copies[hooked.copy->map][hooked.copy->index].function;
+    if (id && !coverage.requirementsOf(*id).empty())
+      byFunction.try_emplace(index, data, project, coverage,
+                             Subject{{}, *id, *hooked.copy}, index);
+  }
+}
+
+std::vector<uint32_t> Trackers::coveredBy(ArrayRef<Visit> visits) const {
+  std::map<uint32_t, std::vector<Visit>> own;
+  for (const Visit &visit : visits)
+    own[visit.function].push_back(visit);
+  std::vector<uint32_t> all;
+  for (const auto &[function, list] : own) {
+    auto found = byFunction.find(function);
+    if (found == byFunction.end())
+      continue;
+    const Tracker &tracker = found->second;
+    auto first =
+        static_cast<uint32_t>(coverage.idOf(tracker.requirements.front()));
+    BitVector covered = tracker.coveredBy(list);
+    for (uint32_t index : covered.set_bits())
+      all.push_back(first + index);
+  }
+  return all;
+}
+
 } // namespace covpath::testgen

@@ -4,6 +4,7 @@
 
 #include "criteria/Matcher.h"
 #include "format/Harness.h"
+#include "testgen/execute/NodeHooks.h"
 #include "testgen/subject/Subject.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -27,6 +28,21 @@ private:
   graph::CopyId copy;
   const format::Function &stored;
   criteria::Matcher matcher;
+};
+
+/// One for each function that has node hooks and requirements.
+class Trackers {
+public:
+  Trackers(const store::Data &data, const graph::Project &project,
+           const Coverage &coverage, const Hooks &hooks);
+
+  /// The indexes of the project's requirements that a run covers.
+  std::vector<uint32_t>
+  coveredBy(ArrayRef<format::harness::Visit> visits) const;
+
+private:
+  const Coverage &coverage;
+  std::map<uint32_t, Tracker> byFunction;
 };
 
 } // namespace covpath::testgen

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "testgen/data/DataValue.h"
-#include "testgen/search/Dictionary.h"
+#include "testgen/execute/Dictionary.h"
 
 #include <random>
 

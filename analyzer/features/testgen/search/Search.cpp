@@ -4,8 +4,10 @@
 
 #include "testgen/search/Search.h"
 
+#include "testgen/data/Json.h"
 #include "testgen/data/Literals.h"
 #include "testgen/search/Callers.h"
+#include "testgen/search/Clock.h"
 #include "testgen/search/Novelty.h"
 
 #include <fmt/ranges.h>
@@ -47,23 +49,14 @@ public:
         goals(evaluator.goals), reachedByFailure(goals.size()),
         flipCounts(goals.size()), leastCosts(goals.size(), UINT64_MAX) {}
 
-  SearchResult run(ArrayRef<MakeSource> makers) {
+  SearchResult run(ArrayRef<MakeSource> makers, Consult consult) {
     for (size_t goal = 0; goal < goals.size() && log; ++goal)
       log.line("goal {}: {}{}", goal, goals[goal].topic, goals[goal].detail);
     for (MakeSource make : makers)
       sources.push_back(make(*this));
-    auto takesRound = [&](const std::unique_ptr<InputSource> &source) {
-      return source->propose([&](const TestCase &test) {
-        if (isPassable(evaluator.signature, test.input()))
-          consider(test, *source);
-        else
-          consider(
-              test.with(nearestPassable(evaluator.signature, test.input())),
-              *source);
-      });
-    };
-    while (any_of(sources, takesRound) && !isOver())
-      ;
+    runSources();
+    if (consult)
+      runWithModel(consult);
     log.line("{} after {} inputs and {} units of work, with the goals {} open",
              std::array{"settled", "out of budget",
                         "out of time"}[static_cast<size_t>(result.stop)],
@@ -72,6 +65,78 @@ public:
   }
 
 private:
+  void runSources() {
+    auto takesRound = [&](const std::unique_ptr<InputSource> &source) {
+      return source->propose([&](const TestCase &test) {
+        if (isPassable(evaluator.signature, test.input()))
+          consider(test, source->name());
+        else
+          consider(
+              test.with(nearestPassable(evaluator.signature, test.input())),
+              source->name());
+      });
+    };
+    while (any_of(sources, takesRound) && !isOver())
+      ;
+  }
+
+  /// Of the function's requirements that were open.
+  BitVector coveredSoFar() const {
+    BitVector covered(goals.tracker.requirements.size());
+    for (size_t goal = 0; goal < goals.size(); ++goal)
+      if (goals[goal].requirement && !open[goal])
+        covered.set(goals[goal].requirement -
+                    goals.tracker.requirements.data());
+    return covered;
+  }
+
+  /// A legal input is kept even if it adds nothing, since it reads better than
+  /// the search's own.
+  void offer(const json::Value &reply, BitVector &byModel) {
+    ++result.tally.inputs;
+    std::optional<DataValue> input = argumentsFrom(evaluator.signature, reply);
+    if (!input) {
+      ++result.tally.illegal;
+      return;
+    }
+    TestCase proposal = TestCase::ofCall(goals.tracker.entry, *input);
+    proposal.origin = "model";
+    consider(proposal, proposal.origin);
+    Evaluation test = evaluator.confirm(proposal);
+    if (!test.hasAnswered()) {
+      ++result.tally.illegal;
+      return;
+    }
+    for (size_t goal : test.met.set_bits())
+      byModel[goal] = goals[goal].requirement != nullptr;
+    result.tests.push_back(test);
+  }
+
+  /// After each reply, the search goes on for a third of its first budget.
+  void runWithModel(Consult consult) {
+    result.tally.searchAlone = coveredSoFar().count();
+    BitVector byModel(goals.size());
+    uint64_t more = budget.work / 3;
+    for (bool isFirst : {true, false}) {
+      if (!isFirst && !hasOpenRequirement())
+        break;
+      BitVector covered = coveredSoFar();
+      json::Array replies = consult(isFirst ? nullptr : &covered, result.tests);
+      for (const json::Value &reply : replies)
+        offer(reply, byModel);
+      if (replies.empty() || !hasOpenRequirement())
+        continue;
+      lastProgress = work();
+      budget = {work() + more, after(2e-6 * static_cast<double>(more))};
+      result.stop = StopReason::Settled;
+      runSources();
+    }
+    if (!hasOpenRequirement() && result.stop == StopReason::BudgetSpent)
+      result.stop = StopReason::Settled;
+    result.tally.modelAlone = byModel.count();
+    result.tally.both = coveredSoFar().count();
+  }
+
   bool isOver() {
     BitVector unreached = open;
     unreached.reset(reachedByFailure);
@@ -167,12 +232,12 @@ private:
     return isProgress;
   }
 
-  void consider(const TestCase &proposal, const InputSource &source) {
+  void consider(const TestCase &proposal, StringRef origin) {
     ownWork += 3;
     if (!tried.insert(hashOf(proposal)).second)
       return;
     Evaluation test = evaluator.evaluate(proposal);
-    test.origin = source.name();
+    test.origin = origin;
     allowMoreSteps(test);
     bool hasAnswered = test.hasAnswered();
     const Runner &runner = evaluator.harness.runner;
@@ -185,7 +250,7 @@ private:
     if (isProgress || ranAnew) {
       (hasAnswered ? passing : failing).push_back(proposal);
       if (log)
-        log.line("{}: kept {}, which {}", source.name(),
+        log.line("{}: kept {}, which {}", origin,
                  callText(evaluator.signature, test.input()),
                  hasAnswered ? fmt::format("meets the goals {}",
                                            to_vector(test.met.set_bits()))
@@ -217,8 +282,8 @@ bool failAlike(const Observation &a, const Observation &b) {
 }
 
 SearchResult search(Evaluator &evaluator, uint64_t randomSeed, Budget budget,
-                    ArrayRef<MakeSource> sources) {
-  return Search(evaluator, randomSeed, budget).run(sources);
+                    ArrayRef<MakeSource> sources, Consult consult) {
+  return Search(evaluator, randomSeed, budget).run(sources, consult);
 }
 
 } // namespace covpath::testgen

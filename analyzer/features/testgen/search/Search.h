@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "testgen/search/Adviser.h"
 #include "testgen/search/InputSource.h"
 
 namespace covpath::testgen {
@@ -19,6 +20,7 @@ struct SearchResult {
   /// The simplest for each place and kind of failure.
   std::vector<Evaluation> failures;
   StopReason stop = StopReason::Settled;
+  ModelTally tally;
 };
 
 using MakeSource = std::unique_ptr<InputSource> (*)(SearchState &);
@@ -26,8 +28,14 @@ using MakeSource = std::unique_ptr<InputSource> (*)(SearchState &);
 inline constexpr MakeSource usualSources[] = {makeSeeds, makeSolver,
                                               makeFuzzer};
 
+/// Gives a language model's inputs. It is asked when the search has stalled:
+/// first with null, and then with the requirements that the tests so far cover.
+using Consult = function_ref<llvm::json::Array(const llvm::BitVector *covered,
+                                               ArrayRef<TestCase> tests)>;
+
 SearchResult search(Evaluator &evaluator, uint64_t randomSeed, Budget budget,
-                    ArrayRef<MakeSource> sources = usualSources);
+                    ArrayRef<MakeSource> sources = usualSources,
+                    Consult consult = nullptr);
 
 bool failAlike(const Observation &a, const Observation &b);
 

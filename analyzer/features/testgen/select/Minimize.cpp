@@ -19,6 +19,9 @@ constexpr size_t shrinkTries = 600, failureTries = 150, hangTries = 25;
 
 using Evaluations = std::vector<Evaluation>;
 
+/// A model's input is preferred, and is kept as it is.
+bool isNatural(const TestCase &test) { return test.origin == "model"; }
+
 bool holdsAll(const BitVector &all, BitVector some) {
   return some.reset(all).none();
 }
@@ -129,7 +132,8 @@ private:
   Evaluations cheapestCover(const Evaluations &tests) const {
     cover::Problem problem{.rows = std::vector<cover::Items>(goals.size())};
     for (auto [index, test] : enumerate(tests)) {
-      problem.costs.push_back(testCost + test.complexity.cost);
+      problem.costs.push_back(
+          isNatural(test) ? testCost - 1 : testCost + test.complexity.cost);
       for (size_t goal : test.met.set_bits())
         problem.rows[goal].push_back(index);
     }
@@ -162,6 +166,8 @@ private:
 
   /// Returns whether the test has changed.
   bool improve(Evaluation &test, const Evaluations &tests, bool diversifies) {
+    if (isNatural(test))
+      return false;
     BitVector duties = dutiesOf(test, tests);
     for (size_t goal : duties.set_bits())
       duties.set(goals[goal].evidence.value_or(goal));

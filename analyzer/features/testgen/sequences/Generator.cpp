@@ -40,7 +40,9 @@ public:
     Goals goals(pipeline, task.coverage, library, wantedGoals());
     Selection selection(library, goals, task.mutants.size(), effort.parallel);
     const Shares &shares = library.mutants.empty() ? plainShares : mutantShares;
-    COVPATH_TRY(explore(shares.search, {}));
+    COVPATH_TRY(pipeline.options.adviser
+                    ? exploreWithModel(shares.search, goals)
+                    : explore(shares.search, {}));
     stage("choosing and shrinking the tests");
     Harness harness = COVPATH_TRY(Harness::start(library, true));
     observers = Observers(harness, corpus);
@@ -160,7 +162,8 @@ private:
     return wanted;
   }
 
-  Error explore(double share, const BitVector &living) {
+  Error explore(double share, const BitVector &living,
+                ArrayRef<Sequence> proposals = {}) {
     stage("searching");
     auto onRound = [&](const Corpus &grown, uint64_t runs) {
       task.showProgress(
@@ -175,9 +178,47 @@ private:
     bool hasSettled = COVPATH_TRY(
         search({library, vocabulary, format::mix(effort.seed, living.count()),
                 effort.parallel, take(share), effort.totalSeconds, living,
-                &observers, onRound},
+                &observers, onRound, proposals},
                corpus));
     result.wasGaining |= !hasSettled;
+    return Error::success();
+  }
+
+  /// The search has its turn first, so that the summary can say what each adds.
+  Error exploreWithModel(double share, Goals &goals) {
+    Advice advice(*pipeline.options.adviser, pipeline.project, task.coverage,
+                  library, vocabulary);
+    Runner runner = COVPATH_TRY(Runner::start(library, library.main));
+    BitVector bySearch(task.covered.size()), byModel = bySearch,
+                                             byBoth = bySearch;
+    auto cover = [&](const Sequence &calls, BitVector &covered) {
+      if (runner.run(calls, {.isTracing = true}).kind == Outcome::Clean)
+        for (uint32_t goal : goals.metBy(runner, calls))
+          if (Goal::kindOf(goal) == Goal::Cover)
+            covered.set(Goal::which(goal));
+    };
+    std::vector<Sequence> proposals;
+    auto ask = [&](const BitVector *covered) -> Error {
+      stage("asking the model");
+      double left = secondsUntil(end);
+      for (const Sequence &calls :
+           COVPATH_TRY(advice.ask(covered, corpus, runner, pipeline.notes)))
+        cover(proposals.emplace_back(calls), byModel);
+      end = effort.deadline ? end : after(left);
+      return Error::success();
+    };
+    COVPATH_TRY(ask(nullptr));
+    COVPATH_TRY(explore(0.7 * share, {}));
+    for (const Specimen *specimen : corpus.specimens(Feature::Path))
+      cover(specimen->calls, bySearch);
+    BitVector soFar = (BitVector(task.covered) |= bySearch) |= byModel;
+    COVPATH_TRY(task.isInterrupted() ? Error::success() : ask(&soFar));
+    COVPATH_TRY(explore(0.3 * share, {}, proposals));
+    for (const Specimen *specimen : corpus.specimens(Feature::Path))
+      cover(specimen->calls, byBoth);
+    result.tally = {bySearch.count(), byModel.count(), byBoth.count(),
+                    advice.tally.inputs, advice.tally.illegal};
+    result.modelCalls = advice.calls;
     return Error::success();
   }
 

@@ -6,6 +6,7 @@
 #include "testgen/Pipeline.h"
 #include "testgen/sequences/PublicHeaders.h"
 #include "testgen/sequences/emit/Descriptions.h"
+#include "testgen/sequences/search/Advice.h"
 #include "testgen/sequences/search/Search.h"
 
 namespace covpath::testgen::sequences {
@@ -33,6 +34,8 @@ struct Result {
   /// The public functions that the patterns name, and those that a test calls.
   llvm::BitVector named, called;
   size_t mutants = 0, killed = 0;
+  ModelTally tally;
+  std::vector<Call> modelCalls;
   bool wasGaining = false; ///< When the search had to end.
 
   std::vector<Test> scenarios() const;

@@ -1,6 +1,7 @@
 // Writes the driver, and compiles it.
 
 #include "testgen/sequences/execute/Driver.h"
+#include "testgen/execute/NodeHooks.h"
 
 #include "process/ScratchFolder.h"
 #include "support/DebugLog.h"

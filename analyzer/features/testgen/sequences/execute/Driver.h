@@ -9,9 +9,6 @@
 
 namespace covpath::testgen::sequences {
 
-/// What the debug information calls the driver's own code.
-inline constexpr llvm::StringLiteral driverFile = "covpath-driver";
-
 std::string thunkName(OperationId operation);
 
 /// Returns its bitcode. It refuses each operation that does not compile.

@@ -4,7 +4,9 @@
 
 #include "process/Workers.h"
 #include "support/Text.h"
+#include "testgen/execute/MutantSwitches.h"
 #include "testgen/sequences/execute/Driver.h"
+#include "testgen/sequences/execute/Lists.h"
 #include "testgen/subject/Signatures.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -167,14 +169,8 @@ private:
     MapId id = COVPATH_TRY(modules.add(bitcode));
     std::vector<ir::Symbol> roots = rootsIn(modules, id);
     ir::Closure closure = COVPATH_TRY(modules.closureOf(roots));
-    for (MapId map : closure.maps) {
-      if (map == id)
-        continue;
-      for (auto [index, stored] :
-           enumerate(context.data.maps[map].module.functions))
-        if (Function *function = modules.declaration({map, stored.symbol}))
-          markCopy(*function, {map, static_cast<uint32_t>(index)});
-    }
+    closure.maps.remove(id);
+    markCopies(context.data, modules, closure.maps.getArrayRef());
     program.path = context.scratch.path(fmt::format("sequences-{}", name));
     jobs.emplace_back(&program, COVPATH_TRY(std::move(modules).link(roots)));
     Module &module = *jobs.back().second.module;

@@ -2,8 +2,10 @@
 
 #pragma once
 
+#include "mutants/Mutants.h"
 #include "testgen/execute/Builder.h"
-#include "testgen/sequences/execute/Instrument.h"
+#include "testgen/execute/NodeHooks.h"
+#include "testgen/sequences/data/Interface.h"
 
 namespace covpath::testgen::sequences {
 

@@ -2,7 +2,6 @@
 
 #include "testgen/sequences/execute/Runner.h"
 
-#include "format/SystemPaths.h"
 #include "support/DebugLog.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -79,22 +78,8 @@ ArrayRef<wire::Visit> Runner::visits() const {
   return ArrayRef(shared.visits).take_front(shared.reply.visitCount);
 }
 
-ArrayRef<uint32_t> Runner::touched() const {
-  const wire::SequenceMemory &memory = server->shared().sequence;
-  return ArrayRef(memory.touched)
-      .take_front(memory.reply.touchedCount)
-      .take_while([](uint32_t one) { return one < wire::featureCount; });
-}
-
 uint8_t Runner::countOf(uint32_t feature) const {
   return server->shared().sequence.counters[feature];
-}
-
-ArrayRef<uint32_t> Runner::infected() const {
-  const wire::SequenceMemory &memory = server->shared().sequence;
-  return ArrayRef(memory.infected)
-      .take_front(memory.reply.infectedCount)
-      .take_while([](uint32_t one) { return one < wire::maxMutants; });
 }
 
 uint64_t Runner::work() const {
@@ -220,13 +205,9 @@ void Runner::describeFailure(Server::Result result, Outcome &outcome) const {
   outcome.needsSanitizer =
       reply.faultAddress != 0 &&
       !is_contained({"double-free", "bad-free"}, textIn(reply.detail));
-  if (reply.line != 0 && !format::isSystemPath(textIn(reply.file))) {
-    fault.file = textIn(reply.file);
-    fault.line = reply.line;
-  } else if (shared.place < program->hooks.places.size()) {
-    fault.file = program->hooks.places[shared.place].file;
-    fault.line = program->hooks.places[shared.place].line;
-  }
+  Hooks::Place place = program->hooks.placeOfFault(shared);
+  fault.file = place.file;
+  fault.line = place.line;
 }
 
 Outcome Runner::run(const Sequence &sequence, const RunOptions &options) {
@@ -238,15 +219,10 @@ Outcome Runner::run(const Sequence &sequence, const RunOptions &options) {
     server->refresh();
     renewal = spent + workPerWorker;
   }
-  for (uint32_t feature : touched())
-    memory.counters[feature] = 0;
-  for (uint32_t mutant : infected())
-    memory.isInfected[mutant] = false;
-  shared.reply = {};
-  shared.place = 0;
+  clearRun(shared);
   shared.request = {.isTracing = options.isTracing,
-                    .maxSteps = options.maxSteps};
-  memory.reply = {.firstUnsteady = wire::none};
+                    .maxSteps = options.maxSteps,
+                    .featureMask = wire::featureCount - 1};
   memory.request = {static_cast<uint32_t>(sequence.size()), options.isExact,
                     options.keepsGlobals, options.mutant};
   Outcome outcome{.skipped = BitVector(sequence.size())};

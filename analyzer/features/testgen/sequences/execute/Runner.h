@@ -50,9 +50,13 @@ public:
 
   /// Of the latest run.
   ArrayRef<wire::Visit> visits() const;
-  ArrayRef<uint32_t> touched() const;
+  ArrayRef<uint32_t> touched() const {
+    return touchedFeatures(server->shared());
+  }
   uint8_t countOf(uint32_t feature) const;
-  ArrayRef<uint32_t> infected() const;
+  ArrayRef<uint32_t> infected() const {
+    return infectedMutants(server->shared());
+  }
   uint64_t steps() const { return server->shared().reply.steps; }
 
   /// A count of what it has done, in about microseconds.

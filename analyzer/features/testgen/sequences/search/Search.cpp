@@ -24,11 +24,6 @@ constexpr size_t changesPerPick = 12, maxTrialsPerRun = 10;
 /// A sequence that leaks is kept only as a step towards one that does not.
 constexpr uint32_t leakCost = 10'000;
 
-/// 0 for once; then for 2, for 3 to 7, and for more.
-uint32_t bucketOf(uint8_t count) {
-  return count < 3 ? count - 1 : count < 8 ? 2 : 3;
-}
-
 class Worker {
 public:
   Worker(const SearchPlan &plan, Corpus &corpus, Harness harness, uint64_t seed)
@@ -38,7 +33,9 @@ public:
         composer(interface, corpus, values, random),
         trials(plan.livingMutants.size()) {}
 
-  void run(uint64_t budget) {
+  void run(uint64_t budget, ArrayRef<Sequence> proposals) {
+    for (const Sequence &proposal : proposals)
+      evaluate(proposal);
     for (int count = 0; count < 500 && corpus.any(random); ++count)
       rememberTexts(corpus.any(random)->calls);
     while (work() < budget && Clock::now() < plan.deadline) {
@@ -110,7 +107,7 @@ private:
     };
     for (uint32_t path : harness.main.touched()) {
       consider(Feature::Path, path);
-      if (uint32_t bucket = bucketOf(harness.main.countOf(path)))
+      if (uint32_t bucket = Feature::bucketOf(harness.main.countOf(path)))
         consider(Feature::Repeated, path * 4 + bucket);
     }
     for (const Call &call : sequence)
@@ -183,34 +180,33 @@ private:
   std::vector<uint32_t> trials; ///< Of each mutant, in this round.
 };
 
+struct Round {
+  Corpus::Growth growth;
+  std::vector<Fault> faults;
+  uint64_t runs = 0;
+
+  static void fields(auto &self, auto &io) {
+    io(self.growth, self.faults, self.runs);
+  }
+};
+
 Error runRound(const SearchPlan &plan, Corpus &corpus, uint64_t seed,
                uint64_t budget, uint64_t &runs) {
-  std::vector<process::TaskResult<Corpus::Growth>> results(plan.parallel);
-  process::runTasks<Corpus::Growth>(
-      plan.parallel,
-      {.seconds = 0, .parallel = plan.parallel, .endsOnSignal = true},
-      [&](size_t index, process::Send<Corpus::Growth> send) -> Error {
-        Corpus own = corpus;
-        Worker worker(plan, own,
-                      COVPATH_TRY(Harness::start(plan.library, false)),
-                      format::mix(seed, index));
-        worker.run(budget);
-        Corpus::Growth growth = own.growthSince(corpus);
-        growth.runs = worker.runs;
-        send(growth);
-        return Error::success();
-      },
-      [&](size_t index, process::TaskResult<Corpus::Growth> result) {
-        results[index] = std::move(result);
-        return true;
-      });
-  for (auto &result : results) {
-    if (result.hasTimedOut)
-      continue;
-    if (result.replies.empty())
-      return failure("the search has failed: {}", result.failure);
-    runs += result.replies.front().runs;
-    corpus.merge(plan.library.interface, std::move(result.replies.front()));
+  auto work = [&](size_t index) -> Expected<Round> {
+    Corpus own = corpus;
+    Worker worker(plan, own, COVPATH_TRY(Harness::start(plan.library, false)),
+                  format::mix(seed, index));
+    worker.run(budget, runs == 0 ? plan.proposals : ArrayRef<Sequence>());
+    auto faults = make_second_range(own.faults);
+    return Round{
+        own.growthSince(corpus), {faults.begin(), faults.end()}, worker.runs};
+  };
+  for (Round &round : COVPATH_TRY(
+           process::runAtOnce<Round>("the search", plan.parallel, work))) {
+    runs += round.runs;
+    corpus.merge(std::move(round.growth));
+    for (Fault &fault : round.faults)
+      corpus.addFault(plan.library.interface, std::move(fault));
   }
   return Error::success();
 }

@@ -6,22 +6,10 @@
 
 #pragma once
 
+#include "testgen/search/Clock.h"
 #include "testgen/sequences/search/Observers.h"
 
-#include <chrono>
-
 namespace covpath::testgen::sequences {
-
-using Clock = std::chrono::steady_clock;
-
-inline Clock::time_point after(double seconds) {
-  return Clock::now() + std::chrono::duration_cast<Clock::duration>(
-                            std::chrono::duration<double>(seconds));
-}
-
-inline double secondsUntil(Clock::time_point time) {
-  return std::chrono::duration<double>(time - Clock::now()).count();
-}
 
 struct SearchPlan {
   const Library &library;
@@ -36,6 +24,7 @@ struct SearchPlan {
   const Observers *observers = nullptr;
   /// It is called after each round, and says whether to go on.
   function_ref<bool(const Corpus &, uint64_t runs)> onRound;
+  ArrayRef<Sequence> proposals; ///< From elsewhere. They are tried first.
 };
 
 /// Returns whether it has ended because it had stopped gaining.

@@ -2,27 +2,10 @@
 
 #pragma once
 
-#include "testgen/search/Dictionary.h"
+#include "testgen/search/TextMutator.h"
 #include "testgen/sequences/data/Sequence.h"
 
-#include <random>
-
 namespace covpath::testgen::sequences {
-
-class Random {
-public:
-  explicit Random(uint64_t seed) : engine(seed) {}
-
-  /// The standard's distributions differ between libraries.
-  size_t below(size_t count) { return engine() % count; }
-  bool chance(size_t outOf) { return below(outOf) == 0; }
-  template <typename List> const auto &oneOf(const List &list) {
-    return std::data(list)[below(std::size(list))];
-  }
-
-private:
-  std::mt19937_64 engine;
-};
 
 /// What is known of the values that a library deals in.
 struct Vocabulary {
@@ -54,8 +37,6 @@ private:
   uint64_t integer(const Use &use, uint64_t old);
   double floating(const Use &use, double old);
   uint64_t number(const Use &use, uint64_t old);
-  std::string spelledConstant(const Use &use);
-  std::string token(const Use &use);
   std::string knownText(const Use &use);
   void changeText(const Use &use, std::string &text);
   void changeArray(const Use &use, std::string &bytes);

@@ -5,8 +5,8 @@
 #include "source/Language.h"
 #include "support/DebugLog.h"
 #include "support/Paths.h"
+#include "testgen/execute/NodeHooks.h"
 #include "testgen/sequences/execute/Driver.h"
-#include "testgen/sequences/execute/Instrument.h"
 
 #include "llvm/IR/Constants.h"
 
@@ -19,20 +19,6 @@ namespace {
 
 constexpr size_t maxExamples = 5000, maxVisitedFiles = 5000,
                  maxDataFileSize = 1 << 16;
-
-template <typename T> void keepDistinct(std::vector<T> &list) {
-  std::ranges::sort(list);
-  list.erase(std::ranges::unique(list).begin(), list.end());
-}
-
-Dictionary distinct(Dictionary dictionary) {
-  keepDistinct(dictionary.integers);
-  keepDistinct(dictionary.words);
-  // A sentence is a message, and no part of an input.
-  std::erase_if(dictionary.words,
-                [](StringRef word) { return word.count(' ') > 1; });
-  return dictionary;
-}
 
 void addDataFiles(const std::string &folder, std::set<std::string> &examples) {
   namespace fs = std::filesystem;
@@ -56,12 +42,12 @@ void readConstants(const Module &module, const Interface &interface,
                    Vocabulary &vocabulary) {
   std::vector<const Function *> own;
   for (const Function &function : module)
-    if (isLibraryCode(function))
+    if (isOwnCode(function))
       own.push_back(&function);
-  vocabulary.whole = distinct({own, SIZE_MAX});
+  vocabulary.whole = Dictionary(own, SIZE_MAX).distinct();
   for (OperationId id : interface.operations.ids()) {
     const Function *thunk = module.getFunction(thunkName(id));
-    vocabulary.byOperation.add(thunk ? distinct(Dictionary(*thunk))
+    vocabulary.byOperation.add(thunk ? Dictionary(*thunk).distinct()
                                      : Dictionary());
   }
 }

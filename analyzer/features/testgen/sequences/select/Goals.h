@@ -41,11 +41,9 @@ public:
   GoalList metBy(const Runner &runner, const Sequence &calls);
 
 private:
-  const Coverage &coverage;
   const Library &library;
   Wanted wanted;
-  /// For each function that has hooks, with what is wanted of it.
-  std::map<uint32_t, Tracker> trackers;
+  Trackers trackers;
   llvm::BitVector hasBranches;
 };
 

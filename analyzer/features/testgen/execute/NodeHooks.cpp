@@ -1,19 +1,21 @@
-// Adds the harness's hooks to a library that has been linked with its driver.
+// Adds to linked code the hooks that tell the harness which nodes run.
+// Sequences of calls and whole programs are watched in this way.
 
-#include "testgen/sequences/execute/Instrument.h"
+#include "testgen/execute/NodeHooks.h"
 
-#include "format/Harness.h"
 #include "format/SystemPaths.h"
 #include "testgen/execute/Code.h"
-#include "testgen/sequences/execute/Driver.h"
+#include "testgen/execute/Server.h"
+#include "testgen/execute/Toolchain.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace llvm;
+namespace wire = covpath::format::harness;
 
-namespace covpath::testgen::sequences {
+namespace covpath::testgen {
 namespace {
 
 constexpr StringLiteral copyAttribute = "covpath.copy";
@@ -35,8 +37,7 @@ public:
       : module(module), builder(module.getContext()),
         followsGraphs(followsGraphs) {}
 
-  Hooks run(const Interface &interface) {
-    addLists(interface);
+  Hooks run() {
     for (Function *function : to_vector(make_pointer_range(module)))
       if (!function->isDeclaration() && !ir::isCoroutine(*function) &&
           !function->hasFnAttribute(Attribute::Naked))
@@ -47,7 +48,7 @@ public:
 
 private:
   void instrument(Function &function) {
-    bool isOwn = isLibraryCode(function);
+    bool isOwn = isOwnCode(function);
     std::optional<graph::CopyId> copy =
         followsGraphs && hasNodes(function) ? copyOf(function) : std::nullopt;
     for (Instruction &instruction : instructions(function))
@@ -116,55 +117,6 @@ private:
     callHook(builder, "covpath_frame", frame);
   }
 
-  void addList(StringRef name, std::vector<Constant *> words) {
-    words.insert(words.end(), 2, ConstantPointerNull::get(builder.getPtrTy()));
-    auto *type = ArrayType::get(builder.getPtrTy(), words.size());
-    auto *list = new GlobalVariable(module, type, /*isConstant=*/true,
-                                    GlobalValue::ExternalLinkage,
-                                    ConstantArray::get(type, words));
-    if (GlobalValue *declared = module.getNamedValue(name)) {
-      declared->replaceAllUsesWith(list);
-      declared->eraseFromParent();
-    }
-    list->setName(name);
-  }
-
-  /// A static variable of C++ that is set up on first use must stay so.
-  bool isState(const GlobalVariable &global) const {
-    StringRef name = global.getName();
-    return !global.isDeclaration() && !global.isConstant() &&
-           !global.isThreadLocal() && !global.hasAppendingLinkage() &&
-           !global.hasPrivateLinkage() && !name.starts_with("_ZG") &&
-           !module.getNamedValue(("_ZGV" + name.substr(2)).str());
-  }
-
-  void addLists(const Interface &interface) {
-    std::vector<Constant *> thunks, state;
-    for (OperationId id : interface.operations.ids()) {
-      Constant *thunk = module.getFunction(thunkName(id));
-      thunks.push_back(thunk ? thunk
-                             : ConstantPointerNull::get(builder.getPtrTy()));
-    }
-    for (GlobalVariable &global : module.globals()) {
-      if (!isState(global))
-        continue;
-      state.push_back(&global);
-      state.push_back(ConstantExpr::getIntToPtr(
-          builder.getInt64(
-              module.getDataLayout().getTypeAllocSize(global.getValueType())),
-          builder.getPtrTy()));
-    }
-    addList("covpath_thunks", thunks);
-    addList("covpath_state", state);
-    // This makes the linker take the part of the harness that runs sequences.
-    addList("covpath_globals",
-            {cast<Constant>(module
-                                .getOrInsertFunction("covpath_room",
-                                                     builder.getPtrTy(),
-                                                     builder.getInt64Ty())
-                                .getCallee())});
-  }
-
   Module &module;
   IRBuilder<> builder;
   const bool followsGraphs;
@@ -174,13 +126,6 @@ private:
 
 } // namespace
 
-void markCopy(Function &function, graph::CopyId copy) {
-  function.addFnAttr(
-      copyAttribute,
-      std::to_string(uint64_t{static_cast<uint32_t>(copy.map)} << 32 |
-                     copy.index));
-}
-
 std::optional<graph::CopyId> copyOf(const Function &function) {
   if (!function.hasFnAttribute(copyAttribute))
     return std::nullopt;
@@ -189,15 +134,68 @@ std::optional<graph::CopyId> copyOf(const Function &function) {
                        static_cast<uint32_t>(both)};
 }
 
-bool isLibraryCode(const Function &function) {
+bool isOwnCode(const Function &function) {
   const DISubprogram *source = function.getSubprogram();
   return source && !source->isArtificial() &&
          !source->getFilename().ends_with(driverFile) &&
          !format::isSystemPath(source->getFilename());
 }
 
-Hooks addHooks(Module &module, const Interface &interface, bool followsGraphs) {
-  return Instrumenter(module, followsGraphs).run(interface);
+Hooks::Place Hooks::placeOfFault(const wire::Shared &shared) const {
+  std::string file = textIn(shared.reply.file);
+  if (shared.reply.line != 0 && !format::isSystemPath(file))
+    return {file, shared.reply.line};
+  return shared.place < places.size() ? places[shared.place] : Place();
+}
+
+ArrayRef<uint32_t> touchedFeatures(const wire::Shared &shared) {
+  return ArrayRef(shared.sequence.touched)
+      .take_front(shared.sequence.reply.touchedCount)
+      .take_while([](uint32_t one) { return one < wire::featureCount; });
+}
+
+ArrayRef<uint32_t> infectedMutants(const wire::Shared &shared) {
+  return ArrayRef(shared.sequence.infected)
+      .take_front(shared.sequence.reply.infectedCount)
+      .take_while([](uint32_t one) { return one < wire::maxMutants; });
+}
+
+void clearRun(wire::Shared &shared) {
+  for (uint32_t feature : touchedFeatures(shared))
+    shared.sequence.counters[feature] = 0;
+  for (uint32_t mutant : infectedMutants(shared))
+    shared.sequence.isInfected[mutant] = false;
+  shared.reply = {};
+  shared.place = 0;
+  shared.sequence.reply = {.firstUnsteady = wire::none};
+}
+
+void markCopies(const store::Data &data, ir::Modules &modules,
+                ArrayRef<MapId> maps) {
+  for (MapId map : maps)
+    for (auto [index, stored] : enumerate(data.maps[map].module.functions))
+      if (Function *function = modules.declaration({map, stored.symbol}))
+        function->addFnAttr(
+            copyAttribute,
+            std::to_string(uint64_t{static_cast<uint32_t>(map)} << 32 | index));
+}
+
+Hooks addNodeHooks(Module &module, bool followsGraphs) {
+  return Instrumenter(module, followsGraphs).run();
+}
+
+void addList(Module &module, StringRef name, std::vector<Constant *> words) {
+  auto *pointer = PointerType::get(module.getContext(), 0);
+  words.insert(words.end(), 2, ConstantPointerNull::get(pointer));
+  auto *type = ArrayType::get(pointer, words.size());
+  auto *list = new GlobalVariable(module, type, /*isConstant=*/true,
+                                  GlobalValue::ExternalLinkage,
+                                  ConstantArray::get(type, words));
+  if (GlobalValue *declared = module.getNamedValue(name)) {
+    declared->replaceAllUsesWith(list);
+    declared->eraseFromParent();
+  }
+  list->setName(name);
 }
 
 void speedUp(Module &module) {
@@ -214,4 +212,4 @@ void speedUp(Module &module) {
   runPasses(module, "cgscc(inline,function(sroa,simplifycfg)),globaldce");
 }
 
-} // namespace covpath::testgen::sequences
+} // namespace covpath::testgen

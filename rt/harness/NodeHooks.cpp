@@ -1,8 +1,7 @@
-// What the library calls while a sequence runs. A search meets many faults, so
-// most of them end only the sequence, and not the worker.
+// What the code calls while a sequence or a whole program runs. A search meets
+// many faults, so most of them end only the sequence, and not the worker.
 
 #include "Harness.h"
-#include "Heap.h"
 
 #include <csignal>
 #include <cstdio>
@@ -81,13 +80,13 @@ void covpath_node(uint64_t *frame, uint32_t function, uint32_t node) {
         static_cast<uint32_t>(*frame >> 32), function, node};
   auto history = static_cast<uint32_t>(*frame);
   *frame ^= history ^ (history << 16 | (node & 0xffff));
-  if (heap::pauses > 0)
+  if (pauses > 0)
     return;
   if (++shared.reply.steps > shared.request.maxSteps)
     stop(Stop::TooLong, "");
   uint64_t hash = (uint64_t{history} << 32 | node) * 0x9e3779b97f4a7c15;
   hash = ((hash ^ hash >> 29) + function) * 0xbf58476d1ce4e5b9;
-  uint32_t feature = (hash >> 40) % featureCount;
+  uint32_t feature = (hash >> 40) & shared.request.featureMask;
   uint8_t &counter = memory.counters[feature];
   if (counter == 0)
     memory.touched[memory.reply.touchedCount++ % featureCount] = feature;
@@ -95,7 +94,7 @@ void covpath_node(uint64_t *frame, uint32_t function, uint32_t node) {
 }
 
 /// Takes 1 when a static variable's initialiser starts, and -1 when it ends.
-void covpath_static(int32_t change) { heap::pauses += isWatched ? change : 0; }
+void covpath_static(int32_t change) { pauses += isWatched ? change : 0; }
 
 void covpath_unsteady() {
   if (memory.reply.firstUnsteady > memory.reply.call)
@@ -108,13 +107,13 @@ void covpath_descriptor(int descriptor, uint32_t writes) {
                fcntl(descriptor, F_GETFD) != -1;
   bool prints = writes != 0 &&
                 (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO);
-  if (isWatched && descriptor >= 0 && !isOwn && !prints)
+  if (isWatched && !runProgram && descriptor >= 0 && !isOwn && !prints)
     stop(Stop::Blocked, "");
 }
 
 /// Returns whether the mutant is on.
 uint32_t covpath_mutant(uint32_t mutant, uint32_t differs) {
-  if (!isWatched || heap::pauses > 0)
+  if (!isWatched || pauses > 0)
     return 0;
   if (differs != 0 && memory.request.mutant == none &&
       !memory.isInfected[mutant]) {

@@ -16,6 +16,9 @@ struct Dictionary {
   /// It looks at no more than `most` functions and constants.
   Dictionary(llvm::ArrayRef<const llvm::Function *> functions, size_t most);
 
+  /// Sorted, and without sentences, which are messages and no part of an input.
+  Dictionary distinct() &&;
+
   std::vector<int64_t> integers;
   std::vector<double> floats;
   std::vector<std::string> words;

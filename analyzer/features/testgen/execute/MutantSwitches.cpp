@@ -1,18 +1,21 @@
-// Compiles mutants into the harness's copy of a library, each behind a hook.
+// Compiles mutants into the harness's copy of the code, each behind a hook.
 // A swapped `&&` or `||` is left out, since the bitcode marks only one of its
 // two conditions.
 
+#include "testgen/execute/MutantSwitches.h"
+
 #include "format/Mutations.h"
 #include "testgen/execute/Code.h"
-#include "testgen/sequences/execute/Instrument.h"
+#include "testgen/execute/NodeHooks.h"
 
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 using covpath::format::SiteKind;
 
-namespace covpath::testgen::sequences {
+namespace covpath::testgen {
 namespace {
 
 /// Of one site: each mutation's index, with that of its mutant.
@@ -85,7 +88,82 @@ bool wire(Instruction &at, const format::Site &site,
   return site.kind != SiteKind::Connective;
 }
 
+/// No mutation divides by what may be 0, since each is computed in every run.
+format::Site operatorSite(const Instruction &at) {
+  using enum format::Mutation;
+  format::Site site;
+  const auto *constant = dyn_cast<ConstantInt>(at.getOperand(1));
+  bool divides = at.isIntDivRem();
+  if (isa<ConstantFP>(at.getOperand(1)) ||
+      (constant && (!divides || constant->getValue().sgt(1)))) {
+    site.operand = 1;
+    site.mutations = {PlusOne, MinusOne};
+  }
+  if (const auto *test = dyn_cast<CmpInst>(&at)) {
+    // Each fails a test only where the operands are equal, or unequal one way.
+    StringRef name = CmpInst::getPredicateName(test->getPredicate());
+    append_range(site.mutations,
+                 StringSwitch<std::vector<format::Mutation>>(name.take_back(2))
+                     .Case("lt", {LessOrEqual})
+                     .Case("le", {Less})
+                     .Case("gt", {GreaterOrEqual})
+                     .Case("ge", {Greater})
+                     .Case("eq", {LessOrEqual, GreaterOrEqual})
+                     .Default({Less, Greater}));
+  } else {
+    bool adds =
+        is_contained({Instruction::Add, Instruction::FAdd}, at.getOpcode());
+    site.mutations.push_back(adds ? Subtract : Add);
+  }
+  return site;
+}
+
+/// It has no mutations if there is no site.
+format::Site siteAt(const Instruction &at) {
+  using enum format::Mutation;
+  auto isNumber = [](const Value *value) {
+    const Type &type = *value->getType();
+    return type.isFloatingPointTy() ||
+           (type.isIntegerTy() && !type.isIntegerTy(1));
+  };
+  if (!at.getDebugLoc() || at.getNumOperands() == 0)
+    return {};
+  if (isa<CmpInst, BinaryOperator>(at) && isNumber(at.getOperand(0)))
+    return operatorSite(at);
+  if (const auto *jump = dyn_cast<BranchInst>(&at);
+      jump && jump->isConditional())
+    return {.kind = SiteKind::Condition, .mutations = {True, False}};
+  if (isa<StoreInst>(at) && isNumber(at.getOperand(0)))
+    return {.kind = SiteKind::Assignment,
+            .mutations = {PlusOne, MinusOne, Zero, Drop}};
+  uint32_t last = at.getNumOperands() - 1;
+  if (isa<GetElementPtrInst>(at) && !isa<Constant>(at.getOperand(last)))
+    return {.kind = SiteKind::Offset,
+            .mutations = {PlusOne, MinusOne, Zero},
+            .operand = last};
+  return {};
+}
+
 } // namespace
+
+uint32_t addMutantsEverywhere(Module &module, uint32_t most) {
+  std::vector<std::pair<Instruction *, format::Site>> sites;
+  for (Function &function : module)
+    for (Instruction &at : instructions(function))
+      if (format::Site site = isOwnCode(function) ? siteAt(at) : format::Site();
+          !site.mutations.empty())
+        sites.emplace_back(&at, std::move(site));
+  uint32_t count = 0;
+  for (const auto &[at, site] : sites) {
+    if (count + site.mutations.size() > most)
+      break;
+    SiteMutants mutants;
+    for (uint32_t mutation = 0; mutation < site.mutations.size(); ++mutation)
+      mutants.emplace_back(mutation, count++);
+    wireValue(*at, site, mutants);
+  }
+  return count;
+}
 
 std::vector<uint32_t> addMutants(Module &module, const store::Data &data,
                                  ArrayRef<mutants::Mutant> mutants) {
@@ -111,4 +189,4 @@ std::vector<uint32_t> addMutants(Module &module, const store::Data &data,
   return {wired.begin(), wired.end()};
 }
 
-} // namespace covpath::testgen::sequences
+} // namespace covpath::testgen

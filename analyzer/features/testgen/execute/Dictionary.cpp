@@ -1,6 +1,6 @@
 // The constants that a function compares against.
 
-#include "testgen/search/Dictionary.h"
+#include "testgen/execute/Dictionary.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,6 +31,11 @@ void addOperands(const Instruction &instruction, Constants &found) {
         found.insert(constant);
 }
 
+template <typename T> void keepDistinct(std::vector<T> &list) {
+  std::ranges::sort(list);
+  list.erase(std::ranges::unique(list).begin(), list.end());
+}
+
 } // namespace
 
 Dictionary::Dictionary(ArrayRef<const Function *> functions, size_t most) {
@@ -59,6 +64,13 @@ Dictionary::Dictionary(ArrayRef<const Function *> functions, size_t most) {
           found.insert(cast<Constant>(operand));
     }
   }
+}
+
+Dictionary Dictionary::distinct() && {
+  keepDistinct(integers);
+  keepDistinct(words);
+  std::erase_if(words, [](StringRef word) { return word.count(' ') > 1; });
+  return std::move(*this);
 }
 
 } // namespace covpath::testgen

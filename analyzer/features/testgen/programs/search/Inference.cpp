@@ -1,0 +1,373 @@
+// Infers the limits of a program's inputs from its examples.
+
+#include "testgen/programs/data/Limits.h"
+#include "testgen/programs/search/Learning.h"
+
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace covpath::testgen::programs {
+namespace {
+
+/// Numbers, lengths and lists may grow to this, however small the examples are.
+constexpr int64_t usualSize = 9, sizeWithoutExamples = 100;
+/// Fewer letters are taken for a code, such as ACGT.
+constexpr size_t leastLowerCase = 6, leastUpperCase = 8;
+/// Fewer neighbours may be in order by chance.
+constexpr size_t leastOrderedPairs = 5;
+constexpr unsigned maxDecimals = 6;
+
+class Inference {
+public:
+  Inference(Form &form, const Builds &builds, ArrayRef<Lesson> lessons)
+      : form(form), builds(builds), lessons(lessons),
+        samples(form.fields.size()), isChoice(form.fields.size()) {
+    for (const Lesson &lesson : lessons)
+      for (const Token &token : lesson.tokens)
+        samples[token.field].push_back(token.text);
+  }
+
+  void run() {
+    for (uint32_t id : ids())
+      readSpelling(id);
+    findCounts();
+    for (uint32_t id : ids())
+      readValues(id);
+    joinCompared();
+    findOrders();
+    for (uint32_t id : ids())
+      if (!samples[id].empty())
+        form.fields[id].isNumber ? leaveRoomInNumber(id) : leaveRoomInText(id);
+    for (uint32_t id : ids()) {
+      if (samples[id].empty())
+        guess(form.fields[id]);
+      limitOccurrences(id);
+    }
+  }
+
+private:
+  iota_range<uint32_t> ids() const { return seq<uint32_t>(form.fields.size()); }
+
+  bool allExamples(function_ref<bool(const Tokens &)> isSuch) const {
+    return all_of(lessons,
+                  [&](const Lesson &one) { return isSuch(one.tokens); });
+  }
+
+  /// Adds it if each example keeps it.
+  bool propose(const Relation &relation) {
+    bool isKept = allExamples(
+        [&](const Tokens &one) { return holds(form, relation, one); });
+    if (isKept)
+      form.relations.push_back(relation);
+    return isKept;
+  }
+
+  size_t neighbours(uint32_t first, uint32_t second) const {
+    size_t count = 0;
+    for (const Lesson &lesson : lessons)
+      for (size_t index = 1; index < lesson.tokens.size(); ++index)
+        count += lesson.tokens[index - 1].field == first &&
+                 lesson.tokens[index].field == second;
+    return count;
+  }
+
+  void readSpelling(uint32_t id) {
+    Field &field = form.fields[id];
+    for (StringRef text :
+         field.isNumber ? samples[id] : std::vector<StringRef>()) {
+      field.decimals = std::clamp<unsigned>(text.split('.').second.size(),
+                                            field.decimals, maxDecimals);
+      if (text.size() > 1 && text[0] == '0' && isDigit(text[1]))
+        field.width = text.size() - text.count('.');
+    }
+  }
+
+  /// 0 if the records differ in size.
+  uint32_t recordSizeOf(const Relation &relation) const {
+    std::set<size_t> sizes;
+    for (const Lesson &lesson : lessons)
+      for (const Group &group : form.groupsOf(relation, lesson.tokens))
+        for (size_t index = 1; index < group.members.size(); ++index)
+          sizes.insert(group.members[index] - group.members[index - 1]);
+    return sizes.size() == 1 ? *sizes.begin() : 0;
+  }
+
+  bool fillsLines(const Relation &relation) const {
+    return form.gaps.contains({relation.second, relation.second}) &&
+           allExamples([&](const Tokens &tokens) {
+             return all_of(
+                 form.groupsOf(relation, tokens), [&](const Group &group) {
+                   return group.wanted > 0 &&
+                          all_of(enumerate(group.members), [&](auto one) {
+                            return one.index() == 0 ||
+                                   StringRef(tokens[one.value()].gap)
+                                           .contains('\n') ==
+                                       (one.index() % group.wanted == 0);
+                          });
+                 });
+           });
+  }
+
+  void findCountsOf(uint32_t count, uint32_t counted) {
+    Field &field = form.fields[counted];
+    if (!field.isNumber && samples[counted].size() > 1 &&
+        propose({Relation::Length, count, counted}))
+      form.fields[count].isCount = true;
+    for (uint32_t factor : {noField, count + 1, count}) {
+      Relation relation{Relation::Counts, count, counted, factor};
+      relation.recordSize = recordSizeOf(relation);
+      relation.leadsRecord =
+          none_of(form.relations, [&](const Relation &other) {
+            return other.kind == Relation::Counts && other.first == count &&
+                   other.factor == factor && other.recordSize != 1;
+          });
+      if (field.isCounted || factor == counted ||
+          samples[counted].size() <= samples[count].size() ||
+          !propose(relation))
+        continue;
+      field.isCounted = form.fields[count].isCount = true;
+      if (factor != noField && factor < form.fields.size()) {
+        form.fields[factor].isCount = true;
+        if (Relation columns{Relation::Columns, factor, counted};
+            fillsLines(columns))
+          form.relations.push_back(columns);
+      }
+    }
+  }
+
+  /// The fields have their numbers in the order in which they are first read.
+  void findCounts() {
+    for (uint32_t count : reverse(ids())) {
+      const Field &field = form.fields[count];
+      if (field.isNumber && field.decimals == 0 && !samples[count].empty() &&
+          neighbours(count, count) == 0)
+        for (uint32_t counted : drop_begin(ids(), count + 1))
+          if (!samples[counted].empty())
+            findCountsOf(count, counted);
+    }
+  }
+
+  /// The one value, no greater than 0 or known to the code, that ends each
+  /// list.
+  std::optional<int64_t> terminatorOf(uint32_t id) const {
+    const Field &field = form.fields[id];
+    if (!field.isNumber || field.isCounted ||
+        samples[id].size() <= lessons.size())
+      return std::nullopt;
+    int64_t last = field.valueOf(samples[id].back()).value_or(0);
+    bool ends = allExamples([&](const Tokens &tokens) {
+      Tokens own;
+      copy_if(tokens, std::back_inserter(own),
+              [&](const Token &one) { return one.field == id; });
+      return !own.empty() && all_of(enumerate(own), [&](auto one) {
+        return (form.valueOf(one.value()) == last) ==
+               (one.index() + 1 == own.size());
+      });
+    });
+    bool readsToEnd = !form.mayFail.empty() || form.readsRest;
+    return ends &&
+                   (is_contained(builds.dictionary.integers,
+                                 last / field.unit()) ||
+                    last <= 0) &&
+                   (!readsToEnd || lessons.size() > 1)
+               ? std::optional(last)
+               : std::nullopt;
+  }
+
+  void readValues(uint32_t id) {
+    Field &field = form.fields[id];
+    field.terminator = terminatorOf(id);
+    for (StringRef text : samples[id]) {
+      int64_t size = form.sizeOf({id, text.str()});
+      if (size != field.terminator)
+        field.range.add(size);
+      for (uint8_t letter : text)
+        field.alphabet.set(letter);
+      field.allowsOddBlanks |= hasOddBlanks(text);
+    }
+  }
+
+  /// The fields that have this value in the example, unless they are counts.
+  std::set<uint32_t> fieldsWith(const Lesson &lesson, double value) const {
+    std::set<uint32_t> found;
+    for (const Token &token : lesson.tokens)
+      if (const Field &field = form.fields[token.field];
+          field.isNumber && !field.isCount &&
+          std::abs(static_cast<double>(form.valueOf(token)) / field.unit() -
+                   value) < 1e-4)
+        found.insert(token.field);
+    return found;
+  }
+
+  /// Numbers that the program compares with each other share their range.
+  void joinCompared() {
+    std::map<std::tuple<uint32_t, uint32_t, uint32_t>, std::set<const Lesson *>>
+        seen;
+    for (const Lesson &lesson : lessons) {
+      for (const wire::OperandPair &pair : lesson.operands) {
+        const Compare &compare = builds.compares[pair.compare];
+        auto [left, right] = compare.valuesOf(pair);
+        for (uint32_t one : fieldsWith(lesson, left)) {
+          isChoice[one] = isChoice[one] || (compare.isChoice && right > 0);
+          for (uint32_t other : fieldsWith(lesson, right))
+            if (!compare.hasConstant && left != right &&
+                form.fields[one].decimals == form.fields[other].decimals)
+              seen[{pair.compare, one, other}].insert(&lesson);
+        }
+      }
+    }
+    IntEqClasses alike(form.fields.size());
+    // In one example alone, a loop's counter may equal a field by chance.
+    for (const auto &[key, examples] : seen)
+      if (examples.size() == lessons.size())
+        alike.join(std::get<1>(key), std::get<2>(key));
+    for (uint32_t one : ids())
+      for (uint32_t other : ids())
+        if (Range range = form.fields[other].range;
+            alike.findLeader(one) == alike.findLeader(other) && !range.empty())
+          for (int64_t end : {range.low, range.high})
+            form.fields[one].range.add(end);
+  }
+
+  bool proposeOrder(Relation::Kind kind, uint32_t first, uint32_t second) {
+    return propose({kind, first, second}) || propose({.kind = kind,
+                                                      .first = first,
+                                                      .second = second,
+                                                      .allowsTies = true});
+  }
+
+  void findOrders() {
+    auto isValue = [&](uint32_t id) {
+      return form.fields[id].isNumber && !form.fields[id].isCount &&
+             !samples[id].empty();
+    };
+    for (uint32_t id : make_filter_range(ids(), isValue)) {
+      const Field &field = form.fields[id];
+      if (neighbours(id, id) >= leastOrderedPairs &&
+          field.range.high - field.range.low > 1)
+        proposeOrder(Relation::Ascending, id, id);
+      if (id > 0 && isValue(id - 1) &&
+          neighbours(id - 1, id) == samples[id].size() &&
+          neighbours(id - 1, id - 1) + neighbours(id, id) == 0 &&
+          field.decimals == form.fields[id - 1].decimals &&
+          !proposeOrder(Relation::Less, id - 1, id))
+        proposeOrder(Relation::Less, id, id - 1);
+      for (uint32_t count : reverse(seq(id)))
+        if (form.fields[count].isCount && field.decimals == 0 &&
+            field.range.low >= 0 &&
+            (field.range.high > 1 || !field.isCounted) &&
+            (field.range.low == 0 ? proposeOrder(Relation::Index, count, id)
+                                  : propose({.kind = Relation::Index,
+                                             .first = count,
+                                             .second = id,
+                                             .allowsTies = true})))
+          break;
+    }
+  }
+
+  void leaveRoomInNumber(uint32_t id) {
+    Field &field = form.fields[id];
+    Range &range = field.range;
+    if (range.empty())
+      range = {field.unit(), field.unit()};
+    bool isSigned = range.low < 0, isPositive = range.high > 0;
+    int64_t size = std::max(range.high, -std::max(range.low, -INT64_MAX));
+    if (size > field.unit() && !isChoice[id])
+      size = std::max(size, usualSize * field.unit());
+    range = {isSigned ? -size : std::min(range.low, field.unit()),
+             isPositive ? size : range.high};
+  }
+
+  void leaveRoomInText(uint32_t id) {
+    Field &field = form.fields[id];
+    if (field.range.high > 1 && all_of(samples[id], [&](StringRef text) {
+          return is_contained(builds.dictionary.words, text) ||
+                 (field.isArgument && text.starts_with("-"));
+        })) {
+      std::set<StringRef> distinct(samples[id].begin(), samples[id].end());
+      field.keywords = Texts(distinct.begin(), distinct.end());
+      return;
+    }
+    const Alphabet lower = alphabetOf("a-z"), upper = alphabetOf("A-Z"),
+                   digits = alphabetOf("0-9");
+    Alphabet &alphabet = field.alphabet;
+    bool hasLower = (alphabet & lower).any(),
+         hasUpper = (alphabet & upper).any();
+    if (((alphabet & lower) | (alphabet & upper) << ('a' - 'A')).count() >=
+        (hasLower ? leastLowerCase : leastUpperCase))
+      alphabet |=
+          (hasLower ? lower : Alphabet()) | (hasUpper ? upper : Alphabet());
+    if ((alphabet & alphabetOf("2-9")).any() ||
+        ((alphabet & digits).any() && alphabet.count() > leastUpperCase))
+      alphabet |= digits;
+    bool hasLength = any_of(form.relations, [&](const Relation &relation) {
+      return relation.kind == Relation::Length && relation.second == id;
+    });
+    bool isFixed = field.range.low == field.range.high &&
+                   (field.range.high == 1 || samples[id].size() > 2 ||
+                    (alphabet & digits).any());
+    if (hasLength)
+      field.range = {1, maxTokens};
+    else if (!isFixed)
+      field.range = {1, std::max(field.range.high, usualSize)};
+  }
+
+  /// For a read that no example reaches.
+  void guess(Field &field) const {
+    for (uint32_t other : ids()) {
+      const Field &seen = form.fields[other];
+      if (samples[other].empty() || seen.isNumber != field.isNumber ||
+          seen.isCount || !seen.keywords.empty() || !field.range.empty())
+        continue;
+      std::tie(field.range, field.decimals, field.alphabet) =
+          std::tie(seen.range, seen.decimals, seen.alphabet);
+    }
+    if (field.range.empty())
+      field.range = {1, field.isNumber && lessons.empty() ? sizeWithoutExamples
+                                                          : usualSize};
+    if (field.alphabet.none())
+      field.alphabet = alphabetOf("a-z");
+  }
+
+  /// The program itself says how many tokens it wants, except in a list that
+  /// the input ends.
+  void limitOccurrences(uint32_t id) {
+    Field &field = form.fields[id];
+    Range seen;
+    bool hasRepeats = false;
+    for (const Lesson &lesson : lessons) {
+      std::map<uint32_t, int64_t> counts;
+      for (const Token &token : lesson.tokens)
+        hasRepeats |= ++counts[token.field] > 1;
+      seen.add(counts[id]);
+    }
+    bool isOpenEnded = field.terminator || field.isArgument || form.readsRest ||
+                       !form.mayFail.empty() ||
+                       field.name.find('.') != std::string::npos ||
+                       neighbours(id, id) != 0;
+    if (field.isCounted || seen.empty() || !isOpenEnded)
+      return;
+    field.occurrences = {std::min<int64_t>(seen.low, field.terminator ? 2 : 1),
+                         hasRepeats ? std::max(seen.high, usualSize) : 1};
+    if (seen.low == seen.high && lessons.size() > 1 && !field.terminator &&
+        form.mayFail.empty())
+      field.occurrences = {seen.low, std::max<int64_t>(seen.high, 1)};
+  }
+
+  Form &form;
+  const Builds &builds;
+  ArrayRef<Lesson> lessons;
+  std::vector<std::vector<StringRef>> samples;
+  std::vector<bool> isChoice; ///< The program tests it for single values.
+};
+
+} // namespace
+
+void inferLimits(Form &form, const Builds &builds, ArrayRef<Lesson> lessons) {
+  Inference(form, builds, lessons).run();
+}
+
+} // namespace covpath::testgen::programs
