@@ -50,6 +50,7 @@ config.substitutions += [
     ("%clang", config.clang),
     ("%examples", os.path.join(here, "..", "..", "examples")),
     ("%lib", os.path.dirname(plugin)),
+    ("%llama", config.llama),
     ("%lit", f"{sys.executable} -B {sys.argv[0]}"),
     # The input must be the CHECK lines and nothing else.
     ("%exactly", "FileCheck %s --match-full-lines --implicit-check-not={{.}}"),

@@ -10,6 +10,7 @@ import faults
 import generation
 import libraries
 import mutation
+import parsers
 import proofs
 from projects import BUILD, Workshop
 from recording import Recording
@@ -32,7 +33,7 @@ def parse_options() -> argparse.Namespace:
                         choices=libraries.LIBRARIES,
                         help="generate only for this one; can be repeated")
     parser.add_argument("--seconds", type=int, default=600, metavar="N",
-                        help="to generate for a library (default: 600)")
+                        help="to generate for a library or a parser (default: 600)")
     parser.add_argument("--exercises", action="append", choices=exercises.SETS,
                         help="only this set of them; can be repeated")
     parser.add_argument("--model-url", metavar="URL",
@@ -84,6 +85,7 @@ def main() -> None:
             shop, options.exercises or exercises.SETS,
             ["--model", options.model, "--model-url", options.model_url]
             if options.model_url else []),
+        "parsers": lambda: parsers.measure(shop, options.seconds),
         "mutate": lambda: mutation.measure(shop),
         "faults": lambda: faults.measure(shop),
         "gcc": recording.gcc_paths}

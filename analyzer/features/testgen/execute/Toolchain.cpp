@@ -196,8 +196,9 @@ Toolchain::build(Module &module, MemoryChecks checks, bool isCxx,
                                      path,
                                      path + ".o",
                                      library};
+  // Otherwise the linker would take the harness's `malloc`, which needs ASan.
   if (checks == MemoryChecks::Bare)
-    arguments.erase(arguments.begin());
+    arguments.front() = "-lc";
   if (isCxx)
     arguments.insert(arguments.begin(), "--driver-mode=g++");
   append_range(arguments, linkWords());

@@ -103,7 +103,7 @@ private:
   }
 
   double searchSeconds() const {
-    return (secondsUntil(end) - leastChoosingSeconds -
+    return (secondsUntil(end) - std::min(leastChoosingSeconds, seconds / 5) -
             choosingShare * seconds) *
            (request.rivals.empty() ? 1 : 1 - rivalShare);
   }
@@ -129,6 +129,10 @@ private:
     return Error::success();
   }
 
+  size_t featureCount() const {
+    return state.corpus.count(Feature::Path) + state.corpus.count(Feature::Class) + state.corpus.count(Feature::Kill);
+  }
+
   /// Takes its share of the time that is left.
   Error search(double share) {
     Clock::time_point deadline = after(share * searchSeconds());
@@ -151,8 +155,10 @@ private:
     for (int round = 0;
          round < rounds && !builds.takesAnyInput && !callbacks.isInterrupted();
          ++round) {
-      COVPATH_TRY(
-          runRound(work, after(secondsUntil(deadline) / (rounds - round))));
+      size_t before = featureCount();
+      COVPATH_TRY(runRound(work, after(2 * secondsUntil(deadline) / (rounds - round + 1))));
+      if (hasSettledLimits && featureCount() == before)
+        break;
       if (!is_contained(wideningRounds, round) || hasSettledLimits)
         continue;
       stage("trying the limits");

@@ -292,7 +292,7 @@ std::vector<Limit> limitsOf(const Form &form) {
     limits.push_back({field.name, join(parts, ", "),
                       !giver.empty()     ? giver
                       : field.wasWidened ? "program"
-                                         : "examples"});
+                                         : form.gaps.empty() ? "guess" : "examples"});
   }
   return limits;
 }
