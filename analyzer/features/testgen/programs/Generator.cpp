@@ -18,14 +18,14 @@ using namespace llvm;
 namespace covpath::testgen::programs {
 namespace {
 
-constexpr size_t usualMaxTests = 25, maxFaults = 20;
+constexpr size_t usualMaxTests = 25, maxFaults = 20, sampleCount = 30;
 /// Of the whole time. Work is counted, so that results repeat, and the rest of
 /// the time is for building, choosing, and a slower machine.
-constexpr double workShare = 0.45, rivalShare = 0.35, choosingShare = 0.02,
+constexpr double workShare = 0.6, rivalShare = 0.35, choosingShare = 0.02,
                  leastChoosingSeconds = 1.5;
-/// A program with a form is searched in so many rounds, and its limits are
-/// tried after some of them.
-constexpr int rounds = 8, wideningRounds[] = {2, 4, 5};
+/// A program with a form is searched in so many rounds. Its limits are tried
+/// only once the search has had time to reach all that it can within them.
+constexpr int rounds = 8, patience = 3, orderRound = 1, wideningRounds[] = {3, 5};
 /// For a program that takes any input, in about microseconds.
 constexpr uint64_t firstRoundWork = 500'000, maxRoundWork = 8'000'000;
 
@@ -130,7 +130,9 @@ private:
   }
 
   size_t featureCount() const {
-    return state.corpus.count(Feature::Path) + state.corpus.count(Feature::Class) + state.corpus.count(Feature::Kill);
+    return state.corpus.count(Feature::Path) +
+           state.corpus.count(Feature::Class) +
+           state.corpus.count(Feature::Kill);
   }
 
   /// Takes its share of the time that is left.
@@ -152,21 +154,19 @@ private:
     }
     work = static_cast<uint64_t>(1e6 * share * workShare * seconds / rounds *
                                  (request.rivals.empty() ? 1 : 1 - rivalShare));
-    for (int round = 0;
+    for (int round = 0, idleRounds = 0;
          round < rounds && !builds.takesAnyInput && !callbacks.isInterrupted();
          ++round) {
       size_t before = featureCount();
-      COVPATH_TRY(runRound(work, after(2 * secondsUntil(deadline) / (rounds - round + 1))));
-      if (hasSettledLimits && featureCount() == before)
+      COVPATH_TRY(runRound(
+          work, after(2 * secondsUntil(deadline) / (rounds - round + 1))));
+      idleRounds = featureCount() == before ? idleRounds + 1 : 0;
+ if (hasSettledLimits && idleRounds >= patience)
         break;
-      if (!is_contained(wideningRounds, round) || hasSettledLimits)
-        continue;
-      stage("trying the limits");
-      bool isFirst = !std::exchange(hasSettledOrders, true);
-      if (isFirst)
+      if (round == orderRound && !std::exchange(hasSettledOrders, true))
         COVPATH_TRY(Widener(*explorer).settleOrders(deadline));
-      hasSettledLimits =
-          !COVPATH_TRY(Widener(*explorer).tryLimits(deadline)) && !isFirst;
+      if (is_contained(wideningRounds, round) && !hasSettledLimits)
+        hasSettledLimits = !COVPATH_TRY(Widener(*explorer).tryLimits(deadline));
     }
     wasLate |= Clock::now() >= deadline;
     return Error::success();
@@ -253,6 +253,20 @@ private:
     return Error::success();
   }
 
+  /// The corpus has only the simplest inputs, on which a wrong solution is the
+  /// likeliest to be right by chance. So ordinary ones fill any room that is
+  /// left.
+  Expected<std::vector<Specimen>> drawSamples() {
+    std::vector<Specimen> samples;
+    for (size_t tries = 0;
+         tries < 8 * sampleCount && samples.size() < sampleCount &&
+         !builds.takesAnyInput && (Clock::now() < end || !effort.deadline);
+         ++tries)
+      if (std::optional<Specimen> sample = COVPATH_TRY(explorer->drawSample()))
+        samples.push_back(std::move(*sample));
+    return samples;
+  }
+
   Error choose() {
     Rivalry rivalry;
     if (!request.rivals.empty()) {
@@ -276,6 +290,8 @@ private:
     for_each(builds.takesAnyInput ? state.corpus.specimens(Feature::Path)
                                   : state.corpus.all(),
              add);
+    std::vector<Specimen> samples = COVPATH_TRY(drawSamples());
+    for_each(make_pointer_range(samples), add);
     std::vector<Candidate> candidates =
         candidatesOf(pool, explorer->harness, *trackers);
     for (Candidate &test : candidates)

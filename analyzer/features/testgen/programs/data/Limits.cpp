@@ -290,9 +290,10 @@ std::vector<Limit> limitsOf(const Form &form) {
     const std::string &giver =
         field.alphabetGiver.empty() ? field.rangeGiver : field.alphabetGiver;
     limits.push_back({field.name, join(parts, ", "),
-                      !giver.empty()     ? giver
-                      : field.wasWidened ? "program"
-                                         : form.gaps.empty() ? "guess" : "examples"});
+                      !giver.empty()      ? giver
+                      : field.wasWidened  ? "program"
+                      : form.gaps.empty() ? "guess"
+                                          : "examples"});
   }
   return limits;
 }

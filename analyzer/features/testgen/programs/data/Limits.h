@@ -27,7 +27,8 @@ void readStatement(Form &form, StringRef statement, ArrayRef<Tokens> examples);
 
 struct Limit {
   std::string name, text; ///< As in "n" and "1..9".
-  std::string source;     ///< "examples", "program", "statement", "option" or "guess".
+  std::string
+      source; ///< "examples", "program", "statement", "option" or "guess".
 };
 std::vector<Limit> limitsOf(const Form &form);
 

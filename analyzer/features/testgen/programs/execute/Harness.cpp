@@ -87,9 +87,9 @@ Expected<std::optional<Finding>> Harness::objectionTo(const Input &input,
   if (!second.hasFinished())
     return second.fault;
   if (second.output != output)
-    return Finding{
-        {Observation::Fault, "its answer changes from run to run, as it does "
-                             "if memory is read before it is set"}};
+    return Finding{{Observation::Fault,
+                    "its answer changes from run to run, as it does "
+                    "if memory is read before it is set"}};
   return std::nullopt;
 }
 

@@ -128,22 +128,31 @@ public:
         words, [](StringRef word) -> int64_t { return word.size(); })));
   }
 
-  /// Returns a hash of the program's own words in it.
-  uint64_t addAnswer(const Dictionary &dictionary, const Output &output) {
+  /// Returns a hash of its kind: the program's own words in it, and whether it
+  /// starts with 0. `singles` are the input's values that stand in no list.
+  uint64_t addAnswer(const Dictionary &dictionary, const Output &output,
+                     ArrayRef<int64_t> singles) {
     Columns columns = columnsOf(StringRef(output.text).take_front(200));
     std::set<uint64_t> words{output.status};
     for (auto [index, part] : enumerate(columns.parts)) {
       int64_t value = 0;
       subject = format::mix(noField, std::min<size_t>(index, 3));
-      if (to_integer(part, value, 10))
+      if (to_integer(part, value, 10)) {
         add("answer", magnitudeOf(value));
-      else if (!isAlpha(part.front()))
+        if (is_contained({2, 3, 9, 10}, value))
+          add("small answer", value);
+        if (const auto *same = find(singles, value); same != singles.end())
+          add("answer is an input", same - singles.begin());
+        if (index == 0 && value == 0)
+          words.insert(xxHash64(part));
+      } else if (!isAlpha(part.front())) {
         add("fraction", part.ends_with("0") ? 0 : 1);
-      else if (any_of(dictionary.words, [&](StringRef word) {
-                 return part.size() > 1 ? word.contains(part)
-                                        : word.trim() == part;
-               }))
+      } else if (any_of(dictionary.words, [&](StringRef word) {
+                   return part.size() > 1 ? word.contains(part)
+                                          : word.trim() == part;
+                 })) {
         words.insert(xxHash64(part));
+      }
     }
     subject =
         std::accumulate(words.begin(), words.end(), uint64_t{0}, format::mix);
@@ -185,7 +194,7 @@ std::vector<uint32_t> classesOf(const Form &form, const Dictionary &dictionary,
     }
   }
   size_t ofInput = classes.hashes.size();
-  uint64_t verdict = classes.addAnswer(dictionary, output);
+  uint64_t verdict = classes.addAnswer(dictionary, output, singles);
   std::set<uint32_t> features;
   for (auto [index, hash] : enumerate(classes.hashes)) {
     features.insert(featureOf(hash, false));
@@ -198,6 +207,8 @@ std::vector<uint32_t> classesOf(const Form &form, const Dictionary &dictionary,
 uint32_t classOfRelation(size_t compare, unsigned relation) {
   return featureOf(format::mix(compare, relation + 100), false);
 }
+
+uint32_t classOfItsOwn(uint64_t hash) { return featureOf(hash, true); }
 
 bool isCombination(uint32_t feature) {
   return Feature::which(feature) % 2 != 0;

@@ -15,6 +15,9 @@ std::vector<uint32_t> classesOf(const Form &form, const Dictionary &dictionary,
 /// The class of inputs for which a comparison's operands have this relation.
 uint32_t classOfRelation(size_t compare, unsigned relation);
 
+/// For an input that is worth a test only because it is another one.
+uint32_t classOfItsOwn(uint64_t hash);
+
 /// Whether it is only another class together with a kind of answer.
 bool isCombination(uint32_t feature);
 

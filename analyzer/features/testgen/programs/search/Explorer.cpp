@@ -155,6 +155,20 @@ std::optional<Specimen> Explorer::runNext(bool isTracing) {
   return runChanged(pickParent(), isTracing);
 }
 
+Expected<std::optional<Specimen>> Explorer::drawSample() {
+  Tokens tokens = pickParent().tokens;
+  shaper.refill(tokens, /*isPlain=*/true);
+  shaper.conform(tokens);
+  std::optional<Specimen> sample = runWhole(std::move(tokens));
+  if (!sample)
+    return sample;
+  findFeatures(*sample);
+  sample->traits.push_back(classOfItsOwn(hashOf(sample->input)));
+  return COVPATH_TRY(harness.objectionTo(sample->input, sample->output))
+             ? std::nullopt
+             : sample;
+}
+
 void Explorer::findFeatures(Specimen &specimen) {
   const Runner &runner = harness.main;
   bool isGiven = specimen.origin <= Origin::Model;

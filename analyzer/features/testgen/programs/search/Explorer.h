@@ -59,6 +59,8 @@ public:
   std::optional<Specimen> runWhole(Tokens tokens, bool isTracing = false);
   /// A change of something in the corpus, which has just run in that way.
   std::optional<Specimen> runNext(bool isTracing = false);
+  /// A legal input whose values are all new, if this try finds one.
+  Expected<std::optional<Specimen>> drawSample();
   /// Adds what has just run to the corpus, if it is new there and legal.
   Error consider(Specimen specimen);
 

@@ -204,7 +204,9 @@ private:
 
   /// Numbers that the program compares with each other share their range.
   void joinCompared() {
-    std::map<std::tuple<uint32_t, uint32_t, uint32_t>, std::set<const Lesson *>>
+    // By a comparison and the field that it tests.
+    std::map<std::pair<uint32_t, uint32_t>,
+             std::map<const Lesson *, std::set<uint32_t>>>
         seen;
     for (const Lesson &lesson : lessons) {
       for (const wire::OperandPair &pair : lesson.operands) {
@@ -213,9 +215,9 @@ private:
         for (uint32_t one : fieldsWith(lesson, left)) {
           isChoice[one] = isChoice[one] || (compare.isChoice && right > 0);
           for (uint32_t other : fieldsWith(lesson, right))
-            if (!compare.hasConstant && left != right &&
+            if (!compare.hasConstant && one != other &&
                 form.fields[one].decimals == form.fields[other].decimals)
-              seen[{pair.compare, one, other}].insert(&lesson);
+              seen[{pair.compare, one}][&lesson].insert(other);
         }
       }
     }
@@ -223,7 +225,9 @@ private:
     // In one example alone, a loop's counter may equal a field by chance.
     for (const auto &[key, examples] : seen)
       if (examples.size() == lessons.size())
-        alike.join(std::get<1>(key), std::get<2>(key));
+        for (const auto &others : make_second_range(examples))
+          for (uint32_t other : others)
+            alike.join(key.second, other);
     for (uint32_t one : ids())
       for (uint32_t other : ids())
         if (Range range = form.fields[other].range;
@@ -273,6 +277,9 @@ private:
     Range &range = field.range;
     if (range.empty())
       range = {field.unit(), field.unit()};
+    // Otherwise 0 would have been chosen to end the list.
+    if (field.terminator.value_or(0) < 0)
+      range.add(0);
     bool isSigned = range.low < 0, isPositive = range.high > 0;
     int64_t size = std::max(range.high, -std::max(range.low, -INT64_MAX));
     if (size > field.unit() && !isChoice[id])

@@ -220,9 +220,8 @@ void Shaper::changeRecords(Tokens &tokens, size_t at) {
   tokens.insert(first, record.begin(), record.end());
 }
 
-/// Gives all a new value: any, a negative one, or one of few, which makes ties.
-void Shaper::refill(Tokens &tokens) {
-  size_t manner = random.below(4);
+void Shaper::refill(Tokens &tokens, bool isPlain) {
+  size_t manner = isPlain ? 2 : random.below(4);
   std::map<uint32_t, Texts> palettes;
   for (Token &token : tokens) {
     const Field &field = form.fields[token.field];

@@ -16,6 +16,9 @@ public:
   Token fresh(uint32_t field);
   /// It may take values from `other`.
   void change(Tokens &tokens, const Tokens &other);
+  /// Gives all a new value. Unless it `isPlain`, they may all be negative, or
+  /// be of so few that there are ties.
+  void refill(Tokens &tokens, bool isPlain = false);
   /// Changes one value by what two operands of a run lack to be equal.
   void solve(Tokens &tokens, const wire::OperandPair &pair);
   /// Gives each list the size and the order that the form asks for.
@@ -33,7 +36,6 @@ private:
   void changeText(Token &token, const Tokens &all);
   void changeList(Tokens &tokens, uint32_t field);
   void changeRecords(Tokens &tokens, size_t at);
-  void refill(Tokens &tokens);
   void resize(Tokens &tokens, const Relation &relation, const Group &group);
 
   const Form &form;

@@ -50,8 +50,11 @@ Expected<Widener::News> Widener::dare(Tokens tokens, News needed) {
   Form narrow = form;
   explorer.shaper.conform(tokens);
   admit(form, tokens);
+  // Beyond the limits, a fault is no finding.
+  auto faults = explorer.state.corpus.faults;
   std::optional<Specimen> specimen =
       explorer.runWhole(tokens, /*isTracing=*/true);
+  explorer.state.corpus.faults = std::move(faults);
   News news = specimen ? newsOfRun(false) : News::None;
   if (news < needed || COVPATH_TRY(explorer.harness.objectionTo(
                            specimen->input, specimen->output))) {
@@ -195,7 +198,7 @@ Error Widener::settleOrders(Clock::time_point end) {
     Form narrow = form;
     std::erase(form.relations, order);
     News most = News::None;
-    size_t faults = explorer.state.corpus.faults.size();
+
     auto knownFaults = explorer.state.corpus.faults;
     for (int runs = 0, tries = 0;
          runs < triesPerOrder && tries < 8 * triesPerOrder &&
@@ -213,7 +216,7 @@ Error Widener::settleOrders(Clock::time_point end) {
         news = News::Pair;
       most = std::max(most, news);
     }
-    bool hasFailed = explorer.state.corpus.faults.size() != faults;
+    bool hasFailed = explorer.state.corpus.faults.size() != knownFaults.size();
     explorer.state.corpus.faults = std::move(knownFaults);
     if (most >= News::Edge ||
         (order.kind == Relation::Less && most == News::None && !hasFailed))
@@ -233,14 +236,18 @@ Expected<Explorer::Verdict> Widener::offer(const Input &input, Origin origin) {
   if (!parse.flaw.empty())
     return Finding{{Observation::Illegal, parse.flaw}};
   Form narrow = form;
+  auto faults = explorer.state.corpus.faults;
   if (newsOfRun(false) >= News::Edge)
     admit(form, parse.tokens);
   Explorer::Verdict verdict =
       COVPATH_TRY(explorer.offer(form.render(parse.tokens), origin));
-  if (std::holds_alternative<Specimen>(verdict))
+  if (std::holds_alternative<Specimen>(verdict)) {
     newsOfRun(/*remembers=*/true);
-  else
-    form = std::move(narrow);
+    return verdict;
+  }
+  form = std::move(narrow);
+  if (!breachOf(form, parse.tokens).empty())
+    explorer.state.corpus.faults = std::move(faults);
   return verdict;
 }
 

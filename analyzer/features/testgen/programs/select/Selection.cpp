@@ -13,7 +13,7 @@ namespace {
 constexpr double coverSeconds = 2;
 /// Beside the bytes of its input.
 constexpr uint64_t testCost = 200;
-constexpr double requirementWeight = 100, killWeight = 4, classWeight = 2,
+constexpr double requirementWeight = 100, killWeight = 10, classWeight = 2,
                  combinationWeight = 1, repeatFactor = 0.3;
 /// A mutant that so many tests kill is not tried again.
 constexpr unsigned enoughKills = 2;
