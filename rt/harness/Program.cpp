@@ -16,6 +16,7 @@ using namespace covpath::harness;
 namespace {
 
 constexpr uint8_t pairsPerCompare = 6;
+constexpr uint32_t maxVainReads = 100;
 
 ProgramMemory &program = covpath_shared.program;
 uint8_t pairCounts[maxCompares];
@@ -42,8 +43,7 @@ void covpath::harness::runProgram() {
   char *next = program.arguments;
   for (uint32_t index = 0; index < program.request.argumentCount; ++index) {
     // On the heap, ASan sees a read past its end.
-    words[index] = static_cast<char *>(
-        memcpy(calloc(strlen(next) + 1, 1), next, strlen(next)));
+    words[index] = strdup(next);
     next += strlen(next) + 1;
   }
   dup2(inputDescriptor, STDIN_FILENO);
@@ -63,10 +63,18 @@ uint32_t covpath_before_read() { return ftell(stdin); }
 
 void covpath_after_read(uint32_t site, uint32_t isInput, void *caller,
                         uint32_t begin) {
-  if (isInput != 0 && isWatched && program.reply.readCount < maxReads)
+  if (isInput == 0 || !isWatched)
+    return;
+  auto end = static_cast<uint32_t>(ftell(stdin));
+  if (program.reply.readCount < maxReads)
     program.reads[program.reply.readCount++] = {
         site, static_cast<uint32_t>(reinterpret_cast<uintptr_t>(caller)), begin,
-        static_cast<uint32_t>(ftell(stdin))};
+        end};
+  // Many programs ask for ever if their input ends early.
+  static uint32_t vainReads = 0;
+  vainReads = end == begin ? vainReads + 1 : 0;
+  if (vainReads == maxVainReads)
+    stop(Stop::TooLong, "");
 }
 
 void covpath_integers(uint32_t compare, int64_t left, int64_t right) {

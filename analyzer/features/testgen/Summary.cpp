@@ -59,7 +59,7 @@ void addGuesses(Section &lines, const Subject &subject) {
   }
 }
 
-Section openIn(const Generation &generation, const Subject &subject) {
+Section openLinesOf(const Generation &generation, const Subject &subject) {
   graph::Function function = functionOf(generation, subject);
   Narrator narrator(function);
   std::vector<Sentence> sentences;
@@ -206,7 +206,7 @@ void writeGeneration(raw_ostream &out, const Generation &generation) {
   writeSection(out, "Inputs that make no test", unusable);
   for (auto [subject, result] : subjects)
     writeSection(out, "Open in " + nameOf(generation, subject),
-                 openIn(generation, subject));
+                 openLinesOf(generation, subject));
   if (generation.wasInterrupted)
     caveats.emplace_back("you ended the search, so these are the tests that it "
                          "had found by then");

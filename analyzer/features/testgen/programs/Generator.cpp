@@ -25,7 +25,8 @@ constexpr double workShare = 0.6, rivalShare = 0.35, choosingShare = 0.02,
                  leastChoosingSeconds = 1.5;
 /// A program with a form is searched in so many rounds. Its limits are tried
 /// only once the search has had time to reach all that it can within them.
-constexpr int rounds = 8, patience = 3, orderRound = 1, wideningRounds[] = {3, 5};
+constexpr int rounds = 8, patience = 3, orderRound = 1,
+              wideningRounds[] = {3, 5};
 /// For a program that takes any input, in about microseconds.
 constexpr uint64_t firstRoundWork = 500'000, maxRoundWork = 8'000'000;
 
@@ -56,7 +57,7 @@ public:
                       rules, state));
     explorer.emplace(harness, state, effort.seed);
     COVPATH_TRY(seed(examples, *explorer, pipeline.notes));
-    if (examples.empty() && !builds.takesAnyInput)
+    if (examples.empty() && !state.form.fields.empty())
       result.caveats.emplace_back(
           "without --examples, the layout and the limits are guesses");
     result.before =
@@ -161,7 +162,7 @@ private:
       COVPATH_TRY(runRound(
           work, after(2 * secondsUntil(deadline) / (rounds - round + 1))));
       idleRounds = featureCount() == before ? idleRounds + 1 : 0;
- if (hasSettledLimits && idleRounds >= patience)
+      if (hasSettledLimits && idleRounds >= patience)
         break;
       if (round == orderRound && !std::exchange(hasSettledOrders, true))
         COVPATH_TRY(Widener(*explorer).settleOrders(deadline));
@@ -312,7 +313,8 @@ private:
       result.tests.push_back(test);
     }
     result.killed = choice.killed.count();
-    if (any_of(candidates, [&](const Candidate &test) {
+    if (result.tests.size() >= request.maxTests.value_or(usualMaxTests) &&
+        any_of(candidates, [&](const Candidate &test) {
           return any_of(test.requirements,
                         [&](uint32_t one) { return !result.after[one]; });
         }))
@@ -326,7 +328,7 @@ private:
     result.mutants = builds.mutantCount;
     result.takesAnyInput = builds.takesAnyInput;
     if (!builds.takesAnyInput)
-      result.limits = limitsOf(state.form);
+      result.limits = limitsOf(state.form, result.tests);
     for (const Fault &fault : make_second_range(state.corpus.faults))
       if (result.faults.size() < maxFaults &&
           (fault.kind != Observation::TooLong ||

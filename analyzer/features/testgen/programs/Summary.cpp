@@ -61,6 +61,9 @@ void writeSummary(raw_ostream &out, const Result &result) {
                     : limit.source == "option" ? "as given"
                     : limit.source == "guess"  ? "a guess"
                                                : "from the " + limit.source));
+  if (!limits.empty())
+    limits.emplace_back(
+        "Any other rule, such as that all values differ, needs a --validator.");
   for (const auto &[program, differs] : result.rivals)
     rivals.push_back(program +
                      (differs ? ": differs" : ": no difference was found"));
@@ -79,7 +82,9 @@ void writeSummary(raw_ostream &out, const Result &result) {
                limits);
   writeSection(out, "Other solutions", rivals);
   writeSection(out, "Findings", findings);
-  writeSection(out, "Open", described);
+  writeSection(
+      out, limits.empty() ? "Open" : "Open, perhaps because of those limits",
+      described);
   writeSection(out, "Limits", result.caveats);
   writeTally(out, result.tally);
   Totals after = totalsOf(result, result.after);

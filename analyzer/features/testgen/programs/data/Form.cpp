@@ -24,7 +24,7 @@ std::vector<StringRef> partsOf(const Form::Split &split, StringRef text) {
     return {text};
   Columns columns = columnsOf(text);
   bool fits = split.kind == Form::Split::List
-                  ? columns.isList()
+                  ? columns.head() == split.signature
                   : columns.signature == split.signature;
   return fits ? columns.parts : std::vector<StringRef>();
 }
@@ -134,7 +134,9 @@ Form::Parse Form::parse(const Input &input,
                                        ? std::vector<StringRef>()
                                        : partsOf(split->second, piece.text);
     if (parts.empty())
-      return {result.tokens, "it is not laid out like the examples"};
+      return {.tokens = result.tokens,
+              .flaw = "it is not laid out like the examples",
+              .isMisshapen = true};
     for (auto [index, part] : enumerate(parts)) {
       ArrayRef own = split->second.fields;
       Token &token = result.tokens.emplace_back(
@@ -191,7 +193,8 @@ std::vector<Group> Form::groupsOf(const Relation &relation,
         factor = valueOf(tokens[index + 1]);
       if (MulOverflow(wanted, factor, wanted))
         wanted = INT64_MAX;
-      groups.push_back({index, index, wanted});
+      groups.push_back(
+          {index, index, std::max(wanted, -INT64_MAX) - relation.shortfall});
     } else if (token.field == relation.second && !groups.empty()) {
       groups.back().members.push_back(index);
     }

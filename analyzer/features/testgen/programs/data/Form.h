@@ -42,6 +42,7 @@ struct Field {
   /// it.
   std::string rangeGiver, alphabetGiver;
   bool wasWidened = false;
+  bool isGuess = false; ///< No example has it.
 
   unsigned decimals = 0, width = 0;  ///< Zeros fill the width.
   std::optional<int64_t> terminator; ///< It ends a list, and is not in `range`.
@@ -75,6 +76,8 @@ struct Relation {
   bool allowsTies = false;
   bool leadsRecord = true; ///< The second is the first field of each record.
 
+  uint8_t shortfall = 0; ///< So many fewer follow, as a tree has n - 1 edges.
+
   bool operator==(const Relation &) const = default;
 };
 
@@ -90,7 +93,7 @@ struct Form {
   struct Split {
     enum Kind : uint8_t { Whole, List, Pattern };
     Kind kind = Whole;
-    std::string signature; ///< Of a pattern.
+    std::string signature; ///< Of a pattern, or else a list's head.
     std::vector<uint32_t> fields;
   };
   /// What tells apart the kinds of line that one source reads.
@@ -127,7 +130,8 @@ struct Form {
     /// Why the input is not whole, as a clause; or empty.
     std::string flaw;
     uint32_t lacking = noField; ///< What the program wants after `tokens`.
-    std::string ending;         ///< What follows them.
+    bool isMisshapen = false; ///< A line lacks the pattern that it should have.
+    std::string ending;       ///< What follows them.
   };
   Parse parse(const Input &input, ArrayRef<format::harness::Read> reads) const;
   Input render(const Tokens &tokens) const;

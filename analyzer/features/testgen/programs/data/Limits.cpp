@@ -16,10 +16,12 @@ std::string relationText(const Form &form, const Relation &relation) {
   const std::string &first = form.fields[relation.first].name;
   switch (relation.kind) {
   case Relation::Counts:
-    return fmt::format("as many as {}{} says", first,
-                       relation.factor == noField
-                           ? ""
-                           : " times " + form.fields[relation.factor].name);
+    return fmt::format(
+        "{} {}{} says",
+        relation.shortfall == 0 ? "as many as" : "one fewer than", first,
+        relation.factor == noField
+            ? ""
+            : " times " + form.fields[relation.factor].name);
   case Relation::Length:
     return fmt::format("as long as {} says", first);
   case Relation::Columns:
@@ -270,12 +272,20 @@ void readStatement(Form &form, StringRef statement, ArrayRef<Tokens> examples) {
   }
 }
 
-std::vector<Limit> limitsOf(const Form &form) {
+std::vector<Limit> limitsOf(const Form &form, ArrayRef<Specimen> tests) {
+  std::set<size_t> used;
+  for (const Specimen &test : tests)
+    for (const Token &token : test.tokens)
+      used.insert(token.field);
   std::vector<Limit> limits;
   for (auto [id, field] : enumerate(form.fields)) {
+    if (field.isGuess && !used.contains(id))
+      continue;
     Texts parts{rangeText(field)};
     if (!field.keywords.empty())
       parts = {"one of " + join(map_range(field.keywords, shellWord), " ")};
+    else if (!field.isNumber && field.range.high == 1)
+      parts = {"one character of " + shellWord(alphabetText(field.alphabet))};
     else if (!field.isNumber)
       parts.front() +=
           " characters of " + shellWord(alphabetText(field.alphabet));
@@ -290,10 +300,10 @@ std::vector<Limit> limitsOf(const Form &form) {
     const std::string &giver =
         field.alphabetGiver.empty() ? field.rangeGiver : field.alphabetGiver;
     limits.push_back({field.name, join(parts, ", "),
-                      !giver.empty()      ? giver
-                      : field.wasWidened  ? "program"
-                      : form.gaps.empty() ? "guess"
-                                          : "examples"});
+                      !giver.empty()     ? giver
+                      : field.wasWidened ? "program"
+                      : field.isGuess    ? "guess"
+                                         : "examples"});
   }
   return limits;
 }

@@ -30,6 +30,7 @@ struct Limit {
   std::string
       source; ///< "examples", "program", "statement", "option" or "guess".
 };
-std::vector<Limit> limitsOf(const Form &form);
+/// Of the fields that an example or a test has.
+std::vector<Limit> limitsOf(const Form &form, ArrayRef<Specimen> tests);
 
 } // namespace covpath::testgen::programs

@@ -123,6 +123,17 @@ Scan scan(StringRef text, ArrayRef<format::harness::Read> reads,
   return result;
 }
 
+StringRef Columns::head() const {
+  StringRef text = signature;
+  if (!text.ends_with("N"))
+    return text;
+  StringRef step = text.substr(text.drop_back().find_last_of("NW") + 1);
+  while (step.size() > 1 && text.ends_with(step) &&
+         text.drop_back(step.size()).ends_with("N"))
+    text = text.drop_back(step.size());
+  return text;
+}
+
 Columns columnsOf(StringRef text) {
   Columns columns;
   for (StringRef rest = text.trim(); !rest.empty();) {
@@ -134,6 +145,9 @@ Columns columnsOf(StringRef text) {
               blanks = rest.take_while(isSpace);
     if (number.starts_with("+"))
       number = "";
+    if (word.empty() && StringRef(columns.signature).ends_with(" ") &&
+        rest.substr(1).starts_with(" "))
+      word = rest.take_front();
     StringRef part = !number.empty() ? number : word;
     if (!part.empty())
       columns.parts.push_back(part);

@@ -47,14 +47,13 @@ Scan scan(StringRef text, ArrayRef<format::harness::Read> reads,
 
 /// A text's numbers and words, such as "12", "30" and "am" in "12:30 am".
 struct Columns {
-  /// With `N` for each number, `W` for each word and one space for blanks.
+  /// With `N` for each number, one space for blanks, and `W` for each word or
+  /// sign that stands alone.
   std::string signature;
   std::vector<StringRef> parts;
 
-  bool isList() const {
-    return signature.find_first_not_of("N ") == StringRef::npos &&
-           !parts.empty();
-  }
+  /// The signature, if a list of numbers at its end had only one.
+  StringRef head() const;
 };
 Columns columnsOf(StringRef text);
 

@@ -79,7 +79,7 @@ void changeBytes(Input &input, const Input &other, size_t maxSize,
     return changeArguments(input.arguments, dictionary, random);
   std::string &text = input.text;
   bool isBinary = text.find('\0') != std::string::npos;
-  auto constants = [&]() -> const Dictionary & { return dictionary; };
+  auto constants = [all = &dictionary]() -> const Dictionary & { return *all; };
   auto known = [&] { return other.text; };
   for (size_t times = 1 + random.below(size_t{1} << random.below(4));
        times-- > 0;) {

@@ -186,6 +186,8 @@ std::vector<uint32_t> classesOf(const Form &form, const Dictionary &dictionary,
     classes.subject = format::mix(id, 0);
     if (field.isNumber)
       classes.addNumbers(field, sizes);
+    else if (own.size() > 1)
+      classes.addList(sizes);
   }
   for (ArrayRef values : {singles, counts}) {
     for (size_t first = 0; first + 1 < values.size(); first += maxOrdered - 1) {

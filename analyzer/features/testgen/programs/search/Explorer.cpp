@@ -73,6 +73,8 @@ std::optional<Specimen> Explorer::runWhole(Tokens tokens, bool isTracing) {
     Outcome outcome =
         harness.main.run(input, {harness.rules.maxSteps, isTracing});
     Form::Parse parse = form.parse(input, harness.main.reads());
+    if (parse.isMisshapen)
+      return std::nullopt;
     auto isSame = [](const Token &a, const Token &b) {
       return a.field == b.field && a.text == b.text;
     };

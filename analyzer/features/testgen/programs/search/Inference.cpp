@@ -6,6 +6,7 @@
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -83,6 +84,16 @@ private:
       if (text.size() > 1 && text[0] == '0' && isDigit(text[1]))
         field.width = text.size() - text.count('.');
     }
+    // As in a date or a time.
+    bool isJoined = any_of(form.gaps, [&](const auto &gap) {
+      return (gap.first.first == id || gap.first.second == id) &&
+             is_contained({":", "/", "-"}, gap.second.front());
+    });
+    if (field.isNumber && isJoined && field.decimals == 0 &&
+        !samples[id].empty() && all_of(samples[id], [&](StringRef text) {
+          return text.size() == samples[id][0].size();
+        }))
+      field.width = samples[id][0].size();
   }
 
   /// 0 if the records differ in size.
@@ -116,13 +127,20 @@ private:
     if (!field.isNumber && samples[counted].size() > 1 &&
         propose({Relation::Length, count, counted}))
       form.fields[count].isCount = true;
-    for (uint32_t factor : {noField, count + 1, count}) {
-      Relation relation{Relation::Counts, count, counted, factor};
+    for (auto [factor, shortfall] : {std::pair<uint32_t, uint8_t>{noField, 0},
+                                     {count + 1, 0},
+                                     {count, 0},
+                                     {noField, 1}}) {
+      Relation relation{.kind = Relation::Counts,
+                        .first = count,
+                        .second = counted,
+                        .factor = factor,
+                        .shortfall = shortfall};
       relation.recordSize = recordSizeOf(relation);
       relation.leadsRecord =
           none_of(form.relations, [&](const Relation &other) {
             return other.kind == Relation::Counts && other.first == count &&
-                   other.factor == factor && other.recordSize != 1;
+                   other.factor == relation.factor && other.recordSize != 1;
           });
       if (field.isCounted || factor == counted ||
           samples[counted].size() <= samples[count].size() ||
@@ -282,18 +300,39 @@ private:
       range.add(0);
     bool isSigned = range.low < 0, isPositive = range.high > 0;
     int64_t size = std::max(range.high, -std::max(range.low, -INT64_MAX));
-    if (size > field.unit() && !isChoice[id])
-      size = std::max(size, usualSize * field.unit());
+    if (size > 1 && field.decimals == 0 && !isChoice[id])
+      size = std::max(size, usualSize);
     range = {isSigned ? -size : std::min(range.low, field.unit()),
              isPositive ? size : range.high};
+    // A year, say, keeps its digits without any zero in front.
+    if (field.width > 2 && field.width < maxDecimals &&
+        none_of(
+            samples[id], [](StringRef text) { return text.starts_with("0"); }))
+      range.low = std::llround(std::pow(10, field.width - 1));
+  }
+
+  /// So are commands, of which the program may leave one to its `else`. So too
+  /// are lines of no one pattern in which it looks for numbers, since any
+  /// change might break them.
+  bool isFromFixedSet(uint32_t id) const {
+    size_t known = count_if(samples[id], [&](StringRef text) {
+      return is_contained(builds.dictionary.words, text) ||
+             (form.fields[id].isArgument && text.starts_with("-"));
+    });
+    static const Regex parses(
+        "sscanf|strto[dflu]|^ato|istringstream|basic_stringstream");
+    return 2 * known > samples[id].size() - (samples[id].size() > 2 ? 1 : 0) ||
+           (any_of(builds.externals,
+                   [](StringRef name) { return parses.match(name); }) &&
+            all_of(samples[id], [](StringRef text) {
+              std::string signature = columnsOf(text).signature;
+              return signature.size() > 1 && is_contained(signature, 'N');
+            }));
   }
 
   void leaveRoomInText(uint32_t id) {
     Field &field = form.fields[id];
-    if (field.range.high > 1 && all_of(samples[id], [&](StringRef text) {
-          return is_contained(builds.dictionary.words, text) ||
-                 (field.isArgument && text.starts_with("-"));
-        })) {
+    if (field.range.high > 1 && isFromFixedSet(id)) {
       std::set<StringRef> distinct(samples[id].begin(), samples[id].end());
       field.keywords = Texts(distinct.begin(), distinct.end());
       return;
@@ -324,6 +363,7 @@ private:
 
   /// For a read that no example reaches.
   void guess(Field &field) const {
+    field.isGuess = true;
     for (uint32_t other : ids()) {
       const Field &seen = form.fields[other];
       if (samples[other].empty() || seen.isNumber != field.isNumber ||

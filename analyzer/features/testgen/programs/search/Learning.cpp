@@ -43,8 +43,9 @@ public:
       bySort[""];
     for (const auto &[sort, texts] : bySort) {
       std::string name = conversion.name.empty() ? "input" : conversion.name;
-      reader.splits[sort] =
-          splitOf(conversion, sort.empty() ? name : name + "." + sort, texts);
+      reader.splits[sort] = splitOf(
+          conversion, sort.empty() ? name : fmt::format("{}.{}", name, sort),
+          texts);
     }
     if (source.conversion != 0 || !StringRef(conversion.before).trim().empty())
       for (const Form::Split &split : make_second_range(reader.splits))
@@ -56,12 +57,15 @@ private:
   Form::Sorting sortingOf(const Samples &samples) const {
     using enum Form::Sorting;
     size_t most = 0, least = SIZE_MAX;
-    bool hasKeywords = true, startsWithNumbers = true;
+    // Only the first line of all can count the others.
+    bool hasKeywords = true,
+         startsWithNumbers =
+             all_of(form.fields, std::mem_fn(&Field::isArgument));
     for (ArrayRef<Piece> pieces : samples) {
       most = std::max(most, pieces.size());
       least = std::min(least, pieces.size());
       startsWithNumbers &=
-          !pieces.empty() && columnsOf(pieces[0].text).isList();
+          !pieces.empty() && columnsOf(pieces[0].text).head() == "N";
       for (const Piece &piece : pieces)
         hasKeywords &=
             is_contained(dictionary.words, Form::sortOf(Keyword, piece, 0));
@@ -116,13 +120,19 @@ private:
       return {Split::Whole,
               "",
               {fieldFor(name, isLine && all_of(texts, isOrdinaryNumber))}};
-    if (allColumns(std::mem_fn(&Columns::isList)) &&
-        (!isAlike || numbers > maxColumns))
-      return {Split::List, "", {fieldFor(name, true)}};
-    if (!isAlike || numbers < (isLine ? 1 : 2))
+    StringRef head = first.head();
+    bool isList =
+        head.ends_with("N") &&
+        (!isAlike || first.parts.size() >
+                         head.count('N') + head.count('W') + maxColumns - 1) &&
+        allColumns([&](const Columns &one) { return one.head() == head; });
+    if (isList && head == "N")
+      return {Split::List, "N", {fieldFor(name, true)}};
+    if (!isList && (!isAlike || numbers < (isLine ? 1 : 2)))
       return {Split::Whole, "", {fieldFor(name, false)}};
-    Split split{Split::Pattern, first.signature};
-    for (char kind : first.signature)
+    Split split{isList ? Split::List : Split::Pattern,
+                isList ? head.str() : first.signature};
+    for (char kind : split.signature)
       if (isAlpha(kind))
         split.fields.push_back(fieldFor(
             fmt::format("{}.{}", name, split.fields.size() + 1), kind == 'N'));
@@ -203,13 +213,18 @@ Form learnForm(const Builds &builds, MutableArrayRef<Lesson> lessons) {
   Form form{builds.sites};
   form.sites.push_back({{Conversion::Line, "", "argument"}});
   form.sites.push_back({{Conversion::Line, "", "line"}});
-  form.readsRest = lessons.empty()
-                       ? builds.sites.empty()
-                       : any_of(lessons, [&](const Lesson &lesson) {
-                           return !form.scanOf(lesson.input, lesson.reads)
-                                       .rest.trim()
-                                       .empty();
-                         });
+  form.readsRest =
+      lessons.empty()
+          ? builds.sites.empty() && any_of(builds.externals,
+                                           [](StringRef name) {
+                                             return ir::libcFunction(name).is(
+                                                 ir::LibcFunction::ReadsInput);
+                                           })
+          : any_of(lessons, [&](const Lesson &lesson) {
+              return !form.scanOf(lesson.input, lesson.reads)
+                          .rest.trim()
+                          .empty();
+            });
   findFields(form, builds.dictionary, lessons);
   for (Lesson &lesson : lessons)
     findLayout(form, lesson);

@@ -13,7 +13,7 @@ namespace covpath::testgen::programs {
 namespace {
 
 constexpr int triesPerDare = 6, triesPerOrder = 60;
-constexpr size_t maxConstants = 30;
+constexpr size_t maxConstants = 40;
 /// Larger constants stand for infinity, or are moduli.
 constexpr int64_t maxConstant = 999'999'999;
 
@@ -100,7 +100,13 @@ Error Widener::tryNumbers(uint32_t id) {
   append_range(constants, builds.dictionary.integers);
   std::erase_if(constants,
                 [](double one) { return !(std::abs(one) <= maxConstant); });
-  std::set<int64_t> above{2 * high, 10 * high};
+  std::set<int64_t> above{high + 1, 2 * high, 10 * high};
+  // Round numbers are the likely bounds of what the program computes from it.
+  for (int64_t
+           step = std::llround(std::pow(10, std::to_string(high).size() - 1)),
+           value = high / step * step + step;
+       value < 2 * high; value += step)
+    above.insert(value);
   for (double constant : constants)
     for (int64_t step : {0, 1})
       if (int64_t value = std::llround(constant * unit) + step; value > high)

@@ -12,7 +12,7 @@ using namespace llvm;
 namespace covpath::testgen::programs {
 namespace {
 
-constexpr double coverSeconds = 1;
+constexpr double pairCoverSeconds = 1;
 
 /// White space is for the teacher to judge. All failures count as one.
 std::string behaviourOf(const Outcome &outcome) {
@@ -65,7 +65,8 @@ public:
       }
     }
     append_range(problem.rows, make_second_range(rows));
-    cover::Solution solution = cover::solve(std::move(problem), coverSeconds);
+    cover::Solution solution =
+        cover::solve(std::move(problem), pairCoverSeconds);
     Rivalry result;
     for (auto [item, specimen] : enumerate(telling))
       if (solution.isKept[item])
