@@ -24,7 +24,7 @@ FLAGS: dict[str, list[str]] = {
     "covpath": [f"-fpass-plugin={PLUGIN}"],
     "gcc": [],
     "gcc-paths": ["--coverage", "-fpath-coverage"]}
-CMAKE_OPTIONS = {
+CMAKE_OPTIONS: dict[str, list[str]] = {
     "cjson": ["-DENABLE_CJSON_UTILS=ON", "-DENABLE_CUSTOM_COMPILER_FLAGS=OFF"],
     "libyaml": [],
     "yaml-cpp": ["-DYAML_CPP_BUILD_TESTS=ON", "-DYAML_CPP_BUILD_TOOLS=OFF"]}
