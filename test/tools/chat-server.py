@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """chat-server.py REPLY... -- COMMAND...
 
-Runs the command beside an OpenAI-style service on loopback, whose address takes
-the place of each `@URL@`. The service gives the replies in turn, and repeats the
-last. A reply is the model's text; `cut:TEXT`; `slow`; `close`; or an HTTP
-status, perhaps with `:MESSAGE`. Each request is appended to `requests.log`.
+Runs the command beside an OpenAI-style service on loopback, whose address
+takes the place of each `@URL@`. The service gives the replies in turn, and
+repeats the last. A reply is the model's text; `cut:TEXT`; `slow`; `close`; or
+an HTTP status, perhaps with `:MESSAGE`. Each request goes to `requests.log`.
 """
 
 import json

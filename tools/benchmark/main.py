@@ -33,7 +33,8 @@ def parse_options() -> argparse.Namespace:
                         choices=libraries.LIBRARIES,
                         help="generate only for this one; can be repeated")
     parser.add_argument("--seconds", type=int, default=600, metavar="N",
-                        help="to generate for a library or a parser (default: 600)")
+                        help="to generate for a library or a parser "
+                        "(default: 600)")
     parser.add_argument("--exercises", action="append", choices=exercises.SETS,
                         help="only this set of them; can be repeated")
     parser.add_argument("--model-url", metavar="URL",

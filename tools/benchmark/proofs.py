@@ -71,8 +71,8 @@ def audit_both_worlds(folder: Path) -> list[str]:
     """The benchmark ends if a covered edge pair is proved infeasible."""
     module, program = (
         totals_of(run([COVPATH, "prove", "--audit", "--format", "json",
-                       *world], folder).output)
-        for world in ([], ["--closed-world"]))
+                       *world.split()], folder).output)
+        for world in ("", "--closed-world"))
     return [f"{count:,}" for count in (
         module["covered"], module["infeasible"], program["infeasible"])]
 
