@@ -10,10 +10,12 @@ import os
 import shutil
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Callable
 
 from selenium import webdriver
+from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.keys import Keys
 
@@ -57,9 +59,17 @@ class Reader:
                   f"{self.values(selector, expression)}, not {wanted}")
 
     def click(self, selector: str, text: str) -> None:
-        self.wait(lambda: [element for element, shown in self.values(
-            selector, "[e, e.textContent]") if text in shown],
-            lambda: f"no {selector} holds {text}")[0].click()
+        def is_clicked() -> bool:
+            # The last click may draw the page anew at any moment.
+            with suppress(StaleElementReferenceException):
+                for element, shown in self.values(selector,
+                                                  "[e, e.textContent]"):
+                    if text in shown:
+                        element.click()
+                        return True
+            return False
+
+        self.wait(is_clicked, lambda: f"no {selector} holds {text}")
 
     def press(self, keys: str) -> None:
         self.browser.switch_to.active_element.send_keys(keys)
@@ -124,6 +134,8 @@ def read_function(reader: Reader) -> None:
 
 def read_suite(reader: Reader) -> None:
     reader.click("#top a", "edge-pair")
+    reader.wait(lambda: "edge-pair" in reader.values("#top a[aria-current]"),
+                lambda: "the criterion has not changed")
     reader.click("#top a", "Suite")
     reader.sees(".card strong", ["2", "1"])
     reader.sees(".reached", ["2 tests: 77.7%"])
