@@ -40,6 +40,30 @@ Error checkAnswer(const Example &example, const Output &output) {
   return Error::success();
 }
 
+/// If a program reads to the end, it does so in each example. A line may lack
+/// its line feed, though.
+Error checkWhole(ArrayRef<Example> examples, ArrayRef<Lesson> lessons,
+                 const Form &form) {
+  bool hasWhole = false;
+  std::string complaint;
+  for (auto [example, lesson] : zip(examples, lessons)) {
+    auto failed = form.scanOf(lesson.input, lesson.reads).failure;
+    hasWhole |= !failed;
+    if (!failed)
+      continue;
+    const Conversion &conversion =
+        form.sites[failed->first.site][failed->first.conversion];
+    if (conversion.kind != Conversion::Line)
+      complaint = fmt::format(
+          "the program cannot read {} from {}. An example must be a whole "
+          "input",
+          conversion.name.empty() ? "a value" : "`" + conversion.name + "`",
+          example.path);
+  }
+  return hasWhole && !complaint.empty() ? failure("{}", complaint)
+                                        : Error::success();
+}
+
 Error applyLimits(const Request &request, StringRef statement,
                   ArrayRef<Lesson> lessons, Form &form) {
   std::vector<Tokens> tokens;
@@ -139,6 +163,7 @@ Error study(ArrayRef<Example> examples, const Request &request,
                : failure("--limit and --alphabet do not apply, since the "
                          "program takes any input");
   state.form = learnForm(builds, lessons);
+  COVPATH_TRY(checkWhole(examples, lessons, state.form));
   for (auto [seed, lesson] : zip(state.seeds, lessons))
     seed.tokens = lesson.tokens;
   return applyLimits(request, statement, lessons, state.form);
