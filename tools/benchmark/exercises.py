@@ -19,7 +19,7 @@ from typing import Any
 from projects import COVPATH, FLAGS, HERE, Workshop
 from timing import Words, emptied, print_table, run
 
-SETS = ["tuning", "held-out"]
+SETS = ["tuning", "further", "held-out"]
 SECONDS = 10
 PRELUDES = {
     ".c": "".join(f"#include <{name}.h>\n" for name in (
