@@ -157,7 +157,7 @@ private:
           COVPATH_TRY(parseSeconds("--total-budget", totalBudget));
       if (effort.totalSeconds == 0)
         return failure("--total-budget must be more than 0");
-      effort.deadline = testgen::after(effort.totalSeconds);
+      effort.deadline = after(effort.totalSeconds);
     }
     request.wantsTables = options.headers.empty();
     if (!request.wantsTables &&
@@ -221,9 +221,8 @@ private:
   prove::Settings timedSettings() const {
     prove::Settings settings = proofSettings;
     if (effort.deadline)
-      settings.deadline = testgen::after(
-          std::min(maxProofShare * effort.totalSeconds,
-                   testgen::secondsUntil(*effort.deadline) - 0.5));
+      settings.deadline = after(std::min(maxProofShare * effort.totalSeconds,
+                                         secondsUntil(*effort.deadline) - 0.5));
     return settings;
   }
 

@@ -2,8 +2,8 @@
 
 #include "ModelOptions.h"
 
+#include "support/Clock.h"
 #include "support/Lines.h"
-#include "testgen/search/Clock.h"
 
 using namespace llvm;
 
@@ -54,8 +54,7 @@ Error ModelOptions::applyTo(testgen::Options &options) {
   if (settings.seconds == 0)
     return failure("--model-timeout must be more than 0");
   if (options.effort.deadline)
-    settings.deadline =
-        testgen::after(modelShare * options.effort.totalSeconds);
+    settings.deadline = after(modelShare * options.effort.totalSeconds);
   adviser = {COVPATH_TRY(chat::Client::create(settings)), options.statement,
              topic};
   options.adviser = &*adviser;

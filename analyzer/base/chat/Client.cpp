@@ -15,7 +15,7 @@
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
-using covpath::process::Clock;
+using covpath::Clock;
 
 namespace covpath::chat {
 namespace {
@@ -91,11 +91,8 @@ std::string requestFor(const Settings &settings, const Prompt &prompt,
                     {"items", prompt.itemSchema},
                     {"minItems", 1},
                     {"maxItems", maxItems}};
-  json::Object schema{
-      {"type", "object"},
-      {"properties", json::Object{{prompt.listName, std::move(list)}}},
-      {"required", json::Array{prompt.listName}},
-      {"additionalProperties", false}};
+  json::Value schema =
+      objectSchema(json::Object{{prompt.listName, std::move(list)}});
   return printed(json::Object{
       {"model", validUtf8(settings.model)},
       {"messages", json::Array{json::Object{
@@ -111,11 +108,18 @@ std::string requestFor(const Settings &settings, const Prompt &prompt,
                                         {"schema", std::move(schema)}}}}}});
 }
 
-double secondsUntil(Clock::time_point time) {
-  return std::chrono::duration<double>(time - Clock::now()).count();
-}
-
 } // namespace
+
+json::Value objectSchema(json::Object fields) {
+  std::vector<std::string> names;
+  for (const auto &field : fields)
+    names.push_back(field.first.str());
+  llvm::sort(names);
+  return json::Object{{"type", "object"},
+                      {"properties", std::move(fields)},
+                      {"required", names},
+                      {"additionalProperties", false}};
+}
 
 void hideKey() {
   if (const char *key = getenv(keyVariable)) {

@@ -2,11 +2,10 @@
 
 #pragma once
 
+#include "support/Clock.h"
 #include "support/Support.h"
 
 #include "llvm/Support/JSON.h"
-
-#include <chrono>
 
 namespace covpath::chat {
 
@@ -19,9 +18,11 @@ struct Settings {
   std::string cache; ///< The folder of the replies.
   double seconds;    ///< For one request.
   /// It neither waits nor tries again after this.
-  std::chrono::steady_clock::time_point deadline =
-      std::chrono::steady_clock::time_point::max();
+  Clock::time_point deadline = Clock::time_point::max();
 };
+
+/// The schema of an object that has just these fields, each with its schema.
+llvm::json::Value objectSchema(llvm::json::Object fields);
 
 struct Prompt {
   std::string text;

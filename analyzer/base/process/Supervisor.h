@@ -7,6 +7,7 @@
 
 #pragma once
 
+#include "support/Clock.h"
 #include "support/Support.h"
 
 #include <chrono>
@@ -14,8 +15,6 @@
 #include <set>
 
 namespace covpath::process {
-
-using Clock = std::chrono::steady_clock;
 
 /// There is one, which starts when it is first needed. It is not thread-safe.
 class Supervisor {

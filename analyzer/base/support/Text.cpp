@@ -58,6 +58,12 @@ std::vector<std::string> shellWords(StringRef text) {
   return {words.begin(), words.end()};
 }
 
+std::string singleSpaced(StringRef text) {
+  SmallVector<StringRef> words;
+  SplitString(text, words);
+  return join(words, " ");
+}
+
 std::string counted(size_t count, StringRef noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

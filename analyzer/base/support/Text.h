@@ -19,6 +19,9 @@ std::string shellWord(StringRef text);
 /// Splits a text into words as a shell would, but expands nothing.
 std::vector<std::string> shellWords(StringRef text);
 
+/// The text with one blank between its words, and no other white space.
+std::string singleSpaced(StringRef text);
+
 /// "1 test", "2 tests".
 std::string counted(size_t count, StringRef noun);
 

@@ -10,7 +10,7 @@
 #include "mutate/Surveys.h"
 
 using namespace llvm;
-using covpath::process::Clock;
+using covpath::Clock;
 
 namespace covpath::mutate {
 namespace {

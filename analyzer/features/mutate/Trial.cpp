@@ -14,10 +14,10 @@
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
+using covpath::Clock;
 using covpath::format::FrameworkId;
 using covpath::format::TestOutcome;
 using covpath::format::TrialNote;
-using covpath::process::Clock;
 
 namespace covpath::mutate {
 namespace {

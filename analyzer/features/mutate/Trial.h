@@ -27,7 +27,7 @@ struct Observation {
   std::optional<uint64_t> output;
   std::vector<TargetId> blamed; ///< The targets that are known to have failed.
   bool ranOtherCases = false;
-  process::Clock::time_point started = process::Clock::now();
+  Clock::time_point started = Clock::now();
   format::Cost cost;
   ArrayRef<format::TrialNote> notes; ///< They last as long as the trial.
   bool lostNotes = false;
@@ -45,7 +45,7 @@ public:
   /// Does not wait. Call it again by `deadline()` at the latest. Returns
   /// whether the trial is over, and `observation` is complete.
   bool poll();
-  process::Clock::time_point deadline() const;
+  Clock::time_point deadline() const;
 
   const Trial trial;
   Observation observation;
@@ -73,7 +73,7 @@ private:
   size_t mainIndex = 0, next = 0;
   std::optional<process::Child> child;
   std::vector<pid_t> groups;
-  process::Clock::time_point nextWatch;
+  Clock::time_point nextWatch;
   std::string excess; ///< The limit that it has passed, as a cause.
 };
 

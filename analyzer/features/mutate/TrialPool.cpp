@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 
 using namespace llvm;
-using covpath::process::Clock;
+using covpath::Clock;
 
 namespace covpath::mutate {
 namespace {

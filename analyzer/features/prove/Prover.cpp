@@ -11,6 +11,7 @@
 #include "prove/Routes.h"
 #include "prove/Verdicts.h"
 #include "prove/Workers.h"
+#include "support/Clock.h"
 #include "support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -27,7 +28,6 @@ using NodeList = std::vector<uint32_t>;
 using Obligations = IdVector<FunctionId, std::vector<NodeList>>;
 /// A requirement is infeasible if all paths of one of these lists are.
 using Claim = SmallVector<SmallVector<NodeList, 1>, 1>;
-using Clock = std::chrono::steady_clock;
 
 constexpr double workPerUnit = 1e6;
 /// So that an interrupted run loses little.

@@ -12,7 +12,7 @@ struct Settings {
   std::optional<double> budget;
   size_t parallel = 1;
   /// What is undecided by then stays so. The results then depend on the clock.
-  process::Clock::time_point deadline = process::Clock::time_point::max();
+  Clock::time_point deadline = Clock::time_point::max();
   /// The widest that a proof may have.
   format::Scope scope = format::Scope::Module;
   /// Also try the covered requirements.
@@ -26,8 +26,7 @@ struct Settings {
       onProgress(done, total);
   }
   bool isLate() const {
-    return process::Clock::now() >= deadline ||
-           process::DeferredStop::isPending();
+    return Clock::now() >= deadline || process::DeferredStop::isPending();
   }
   /// These are against a fault that makes a worker hang or grow. Work is
   /// limited by counting.

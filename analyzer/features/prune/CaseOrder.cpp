@@ -130,10 +130,10 @@ Expected<Pruning> pruneAndTry(const Units &units, const suite::Tests &tests,
                               const Coverage &coverage, Settings settings,
                               double &seconds) {
   for (;;) {
-    process::Clock::time_point start = process::Clock::now();
+    Clock::time_point start = Clock::now();
     settings.seconds = seconds;
     Pruning pruning = pruneUnits(units, tests, coverage, settings);
-    std::chrono::duration<double> spent = process::Clock::now() - start;
+    std::chrono::duration<double> spent = Clock::now() - start;
     seconds -= std::min(seconds, spent.count());
     std::vector<Need> needs = COVPATH_TRY(findOrderNeeds(tests, pruning));
     if (needs.empty())

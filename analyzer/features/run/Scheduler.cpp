@@ -83,7 +83,6 @@ private:
 
   /// Waits until a job has ended, but for no longer than a second.
   Error collect() {
-    using process::Clock;
     for (Clock::time_point end = Clock::now() + std::chrono::seconds(1);
          Clock::now() < end;) {
       COVPATH_TRY(stop.check());

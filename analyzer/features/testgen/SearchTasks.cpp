@@ -4,8 +4,8 @@
 #include "testgen/SearchTasks.h"
 
 #include "process/Workers.h"
+#include "support/Clock.h"
 #include "testgen/data/Literals.h"
-#include "testgen/search/Clock.h"
 #include "testgen/select/Fitting.h"
 #include "testgen/select/Minimize.h"
 

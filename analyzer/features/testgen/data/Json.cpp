@@ -2,6 +2,7 @@
 
 #include "testgen/data/Json.h"
 
+#include "chat/Client.h"
 #include "support/Text.h"
 
 #include <bit>
@@ -83,17 +84,6 @@ std::optional<DataValue> valueFrom(const Slot &type, const json::Value &json) {
 
 } // namespace
 
-json::Value objectSchema(json::Object fields) {
-  std::vector<std::string> names;
-  for (const auto &field : fields)
-    names.push_back(field.first.str());
-  llvm::sort(names);
-  return json::Object{{"type", "object"},
-                      {"properties", std::move(fields)},
-                      {"required", names},
-                      {"additionalProperties", false}};
-}
-
 json::Value schemaOf(const Slot &type) {
   if (type.isPointer(Shape::One))
     return schemaOf(type.element());
@@ -102,7 +92,7 @@ json::Value schemaOf(const Slot &type) {
     for (auto [index, part] : enumerate(type.parts()))
       if (isAskedFor(part))
         fields[validUtf8(type.field(index).name)] = schemaOf(part);
-    return objectSchema(std::move(fields));
+    return chat::objectSchema(std::move(fields));
   }
   if (!type->enumerators().empty())
     return json::Object{

@@ -9,9 +9,6 @@
 
 namespace covpath::testgen {
 
-/// An object with these fields, and no others.
-llvm::json::Value objectSchema(llvm::json::Object fields);
-
 /// The arguments are an object, keyed by their names. Outputs are left out.
 llvm::json::Value schemaOf(const Slot &type);
 llvm::json::Value jsonOf(const Slot &type, const DataValue &value);

@@ -21,15 +21,9 @@ constexpr uint64_t stepFactor = 20, leastParserSteps = 200'000;
 constexpr double roundingErrors[] = {4e-7, 1e-13};
 constexpr int firstInputTries = 40;
 
-bool haveSameWords(StringRef a, StringRef b) {
-  SmallVector<StringRef> first, second;
-  SplitString(a, first);
-  SplitString(b, second);
-  return first == second;
-}
-
 Error checkAnswer(const Example &example, const Output &output) {
-  if (example.answer && !haveSameWords(*example.answer, output.text))
+  if (example.answer &&
+      singleSpaced(*example.answer) != singleSpaced(output.text))
     return failure(
         "for {}, the program prints '{}', but the example's answer is '{}'",
         example.path, printable(StringRef(output.text).trim().take_front(100)),
@@ -171,11 +165,14 @@ Error study(ArrayRef<Example> examples, const Request &request,
 
 Error seed(ArrayRef<Example> examples, Explorer &explorer, Notes &notes) {
   for (const Example &example : examples) {
+    if (std::string refusal =
+            COVPATH_TRY(explorer.harness.validate(example.input));
+        !refusal.empty())
+      return failure("{} is an example, but {}", example.path, refusal);
     Explorer::Verdict verdict =
         COVPATH_TRY(explorer.offer(example.input, Origin::Example));
     const auto *objection = std::get_if<Finding>(&verdict);
-    if (objection && StringRef(objection->what).contains("validator"))
-      return failure("{} is an example, but {}", example.path, objection->what);
+
     if (objection)
       notes.push_back(fmt::format("warning: {} is no test: {}", example.path,
                                   objection->what));

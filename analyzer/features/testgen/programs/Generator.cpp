@@ -2,11 +2,11 @@
 
 #include "testgen/programs/Generator.h"
 
-#include "process/Workers.h"
 #include "support/DebugLog.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "testgen/programs/Examples.h"
+#include "testgen/programs/search/Rounds.h"
 #include "testgen/programs/search/Widening.h"
 #include "testgen/programs/select/Rivals.h"
 #include "testgen/programs/select/Selection.h"
@@ -21,21 +21,12 @@ namespace {
 constexpr size_t usualMaxTests = 25, maxFaults = 20, sampleCount = 30;
 /// Of the whole time. Work is counted, so that results repeat, and the rest of
 /// the time is for building, choosing, and a slower machine.
-constexpr double workShare = 0.6, rivalShare = 0.35, choosingShare = 0.02,
-                 leastChoosingSeconds = 1.5;
-/// A program with a form is searched in so many rounds. Its limits are tried
-/// only once the search has had time to reach all that it can within them.
-constexpr int rounds = 8, patience = 3, orderRound = 1,
-              wideningRounds[] = {3, 5};
-/// For a program that takes any input, in about microseconds.
-constexpr uint64_t firstRoundWork = 500'000, maxRoundWork = 8'000'000;
+constexpr double workShare = 0.5, rivalShare = 0.35, choosingShare = 0.02,
+                 leastChoosingSeconds = 2.5;
+/// A parser's search ends once it has gained nothing for this share.
+constexpr double patienceShare = 1.0 / 3;
 
-struct Round {
-  Corpus::Growth growth;
-  std::vector<Fault> faults;
-
-  static void fields(auto &self, auto &io) { io(self.growth, self.faults); }
-};
+uint64_t workOf(double seconds) { return static_cast<uint64_t>(1e6 * seconds); }
 
 class ProgramGenerator {
 public:
@@ -56,6 +47,8 @@ public:
     COVPATH_TRY(study(examples, request, pipeline.options.statement, harness,
                       rules, state));
     explorer.emplace(harness, state, effort.seed);
+    rounds.emplace(*explorer, effort.seed, effort.parallel,
+                   callbacks.isInterrupted);
     COVPATH_TRY(seed(examples, *explorer, pipeline.notes));
     if (examples.empty() && !state.form.fields.empty())
       result.caveats.emplace_back(
@@ -63,6 +56,9 @@ public:
     result.before =
         coveredBy(to_vector(make_pointer_range(std::as_const(state.examples))));
     COVPATH_TRY(adviser ? searchWithModel() : search(1));
+    stage("proving what stays open");
+    if (!callbacks.isInterrupted())
+      callbacks.prove(coveredByCorpus().flip());
     COVPATH_TRY(choose());
     describe();
     return std::move(result);
@@ -103,72 +99,27 @@ private:
     return covered;
   }
 
+  BitVector coveredByCorpus() {
+    return coveredBy(state.corpus.specimens(Feature::Path));
+  }
+
   double searchSeconds() const {
-    return (secondsUntil(end) - std::min(leastChoosingSeconds, seconds / 5) -
+    return (secondsUntil(end) - std::min(leastChoosingSeconds, seconds / 4) -
             choosingShare * seconds) *
            (request.rivals.empty() ? 1 : 1 - rivalShare);
   }
 
-  Error runRound(uint64_t work, Clock::time_point deadline) {
-    stage("searching");
-    uint64_t seed = format::mix(effort.seed, ++roundCount);
-    auto grow = [&](size_t index) -> Expected<Round> {
-      Exploration own = state;
-      Harness harness = COVPATH_TRY(Harness::start(builds, rules));
-      COVPATH_TRY(Explorer(harness, own, format::mix(seed, index))
-                      .explore(work, deadline));
-      auto faults = make_second_range(own.corpus.faults);
-      return Round{own.corpus.growthSince(state.corpus),
-                   {faults.begin(), faults.end()}};
-    };
-    for (Round &round : COVPATH_TRY(
-             process::runAtOnce<Round>("the search", effort.parallel, grow))) {
-      state.corpus.merge(std::move(round.growth));
-      for (const Fault &fault : round.faults)
-        state.corpus.addFault(fault);
-    }
-    return Error::success();
-  }
-
-  size_t featureCount() const {
-    return state.corpus.count(Feature::Path) +
-           state.corpus.count(Feature::Class) +
-           state.corpus.count(Feature::Kill);
-  }
-
   /// Takes its share of the time that is left.
   Error search(double share) {
+    stage("searching");
     Clock::time_point deadline = after(share * searchSeconds());
-    auto isOver = [&] {
-      return callbacks.isInterrupted() || Clock::now() >= deadline;
-    };
-    uint64_t work = 0, workAtGain = 0;
-    // It stops once it has gained nothing for a third of all the time.
-    while (builds.takesAnyInput && !isOver() &&
-           work - workAtGain < seconds * 1e6 / 3) {
-      size_t before = state.corpus.count(Feature::Path);
-      uint64_t more = std::clamp(work / 3, firstRoundWork, maxRoundWork);
-      COVPATH_TRY(runRound(more, deadline));
-      work += more;
-      workAtGain =
-          state.corpus.count(Feature::Path) == before ? workAtGain : work;
-    }
-    work = static_cast<uint64_t>(1e6 * share * workShare * seconds / rounds *
-                                 (request.rivals.empty() ? 1 : 1 - rivalShare));
-    for (int round = 0, idleRounds = 0;
-         round < rounds && !builds.takesAnyInput && !callbacks.isInterrupted();
-         ++round) {
-      size_t before = featureCount();
-      COVPATH_TRY(runRound(
-          work, after(2 * secondsUntil(deadline) / (rounds - round + 1))));
-      idleRounds = featureCount() == before ? idleRounds + 1 : 0;
-      if (hasSettledLimits && idleRounds >= patience)
-        break;
-      if (round == orderRound && !std::exchange(hasSettledOrders, true))
-        COVPATH_TRY(Widener(*explorer).settleOrders(deadline));
-      if (is_contained(wideningRounds, round) && !hasSettledLimits)
-        hasSettledLimits = !COVPATH_TRY(Widener(*explorer).tryLimits(deadline));
-    }
+    COVPATH_TRY(
+        builds.takesAnyInput
+            ? rounds->untilStalled(workOf(patienceShare * seconds), deadline)
+            : rounds->withinForm(
+                  workOf(share * workShare * seconds *
+                         (request.rivals.empty() ? 1 : 1 - rivalShare)),
+                  deadline));
     wasLate |= Clock::now() >= deadline;
     return Error::success();
   }
@@ -220,13 +171,11 @@ private:
     ModelTally &tally = result.tally.emplace();
     Texts first = COVPATH_TRY(ask(nullptr));
     COVPATH_TRY(search(0.75));
-    auto covered = [&] {
-      return coveredBy(state.corpus.specimens(Feature::Path));
-    };
-    tally.searchAlone = covered().count();
+
+    tally.searchAlone = coveredByCorpus().count();
     BitVector byModel(result.coverage.requirements.size());
     COVPATH_TRY(offerAll(first, byModel));
-    BitVector soFar = covered();
+    BitVector soFar = coveredByCorpus();
     callbacks.prove(BitVector(soFar).flip());
     if (!openIn(result.coverage, pipeline.project.functions.ids(), soFar)
              .empty() &&
@@ -234,7 +183,7 @@ private:
       COVPATH_TRY(offerAll(COVPATH_TRY(ask(&soFar)), byModel));
     tally.modelAlone = byModel.count();
     COVPATH_TRY(search(builds.takesAnyInput ? 1 : 0.25));
-    tally.both = covered().count();
+    tally.both = coveredByCorpus().count();
     return Error::success();
   }
 
@@ -301,10 +250,10 @@ private:
     Choice choice =
         builds.takesAnyInput && !request.maxTests
             ? chooseFewest(candidates)
-            : chooseStrongest(candidates,
-                              request.maxTests.value_or(usualMaxTests),
-                              explorer->harness,
-                              after(std::max(secondsUntil(end) - 0.7, 0.3)));
+            : COVPATH_TRY(chooseStrongest(
+                  candidates, request.maxTests.value_or(usualMaxTests),
+                  *explorer, *trackers,
+                  after(std::max(secondsUntil(end) - 0.7, 0.3))));
     COVPATH_TRY(dropWhatDiffers(choice.tests));
     result.after.resize(result.coverage.requirements.size());
     for (const Candidate &test : choice.tests) {
@@ -350,9 +299,6 @@ private:
       result.caveats.emplace_back(
           "the clock ended the search, so another run may give other tests. A "
           "larger --total-budget may find more");
-    stage("proving what stays open");
-    if (!callbacks.isInterrupted())
-      callbacks.prove(BitVector(result.after).flip());
   }
 
   Pipeline &pipeline;
@@ -369,8 +315,8 @@ private:
   Exploration state;
   std::optional<Trackers> trackers;
   std::optional<Explorer> explorer;
-  uint64_t roundCount = 0;
-  bool hasSettledOrders = false, hasSettledLimits = false, wasLate = false;
+  std::optional<Rounds> rounds;
+  bool wasLate = false;
 };
 
 } // namespace

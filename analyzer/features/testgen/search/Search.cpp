@@ -4,10 +4,10 @@
 
 #include "testgen/search/Search.h"
 
+#include "support/Clock.h"
 #include "testgen/data/Json.h"
 #include "testgen/data/Literals.h"
 #include "testgen/search/Callers.h"
-#include "testgen/search/Clock.h"
 #include "testgen/search/Novelty.h"
 
 #include <fmt/ranges.h>

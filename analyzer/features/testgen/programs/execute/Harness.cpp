@@ -62,6 +62,16 @@ bool Harness::isSteady(const Input &input, const Output &output, double error) {
          });
 }
 
+Expected<std::string> Harness::validate(const Input &input) {
+  if (rules.validator.empty())
+    return "";
+  outsideWork += validatorWork;
+  Outcome verdict = COVPATH_TRY(outside.run(rules.validator, input));
+  if (!verdict.hasFinished())
+    return "the validator ends with " + verdict.fault.what;
+  return verdict.output.status == 0 ? "" : "the validator rejects it";
+}
+
 Expected<std::optional<Finding>> Harness::objectionTo(const Input &input,
                                                       const Output &output) {
   if (!rules.allowsBlankAnswers && StringRef(output.text).trim().empty())
@@ -74,14 +84,8 @@ Expected<std::optional<Finding>> Harness::objectionTo(const Input &input,
     return illegal("no file could hold its arguments");
   if (!isSteady(input, output, rules.roundingError))
     return illegal("its answer hangs on rounding");
-  if (!rules.validator.empty()) {
-    outsideWork += validatorWork;
-    if (Outcome verdict = COVPATH_TRY(outside.run(rules.validator, input));
-        !verdict.hasFinished() || verdict.output.status != 0)
-      return illegal(verdict.hasFinished()
-                         ? "the validator rejects it"
-                         : "the validator ends with " + verdict.fault.what);
-  }
+  if (std::string refusal = COVPATH_TRY(validate(input)); !refusal.empty())
+    return illegal(refusal);
   // UBSan's own branches count as steps.
   Outcome second = checked.run(input, {.maxSteps = 20 * rules.maxSteps});
   if (!second.hasFinished())

@@ -27,6 +27,8 @@ struct Harness {
 
   /// Whether the answer stays the same under `error`, either way.
   bool isSteady(const Input &input, const Output &output, double error);
+  /// Why the validator does not accept it, as a clause; or empty.
+  Expected<std::string> validate(const Input &input);
   /// Takes an input that has given `output`. Nothing if it passes the
   /// sanitizers and the validator, and its answer hangs on neither chance nor
   /// rounding.

@@ -16,6 +16,7 @@ namespace {
 
 /// So many values have a class for each of their orders, ties included.
 constexpr size_t maxOrdered = 3;
+constexpr size_t maxClassified = 200; ///< Of an answer's bytes.
 
 uint32_t featureOf(uint64_t hash, bool isCombined) {
   return Feature::of(Feature::Class, (hash >> 37) << 1 | (isCombined ? 1 : 0));
@@ -33,6 +34,12 @@ int64_t kindOf(char letter) {
          : isUpper(letter) ? 'A'
          : isDigit(letter) ? '0'
                            : letter;
+}
+
+bool isOwnWord(const Dictionary &dictionary, StringRef part) {
+  return isAlpha(part.front()) && any_of(dictionary.words, [&](StringRef word) {
+           return part.size() > 1 ? word.contains(part) : word.trim() == part;
+         });
 }
 
 class Classifier {
@@ -128,11 +135,27 @@ public:
         words, [](StringRef word) -> int64_t { return word.size(); })));
   }
 
+  /// Which kinds of line follow each other. A kind is the program's own words
+  /// in the line.
+  void addLines(const Dictionary &dictionary, StringRef answer) {
+    uint64_t previous = 0;
+    for (StringRef line :
+         split(answer.take_front(maxClassified).rtrim(), '\n')) {
+      subject = 1;
+      for (StringRef part : columnsOf(line).parts)
+        if (isOwnWord(dictionary, part))
+          subject = format::mix(subject, xxHash64(part));
+      add("follows", std::exchange(previous, subject));
+    }
+    add("last line");
+  }
+
   /// Returns a hash of its kind: the program's own words in it, and whether it
   /// starts with 0. `singles` are the input's values that stand in no list.
   uint64_t addAnswer(const Dictionary &dictionary, const Output &output,
                      ArrayRef<int64_t> singles) {
-    Columns columns = columnsOf(StringRef(output.text).take_front(200));
+    Columns columns =
+        columnsOf(StringRef(output.text).take_front(maxClassified));
     std::set<uint64_t> words{output.status};
     for (auto [index, part] : enumerate(columns.parts)) {
       int64_t value = 0;
@@ -147,10 +170,7 @@ public:
           words.insert(xxHash64(part));
       } else if (!isAlpha(part.front())) {
         add("fraction", part.ends_with("0") ? 0 : 1);
-      } else if (any_of(dictionary.words, [&](StringRef word) {
-                   return part.size() > 1 ? word.contains(part)
-                                          : word.trim() == part;
-                 })) {
+      } else if (isOwnWord(dictionary, part)) {
         words.insert(xxHash64(part));
       }
     }
@@ -196,6 +216,7 @@ std::vector<uint32_t> classesOf(const Form &form, const Dictionary &dictionary,
     }
   }
   size_t ofInput = classes.hashes.size();
+  classes.addLines(dictionary, output.text);
   uint64_t verdict = classes.addAnswer(dictionary, output, singles);
   std::set<uint32_t> features;
   for (auto [index, hash] : enumerate(classes.hashes)) {

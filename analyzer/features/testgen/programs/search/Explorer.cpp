@@ -157,6 +157,13 @@ std::optional<Specimen> Explorer::runNext(bool isTracing) {
   return runChanged(pickParent(), isTracing);
 }
 
+std::optional<Specimen> Explorer::runVariant(const Specimen &from) {
+  std::optional<Specimen> variant = runChanged(from, /*isTracing=*/true);
+  if (variant)
+    findFeatures(*variant);
+  return variant;
+}
+
 Expected<std::optional<Specimen>> Explorer::drawSample() {
   Tokens tokens = pickParent().tokens;
   shaper.refill(tokens, /*isPlain=*/true);

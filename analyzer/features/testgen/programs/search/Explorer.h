@@ -2,9 +2,9 @@
 
 #pragma once
 
+#include "support/Clock.h"
 #include "testgen/programs/execute/Harness.h"
 #include "testgen/programs/search/Shaper.h"
-#include "testgen/search/Clock.h"
 #include "testgen/search/FeatureCorpus.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -59,6 +59,9 @@ public:
   std::optional<Specimen> runWhole(Tokens tokens, bool isTracing = false);
   /// A change of something in the corpus, which has just run in that way.
   std::optional<Specimen> runNext(bool isTracing = false);
+  /// A change of `from` that keeps the limits, with its classes. It has just
+  /// run, with tracing.
+  std::optional<Specimen> runVariant(const Specimen &from);
   /// A legal input whose values are all new, if this try finds one.
   Expected<std::optional<Specimen>> drawSample();
   /// Adds what has just run to the corpus, if it is new there and legal.

@@ -12,7 +12,7 @@ using namespace llvm;
 namespace covpath::testgen::programs {
 namespace {
 
-constexpr int triesPerDare = 6, triesPerOrder = 60;
+constexpr int triesPerDare = 10, triesPerOrder = 60;
 constexpr size_t maxConstants = 40;
 /// Larger constants stand for infinity, or are moduli.
 constexpr int64_t maxConstant = 999'999'999;
@@ -74,6 +74,12 @@ Expected<bool> Widener::dareField(uint32_t field, News needed,
        ++tries) {
     const Specimen *parent = explorer.state.corpus.any(random);
     Tokens tokens = parent ? parent->tokens : Tokens();
+    // What lies beyond one limit may need another value to be at its own.
+    for (Token &token : tokens)
+      if (const Field &other = form.fields[token.field];
+          tries % 3 == 1 && other.isNumber && !other.isCount &&
+          !other.terminator)
+        token.text = other.textOf(other.range.high);
     std::vector<Token *> own;
     for (Token &token : tokens)
       if (token.field == field)

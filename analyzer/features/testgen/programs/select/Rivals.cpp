@@ -4,8 +4,7 @@
 #include "testgen/programs/select/Rivals.h"
 
 #include "cover/Cover.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "support/Text.h"
 
 using namespace llvm;
 
@@ -16,11 +15,10 @@ constexpr double pairCoverSeconds = 1;
 
 /// White space is for the teacher to judge. All failures count as one.
 std::string behaviourOf(const Outcome &outcome) {
-  SmallVector<StringRef> words;
-  SplitString(outcome.output.text, words);
-  return outcome.hasFinished()
-             ? fmt::format("{} {}", outcome.output.status, join(words, " "))
-             : "";
+
+  return outcome.hasFinished() ? fmt::format("{} {}", outcome.output.status,
+                                             singleSpaced(outcome.output.text))
+                               : "";
 }
 
 class Comparer {

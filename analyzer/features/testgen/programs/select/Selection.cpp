@@ -14,7 +14,9 @@ constexpr double coverSeconds = 2;
 /// Beside the bytes of its input.
 constexpr uint64_t testCost = 200;
 constexpr double requirementWeight = 100, killWeight = 10, classWeight = 2,
-                 combinationWeight = 1, repeatFactor = 0.3;
+                 combinationWeight = 1, repeatFactor = 0.3, pairWeight = 0.5,
+                 costWeight = 0.01;
+constexpr size_t maxFactors = 1024, variantsPerTest = 80;
 /// A mutant that so many tests kill is not tried again.
 constexpr unsigned enoughKills = 2;
 
@@ -24,22 +26,80 @@ void putInOrder(std::vector<Candidate> &tests) {
   });
 }
 
+bool isKill(uint32_t trait) { return Feature::kindOf(trait) == Feature::Kill; }
+
 class Chooser {
 public:
-  Chooser(Harness &harness, Clock::time_point deadline)
-      : harness(harness), deadline(deadline),
-        choice{{}, BitVector(harness.builds.mutantCount)} {}
+  Chooser(Explorer &explorer, const Trackers &trackers,
+          Clock::time_point deadline)
+      : explorer(explorer), harness(explorer.harness), trackers(trackers),
+        deadline(deadline), choice{{}, BitVector(harness.builds.mutantCount)} {}
 
-  double gainOf(const Candidate &test) const {
+  /// The requirements and plain classes, which form the pairs.
+  BitVector factorsOf(const Candidate &test) {
+    BitVector factors(maxFactors);
+    auto add = [&](uint32_t feature) {
+      size_t index = factorIndexes.try_emplace(feature, factorIndexes.size())
+                         .first->second;
+      if (index < maxFactors)
+        factors.set(index);
+    };
+    for (uint32_t requirement : test.requirements)
+      add(Feature::of(Feature::Path, requirement));
+    for (uint32_t trait : test.traits)
+      if (!isKill(trait) && !isCombination(trait))
+        add(trait);
+    return factors;
+  }
+
+  double worthOf(uint32_t trait) const {
+    return (isKill(trait)          ? killWeight
+            : isCombination(trait) ? combinationWeight
+                                   : classWeight) *
+           std::pow(repeatFactor, times.lookup(trait));
+  }
+
+  double gainOf(const Candidate &test) {
     double gain = 0;
     for (uint32_t requirement : test.requirements)
       gain += covered.contains(requirement) ? 0 : requirementWeight;
     for (uint32_t trait : test.traits)
-      gain += (Feature::kindOf(trait) == Feature::Kill ? killWeight
-               : isCombination(trait)                  ? combinationWeight
-                                                       : classWeight) *
-              std::pow(repeatFactor, times.lookup(trait));
-    return gain;
+      gain += worthOf(trait);
+    BitVector factors = factorsOf(test), strangers;
+    size_t pairs = 0;
+    for (size_t factor : factors.set_bits())
+      pairs += (strangers = factors).reset(partners[factor]).count();
+    return gain + pairWeight * std::sqrt(pairs) - costWeight * test.cost;
+  }
+
+  /// The search keeps the simplest input for each class. One that is in many
+  /// classes at once leaves room for other tests.
+  Error enrich(Candidate &test) {
+    double gain = gainOf(test);
+    for (size_t tries = 0; tries < variantsPerTest && Clock::now() < deadline;
+         ++tries) {
+      std::optional<Specimen> specimen = explorer.runVariant(test);
+      if (!specimen)
+        continue;
+      Candidate variant{std::move(*specimen),
+                        trackers.coveredBy(harness.main.visits())};
+      std::vector<uint32_t> kills;
+      copy_if(test.traits, std::back_inserter(kills), [&](uint32_t trait) {
+        return isKill(trait) && times.lookup(trait) < enoughKills;
+      });
+      append_range(variant.traits, kills);
+      double hope = gainOf(variant);
+      for (uint32_t kill : kills)
+        if (hope > gain && !harness.kills(variant, Feature::which(kill),
+                                          harness.main.steps())) {
+          hope -= worthOf(kill);
+          std::erase(variant.traits, kill);
+        }
+      if (hope > gain &&
+          !COVPATH_TRY(harness.objectionTo(variant.input, variant.output)))
+        std::tie(test, gain) = std::pair(std::move(variant), hope);
+    }
+    return Error::success();
   }
 
   bool addsCoverage(const Candidate &test) const {
@@ -51,9 +111,12 @@ public:
     covered.insert(test.requirements.begin(), test.requirements.end());
     if (harness.mutated)
       addKills(test);
+    BitVector factors = factorsOf(test);
+    for (size_t factor : factors.set_bits())
+      partners[factor] |= factors;
     for (uint32_t trait : test.traits) {
       ++times[trait];
-      if (Feature::kindOf(trait) == Feature::Kill)
+      if (isKill(trait))
         choice.killed.set(Feature::which(trait));
     }
     choice.tests.push_back(std::move(test));
@@ -72,11 +135,16 @@ public:
         test.traits.push_back(kill);
   }
 
+  Explorer &explorer;
   Harness &harness;
+  const Trackers &trackers;
   Clock::time_point deadline;
   Choice choice;
   DenseSet<uint32_t> covered, killable;
   DenseMap<uint32_t, unsigned> times;
+  DenseMap<uint32_t, size_t> factorIndexes;
+  /// For each factor, those with which it has met in a test.
+  std::vector<BitVector> partners{maxFactors};
 };
 
 } // namespace
@@ -116,9 +184,10 @@ Choice chooseFewest(ArrayRef<Candidate> candidates) {
   return choice;
 }
 
-Choice chooseStrongest(std::vector<Candidate> candidates, size_t most,
-                       Harness &harness, Clock::time_point deadline) {
-  Chooser chooser(harness, deadline);
+Expected<Choice> chooseStrongest(std::vector<Candidate> candidates, size_t most,
+                                 Explorer &explorer, const Trackers &trackers,
+                                 Clock::time_point deadline) {
+  Chooser chooser(explorer, trackers, deadline);
   for (const Candidate &test : candidates)
     chooser.killable.insert(test.traits.begin(), test.traits.end());
   putInOrder(candidates);
@@ -135,13 +204,18 @@ Choice chooseStrongest(std::vector<Candidate> candidates, size_t most,
       return isTaken;
     });
   while (tests.size() < most && !candidates.empty()) {
-    auto best =
-        std::ranges::max_element(candidates, {}, [&](const Candidate &test) {
-          return chooser.gainOf(test);
-        });
-    if (chooser.gainOf(*best) < combinationWeight)
+    auto gains = to_vector(map_range(candidates, [&](const Candidate &test) {
+      return chooser.gainOf(test);
+    }));
+    auto *greatest = std::ranges::max_element(gains);
+    if (*greatest < combinationWeight / 2)
       break;
-    chooser.take(std::move(*best));
+    auto best = candidates.begin() + (greatest - gains.begin());
+    if (best->origin > Origin::Model && !best->tokens.empty())
+      COVPATH_TRY(chooser.enrich(*best));
+    if (!is_contained(map_range(tests, std::mem_fn(&Candidate::input)),
+                      best->input))
+      chooser.take(std::move(*best));
     candidates.erase(best);
   }
   putInOrder(tests);

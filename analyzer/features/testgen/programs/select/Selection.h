@@ -25,8 +25,11 @@ struct Choice {
 Choice chooseFewest(ArrayRef<Candidate> candidates);
 
 /// Takes the pinned ones, and then whatever adds most, up to `most` tests. A
-/// requirement counts most. A mutant or a class counts less each time.
-Choice chooseStrongest(std::vector<Candidate> candidates, size_t most,
-                       Harness &harness, Clock::time_point deadline);
+/// requirement counts most. A mutant or a class counts less each time, and a
+/// new pair of classes or requirements counts a little. Before it takes an
+/// input, it tries to change it into one that adds more.
+Expected<Choice> chooseStrongest(std::vector<Candidate> candidates, size_t most,
+                                 Explorer &explorer, const Trackers &trackers,
+                                 Clock::time_point deadline);
 
 } // namespace covpath::testgen::programs

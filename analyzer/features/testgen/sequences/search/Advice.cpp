@@ -3,6 +3,7 @@
 
 #include "testgen/sequences/search/Advice.h"
 
+#include "chat/Client.h"
 #include "support/Text.h"
 #include "testgen/data/Json.h"
 
@@ -33,7 +34,7 @@ json::Value schemaOf(const Operation &operation) {
         {"type", isText(parameter)                             ? "string"
                  : parameter.type.scalar.kind == Scalar::Float ? "number"
                                                                : "integer"}};
-  return objectSchema(std::move(fields));
+  return chat::objectSchema(std::move(fields));
 }
 
 std::optional<Argument> argumentFrom(const Parameter &parameter,

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "testgen/search/Clock.h"
+#include "support/Clock.h"
 #include "testgen/sequences/search/Observers.h"
 
 namespace covpath::testgen::sequences {

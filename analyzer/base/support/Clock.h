@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-namespace covpath::testgen {
+namespace covpath {
 
 using Clock = std::chrono::steady_clock;
 
@@ -17,4 +17,4 @@ inline double secondsUntil(Clock::time_point time) {
   return std::chrono::duration<double>(time - Clock::now()).count();
 }
 
-} // namespace covpath::testgen
+} // namespace covpath

@@ -1,0 +1,85 @@
+// Runs the search for a program's inputs in rounds.
+
+#include "testgen/programs/search/Rounds.h"
+
+#include "process/Workers.h"
+#include "testgen/programs/search/Widening.h"
+
+using namespace llvm;
+
+namespace covpath::testgen::programs {
+namespace {
+
+constexpr int formRounds = 8, maxIdleRounds = 3, orderRound = 1,
+              wideningRounds[] = {2, 4, 6};
+constexpr uint64_t firstRoundWork = 500'000, maxRoundWork = 8'000'000;
+
+struct Round {
+  Corpus::Growth growth;
+  std::vector<Fault> faults;
+
+  static void fields(auto &self, auto &io) { io(self.growth, self.faults); }
+};
+
+size_t featureCount(const Corpus &corpus) {
+  return corpus.count(Feature::Path) + corpus.count(Feature::Class) +
+         corpus.count(Feature::Kill);
+}
+
+} // namespace
+
+Error Rounds::runOne(uint64_t work, Clock::time_point deadline) {
+  Exploration &state = explorer.state;
+  uint64_t seed = format::mix(firstSeed, ++count);
+  auto grow = [&](size_t index) -> Expected<Round> {
+    Exploration own = state;
+    Harness harness = COVPATH_TRY(
+        Harness::start(explorer.harness.builds, explorer.harness.rules));
+    COVPATH_TRY(Explorer(harness, own, format::mix(seed, index))
+                    .explore(work, deadline));
+    auto faults = make_second_range(own.corpus.faults);
+    return Round{own.corpus.growthSince(state.corpus),
+                 {faults.begin(), faults.end()}};
+  };
+  for (Round &round :
+       COVPATH_TRY(process::runAtOnce<Round>("the search", workers, grow))) {
+    state.corpus.merge(std::move(round.growth));
+    for (const Fault &fault : round.faults)
+      state.corpus.addFault(fault);
+  }
+  return Error::success();
+}
+
+Error Rounds::untilStalled(uint64_t patience, Clock::time_point deadline) {
+  const Corpus &corpus = explorer.state.corpus;
+  for (uint64_t work = 0, workAtGain = 0; !isInterrupted() &&
+                                          Clock::now() < deadline &&
+                                          work - workAtGain < patience;) {
+    size_t before = corpus.count(Feature::Path);
+    uint64_t more = std::clamp(work / 3, firstRoundWork, maxRoundWork);
+    COVPATH_TRY(runOne(more, deadline));
+    work += more;
+    workAtGain = corpus.count(Feature::Path) == before ? workAtGain : work;
+  }
+  return Error::success();
+}
+
+Error Rounds::withinForm(uint64_t work, Clock::time_point deadline) {
+  const Corpus &corpus = explorer.state.corpus;
+  for (int round = 0, idle = 0; round < formRounds && !isInterrupted();
+       ++round) {
+    size_t before = featureCount(corpus);
+    COVPATH_TRY(runOne(work / formRounds, after(2 * secondsUntil(deadline) /
+                                                (formRounds - round + 1))));
+    idle = featureCount(corpus) == before ? idle + 1 : 0;
+    if (hasSettledLimits && idle >= maxIdleRounds)
+      break;
+    if (round == orderRound && !std::exchange(hasSettledOrders, true))
+      COVPATH_TRY(Widener(explorer).settleOrders(deadline));
+    if (is_contained(wideningRounds, round) && !hasSettledLimits)
+      hasSettledLimits = !COVPATH_TRY(Widener(explorer).tryLimits(deadline));
+  }
+  return Error::success();
+}
+
+} // namespace covpath::testgen::programs
