@@ -6,6 +6,7 @@
 #include "support/Lines.h"
 #include "support/Paths.h"
 #include "support/Text.h"
+#include "testgen/programs/data/GivenLimits.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -160,6 +161,11 @@ Error study(ArrayRef<Example> examples, const Request &request,
   COVPATH_TRY(checkWhole(examples, lessons, state.form));
   for (auto [seed, lesson] : zip(state.seeds, lessons))
     seed.tokens = lesson.tokens;
+  state.form.allowsNegativeAnswers =
+      examples.empty() || !request.limits.empty() ||
+      any_of(state.seeds, [](const Specimen &seed) {
+        return hasStrayNegative({}, seed.output.text);
+      });
   return applyLimits(request, statement, lessons, state.form);
 }
 

@@ -18,7 +18,7 @@ using namespace llvm;
 namespace covpath::testgen::programs {
 namespace {
 
-constexpr size_t usualMaxTests = 25, maxFaults = 20, sampleCount = 30;
+constexpr size_t usualMaxTests = 25, maxFaults = 20, sampleCount = 50;
 /// Of the whole time. Work is counted, so that results repeat, and the rest of
 /// the time is for building, choosing, and a slower machine.
 constexpr double workShare = 0.5, rivalShare = 0.35, choosingShare = 0.02,
@@ -204,8 +204,7 @@ private:
   }
 
   /// The corpus has only the simplest inputs, on which a wrong solution is the
-  /// likeliest to be right by chance. So ordinary ones fill any room that is
-  /// left.
+  /// likeliest to be right by chance. So some tests are ordinary ones.
   Expected<std::vector<Specimen>> drawSamples() {
     std::vector<Specimen> samples;
     for (size_t tries = 0;
@@ -244,9 +243,14 @@ private:
     for_each(make_pointer_range(samples), add);
     std::vector<Candidate> candidates =
         candidatesOf(pool, explorer->harness, *trackers);
-    for (Candidate &test : candidates)
-      test.isPinned |= is_contained(
-          map_range(rivalry.inputs, std::mem_fn(&Specimen::input)), test.input);
+    auto isAmong = [](const Candidate &test, ArrayRef<Specimen> some) {
+      return is_contained(map_range(some, std::mem_fn(&Specimen::input)),
+                          test.input);
+    };
+    for (Candidate &test : candidates) {
+      test.isPinned |= isAmong(test, rivalry.inputs);
+      test.isSample = isAmong(test, samples);
+    }
     Choice choice =
         builds.takesAnyInput && !request.maxTests
             ? chooseFewest(candidates)

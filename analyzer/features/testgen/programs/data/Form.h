@@ -48,7 +48,8 @@ struct Field {
   std::optional<int64_t> terminator; ///< It ends a list, and is not in `range`.
 
   Alphabet alphabet;
-  Texts keywords;               ///< If there are any, a text is one of them.
+  Texts keywords; ///< If there are any, a text is one of them.
+  bool allowsLeadingZeros = true;
   bool allowsOddBlanks = false; ///< Two in a row, or one at an end.
 
   std::optional<int64_t> valueOf(StringRef text) const;
@@ -65,6 +66,7 @@ struct Relation {
     Columns, ///< The first says how many of the second stand on a line.
     // The search drops these if the program has code for other inputs.
     Index,    ///< The second is at most the first, which is a count.
+    Distinct, ///< No two texts of one field are equal.
     Less,     ///< The first is less than the second, which stands beside it.
     Ascending ///< Of one field's list.
   };
@@ -118,6 +120,8 @@ struct Form {
   std::vector<Field> fields;
   std::map<std::pair<uint32_t, uint32_t>, Texts> gaps;
   std::vector<Relation> relations;
+  /// If not, an answer has a negative number only if its input does.
+  bool allowsNegativeAnswers = true;
 
   /// The arguments, and then what the reads have taken.
   Scan scanOf(const Input &input, ArrayRef<format::harness::Read> reads) const;
@@ -149,5 +153,8 @@ struct Form {
 };
 
 bool hasOddBlanks(StringRef text);
+inline bool hasLeadingZero(StringRef text) {
+  return text.size() > 1 && text.front() == '0';
+}
 
 } // namespace covpath::testgen::programs

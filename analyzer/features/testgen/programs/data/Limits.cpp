@@ -28,6 +28,8 @@ std::string relationText(const Form &form, const Relation &relation) {
     return fmt::format("as many on a line as {} says", first);
   case Relation::Index:
     return "at most " + first;
+  case Relation::Distinct:
+    return "distinct";
   case Relation::Less:
     return (relation.allowsTies ? "at least " : "more than ") + first;
   default:
@@ -50,13 +52,6 @@ std::string alphabetText(const Alphabet &alphabet) {
   return alphabet['-'] ? text + '-' : text;
 }
 
-std::string rangeText(const Field &field) {
-  return field.isNumber
-             ? fmt::format("{}..{}", field.textOf(field.range.low),
-                           field.textOf(field.range.high))
-             : fmt::format("{}..{}", field.range.low, field.range.high);
-}
-
 bool keepsLimits(const Field &field, StringRef text) {
   if (field.isNumber) {
     std::optional<int64_t> value = field.valueOf(text);
@@ -66,6 +61,7 @@ bool keepsLimits(const Field &field, StringRef text) {
     return is_contained(field.keywords, text);
   return field.range.holds(text.size()) &&
          (field.allowsOddBlanks || !hasOddBlanks(text)) &&
+         (field.allowsLeadingZeros || !hasLeadingZero(text)) &&
          all_of(text, [&](uint8_t letter) { return field.alphabet[letter]; });
 }
 
@@ -76,23 +72,14 @@ std::vector<int64_t> countsOf(const Form &form, const Tokens &tokens) {
   return counts;
 }
 
-/// Takes "100", "10^9" and "2*10^5" too.
-std::optional<int64_t> boundOf(const Field &field, StringRef text) {
-  if (!text.contains("10^"))
-    return field.valueOf(text);
-  auto [factor, power] = text.split("10^");
-  std::optional<int64_t> value = field.valueOf(
-      factor.ends_with("*") ? factor.drop_back().str() : factor.str() + "1");
-  unsigned times = 0;
-  if (!value || !to_integer(power, times, 10))
-    return std::nullopt;
-  for (; times > 0 && *value != 0; --times)
-    if (MulOverflow<int64_t>(*value, 10, *value))
-      return std::nullopt;
-  return value;
-}
-
 } // namespace
+
+std::string rangeText(const Field &field) {
+  return field.isNumber
+             ? fmt::format("{}..{}", field.textOf(field.range.low),
+                           field.textOf(field.range.high))
+             : fmt::format("{}..{}", field.range.low, field.range.high);
+}
 
 bool holds(const Form &form, const Relation &relation, const Tokens &tokens) {
   auto isInOrder = [&](const Token &low, const Token &high) {
@@ -104,6 +91,10 @@ bool holds(const Form &form, const Relation &relation, const Tokens &tokens) {
     return relation.allowsTies ? scaled(low, high) <= scaled(high, low)
                                : scaled(low, high) < scaled(high, low);
   };
+  if (std::set<StringRef> seen; relation.kind == Relation::Distinct)
+    return all_of(tokens, [&](const Token &token) {
+      return token.field != relation.first || seen.insert(token.text).second;
+    });
   if (relation.kind >= Relation::Less) {
     for (auto [one, next] :
          zip(tokens, drop_begin(tokens, tokens.empty() ? 0 : 1))) {
@@ -149,6 +140,16 @@ std::string breachOf(const Form &form, const Tokens &tokens) {
   return "";
 }
 
+bool hasStrayNegative(const Tokens &tokens, StringRef answer) {
+  // Many programs say "none" by -1.
+  static const Regex negative(
+      "(^|[^[:alnum:]-])-([02-9]|1[0-9.:])|[0-9][:.]-1");
+  return answer.contains('-') && negative.match(answer) &&
+         none_of(tokens, [](const Token &token) {
+           return is_contained(token.text, '-');
+         });
+}
+
 void admit(Form &form, const Tokens &tokens) {
   for (const Token &token : tokens) {
     Field &field = form.fields[token.field];
@@ -164,6 +165,7 @@ void admit(Form &form, const Tokens &tokens) {
     for (uint8_t letter : token.text)
       field.alphabet.set(letter);
     field.allowsOddBlanks |= hasOddBlanks(token.text);
+    field.allowsLeadingZeros |= hasLeadingZero(token.text);
   }
   for (auto [field, count] : zip(form.fields, countsOf(form, tokens)))
     field.occurrences.add(count);
@@ -183,95 +185,6 @@ Alphabet alphabetOf(StringRef text) {
   return alphabet;
 }
 
-Error overrule(Form &form, StringRef setting, bool isAlphabet) {
-  auto fault = [&](const std::string &what) {
-    return failure("--{} {}: {}", isAlphabet ? "alphabet" : "limit",
-                   shellWord(setting), what);
-  };
-  auto [name, value] = setting.split('=');
-  Texts known;
-  bool isUsed = false;
-  for (uint32_t id = 0; id < form.fields.size(); ++id) {
-    Field &field = form.fields[id];
-    if (isAlphabet && field.isNumber)
-      continue;
-    if (!is_contained(known, field.name))
-      known.push_back(field.name);
-    if (field.name != name.trim())
-      continue;
-    isUsed = true;
-    field.keywords.clear();
-    if (isAlphabet) {
-      field.alphabet = alphabetOf(value);
-      field.alphabetGiver = "option";
-      if (field.alphabet.none())
-        return fault("give the characters, as in word=a-z0-9");
-      continue;
-    }
-    auto low = boundOf(field, value.split("..").first.trim()),
-         high = boundOf(field, value.split("..").second.trim());
-    if (!low || !high || *low > *high || (!field.isNumber && *low < 1))
-      return fault(fmt::format("give a range, as in {}={}", field.name,
-                               rangeText(field)));
-    field.range = {*low, *high};
-    field.rangeGiver = "option";
-    std::erase_if(form.relations, [&](const Relation &relation) {
-      return relation.kind >= Relation::Index && relation.second == id;
-    });
-  }
-  if (isUsed)
-    return Error::success();
-  return fault(known.empty()
-                   ? "the input has no such field"
-                   : "the input has no such field. It has " + listText(known));
-}
-
-void readStatement(Form &form, StringRef statement, ArrayRef<Tokens> examples) {
-  std::string text = statement.str();
-  for (auto [from, to] : {std::pair{"\\leq", "<="},
-                          {"\\le", "<="},
-                          {"≤", "<="},
-                          {"−", "-"},
-                          {"\\cdot", "*"},
-                          {"·", "*"},
-                          {"×", "*"},
-                          {"\\,", ""}})
-    text = join(split(text, from), to);
-  std::erase_if(text,
-                [](char letter) { return StringRef("${}`").contains(letter); });
-  // A bound that goes on, as in "1,000" or "10 ** 9", is not understood.
-  static const Regex pattern(
-      "(^|[ (\n])(-?[0-9.^*]+) *<= *([[:alpha:]][][[:alnum:]_, <=]*) *<= *"
-      "(-?[0-9]+(\\.[0-9]+)?(\\*10)?(\\^[0-9]+)?)([,.;]?([)\n]| "
-      "+[[:alpha:]]|$))");
-  SmallVector<StringRef> groups;
-  for (StringRef rest = text; pattern.match(rest, &groups);
-       rest = rest.drop_front(groups[4].end() - rest.begin())) {
-    SmallVector<StringRef> names;
-    SplitString(groups[3], names, ", <=");
-    for (uint32_t id = 0; id < form.fields.size(); ++id) {
-      Field &field = form.fields[id];
-      auto low = boundOf(field, groups[2]), high = boundOf(field, groups[4]);
-      auto isNamed = [&](StringRef name) {
-        return name.equals_insensitive(field.name) ||
-               name.substr(0, name.find_first_of("_["))
-                   .equals_insensitive(field.name);
-      };
-      auto isKept = [&](const Token &token) {
-        return token.field != id ||
-               Range{*low, *high}.holds(form.valueOf(token));
-      };
-      if (field.isNumber && low && high && *low <= *high &&
-          any_of(names, isNamed) && all_of(examples, [&](const Tokens &one) {
-            return all_of(one, isKept);
-          })) {
-        field.range = {*low, *high};
-        field.rangeGiver = "statement";
-      }
-    }
-  }
-}
-
 std::vector<Limit> limitsOf(const Form &form, ArrayRef<Specimen> tests) {
   std::set<size_t> used;
   for (const Specimen &test : tests)
@@ -289,6 +202,8 @@ std::vector<Limit> limitsOf(const Form &form, ArrayRef<Specimen> tests) {
     else if (!field.isNumber)
       parts.front() +=
           " characters of " + shellWord(alphabetText(field.alphabet));
+    if (!field.allowsLeadingZeros)
+      parts.emplace_back("with no 0 in front");
     if (field.terminator)
       parts.push_back("ended by " + field.textOf(*field.terminator));
     if (field.occurrences.high > 1 &&

@@ -11,6 +11,10 @@ bool holds(const Form &form, const Relation &relation, const Tokens &tokens);
 /// The first limit that the tokens break, as a clause; or empty.
 std::string breachOf(const Form &form, const Tokens &tokens);
 
+/// Whether the answer has a negative number though the input has no minus sign.
+/// That often means a broken promise, such as an end before its start.
+bool hasStrayNegative(const Tokens &tokens, StringRef answer);
+
 /// Widens the limits just so far that the tokens keep them. It leaves those
 /// that were given, and the relations that say what a count counts.
 void admit(Form &form, const Tokens &tokens);
@@ -18,12 +22,8 @@ void admit(Form &form, const Tokens &tokens);
 /// Takes ranges such as `a-z`, and a `-` at either end for itself.
 Alphabet alphabetOf(StringRef text);
 
-/// One of `--limit NAME=LOW..HIGH`, or else of `--alphabet NAME=CHARACTERS`.
-Error overrule(Form &form, StringRef setting, bool isAlphabet);
-
-/// Takes each range such as `1 <= n <= 100` that names a number, and that the
-/// examples keep.
-void readStatement(Form &form, StringRef statement, ArrayRef<Tokens> examples);
+/// As in "1..9".
+std::string rangeText(const Field &field);
 
 struct Limit {
   std::string name, text; ///< As in "n" and "1..9".

@@ -164,10 +164,23 @@ std::vector<ReadSite> watchReads(Module &module,
 std::vector<Compare> watchCompares(Module &module) {
   std::vector<Compare> compares;
   for (Instruction *instruction : ownInstructions(module)) {
+    if (!instruction->getDebugLoc() || compares.size() == wire::maxCompares)
+      continue;
+    // Whether a division leaves a remainder, and of which sign.
+    if (instruction->getOpcode() == Instruction::SDiv &&
+        instruction->getType()->isIntegerTy()) {
+      IRBuilder<> builder(instruction->getNextNode());
+      Value *rest = builder.CreateSRem(instruction->getOperand(0),
+                                       instruction->getOperand(1));
+      callHook(builder, "covpath_integers",
+               {builder.getInt32(compares.size()),
+                builder.CreateSExtOrTrunc(rest, builder.getInt64Ty()),
+                builder.getInt64(0)});
+      compares.push_back({.hasConstant = true});
+    }
     auto *test = dyn_cast<CmpInst>(instruction);
     auto *choice = dyn_cast<SwitchInst>(instruction);
-    if (!(test || (choice && choice->getNumCases() != 0)) ||
-        !instruction->getDebugLoc() || compares.size() == wire::maxCompares)
+    if (!(test || (choice && choice->getNumCases() != 0)))
       continue;
     Value *left = instruction->getOperand(0),
           *right =

@@ -97,6 +97,11 @@ public:
          {field.range.low, field.range.high, int64_t{0}, field.unit()})
       if (is_contained(values, value))
         add("has", value);
+    // As the bounds of grades are.
+    for (int64_t value : values)
+      if (value % (10 * field.unit()) == 0 &&
+          std::abs(value / field.unit()) <= 100)
+        add("has", value);
     auto [low, high] = std::ranges::minmax(values);
     add("signs", (low < 0 ? 1 : 0) + (high > 0 ? 2 : 0));
     if (values.size() > 1 || field.isCounted)
@@ -117,15 +122,19 @@ public:
                                                                         : "",
                  kindOf(text.front()));
     addIf(std::ssize(text) == field.range.high, "longest");
+    add("starts with", kindOf(text.front()));
+    add("ends with", kindOf(text.back()));
+    for (auto [one, next] : zip(text, text.drop_front())) {
+      add("neighbours", kindOf(one) * 256 + kindOf(next));
+      if (!isAlnum(next))
+        add("times", std::min<int64_t>(text.count(next), 4) * 256 + next);
+    }
     if (!isOnly)
       return;
     addList(std::vector<int64_t>(text.begin(), text.end()));
-    add("starts with", kindOf(text.front()));
-    add("ends with", kindOf(text.back()));
     for (char edge : StringRef("azAZ09"))
       if (text.contains(edge))
         add("has", edge);
-    addIf(text.contains("  "), "two blanks");
     SmallVector<StringRef> words;
     SplitString(text, words);
     if (words.size() < 2)
@@ -133,6 +142,29 @@ public:
     ++subject;
     addList(to_vector(map_range(
         words, [](StringRef word) -> int64_t { return word.size(); })));
+  }
+
+  /// Of two texts in a row.
+  void addTexts(StringRef first, StringRef second) {
+    add("lengths",
+        std::clamp<int64_t>(std::ssize(first) - std::ssize(second), -2, 2));
+    addIf(first.front() == second.front() && first != second, "same start");
+    if (first.size() == second.size() && first != second)
+      add("letters",
+          (std::ranges::is_permutation(first, second) ? 4 : 0) +
+              (first.find_first_not_of(second) == StringRef::npos ? 2 : 0) +
+              (second.find_first_not_of(first) == StringRef::npos ? 1 : 0));
+    if (first.size() < second.size())
+      std::swap(first, second);
+    size_t at = first.find(second), next = first.find(second, at + 1);
+    if (at == StringRef::npos)
+      return;
+    int64_t isLong = second.size() > 1 ? 4 : 0;
+    add("inside",
+        isLong + (at == 0 ? 1 : 0) + (first.ends_with(second) ? 2 : 0));
+    if (next != StringRef::npos)
+      add("inside again",
+          isLong + std::clamp<int64_t>(next - at - second.size(), -1, 1));
   }
 
   /// Which kinds of line follow each other. A kind is the program's own words
@@ -209,6 +241,15 @@ std::vector<uint32_t> classesOf(const Form &form, const Dictionary &dictionary,
     else if (own.size() > 1)
       classes.addList(sizes);
   }
+  const Token *previous = nullptr;
+  for (const Token &token : tokens)
+    if (const Field &field = form.fields[token.field];
+        !field.isNumber && field.keywords.empty() && field.range.high > 1) {
+      classes.subject = format::mix(token.field, 2);
+      if (previous)
+        classes.addTexts(previous->text, token.text);
+      previous = &token;
+    }
   for (ArrayRef values : {singles, counts}) {
     for (size_t first = 0; first + 1 < values.size(); first += maxOrdered - 1) {
       classes.subject = format::mix(values.size(), first);

@@ -83,6 +83,9 @@ std::optional<Specimen> Explorer::runWhole(Tokens tokens, bool isTracing) {
     if (given == tokens.end() && wanted == noField) {
       if (!parse.flaw.empty() || !breachOf(form, parse.tokens).empty())
         return std::nullopt;
+      if (!form.allowsNegativeAnswers &&
+          hasStrayNegative(tokens, outcome.output.text))
+        return std::nullopt;
       if (outcome.hasFinished())
         return Specimen{input, parse.tokens, std::move(outcome.output)};
       noteFault(outcome.fault, input);

@@ -13,8 +13,10 @@ using namespace llvm;
 namespace covpath::testgen::programs {
 namespace {
 
-/// Numbers, lengths and lists may grow to this, however small the examples are.
-constexpr int64_t usualSize = 9, sizeWithoutExamples = 100;
+/// However small the examples are, numbers and lengths may grow to the first,
+/// counts to the second, and lists without a count to the third.
+constexpr int64_t usualSize = 9, usualCount = 10, usualRepeats = 12,
+                  sizeWithoutExamples = 100;
 /// Fewer letters are taken for a code, such as ACGT.
 constexpr size_t leastLowerCase = 6, leastUpperCase = 8;
 /// Fewer neighbours may be in order by chance.
@@ -142,6 +144,10 @@ private:
             return other.kind == Relation::Counts && other.first == count &&
                    other.factor == relation.factor && other.recordSize != 1;
           });
+      // Square examples may as well be of a number of rows and one of columns.
+      if (factor == count && count > 0 && form.fields[count - 1].isNumber &&
+          samples[count - 1] == samples[count])
+        continue;
       if (field.isCounted || factor == counted ||
           samples[counted].size() <= samples[count].size() ||
           !propose(relation))
@@ -189,6 +195,8 @@ private:
     return ends &&
                    (is_contained(builds.dictionary.integers,
                                  last / field.unit()) ||
+                    is_contained(builds.dictionary.floats,
+                                 static_cast<double>(last) / field.unit()) ||
                     last <= 0) &&
                    (!readsToEnd || lessons.size() > 1)
                ? std::optional(last)
@@ -266,6 +274,12 @@ private:
       return form.fields[id].isNumber && !form.fields[id].isCount &&
              !samples[id].empty();
     };
+    // The names of records.
+    for (uint32_t id : ids())
+      if (!form.fields[id].isNumber && form.fields[id].range.high > 1 &&
+          id + 1 < form.fields.size() && isValue(id + 1) &&
+          neighbours(id, id + 1) > lessons.size() && !isFromFixedSet(id))
+        propose({Relation::Distinct, id, id});
     for (uint32_t id : make_filter_range(ids(), isValue)) {
       const Field &field = form.fields[id];
       if (neighbours(id, id) >= leastOrderedPairs &&
@@ -301,7 +315,7 @@ private:
     bool isSigned = range.low < 0, isPositive = range.high > 0;
     int64_t size = std::max(range.high, -std::max(range.low, -INT64_MAX));
     if (size > 1 && field.decimals == 0 && !isChoice[id])
-      size = std::max(size, usualSize);
+      size = std::max(size, field.isCount ? usualCount : usualSize);
     range = {isSigned ? -size : std::min(range.low, field.unit()),
              isPositive ? size : range.high};
     // A year, say, keeps its digits without any zero in front.
@@ -349,6 +363,11 @@ private:
     if ((alphabet & alphabetOf("2-9")).any() ||
         ((alphabet & digits).any() && alphabet.count() > leastUpperCase))
       alphabet |= digits;
+    field.allowsLeadingZeros =
+        !alphabet['0'] || !alphabet['2'] || alphabet[' '] ||
+        any_of(samples[id], [](StringRef text) {
+          return hasLeadingZero(text) || !all_of(text, isHexDigit);
+        });
     bool hasLength = any_of(form.relations, [&](const Relation &relation) {
       return relation.kind == Relation::Length && relation.second == id;
     });
@@ -398,7 +417,7 @@ private:
     if (field.isCounted || seen.empty() || !isOpenEnded)
       return;
     field.occurrences = {std::min<int64_t>(seen.low, field.terminator ? 2 : 1),
-                         hasRepeats ? std::max(seen.high, usualSize) : 1};
+                         hasRepeats ? std::max(seen.high, usualRepeats) : 1};
     if (seen.low == seen.high && lessons.size() > 1 && !field.terminator &&
         form.mayFail.empty())
       field.occurrences = {seen.low, std::max<int64_t>(seen.high, 1)};

@@ -74,8 +74,11 @@ Error Rounds::withinForm(uint64_t work, Clock::time_point deadline) {
     idle = featureCount(corpus) == before ? idle + 1 : 0;
     if (hasSettledLimits && idle >= maxIdleRounds)
       break;
-    if (round == orderRound && !std::exchange(hasSettledOrders, true))
-      COVPATH_TRY(Widener(explorer).settleOrders(deadline));
+    if (round == orderRound && !std::exchange(hasSettledOrders, true)) {
+      Widener widener(explorer);
+      COVPATH_TRY(widener.settleOrders(deadline));
+      widener.settleSigns(deadline);
+    }
     if (is_contained(wideningRounds, round) && !hasSettledLimits)
       hasSettledLimits = !COVPATH_TRY(Widener(explorer).tryLimits(deadline));
   }

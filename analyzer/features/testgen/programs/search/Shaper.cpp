@@ -42,6 +42,13 @@ int64_t Shaper::freshSize(const Field &field) {
 }
 
 char Shaper::freshLetter(const Field &field) {
+  const std::vector<int64_t> &known = builds.dictionary.integers;
+  if (int64_t letter =
+          !palette.empty() ? static_cast<uint8_t>(random.oneOf(palette))
+          : !known.empty() && random.chance(2) ? random.oneOf(known)
+                                               : 0;
+      letter > 0 && letter < 256 && field.alphabet[letter])
+    return static_cast<char>(letter);
   if (field.alphabet[' '] && random.chance(5))
     return ' ';
   size_t skipped = random.below(field.alphabet.count());
@@ -93,7 +100,7 @@ void Shaper::changeNumber(Token &token, const Tokens &all) {
   // Unsigned, since the sums may wrap round.
   uint64_t old = form.valueOf(token), step = random.below(3) - 1;
   const Dictionary &known = builds.dictionary;
-  switch (random.below(9)) {
+  switch (random.below(10)) {
   case 0:
     return setValue(token, old + (random.chance(2) ? 1 : -1));
   case 1:
@@ -116,6 +123,8 @@ void Shaper::changeNumber(Token &token, const Tokens &all) {
                                               : old * old);
   case 4:
     return setValue(token, (random.below(4) - 1) * field.unit());
+  case 5:
+    return setValue(token, freshSize(field) / 10 * 10 - random.below(4) / 3);
   default:
     setValue(token, freshSize(field));
   }
@@ -131,7 +140,8 @@ void Shaper::changeText(Token &token, const Tokens &all) {
   size_t at = random.chance(3) ? (random.chance(2) ? 0 : text.size() - 1)
                                : random.below(text.size());
   const Token &other = random.oneOf(all);
-  switch (random.below(11)) {
+  size_t from = random.below(other.text.size() + 1);
+  switch (random.below(14)) {
   case 0:
     text.insert(at + random.below(2), 1, freshLetter(field));
     break;
@@ -158,6 +168,16 @@ void Shaper::changeText(Token &token, const Tokens &all) {
   case 7:
     text.insert(random.below(text.size() + 1),
                 text.substr(at, 1 + random.below(4)));
+    break;
+  case 9:
+    text.insert(random.chance(3) ? text.size() : at, other.text);
+    text.erase(0, std::max<int64_t>(std::ssize(text) - field.range.high, 0));
+    break;
+  case 10:
+    text = other.text.substr(random.chance(3) ? 0 : from, 1 + random.below(4));
+    break;
+  case 11:
+    text.replace(0, 1, other.text.substr(0, 1));
     break;
   case 8:
     text[at] = text[random.below(text.size())];
@@ -222,18 +242,28 @@ void Shaper::changeRecords(Tokens &tokens, size_t at) {
 
 void Shaper::refill(Tokens &tokens, bool isPlain) {
   size_t manner = isPlain ? 2 : random.below(4);
-  std::map<uint32_t, Texts> palettes;
+  // Few letters give repeats, and texts that occur in each other.
+  std::string letters;
+  for (size_t count = random.chance(2) || tokens.empty() ? 0
+                                                         : 2 + random.below(4);
+       count-- > 0;)
+    if (const Field &field = form.fields[random.oneOf(tokens).field];
+        !field.isNumber)
+      letters += freshLetter(field);
+  palette = letters;
+  std::map<uint32_t, Texts> drawn;
   for (Token &token : tokens) {
     const Field &field = form.fields[token.field];
     if (isTerminator(token) || (field.isCount && random.chance(2)))
       continue;
-    Texts &palette = palettes[token.field];
-    if (manner != 0 || palette.size() < 3)
-      palette.push_back(fresh(token.field).text);
-    token.text = manner == 0 ? random.oneOf(palette) : palette.back();
+    Texts &texts = drawn[token.field];
+    if (manner != 0 || texts.size() < 3)
+      texts.push_back(fresh(token.field).text);
+    token.text = manner == 0 ? random.oneOf(texts) : texts.back();
     if (manner == 1 && field.isNumber)
       setValue(token, -std::abs(form.valueOf(token)));
   }
+  palette.clear();
 }
 
 void Shaper::change(Tokens &tokens, const Tokens &other) {

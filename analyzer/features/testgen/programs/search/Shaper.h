@@ -41,6 +41,8 @@ private:
   const Form &form;
   const Builds &builds;
   Random &random;
+  /// While it has any, new texts are made of these letters where they can be.
+  std::string palette;
 };
 
 } // namespace covpath::testgen::programs

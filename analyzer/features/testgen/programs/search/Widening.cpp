@@ -12,7 +12,7 @@ using namespace llvm;
 namespace covpath::testgen::programs {
 namespace {
 
-constexpr int triesPerDare = 10, triesPerOrder = 60;
+constexpr int triesPerDare = 10, triesPerOrder = 60, triesForSigns = 300;
 constexpr size_t maxConstants = 40;
 /// Larger constants stand for infinity, or are moduli.
 constexpr int64_t maxConstant = 999'999'999;
@@ -48,6 +48,9 @@ Widener::News Widener::newsOfRun(bool remembers) {
 
 Expected<Widener::News> Widener::dare(Tokens tokens, News needed) {
   Form narrow = form;
+  for (const Token &token : tokens)
+    form.fields[token.field].allowsOddBlanks |=
+        StringRef(token.text).trim().contains("  ");
   explorer.shaper.conform(tokens);
   admit(form, tokens);
   // Beyond the limits, a fault is no finding.
@@ -178,8 +181,14 @@ Error Widener::tryTexts(uint32_t id) {
         builds.externals.contains("strchr"))
       letters.insert(word.begin(), word.end());
   for (int64_t letter : letters)
-    if (letter >= ' ' && letter <= '~')
+    if ((letter >= ' ' && letter <= '~') ||
+        (letter == '\t' && form.fields[id].alphabet[' ']))
       COVPATH_TRY(tryLetter(static_cast<char>(letter), News::Edge));
+  if (form.fields[id].alphabet[' '] && !form.fields[id].allowsOddBlanks)
+    COVPATH_TRY(dareField(id, News::Edge, [](std::string &text) {
+      if (size_t blank = text.find(' '); blank != std::string::npos)
+        text.insert(blank, " ");
+    }));
   for (int64_t size : known.integers)
     for (int64_t longer : {size, size + 1})
       if (const Range &range = form.fields[id].range;
@@ -237,6 +246,18 @@ Error Widener::settleOrders(Clock::time_point end) {
     find(form.relations, order)->allowsTies |= order.kind == Relation::Less;
   }
   return Error::success();
+}
+
+void Widener::settleSigns(Clock::time_point end) {
+  if (std::exchange(form.allowsNegativeAnswers, true))
+    return;
+  for (int tries = 0; tries < triesForSigns && Clock::now() < end; ++tries)
+    if (std::optional<Specimen> specimen = explorer.runNext(/*isTracing=*/true))
+      if (bool isStray =
+              hasStrayNegative(specimen->tokens, specimen->output.text);
+          newsOfRun(/*remembers=*/!isStray) >= News::Edge && isStray)
+        return;
+  form.allowsNegativeAnswers = false;
 }
 
 Expected<Explorer::Verdict> Widener::offer(const Input &input, Origin origin) {

@@ -21,6 +21,8 @@ public:
   /// Drops each order that the program does not seem to rely on. The others
   /// may then have ties.
   Error settleOrders(Clock::time_point deadline);
+  /// Allows negative answers if some code runs only for inputs that have one.
+  void settleSigns(Clock::time_point deadline);
   /// For an input from elsewhere. It is laid out anew, like the examples.
   Expected<Explorer::Verdict> offer(const Input &input, Origin origin);
 

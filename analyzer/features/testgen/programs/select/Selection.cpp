@@ -16,6 +16,8 @@ constexpr uint64_t testCost = 200;
 constexpr double requirementWeight = 100, killWeight = 10, classWeight = 2,
                  combinationWeight = 1, repeatFactor = 0.3, pairWeight = 0.5,
                  costWeight = 0.01;
+/// A sample then beats all but a new requirement, and a long one a short one.
+constexpr double sampleBonus = 50, sizeWeight = 0.1;
 constexpr size_t maxFactors = 1024, variantsPerTest = 80;
 /// A mutant that so many tests kill is not tried again.
 constexpr unsigned enoughKills = 2;
@@ -204,14 +206,19 @@ Expected<Choice> chooseStrongest(std::vector<Candidate> candidates, size_t most,
       return isTaken;
     });
   while (tests.size() < most && !candidates.empty()) {
+    bool wantsSample = tests.size() >= most - most / 5;
     auto gains = to_vector(map_range(candidates, [&](const Candidate &test) {
-      return chooser.gainOf(test);
+      return chooser.gainOf(test) +
+             (wantsSample && test.isSample
+                  ? sampleBonus + sizeWeight * std::min(test.cost, 150U)
+                  : 0);
     }));
     auto *greatest = std::ranges::max_element(gains);
     if (*greatest < combinationWeight / 2)
       break;
     auto best = candidates.begin() + (greatest - gains.begin());
-    if (best->origin > Origin::Model && !best->tokens.empty())
+    if (best->origin > Origin::Model && !(wantsSample && best->isSample) &&
+        !best->tokens.empty())
       COVPATH_TRY(chooser.enrich(*best));
     if (!is_contained(map_range(tests, std::mem_fn(&Candidate::input)),
                       best->input))

@@ -10,6 +10,7 @@ namespace covpath::testgen::programs {
 struct Candidate : Specimen {
   std::vector<uint32_t> requirements; ///< Those that it covers.
   bool isPinned = false;
+  bool isSample = false; ///< It was drawn at random.
 };
 
 /// Runs each again, to see what it covers.
@@ -27,7 +28,8 @@ Choice chooseFewest(ArrayRef<Candidate> candidates);
 /// Takes the pinned ones, and then whatever adds most, up to `most` tests. A
 /// requirement counts most. A mutant or a class counts less each time, and a
 /// new pair of classes or requirements counts a little. Before it takes an
-/// input, it tries to change it into one that adds more.
+/// input, it tries to change it into one that adds more. The last fifth of the
+/// room is for samples.
 Expected<Choice> chooseStrongest(std::vector<Candidate> candidates, size_t most,
                                  Explorer &explorer, const Trackers &trackers,
                                  Clock::time_point deadline);
