@@ -67,6 +67,9 @@ struct Visit {
   static constexpr uint32_t returns = UINT32_MAX;
   /// Is added to a node within which `setjmp` has returned.
   static constexpr uint32_t afterSetjmp = 1U << 31;
+  /// Stands for a function where a query's probe fires. The node is then its
+  /// number.
+  static constexpr uint32_t probe = UINT32_MAX;
   uint32_t call, function, node;
 };
 

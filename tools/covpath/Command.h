@@ -48,8 +48,10 @@ std::unique_ptr<Command> makeGraph();
 std::unique_ptr<Command> makeMutate();
 std::unique_ptr<Command> makeProve();
 std::unique_ptr<Command> makePrune();
+std::unique_ptr<Command> makeQuery();
 std::unique_ptr<Command> makeReport();
 std::unique_ptr<Command> makeRun();
+std::unique_ptr<Command> makeServe();
 std::unique_ptr<Command> makeTrace();
 
 /// An option's value, with the word that stands for it in the help.

@@ -6,9 +6,9 @@ namespace covpath::tool {
 
 Commands allCommands() {
   Commands commands;
-  for (auto make :
-       {makeRun, makeReport, makeTrace, makeGraph, makeProve, makeMutate,
-        makePrune, makeGenerate, makeCompare, makeFlags, makeDoctor, makeClean})
+  for (auto make : {makeRun, makeReport, makeTrace, makeGraph, makeProve,
+                    makeMutate, makePrune, makeGenerate, makeQuery, makeServe,
+                    makeCompare, makeFlags, makeDoctor, makeClean})
     commands.push_back(make());
   return commands;
 }

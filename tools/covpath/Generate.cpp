@@ -1,9 +1,8 @@
 // `covpath generate`.
 
-#include "Compiler.h"
 #include "Criteria.h"
+#include "Harnessing.h"
 #include "Inputs.h"
-#include "Installation.h"
 #include "ModelOptions.h"
 #include "Mutating.h"
 #include "ProgramOptions.h"
@@ -13,8 +12,6 @@
 #include "support/Text.h"
 #include "testgen/Summary.h"
 
-#include "llvm/Support/Path.h"
-
 using namespace llvm;
 
 namespace covpath::tool {
@@ -22,14 +19,6 @@ namespace {
 
 /// Of `--total-budget`.
 constexpr double maxProofShare = 0.15;
-
-/// Split as a shell would.
-std::vector<std::string> flagWords(ArrayRef<std::string> texts) {
-  std::vector<std::string> words;
-  for (const std::string &text : texts)
-    append_range(words, shellWords(text));
-  return words;
-}
 
 class GenerateCommand : public Command {
 public:
@@ -54,38 +43,17 @@ public:
     criterionOptions.addTo(all);
     all.add_options()("output,o", value(output.path, "FILE"),
                       "the file of tests, or with --program their folder")(
-        "framework", choice(framework, "NAME", {"gtest", "c"}),
-        "gtest, or c for none (default: c for a .c file, else gtest)")(
-        "header", value(options.headers, "FILE"),
-        "the library's interface: tests are sequences of calls to what it "
-        "declares")("update-answers", po::bool_switch(&updates),
-                    "keep the file's inputs, and renew their answers")(
-        "param", value(request.shapes, "FUNCTION:NAME=SHAPE"),
-        "what a pointer leads to: one, string, string[N], [N] or [PARAMETER], "
-        "with out in front if it is no input")(
-        "assume", value(request.assumptions, "FUNCTION=PREDICATE"),
-        "a function of the same parameters that says which inputs are legal")(
+        "update-answers", po::bool_switch(&updates),
+        "keep the file's inputs, and renew their answers")(
         "any-arguments", po::bool_switch(&takesAnyArguments),
         "also give a static function arguments that no caller passes")(
         "budget", value(budget, "SECONDS"),
         "how long to work on each function, at most (default: 10)")(
         "total-budget", value(totalBudget, "SECONDS"),
         "how long the whole command should take")(
-        "unconfined", po::bool_switch(&isUnconfined),
-        "let the code reach your files, the network and other processes")(
         "format", choice(format, "NAME", {"text", "json"}),
-        "of the summary: text (default) or json")(
-        "seed", value(seed, "N"), "for the random choices (default: 1)")(
-        "timeout", value(timeout, "SECONDS"),
-        "a call that takes longer counts as hanging (default: 1)")(
-        "jobs,j", value(jobs, "N"),
-        "how many functions to work on at once (default: one for each core)")(
-        "cc", value(compiler, "COMMAND"),
-        "the clang to link with (default: the one that compiled the code)")(
-        "cflags", value(compileFlags, "FLAGS"),
-        "what the sources need, as in --cflags='-Iinclude -DFAST'")(
-        "link", value(linkFlags, "FLAGS"),
-        "code that is not instrumented, as in --link=-lz");
+        "of the summary: text (default) or json");
+    harness.addTo(all, options);
     proofOptions.addTo(all);
     programOptions.addTo(all);
     modelOptions.addTo(all);
@@ -135,23 +103,13 @@ private:
                      "will be run");
     if (output.path.empty())
       return failure("name the file of tests with -o");
-    request.isForC = sys::path::extension(output.path) == ".c";
-    if (request.isForC && framework == "gtest")
-      return failure(
-          "GoogleTest is C++, but {} is a file of C. End its name in .cpp",
-          output.path);
-    if (StringRef(seed).getAsInteger(10, effort.seed))
-      return failure("--seed cannot be '{}'. Give a whole number", seed);
     effort.seconds = COVPATH_TRY(parseSeconds("--budget", budget));
-    options.callSeconds = COVPATH_TRY(parseSeconds("--timeout", timeout));
-    if (effort.seconds == 0 || options.callSeconds == 0)
-      return failure("--{} must be more than 0",
-                     options.callSeconds == 0 ? "timeout" : "budget");
+    if (effort.seconds == 0)
+      return failure("--budget must be more than 0");
     criterion = COVPATH_TRY(criterionOptions.one());
     proofSettings = COVPATH_TRY(proofOptions.settings());
     if (takesAnyArguments)
       proofSettings.scope = format::Scope::Function;
-    effort.parallel = COVPATH_TRY(parseJobs(jobs));
     if (!totalBudget.empty()) {
       effort.totalSeconds =
           COVPATH_TRY(parseSeconds("--total-budget", totalBudget));
@@ -159,45 +117,13 @@ private:
         return failure("--total-budget must be more than 0");
       effort.deadline = after(effort.totalSeconds);
     }
-    request.wantsTables = options.headers.empty();
-    if (!request.wantsTables &&
-        !(request.shapes.empty() && request.assumptions.empty()))
-      return failure(
-          "--param and --assume are for tables, and --header writes none");
     if (updates && format == "json")
       return failure("--update-answers has no summary in JSON");
     options.path = output.path;
-    options.prefersGoogleTest = framework != "c";
-    options.toolchain = {commandWords(compiler), flagWords(compileFlags),
-                         flagWords(linkFlags)};
-    options.spareClang = installedClang();
-    options.toolchain.library =
-        COVPATH_TRY(findLibrary("covpath/libharness.a"));
     COVPATH_TRY(modelOptions.applyTo(options));
-    return isUnconfined ? Error::success() : confine();
-  }
-
-  /// Tables were written before there was confinement, so they go on without.
-  Error confine() {
-    process::Confinement confinement{
-        COVPATH_TRY(findLibrary("covpath/confine"))};
-    Error error = confinement.check();
-    if (!error) {
-      options.toolchain.confinement = confinement;
-      return Error::success();
-    }
-    std::string cause = fmt::format("this system cannot keep the code from "
-                                    "your files, the network and other "
-                                    "processes ({})",
-                                    toString(std::move(error)));
-    if (!options.headers.empty() || programOptions.isGiven())
-      return failure("{}. To run it all the same, add --unconfined", cause);
-    note(fmt::format(
-        "warning: {}. So the functions run with your rights, and no "
-        "sequences of calls are written unless you add --unconfined",
-        cause));
-    options.maySequence = false;
-    return Error::success();
+    return harness.applyTo(options,
+                           /*needsConfinement=*/!options.headers.empty() ||
+                               programOptions.isGiven());
   }
 
   /// Without those that the stored results show to be killed or equivalent.
@@ -226,17 +152,6 @@ private:
     return settings;
   }
 
-  void proveSome(const Inputs &inputs, const BitVector &wanted,
-                 Coverage &coverage) const {
-    std::vector<Requirement *> hidden;
-    for (auto [index, requirement] : enumerate(coverage.requirements))
-      if (!wanted[index] && requirement.status == Status::Open)
-        hidden.emplace_back(&requirement)->status = Status::Excluded;
-    proveAndNote(inputs, timedSettings(), coverage);
-    for (Requirement *requirement : hidden)
-      requirement->status = Status::Open;
-  }
-
   Expected<ExitStatus> update(testgen::Pipeline &pipeline) {
     Expected<testgen::Update> update = updateAnswers(pipeline, *output.old);
     flush(notes);
@@ -260,7 +175,7 @@ private:
       progress.clear();
       flush(notes);
       if (!proofOptions.isOff)
-        proveSome(inputs, wanted, coverage);
+        proveSome(inputs, timedSettings(), wanted, coverage);
     };
     auto bound = [&](ArrayRef<graph::CopyId> functions) {
       if (proofOptions.isOff || takesAnyArguments)
@@ -335,10 +250,9 @@ private:
   testgen::Request &request = options.request;
   testgen::Effort &effort = options.effort;
   TestOutput output;
-  std::string framework, budget = "10", seed = "1", timeout = "1", jobs,
-                         compiler, totalBudget, format = "text";
-  std::vector<std::string> compileFlags, linkFlags;
-  bool updates = false, isUnconfined = false, takesAnyArguments = false;
+  HarnessOptions harness;
+  std::string budget = "10", totalBudget, format = "text";
+  bool updates = false, takesAnyArguments = false;
 
   Criterion criterion;
   prove::Settings proofSettings;

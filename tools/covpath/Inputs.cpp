@@ -177,6 +177,17 @@ std::vector<prove::FalseProof> proveAndNote(const Inputs &inputs,
   return falseProofs;
 }
 
+void proveSome(const Inputs &inputs, const prove::Settings &settings,
+               const BitVector &wanted, Coverage &coverage) {
+  std::vector<Requirement *> hidden;
+  for (auto [index, requirement] : enumerate(coverage.requirements))
+    if (!wanted[index] && requirement.status == Status::Open)
+      hidden.emplace_back(&requirement)->status = Status::Excluded;
+  proveAndNote(inputs, settings, coverage);
+  for (Requirement *requirement : hidden)
+    requirement->status = Status::Open;
+}
+
 Expected<Measured> measureFolders(const Inputs &inputs,
                                   ArrayRef<std::string> folders,
                                   const Criterion &criterion,

@@ -6,6 +6,8 @@
 #include "criteria/Measure.h"
 #include "prove/Prover.h"
 
+#include "llvm/ADT/BitVector.h"
+
 namespace covpath::tool {
 
 struct InputOptions {
@@ -43,6 +45,10 @@ void noteFlaws(const graph::Project &project, const suite::Tests &tests,
 std::vector<prove::FalseProof> proveAndNote(const Inputs &inputs,
                                             prove::Settings settings,
                                             Coverage &coverage);
+
+/// Only of the requirements that are `wanted`.
+void proveSome(const Inputs &inputs, const prove::Settings &settings,
+               const llvm::BitVector &wanted, Coverage &coverage);
 
 /// Measures only the tests of some of the folders that were read, and of those
 /// only the ones that `patterns` admit.

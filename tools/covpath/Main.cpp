@@ -149,7 +149,13 @@ int main(int argc, char **argv) {
       [&](const covpath::process::Interrupted &stop) {
         code = 128 + stop.signal;
       },
-      [](const ErrorInfoBase &error) { note("error: " + error.message()); });
+      [](const ErrorInfoBase &error) {
+        // An excerpt follows on indented lines of its own.
+        std::string message = "error: " + error.message();
+        for (StringRef line : split(message, "\n    "))
+          note(line.data() == message.data() ? line.str()
+                                             : "    " + line.str());
+      });
   outs().clear_error();
   return code;
 }

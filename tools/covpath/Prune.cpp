@@ -7,6 +7,8 @@
 #include "prune/CaseOrder.h"
 #include "prune/Costs.h"
 #include "prune/KeepKills.h"
+#include "query/Recorded.h"
+#include "query/Saved.h"
 #include "support/Text.h"
 
 #include "llvm/ADT/StringSet.h"
@@ -35,7 +37,8 @@ public:
                           "also keep every kill that `covpath mutate` finds");
     Mutating::addOptions(options, comparesOutput, isFresh);
     criterionOptions.addTo(options);
-    options.add_options()(
+    options.add_options()("queries", value(queriesFile, "FILE"),
+                          "also keep a test for each of its path queries")(
         "cost", hinted(cost, "count|time|FILE", {"count", "time"}),
         "what to make least; a file is CSV, with a name and a cost on each "
         "line (default: count)")("keep", value(pinned, "GLOB"),
@@ -83,6 +86,7 @@ public:
       return refuseStale(coverage, "prune");
 
     noteRunsByHand(units);
+    COVPATH_TRY(queriesFile.empty() ? Error::success() : addScenarios(inputs));
     prune::Pruning pruning =
         COVPATH_TRY(choose(std::move(units), inputs, coverage));
     prune::PruneResults results{
@@ -124,6 +128,34 @@ private:
                             .moveInto(pruning)));
     mutation = mutating.session->analysis();
     return pruning;
+  }
+
+  /// Where no test is known to satisfy a query, all that may are kept.
+  Error addScenarios(const Inputs &inputs) {
+    Coverage edges =
+        criteria::measure(*inputs.data, inputs.project, inputs.tests,
+                          cantFail(parseCriterion("edge")));
+    query::Subject subject{*inputs.data, inputs.project, inputs.tests, edges};
+    for (const query::SavedQuery &saved :
+         COVPATH_TRY(query::readQueries(subject, queriesFile))) {
+      query::Recorded recorded = searchTraces(subject, saved.query);
+      if (recorded.tests.empty())
+        note(fmt::format("warning: no test is known to satisfy [{}]{}",
+                         saved.name,
+                         recorded.unchecked.empty()
+                             ? ""
+                             : fmt::format(", so all that may are kept: {}",
+                                           recorded.unchecked.front().second)));
+      IdList<TestId> any;
+      for (TestId test : recorded.tests)
+        any.add(test);
+      if (!recorded.tests.empty())
+        settings.scenarios.push_back(any);
+      else
+        for (TestId test : make_first_range(recorded.unchecked))
+          settings.scenarios.emplace_back().add(test);
+    }
+    return Error::success();
   }
 
   Error readOptions() {
@@ -250,7 +282,7 @@ private:
   InputOptions input;
   CriterionOptions criterionOptions;
   std::string cost = "count", unit = "case";
-  std::string timeLimit = "60", format = "text", jobs, output;
+  std::string timeLimit = "60", queriesFile, format = "text", jobs, output;
   std::vector<std::string> pinned, preferred;
   bool verifies = false, showsAll = false, allowStale = false;
   bool keepsKills = false, comparesOutput = false, isFresh = false;

@@ -3,8 +3,7 @@
 #include "Criteria.h"
 #include "Gate.h"
 #include "Mutating.h"
-#include "html/Site.h"
-#include "prune/SiteData.h"
+#include "Sites.h"
 #include "report/LineView.h"
 #include "report/Summary.h"
 #include "support/Text.h"
@@ -48,18 +47,13 @@ public:
   Expected<ExitStatus> run() override {
     COVPATH_TRY(readOptions());
     Inputs inputs = COVPATH_TRY(readInputs(input));
-    std::vector<Coverage> coverages(criteria.size());
-    Coverage &chosen = coverages[chosenIndex];
-    chosen = COVPATH_TRY(measureAndNote(inputs, criteria[chosenIndex]));
-    COVPATH_TRY(gate.admit(chosen));
-    prove(inputs, chosen, /*isChosen=*/true);
-    for (auto [criterion, coverage] : zip(criteria, coverages)) {
-      if (&coverage == &chosen)
-        continue;
-      coverage = criteria::measure(*inputs.data, inputs.project, inputs.tests,
-                                   criterion);
-      prove(inputs, coverage, /*isChosen=*/false);
-    }
+    std::vector<Coverage> coverages = COVPATH_TRY(measureAll(
+        inputs, criteria, chosenIndex,
+        [&](Coverage &coverage, bool isChosen) -> Error {
+          COVPATH_TRY(isChosen ? gate.admit(coverage) : Error::success());
+          prove(inputs, coverage, isChosen);
+          return Error::success();
+        }));
     if (site || format == "markdown")
       mutation =
           COVPATH_TRY(storedAnalysis(inputs, input.selection.isNarrowed()));
@@ -97,10 +91,7 @@ private:
   Error chooseCriteria() {
     CriterionOptions wanted = criterionOptions;
     if (site) {
-      wanted.names = {"node", "edge", "edge-pair"};
-      append_range(wanted.names, criterionOptions.names);
-      if (criterionOptions.names.empty())
-        wanted.names.insert(wanted.names.end(), {"prime-path", "def-use"});
+      wanted.names = siteCriteria(criterionOptions.names);
     } else if (Error error = criterionOptions.one().takeError()) {
       return error;
     }
@@ -117,13 +108,12 @@ private:
     return Error::success();
   }
 
-  /// The others find most of their proofs in the cache.
   void prove(const Inputs &inputs, Coverage &coverage, bool isChosen) const {
     prove::Settings settings = proving;
     if (isGated(coverage))
       settings.budget.reset();
     else if (!isChosen && site)
-      settings.budget = settings.budget.value_or(0) / 8;
+      settings = forLesserCriterion(settings);
     if (!proofs.isOff)
       proveAndNote(inputs, settings, coverage);
   }
@@ -155,12 +145,7 @@ private:
                             chosenIndex,
                             input.selection.isNarrowed(),
                             mutation ? &*mutation : nullptr};
-    auto writePruning = [&](json::OStream &json, const Coverage &coverage) {
-      prune::writeSiteData(json, inputs.tests, coverage, contents.edgePairs(),
-                           contents.isNarrowed);
-    };
-    contents.writePruning = writePruning;
-    COVPATH_TRY(html::writeSite(folder, contents, proving.parallel));
+    COVPATH_TRY(writeWholeSite(folder, contents, proving.parallel));
     note("wrote " + folder.page());
     return Error::success();
   }

@@ -127,9 +127,9 @@ void Flow::runLoop(const Loop &loop, State state) {
   uint64_t until = level == 0 || exploration.isCompact
                        ? exploration.unrollUntil
                        : std::min(exploration.unrollUntil, callerUnrollBudget);
-  for (unsigned turn = 0;
-       machine.executed < until &&
-       (turn == 0 || endsSoon(loop, cfg, frame, terms, turn));
+  for (unsigned turn = 0; machine.executed < until &&
+                          (turn == 0 || turn < exploration.leastTurns ||
+                           endsSoon(loop, cfg, frame, terms, turn));
        ++turn) {
     exploration.hasUnrolled |= turn > 0;
     runBody(&loop, state);
@@ -138,6 +138,8 @@ void Flow::runLoop(const Loop &loop, State state) {
       return;
     state = std::move(*next);
   }
+  if (exploration.isBounded)
+    return;
   standAt(header->front());
   State start{state.point,
               afterTurns(loop, frame, state.memory, machine, exploration.calls,

@@ -73,6 +73,11 @@ struct Exploration {
   /// All calls are followed, since the outermost function `isCompact`.
   bool isCompact = false;
   uint64_t followUntil = 0; ///< Likewise for the calls within one helper.
+  /// Within that budget, each loop gets so many exact turns.
+  unsigned leastTurns = 0;
+  /// Runs that need more turns are left out, so nothing is proved.
+  bool isBounded = false;
+  std::vector<Term> arguments; ///< Of the outermost function.
   Calls calls{machine};
   /// The function whose paths are asked about, and then its callers.
   std::vector<Level> chain;

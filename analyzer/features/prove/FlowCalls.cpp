@@ -45,6 +45,8 @@ void Exploration::run(bool knowsArguments) {
   const Level &root = chain.back();
   const Symbol &symbol = machine.knowledge.linkage[root.symbol];
   Frame frame = machine.enter(root.cfg->function);
+  for (const Argument &argument : root.cfg->function.args())
+    arguments.push_back(frame.values[&argument].bits);
   for (auto [argument, value] :
        zip(root.cfg->function.args(), symbol.stored->parameters))
     if (knowsArguments && argument.getType()->isIntOrPtrTy())

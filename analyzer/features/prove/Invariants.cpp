@@ -22,7 +22,7 @@ class Guesser {
 public:
   Guesser(const GeneralTurn &turn, Terms &terms) : turn(turn), terms(terms) {}
 
-  std::vector<Guess> guessAll() {
+  std::vector<Guess> guessAll(bool counts) {
     SmallVector<size_t> numbers;
     for (auto [index, phi] : enumerate(turn.loop->getHeader()->phis())) {
       if (index == maxPhis)
@@ -39,6 +39,10 @@ public:
         for (size_t b : numbers)
           if (a != b)
             guessAboutPair(a, b, numbers.size() <= maxOrderedPhis);
+    for (size_t a : counts ? numbers : SmallVector<size_t>())
+      for (size_t b : numbers)
+        if (a != b && stepOf(a) != 0 && widthAt(b) > 1)
+          guessAboutDistances(a, b);
     return std::move(guesses);
   }
 
@@ -88,6 +92,33 @@ private:
             return std::pair(phis[a].bits, phis[b].bits);
           },
           false);
+  }
+
+  /// What each turn adds to it; 0 if that varies.
+  int64_t stepOf(size_t at) const {
+    if (!turn.next || widthAt(at) == 1)
+      return 0;
+    auto [base, offset] = terms.splitOffset(turn.next->phis[at].bits);
+    return base == turn.start.phis[at].bits ? SignExtend64(offset, widthAt(at))
+                                            : 0;
+  }
+
+  /// That `b` moves in proportion to `a`, which has a step; or else by at most
+  /// 1 for each of its steps.
+  void guessAboutDistances(size_t a, size_t b) {
+    unsigned width = std::max(widthAt(a), widthAt(b));
+    auto distance = [&](ArrayRef<Datum> phis, size_t own, size_t other) {
+      Term now = phis[own].bits, first = turn.entry[own].bits;
+      Term moved = stepOf(own) < 0 ? terms.apply(Op::Sub, first, now)
+                                   : terms.apply(Op::Sub, now, first);
+      return terms.apply(Op::Mul, terms.resize(moved, width),
+                         std::max<uint64_t>(std::abs(stepOf(other)), 1));
+    };
+    add([&](ArrayRef<Datum> phis) {
+      Term own = distance(phis, a, b), other = distance(phis, b, a);
+      return stepOf(b) != 0 ? terms.apply(Op::Equal, own, other)
+                            : terms.negate(terms.apply(Op::ULess, own, other));
+    });
   }
 
   void guessAbout(size_t at, bool isPointer) {
@@ -153,8 +184,8 @@ void dropRefuted(std::vector<Guess> &guesses, Term Guess::*claim,
 } // namespace
 
 Term findInvariant(const GeneralTurn &turn, Terms &terms, logic::Solver &solver,
-                   function_ref<bool()> givesUp) {
-  std::vector<Guess> guesses = Guesser(turn, terms).guessAll();
+                   bool counts, function_ref<bool()> givesUp) {
+  std::vector<Guess> guesses = Guesser(turn, terms).guessAll(counts);
   dropRefuted(guesses, &Guess::before, turn.before.point, terms, solver,
               givesUp);
   if (turn.next)

@@ -17,12 +17,13 @@ namespace covpath::prove {
 namespace {
 
 /// Loops are unrolled until this many instructions have been executed.
-constexpr uint64_t unrollBudget = 30'000, compactUnrollBudget = 150'000;
+constexpr uint64_t unrollBudget = 30'000, compactUnrollBudget = 150'000,
+                   budgetPerTurn = 300;
 /// More occasions than this are decided together.
 constexpr size_t maxSeparateOccasions = 4;
 constexpr logic::Z3::Limits plainLimits{1500, 1'000'000},
     unrolledLimits{5000, 1'000'000}, compactLimits{20'000, 5'000'000},
-    callerLimits{1500, 150'000};
+    callerLimits{1500, 150'000}, monitoredLimits{100'000, 20'000'000};
 /// A function on which the solver keeps giving up gets less for each path.
 constexpr unsigned maxDefeats = 3;
 constexpr logic::Z3::Limits lastLimits{300, 100'000};
@@ -60,6 +61,16 @@ Model::Model(Program &program, const Premises &premises, logic::Z3 &z3,
     exploration.unrollUntil = isCompact || premises.effort != Effort::Full
                                   ? compactUnrollBudget
                                   : unrollBudget;
+  exploration.unrollUntil += premises.leastTurns * budgetPerTurn;
+  exploration.leastTurns = premises.leastTurns;
+  exploration.isBounded = premises.isBounded;
+}
+
+std::vector<uint64_t> Model::arguments() {
+  std::vector<uint64_t> values;
+  for (Term argument : exploration.arguments)
+    values.push_back(solver.assignment().valueOf(argument));
+  return values;
 }
 
 bool Model::isCoarse() const {
@@ -99,6 +110,8 @@ size_t Model::decide(ArrayRef<Finding *> findings, Work allowance) {
   for (const Finding *finding : findings)
     obligations.push_back({finding->path});
   bool isReadable = exploration.setChain(premises.chain);
+  if (isReadable && premises.monitored)
+    exploration.chain.front().cfg = premises.monitored;
   bool fits = !isReadable ||
               findOccasions(exploration, premises.knowsArguments, obligations);
   const Finding *lastProved = nullptr;
@@ -223,6 +236,7 @@ bool Model::addInvariant(Work until) {
     Term late = turn.start.point->guard;
     if (solver.assignment().hasUsed(late) && studied.insert(late).second) {
       terms.bind(late, findInvariant(turn, terms, solver,
+                                     premises.monitored != nullptr,
                                      [&] { return work() > until; }));
       solver.assignment().forget();
       return true;
@@ -232,6 +246,8 @@ bool Model::addInvariant(Work until) {
 }
 
 logic::Z3::Limits Model::limits() const {
+  if (premises.monitored)
+    return monitoredLimits;
   if (premises.effort != Effort::Full)
     return lightLimits;
   if (defeats >= maxDefeats)

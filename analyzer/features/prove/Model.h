@@ -16,6 +16,11 @@ struct Premises {
   bool knowsArguments = false;
   Effort effort = Effort::Full;
   bool wantsReasons = true; ///< Otherwise the causes may be too many.
+  /// Takes the place of the function's own code. It has counters of visits, so
+  /// invariants then also relate the variables that step together.
+  const ControlFlow *monitored = nullptr;
+  unsigned leastTurns = 0; ///< As in an `Exploration`, and so is the next.
+  bool isBounded = false;
 };
 
 class Model {
@@ -32,6 +37,10 @@ public:
   bool isCoarse() const;
   /// Those that it has allowed, and whose own conditions depend on a loop.
   llvm::DenseSet<const format::Finding *> loopBound;
+
+  bool hasLoops() const { return exploration.loopCount != 0; }
+  /// Those with which the latest path was allowed.
+  std::vector<uint64_t> arguments();
 
   Work work() const;
 

@@ -18,14 +18,10 @@ namespace {
 constexpr StringLiteral arbitraryName = "covpath.arbitrary";
 
 /// An unset value is a call and not `undef`, which promotion would fold away.
-/// Its argument says whether it may also differ from one use to the next.
 void storeArbitrary(AllocaInst &local, Instruction *before, bool isPoison) {
   IRBuilder<> builder(before);
-  Type *type = local.getAllocatedType();
-  FunctionCallee source = local.getModule()->getOrInsertFunction(
-      arbitraryName, type, builder.getInt1Ty());
-  builder.CreateStore(builder.CreateCall(source, builder.getInt1(isPoison)),
-                      &local);
+  builder.CreateStore(
+      emitArbitrary(builder, local.getAllocatedType(), isPoison), &local);
 }
 
 /// A second return may change every local. One that is written after the first
@@ -77,6 +73,13 @@ ir::NodeStarts prepare(Function &function) {
       if (call->use_empty() && isArbitraryValue(*call))
         call->eraseFromParent();
   return starts;
+}
+
+Value *emitArbitrary(IRBuilderBase &builder, Type *type, bool isPoison) {
+  return builder.CreateCall(
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+          arbitraryName, type, builder.getInt1Ty()),
+      builder.getInt1(isPoison));
 }
 
 bool isArbitraryValue(const CallBase &call) {

@@ -8,12 +8,21 @@
 #include "ir/Functions.h"
 #include "llvm/IR/InstrTypes.h"
 
+namespace llvm {
+class IRBuilderBase;
+} // namespace llvm
+
 namespace covpath::prove {
 
 /// Gives each node a block of its own, and puts scalar locals into SSA form.
 ir::NodeStarts prepare(llvm::Function &function);
 
-/// Whether `prepare` added the call, to stand for an arbitrary value.
+/// Any value of the type. If it `isPoison`, it may differ from one use to the
+/// next.
+llvm::Value *emitArbitrary(llvm::IRBuilderBase &builder, llvm::Type *type,
+                           bool isPoison = false);
+
+/// Whether the call stands for such a value.
 bool isArbitraryValue(const llvm::CallBase &call);
 
 /// The instruction, if it calls a function. Null for an intrinsic, assembly or

@@ -6,6 +6,7 @@
 #include "support/DebugLog.h"
 
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -21,9 +22,9 @@ const Program::Module &Program::moduleOf(MapId map) {
   auto [entry, isNew] = modules.try_emplace(map);
   Module &module = entry->second;
   if (isNew)
-    module.bitcode =
-        valueOrLog(ir::readModule(summaries.data.maps[map], context))
-            .value_or(nullptr);
+    module.bitcode = valueOrLog(ir::readModule(summaries.data.maps[map],
+                                               context, needsTypes))
+                         .value_or(nullptr);
   if (!isNew || !module.bitcode)
     return module;
   dataLayout = &module.bitcode->getDataLayout();
@@ -61,6 +62,21 @@ const ControlFlow *Program::controlFlowOf(SymbolId function) {
   if (bitcode && !bitcode->empty())
     entry->second = std::make_unique<ControlFlow>(*bitcode);
   return entry->second.get();
+}
+
+Function *Program::setAside(SymbolId function) {
+  auto *original = dyn_cast_or_null<Function>(bitcodeOf(function));
+  if (!original || original->empty())
+    return nullptr;
+  ValueToValueMapTy twins;
+  Function *copy = CloneFunction(original, twins);
+  copy->takeName(original);
+  original->replaceUsesWithIf(
+      copy, [](Use &use) { return !isa<BlockAddress>(use.getUser()); });
+  std::ranges::replace(modules.at(summaries.linkage[function].map).globals,
+                       original, copy);
+  symbols[copy] = function;
+  return original;
 }
 
 bool Program::fits(const CallBase &call, SymbolId callee) {

@@ -15,7 +15,9 @@ namespace covpath::prove {
 /// Modules and functions are read only as they are needed.
 class Program {
 public:
-  explicit Program(const Summaries &summaries) : summaries(summaries) {}
+  /// Without `needsTypes`, the debug information may lack some.
+  explicit Program(const Summaries &summaries, bool needsTypes = false)
+      : summaries(summaries), needsTypes(needsTypes) {}
 
   const Summaries &summaries;
 
@@ -27,6 +29,10 @@ public:
   /// These give null if the bitcode is unreadable.
   llvm::GlobalValue *bitcodeOf(SymbolId symbol);
   const ControlFlow *controlFlowOf(SymbolId function);
+
+  /// Gives the function's bitcode for the caller to change, and puts a copy in
+  /// its place. Call it before `controlFlowOf`.
+  llvm::Function *setAside(SymbolId function);
 
   /// The callee, if it can be followed into. Otherwise null. Unless the model
   /// `isCompact`, it must be small, and write nothing in a loop.
@@ -59,6 +65,7 @@ private:
   bool makesPoison(const llvm::Instruction &instruction);
   void findPoison(const llvm::Function &function);
 
+  bool needsTypes;
   llvm::LLVMContext context;
   std::map<MapId, Module> modules;
   const llvm::DataLayout *dataLayout = nullptr;

@@ -134,9 +134,11 @@ private:
     }
     std::vector<const IdList<TestId> *> further;
     append_range(further, make_pointer_range(settings.rows));
+    append_range(further, make_pointer_range(settings.scenarios));
     std::ranges::stable_sort(further, {}, &IdList<TestId>::size);
     for (const IdList<TestId> *row : further)
-      rows.add(unitsOf(*row, /*mayFail=*/true));
+      if (Items items = unitsOf(*row, /*mayFail=*/true); !items.empty())
+        rows.add(std::move(items));
     problem.rows = rows.take();
   }
 

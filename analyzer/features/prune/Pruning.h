@@ -59,6 +59,8 @@ struct Settings {
   std::vector<IdList<TestId>> rows;
   /// To keep the first test, one must keep the second.
   std::vector<std::pair<TestId, TestId>> needs;
+  std::vector<IdList<TestId>>
+      scenarios; ///< Like `rows`, but for saved queries.
 };
 
 Pruning pruneUnits(Units units, const suite::Tests &tests,

@@ -51,13 +51,15 @@ std::string doubtAbout(const Observation &observed,
 }
 
 SearchReply searchAndSelect(Evaluator &evaluator, const Effort &effort,
-                            Consult consult) {
+                            Consult consult, ArrayRef<TestCase> starts) {
   const Signature &signature = evaluator.signature;
   SearchResult found = search(
       evaluator, format::mix(effort.seed, 1),
       budgetOf(effort.seconds * searchShare, effort.seconds * clockShare),
-      usualSources, consult);
+      usualSources, consult, starts);
   SearchReply reply{{.stop = found.stop, .tally = found.tally}};
+  if (evaluator.goals.tracker.focus)
+    found.failures.clear();
   for (const TestCase &test : confirmFailures(evaluator, found.failures))
     reply.findings.emplace_back(findingOf(signature, test)).what +=
         doubtAbout(test.observed(), signature);
@@ -100,7 +102,8 @@ void runSearches(const graph::Project &project, const Programs &programs,
     Notes notes;
     auto ask = std::bind_front(consult, index, std::ref(notes));
     SearchReply reply =
-        searchAndSelect(evaluator, effort, consult ? Consult(ask) : nullptr);
+        searchAndSelect(evaluator, effort, consult ? Consult(ask) : nullptr,
+                        results[index].tests);
     reply.notes = notes;
     send(reply);
     return Error::success();

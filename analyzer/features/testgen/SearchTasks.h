@@ -36,8 +36,9 @@ using ConsultFor = function_ref<llvm::json::Array(
     size_t, Notes &, const llvm::BitVector *, ArrayRef<TestCase>)>;
 
 /// Each list has an element for each subject, of which `results` says what was
-/// covered before. It fits the subjects' shapes, and leaves the answers unset.
-/// `onProgress` takes how many subjects are done, and says whether to go on.
+/// covered before, and has any tests to start from. It fits the subjects'
+/// shapes, and leaves the answers unset. `onProgress` takes how many subjects
+/// are done, and says whether to go on.
 void runSearches(const graph::Project &project, const Programs &programs,
                  MutableArrayRef<Subject> subjects, ArrayRef<Tracker> trackers,
                  const Effort &effort, ConsultFor consult,

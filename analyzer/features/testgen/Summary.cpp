@@ -161,6 +161,7 @@ Table tableOf(const Generation &generation, size_t index) {
         row.comment.push_back(line);
     if (row.comment.empty())
       row.comment.emplace_back("what the rows above cover, with other values");
+    append_range(row.comment, test.causes);
     table.rows.push_back(std::move(row));
   }
   return table;

@@ -62,7 +62,8 @@ public:
     generation.results.resize(subjects.size());
     for (auto [index, subject] : enumerate(subjects))
       trackers.emplace_back(pipeline.data, pipeline.project,
-                            generation.coverage, subject, index);
+                            generation.coverage, subject, index,
+                            pipeline.focus);
   }
 
   Error run(const Editor *replaced, const Callbacks &callbacks) {

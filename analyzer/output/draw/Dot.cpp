@@ -53,27 +53,26 @@ std::string effortFor(const graph::Function &function) {
 }
 
 /// The line's pattern says what the colour does.
-std::string styleOf(Status status, bool isNode) {
-  struct Look {
+std::string styleOf(Look look, bool isNode) {
+  struct Pen {
     const char *line, *colour, *fill;
   };
-  constexpr std::array<Look, 4> looks{{{"solid", "#1a7f4b", "#e3f5ea"},
-                                       {"dotted", "#5b5fc7", "#ececfb"},
-                                       {"dotted", "#757b85", "#ffffff"},
-                                       {"dashed", "#c4321f", "#fdebe7"}}};
-  auto [line, colour, fill] = looks[static_cast<size_t>(status)];
-  return fmt::format(R"(class="{}", color="{}", )", statusName(status),
-                     colour) +
+  constexpr std::array<Pen, 4> pens{{{"solid", "#1a7f4b", "#e3f5ea"},
+                                     {"dotted", "#5b5fc7", "#ececfb"},
+                                     {"dotted", "#757b85", "#ffffff"},
+                                     {"dashed", "#c4321f", "#fdebe7"}}};
+  auto [line, colour, fill] = pens[static_cast<size_t>(look.status)];
+  return fmt::format(R"(class="{}", color="{}", )", look.name, colour) +
          (isNode ? fmt::format(R"(style="rounded,filled,{}", fillcolor="{}")",
                                line, fill)
                  : fmt::format(R"(style={}, fontcolor="{}")", line, colour));
 }
 
 /// Infeasible and excluded have the same pattern, so they are named.
-std::string remarkOn(Status status) {
-  return status == Status::Covered || status == Status::Open
+std::string remarkOn(Look look) {
+  return look.status == Status::Covered || look.status == Status::Open
              ? ""
-             : fmt::format(" ({})", statusName(status));
+             : fmt::format(" ({})", look.name);
 }
 
 } // namespace
@@ -105,34 +104,51 @@ std::string labelOf(const graph::Edge &edge) {
 }
 
 std::string colouredDot(const graph::Project &project, FunctionId id,
-                        const Coverage &nodes, const Coverage &edges) {
+                        StringRef legend,
+                        function_ref<Look(ArrayRef<NodeId>)> lookOf) {
   const graph::Function &function = project.functions[id];
   std::string dot = fmt::format(
       R"(digraph covpath {{
-  graph [label="{}\nsolid: covered, dashed: open, dotted: infeasible or excluded\n ", labelloc=t,
+  graph [label="{}\n{}\n ", labelloc=t,
          fontname=Helvetica, fontsize=12, ranksep=0.3{}];
   node [shape=box, fontname=Courier, fontsize=12, penwidth=1.4];
   edge [fontname=Helvetica, fontsize=11, penwidth=1.4, arrowsize=0.7];
 )",
-      dotText(shortened(function.name, 200)), effortFor(function));
-  for (const Requirement &node : nodes.requirementsOf(id)) {
-    Label label = labelOf(project, function, node.path.front());
+      dotText(shortened(function.name, 200)), legend, effortFor(function));
+  for (NodeId node : function.nodes.ids()) {
+    Label label = labelOf(project, function, node);
+    Look look = lookOf(node);
     dot += fmt::format("  {} [label=\"{}{}{}{}\", {}];\n",
-                       static_cast<uint32_t>(node.path.front()), label.place,
-                       remarkOn(node.status), label.code.empty() ? "" : "\\n",
-                       dotText(label.code), styleOf(node.status, true));
+                       static_cast<uint32_t>(node), label.place, remarkOn(look),
+                       label.code.empty() ? "" : "\\n", dotText(label.code),
+                       styleOf(look, true));
   }
-  for (const Requirement &edge : edges.requirementsOf(id)) {
-    if (edge.path.size() != 2)
-      continue;
-    std::string text =
-        labelOf(graph::edgeBetween(function, edge.path[0], edge.path[1]));
-    dot += fmt::format("  {} -> {} [label=\" {}{}\", {}];\n",
-                       static_cast<uint32_t>(edge.path[0]),
-                       static_cast<uint32_t>(edge.path[1]), dotText(text),
-                       remarkOn(edge.status), styleOf(edge.status, false));
+  for (NodeId from : function.nodes.ids()) {
+    for (const graph::Edge &edge : function.nodes[from].edges) {
+      Look look = lookOf({from, edge.to});
+      dot += fmt::format("  {} -> {} [label=\" {}{}\", {}];\n",
+                         static_cast<uint32_t>(from),
+                         static_cast<uint32_t>(edge.to), dotText(labelOf(edge)),
+                         remarkOn(look), styleOf(look, false));
+    }
   }
   return dot + "}\n";
+}
+
+std::string colouredDot(const graph::Project &project, FunctionId id,
+                        const Coverage &nodes, const Coverage &edges) {
+  std::map<Path, Status> statuses;
+  for (const Requirement &requirement : concat<const Requirement>(
+           edges.requirementsOf(id), nodes.requirementsOf(id)))
+    statuses[requirement.path] = requirement.status;
+  return colouredDot(
+      project, id,
+      "solid: covered, dashed: open, dotted: infeasible or excluded",
+      [&](ArrayRef<NodeId> path) {
+        Status status =
+            statuses.try_emplace(Path(path), Status::Excluded).first->second;
+        return Look{status, statusName(status)};
+      });
 }
 
 std::string bareDot(const graph::Project &project, FunctionId id) {

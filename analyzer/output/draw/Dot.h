@@ -16,7 +16,16 @@ Label labelOf(const graph::Project &project, const graph::Function &function,
               NodeId node);
 std::string labelOf(const graph::Edge &edge);
 
-/// A drawing for people. Both coverages are of the same tests.
+/// It is drawn as a requirement of this status would be.
+struct Look {
+  Status status;
+  StringRef name;
+};
+/// A drawing for people. `lookOf` takes a node, or the two ends of an edge.
+std::string colouredDot(const graph::Project &project, FunctionId id,
+                        StringRef legend,
+                        function_ref<Look(ArrayRef<NodeId>)> lookOf);
+/// Both coverages are of the same tests.
 std::string colouredDot(const graph::Project &project, FunctionId id,
                         const Coverage &nodes, const Coverage &edges);
 

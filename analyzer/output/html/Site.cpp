@@ -91,6 +91,7 @@ void writeIndex(json::OStream &json, const Contents &contents,
                  project.changes ? printable(project.changes->revision()) : "");
   json.attribute("isNarrowed", contents.isNarrowed);
   json.attribute("hasMutants", contents.mutation != nullptr);
+  json.attribute("isLive", contents.isLive);
   json.attribute("testCount", contents.tests.size());
   json.attribute("failedCount", failedCount(contents.tests));
   json.attribute("shownFirst", contents.shownFirst);

@@ -16,6 +16,7 @@ struct Contents {
   /// The user chose only a part of the code.
   bool isNarrowed = false;
   const mutants::Analysis *mutation = nullptr; ///< If there has been one.
+  bool isLive = false; ///< A server stands behind it, which answers queries.
   /// Writes which tests are needed under one of the coverages.
   function_ref<void(llvm::json::OStream &, const Coverage &)> writePruning;
 

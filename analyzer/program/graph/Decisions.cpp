@@ -262,8 +262,10 @@ void describeDecisions(Function &function, const format::Function &copy,
                        const Files &files) {
   std::vector<Draft> drafts;
   for (auto [node, stored] : zip(function.nodes, copy.nodes)) {
+    function.callsSetjmp |= stored.returnsTwice;
     if (stored.decision.kind == DecisionKind::None)
       continue;
+    node.isFalseFirst = stored.decision.order == TargetOrder::FalseFirst;
     const SourceText &text = *files[node.decision.file].text;
     Draft draft{node, stored, text, findAnchor(text, stored.decision)};
     if (draft.anchor && stored.decision.kind == DecisionKind::Branch)

@@ -33,6 +33,8 @@ struct Node {
   /// Control can come from elsewhere in the call: it is a handler, or a
   /// `setjmp`.
   bool resumes = false;
+  /// Its second edge leads to code that is written before that of its first.
+  bool isFalseFirst = false;
   std::vector<Location> lines; ///< Those of any copy, with column 0.
   /// The tokens of a two-way decision's condition, if the source spells it out.
   std::optional<source::Span> conditionSpan;
@@ -57,6 +59,7 @@ struct Function {
   std::vector<Location> lines;
   std::string symbol; ///< Of the first copy.
   std::vector<CopyId> copies;
+  bool callsSetjmp = false;
 
   /// The shown paths of its lines' files. Empty if all lie in its own.
   std::map<FileId, std::string> fileNames;

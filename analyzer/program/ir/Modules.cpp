@@ -108,6 +108,7 @@ Expected<Module *> Modules::moduleOf(MapId map) {
     module = COVPATH_TRY(readModule(data.maps[map], *context,
                                     /*needsTypes=*/true, replacements[map]));
     owners[module.get()] = map;
+    COVPATH_TRY(edit ? edit(map, *module) : Error::success());
   }
   return module.get();
 }

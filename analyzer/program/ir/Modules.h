@@ -50,6 +50,9 @@ public:
     return owners.lookup(value.getParent());
   }
 
+  /// Changes each map's module once it has been read. Set it before any is.
+  std::function<Error(MapId, llvm::Module &)> edit;
+
   struct Linked {
     std::unique_ptr<llvm::LLVMContext> context;
     std::unique_ptr<llvm::Module> module;

@@ -53,6 +53,8 @@ struct Step {
 struct TestCase {
   std::vector<Step> steps;
   std::vector<std::string> comment; ///< Its lines, which say what it is for.
+  /// For a query: the line that set each value which a decision used.
+  std::vector<std::string> causes;
   /// The source of inputs that first proposed it, before it was shrunk.
   std::string origin;
   llvm::BitVector covered; ///< Of the requirements of its function.

@@ -99,10 +99,12 @@ private:
   Expected<Names> make(Program &program,
                        std::map<MapId, std::string> replacements) {
     bool isMain = replacements.empty();
-    Code code = COVPATH_TRY(
-        makeCode(ir::Modules(context.data, subjects.maps, subjects.hosts,
-                             std::move(replacements)),
-                 subjects.chosen, symbols));
+    ir::Modules modules(context.data, subjects.maps, subjects.hosts,
+                        std::move(replacements));
+    if (isMain && context.focus)
+      context.focus->mark(modules);
+    Code code =
+        COVPATH_TRY(makeCode(std::move(modules), subjects.chosen, symbols));
     // A module must go before its context.
     program.code.module.reset();
     program = {std::move(code),

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "process/ScratchFolder.h"
+#include "testgen/execute/Focus.h"
 #include "testgen/execute/Harness.h"
 #include "testgen/execute/Sources.h"
 #include "testgen/subject/Subjects.h"
@@ -16,6 +17,9 @@ struct Context {
   Toolchain toolchain;
   std::vector<std::string> binaries;
   process::ScratchFolder scratch;
+  /// Set while tests are sought for a query. The main programs then have its
+  /// probes.
+  const Focus *focus = nullptr;
   mutable Sources sources{data, project, toolchain}; ///< Only a cache.
 };
 

@@ -3,6 +3,7 @@
 #include "format/Harness.h"
 #include "ir/Arithmetic.h"
 #include "testgen/execute/Code.h"
+#include "testgen/execute/Focus.h"
 
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/IRBuilder.h"
@@ -76,6 +77,7 @@ public:
       if (canTakeHooks(function))
         guard(function, isWatched);
     addLists();
+    hookProbes(*copy);
     return std::move(copy);
   }
 

@@ -5,6 +5,7 @@
 
 #include "format/SystemPaths.h"
 #include "testgen/execute/Code.h"
+#include "testgen/execute/Focus.h"
 #include "testgen/execute/Server.h"
 #include "testgen/execute/Toolchain.h"
 
@@ -42,6 +43,7 @@ public:
       if (!function->isDeclaration() && !ir::isCoroutine(*function) &&
           !function->hasFnAttribute(Attribute::Naked))
         instrument(*function);
+    hookProbes(module);
     StripDebugInfo(module);
     return std::move(hooks);
   }

@@ -22,10 +22,10 @@ struct OpenCall : criteria::CallMatcher {
 
 Tracker::Tracker(const store::Data &data, const graph::Project &project,
                  const Coverage &coverage, const Subject &subject,
-                 uint32_t entry)
+                 uint32_t entry, const Focus *focus)
     : function(project.functions[subject.function]),
       requirements(coverage.requirementsOf(subject.function)), entry(entry),
-      copy(subject.copy),
+      focus(focus), copy(subject.copy),
       stored(data.maps[copy.map].module.functions[copy.index]) {
   criteria::Listing listing = criteria::listRequirements(
       data, project, subject.function, coverage.criterion);
@@ -34,7 +34,38 @@ Tracker::Tracker(const store::Data &data, const graph::Project &project,
   matcher = std::move(listing.matcher);
 }
 
+std::vector<scenario::Witness>
+Tracker::witnessesIn(ArrayRef<Visit> visits) const {
+  std::vector<scenario::Witness> witnesses;
+  for (const Focus::Call &call : focus->callsIn(visits, entry)) {
+    if (!call.monitor.isSatisfied())
+      continue;
+    scenario::Witness &witness = witnesses.emplace_back();
+    for (const Visit &visit : call.visits) {
+      if (visit.node >= stored.nodes.size())
+        continue;
+      NodeId node{visit.node};
+      if (&visit != call.visits.data() &&
+          (&visit)[-1].node % Visit::afterSetjmp < stored.nodes.size())
+        if (NodeId from{(&visit)[-1].node % Visit::afterSetjmp};
+            std::ranges::count(function.nodes[from].edges, node,
+                               &graph::Edge::to) != 0)
+          witness.arcs.emplace(from, node);
+      witness.path.push_back(node);
+    }
+    witness.causes = scenario::causesAlong(stored, witness.path);
+  }
+  return witnesses;
+}
+
 BitVector Tracker::coveredBy(ArrayRef<Visit> visits) const {
+  std::vector<Visit> satisfying;
+  if (focus) {
+    for (const Focus::Call &call : focus->callsIn(visits, entry))
+      if (call.monitor.isSatisfied())
+        append_range(satisfying, call.visits);
+    visits = satisfying;
+  }
   BitVector covered(requirements.size());
   auto cover = [&](size_t index) { covered.set(index); };
   // Unless it ran whole, only its first stage is sure to have run.
@@ -80,7 +111,8 @@ BitVector Tracker::coveredBy(ArrayRef<Visit> visits) const {
 }
 
 Trackers::Trackers(const store::Data &data, const graph::Project &project,
-                   const Coverage &coverage, const Hooks &hooks)
+                   const Coverage &coverage, const Hooks &hooks,
+                   const Focus *focus)
     : coverage(coverage) {
   for (auto [index, hooked] : enumerate(hooks.functions)) {
     if (!hooked.copy)
@@ -89,7 +121,7 @@ Trackers::Trackers(const store::Data &data, const graph::Project &project,
         project.copies[hooked.copy->map][hooked.copy->index].function;
     if (id && !coverage.requirementsOf(*id).empty())
       byFunction.try_emplace(index, data, project, coverage,
-                             Subject{{}, *id, *hooked.copy}, index);
+                             Subject{{}, *id, *hooked.copy}, index, focus);
   }
 }
 
@@ -105,7 +137,8 @@ std::vector<uint32_t> Trackers::coveredBy(ArrayRef<Visit> visits) const {
     const Tracker &tracker = found->second;
     auto first =
         static_cast<uint32_t>(coverage.idOf(tracker.requirements.front()));
-    BitVector covered = tracker.coveredBy(list);
+    BitVector covered =
+        tracker.coveredBy(tracker.focus ? visits : ArrayRef(list));
     for (uint32_t index : covered.set_bits())
       all.push_back(first + index);
   }

@@ -23,6 +23,8 @@ Evaluation Evaluator::measure(TestCase test) const {
   Evaluation result{std::move(test), complexity, runner.shared().reply.steps,
                     BitVector(goals.size()), BitVector(goals.size())};
   Execution execution{result, runner, std::move(covered), complexity.oddity};
+  if (goals.tracker.focus && goals.tracker.witnessesIn(runner.visits()).empty())
+    return result;
   for (size_t goal = 0; goal < goals.size(); ++goal)
     if (Goal::Progress progress = goals[goal].progress(execution))
       (progress == Goal::Met ? result.met : result.reached).set(goal);

@@ -22,7 +22,8 @@ struct Feature {
     Call,      ///< Of an operation.
     Infection, ///< A mutant would have given another value.
     Kill,
-    Class ///< Of a program's inputs, such as those with a tie.
+    Class ///< Of a program's inputs, such as those with a tie; or of calls, by
+          ///< how near they come to a query.
   };
 
   /// 0 for once; then for 2, for 3 to 7, and for more.
@@ -94,6 +95,16 @@ public:
   /// Null likewise.
   const Specimen *any(Random &random) const {
     return all.empty() ? nullptr : random.oneOf(all).best.get();
+  }
+
+  /// One of those that are kept for a feature of this kind, if it soon finds
+  /// one.
+  std::shared_ptr<const Specimen> pick(Random &random, Feature::Kind kind) {
+    for (size_t tries = 0; tries < 1000 && counts[kind] != 0; ++tries)
+      if (const Slot &slot = random.oneOf(all);
+          Feature::kindOf(slot.feature) == kind)
+        return slot.best;
+    return pick(random);
   }
 
   /// Those that are the simplest for a feature of such a kind.

@@ -20,7 +20,7 @@ public:
   StringRef name() const override { return "seeds"; }
 
   bool propose(Submit submit) override {
-    if (!state.tried.empty())
+    if (std::exchange(isDone, true))
       return false;
     for (size_t length : {0, 1, 2, 3, 5})
       submit(smallTest(state, length));
@@ -29,6 +29,7 @@ public:
 
 private:
   SearchState &state;
+  bool isDone = false;
 };
 
 class Fuzzer : public InputSource {

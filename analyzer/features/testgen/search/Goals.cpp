@@ -132,9 +132,10 @@ void addBoundaryGoals(GoalList &goals, const CmpInst &test, uint32_t number,
     goal.flip = {number, where};
     goal.topic =
         fmt::format("line {}: {} with ", place.getLine(),
-                    isCondition ? "`" + node.condition + "`"
-                                : fmt::format("the comparison at column {}",
-                                              place.getCol()));
+                    place.getCol() == 0 ? "the query's condition"
+                    : isCondition       ? "`" + node.condition + "`"
+                                  : fmt::format("the comparison at column {}",
+                                                place.getCol()));
     goal.detail = std::array{"a smaller left side", "equal sides",
                              "a larger left side"}[static_cast<size_t>(where)];
     return goal;
@@ -190,6 +191,8 @@ Goals::Goals(const Tracker &tracker, const graph::Project &project,
         "the path {}", map_to_vector(requirement.path, to_underlying<NodeId>));
   }
 
+  if (tracker.focus && !tracker.focus->wantsBoundaries)
+    return;
   const graph::Function &function = tracker.function;
   const Code::Target &target = code.targets[tracker.entry];
   for (auto [number, test] : enumerate(code.comparisons)) {
@@ -203,10 +206,11 @@ Goals::Goals(const Tracker &tracker, const graph::Project &project,
     if (node && none_of(node->edges, [&](const graph::Edge &edge) {
           return edge.isExcluded || function.nodes[edge.to].isExcluded;
         }))
-      addBoundaryGoals(all, *test, number, NodeId{*id}, *node, mayFlip,
+      addBoundaryGoals(all, *test, number, NodeId{*id}, *node,
+                       mayFlip && !tracker.focus,
                        /*needsEvidence=*/!isUntested);
   }
-  if (isUntested)
+  if (isUntested && !tracker.focus)
     addOutputGoals(all, signature);
 }
 

@@ -49,11 +49,14 @@ public:
         goals(evaluator.goals), reachedByFailure(goals.size()),
         flipCounts(goals.size()), leastCosts(goals.size(), UINT64_MAX) {}
 
-  SearchResult run(ArrayRef<MakeSource> makers, Consult consult) {
+  SearchResult run(ArrayRef<MakeSource> makers, Consult consult,
+                   ArrayRef<TestCase> starts) {
     for (size_t goal = 0; goal < goals.size() && log; ++goal)
       log.line("goal {}: {}{}", goal, goals[goal].topic, goals[goal].detail);
     for (MakeSource make : makers)
       sources.push_back(make(*this));
+    for (const TestCase &test : starts)
+      consider(test.with(test.input()), "seeds");
     runSources();
     if (consult)
       runWithModel(consult);
@@ -242,6 +245,10 @@ private:
     bool hasAnswered = test.hasAnswered();
     const Runner &runner = evaluator.harness.runner;
     bool ranAnew = (hasAnswered ? novelty : failureNovelty).note(runner);
+    if (const Focus *focus = goals.tracker.focus; focus && hasAnswered)
+      for (uint32_t feature :
+           focus->featuresOf(runner.visits(), goals.tracker.entry))
+        ranAnew |= focusFeatures.insert(feature).second;
     auto operands =
         ranAnew ? operandsIn(runner) : decltype(operandsIn(runner))();
     bool isProgress = hasAnswered && credit(test);
@@ -266,6 +273,7 @@ private:
   std::vector<std::unique_ptr<InputSource>> sources;
   uint64_t lastProgress = 0;
   Novelty novelty, failureNovelty;
+  DenseSet<uint32_t> focusFeatures;
   BitVector reachedByFailure;
   std::vector<unsigned> flipCounts;
   std::vector<uint64_t> leastCosts;
@@ -282,8 +290,9 @@ bool failAlike(const Observation &a, const Observation &b) {
 }
 
 SearchResult search(Evaluator &evaluator, uint64_t randomSeed, Budget budget,
-                    ArrayRef<MakeSource> sources, Consult consult) {
-  return Search(evaluator, randomSeed, budget).run(sources, consult);
+                    ArrayRef<MakeSource> sources, Consult consult,
+                    ArrayRef<TestCase> starts) {
+  return Search(evaluator, randomSeed, budget).run(sources, consult, starts);
 }
 
 } // namespace covpath::testgen

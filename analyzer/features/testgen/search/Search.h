@@ -33,9 +33,10 @@ inline constexpr MakeSource usualSources[] = {makeSeeds, makeSolver,
 using Consult = function_ref<llvm::json::Array(const llvm::BitVector *covered,
                                                ArrayRef<TestCase> tests)>;
 
+/// It tries `starts` first.
 SearchResult search(Evaluator &evaluator, uint64_t randomSeed, Budget budget,
                     ArrayRef<MakeSource> sources = usualSources,
-                    Consult consult = nullptr);
+                    Consult consult = nullptr, ArrayRef<TestCase> starts = {});
 
 bool failAlike(const Observation &a, const Observation &b);
 

@@ -101,6 +101,12 @@ BitVector Steering::promisingNodes(const BitVector &open) const {
     if (std::optional<NodeId> node = goals[goal].node)
       work.push_back(*node);
   BitVector promising(holders.size());
+  // A call must still get to its end in the right way.
+  if (const Focus *focus = goals.tracker.focus) {
+    for (auto [from, to] : focus->viable)
+      promising.set(static_cast<size_t>(from)).set(static_cast<size_t>(to));
+    return promising;
+  }
   while (!work.empty()) {
     NodeId node = work.back();
     work.pop_back();

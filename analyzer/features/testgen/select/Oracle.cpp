@@ -33,8 +33,11 @@ bool runInTurn(Harness &harness, ArrayRef<Tracker> trackers,
     for (auto [tracker, bits] : zip(trackers, covered)) {
       BitVector own = tracker.coveredBy(harness.runner.visits());
       bits |= own;
-      if (tracker.entry == test->function())
-        test->covered = std::move(own);
+      if (tracker.entry != test->function())
+        continue;
+      test->covered = std::move(own);
+      if (tracker.focus)
+        test->causes = causesOf(tracker.witnessesIn(harness.runner.visits()));
     }
   }
   return true;

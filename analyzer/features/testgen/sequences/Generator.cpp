@@ -79,28 +79,8 @@ private:
 
   Error build() {
     stage("building the library with its harness");
-    library.interface = COVPATH_TRY(readInterface(task.headers));
-    library.settings = {pipeline.scratch.path(""), pipeline.options.callSeconds,
-                        pipeline.toolchain.confinement,
-                        /*mayWriteWhereItStarts=*/false};
-    auto inspect = [&](const Module &module) {
-      readConstants(module, library.interface, vocabulary);
-    };
-    COVPATH_TRY(buildLibrary(pipeline,
-                             {pipeline.subjects, task.headers.flags,
-                              task.mutants, effort.parallel, inspect},
-                             library, pipeline.notes));
-    const Interface &interface = library.interface;
-    if (none_of(interface.operations, [](const Operation &operation) {
-          return operation.isAvailable && operation.role == Operation::Public;
-        }))
-      return interface.functions.empty()
-                 ? failure("the headers declare no function")
-                 : failure(
-                       "no function of the headers can be called. For {}, {}",
-                       interface.functions.front().name,
-                       interface.functions.front().refusal);
-    vocabulary.examples = examplesIn(pipeline, pipeline.subjects);
+    COVPATH_TRY(prepareLibrary(pipeline, task.headers, task.mutants, library,
+                               vocabulary));
     double buildSeconds = -secondsUntil(start);
     end = effort.deadline
               ? after((secondsUntil(*effort.deadline) -
@@ -226,15 +206,9 @@ private:
     if (result.tests.empty())
       return Error::success();
     stage("building and running the tests");
-    Packager packager(
-        pipeline, pipeline.subjects,
-        Destination(pipeline.options.path, task.recipe.style.isCxx));
-    Needs needs = task.headers.needs;
-    needs.linked = library.linked;
     result.text =
-        COVPATH_TRY(assemble({pipeline, library, packager, task.tables,
-                              task.recipe, needs, task.headers.flags},
-                             result.tests, pipeline.notes));
+        COVPATH_TRY(writeSequences(pipeline, task.headers, library, task.tables,
+                                   task.recipe, result.tests));
     stage("done");
     return Error::success();
   }
@@ -275,6 +249,46 @@ std::vector<Test> Result::scenarios() const {
   for (const NamedTest &test : tests)
     append_range(all, test.scenarios);
   return all;
+}
+
+Error prepareLibrary(Pipeline &pipeline, const PublicHeaders &headers,
+                     ArrayRef<mutants::Mutant> mutants, Library &library,
+                     Vocabulary &vocabulary) {
+  library.interface = COVPATH_TRY(readInterface(headers));
+  library.settings = {pipeline.scratch.path(""), pipeline.options.callSeconds,
+                      pipeline.toolchain.confinement,
+                      /*mayWriteWhereItStarts=*/false};
+  auto inspect = [&](const Module &module) {
+    readConstants(module, library.interface, vocabulary);
+  };
+  COVPATH_TRY(buildLibrary(pipeline,
+                           {pipeline.subjects, headers.flags, mutants,
+                            pipeline.options.effort.parallel, inspect},
+                           library, pipeline.notes));
+  const Interface &interface = library.interface;
+  if (none_of(interface.operations, [](const Operation &operation) {
+        return operation.isAvailable && operation.role == Operation::Public;
+      }))
+    return interface.functions.empty()
+               ? failure("the headers declare no function")
+               : failure("no function of the headers can be called. For {}, {}",
+                         interface.functions.front().name,
+                         interface.functions.front().refusal);
+  vocabulary.examples = examplesIn(pipeline, pipeline.subjects);
+  return Error::success();
+}
+
+Expected<std::string>
+writeSequences(Pipeline &pipeline, const PublicHeaders &headers,
+               const Library &library, ArrayRef<SubjectTable> tables,
+               const Recipe &recipe, std::vector<NamedTest> &tests) {
+  Packager packager(pipeline, pipeline.subjects,
+                    Destination(pipeline.options.path, recipe.style.isCxx));
+  Needs needs = headers.needs;
+  needs.linked = library.linked;
+  return assemble(
+      {pipeline, library, packager, tables, recipe, needs, headers.flags},
+      tests, pipeline.notes);
 }
 
 Expected<Result> generateSequences(const Task &task) {

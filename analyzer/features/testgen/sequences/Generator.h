@@ -43,4 +43,15 @@ struct Result {
 
 Expected<Result> generateSequences(const Task &task);
 
+/// Its first step, which reads the interface and builds the harness.
+Error prepareLibrary(Pipeline &pipeline, const PublicHeaders &headers,
+                     ArrayRef<mutants::Mutant> mutants, Library &library,
+                     Vocabulary &vocabulary);
+/// Its last step, which gives the file's text. It drops the tests that fail
+/// there.
+Expected<std::string>
+writeSequences(Pipeline &pipeline, const PublicHeaders &headers,
+               const Library &library, ArrayRef<SubjectTable> tables,
+               const Recipe &recipe, std::vector<NamedTest> &tests);
+
 } // namespace covpath::testgen::sequences

@@ -105,7 +105,7 @@ public:
     shapes = COVPATH_TRY(parseSettings("--param", request.shapes));
     assumptions = COVPATH_TRY(parseSettings("--assume", request.assumptions));
     for (FunctionId id : project.functions.ids())
-      if (request.wantsTables)
+      if (request.wantsTables && request.only.value_or(id) == id)
         COVPATH_TRY(consider(id));
     for (const graph::SkippedFunction &skipped : project.skipped)
       subjects.refusals.push_back(

@@ -13,7 +13,8 @@ struct Request {
   std::vector<std::string> shapes;      ///< FUNCTION:NAME=SHAPE
   std::vector<std::string> assumptions; ///< FUNCTION=PREDICATE
   bool wantsTables = true;              ///< Otherwise only the maps are chosen.
-  bool isForC = false;                  ///< The tests are to be C, not C++.
+  std::optional<FunctionId> only; ///< If it is set, no other gets a table.
+  bool isForC = false;            ///< The tests are to be C, not C++.
 };
 
 struct Refusal {

@@ -66,9 +66,25 @@ function functionHeading(index, summary, page, shown) {
     html("div", {}, trailOf(index, summary.file),
       html("h1", {title: page.instances.join("\n")}, summary.name,
         page.instances.length > 1 && html("small", {}, ` and ${page.instances.length - 1} more`))),
+    index.isLive && html("nav", {class: "switch modes", "aria-label": "View"},
+      [["", "Coverage"], ["scenario", "Scenario"]].map(([view, title]) => html("a", {
+        href: linkTo({function: summary.id, view}), "aria-current": (currentRoute().view ?? "") === view,
+      }, title))),
     counts && html("div", {class: "score"},
       html("span", {}, `${name} coverage `, !exact && "at least ", html("b", {}, percentOf(counts))),
       barOf(counts)));
+}
+
+/**
+ * @param {Index} index
+ * @param {string} id
+ */
+function summaryOf(index, id) {
+  const summary = index.functions.find((candidate) => candidate.id === id);
+  if (!summary) {
+    throw new Error("This report has no such function. Its file may have changed since the link was made.");
+  }
+  return summary;
 }
 
 /**
@@ -87,10 +103,7 @@ function panelOf(title, controls, ...content) {
  * @returns {Promise<View>}
  */
 async function functionView(index, shown, id) {
-  const summary = index.functions.find((candidate) => candidate.id === id);
-  if (!summary) {
-    throw new Error("This report has no such function. Its file may have changed since the link was made.");
-  }
+  const summary = summaryOf(index, id);
   /** @type {[FunctionPage, Test[]]} */
   const [page, tests] = await Promise.all([loadAt("functions", summary.page), load("tests")]);
   const [nodes, edges, own] = await Promise.all([0, 1, shown].map((at) => loadRequirements(page, at)));

@@ -52,6 +52,9 @@ function topBar(index, shown, route) {
  * @returns {[key: string, make: () => View | Promise<View>]}
  */
 function chooseView(index, shown, route) {
+  if (route.function && route.view === "scenario" && index.isLive) {
+    return [`scenario ${route.function}`, () => scenarioView(index, shown, route.function)];
+  }
   if (route.function) {
     return [`function ${route.function}`, () => functionView(index, shown, route.function)];
   }

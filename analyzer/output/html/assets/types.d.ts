@@ -14,6 +14,8 @@ interface Index {
   revision: string;
   isNarrowed: boolean;
   hasMutants: boolean;
+  /** `covpath serve` stands behind the page. */
+  isLive: boolean;
   testCount: number;
   failedCount: number;
   shownFirst: number;
@@ -138,6 +140,43 @@ interface Light {
   /** Whether the nodes are the steps of one path. */
   isPath: boolean;
   pair?: Pair;
+}
+
+type Standing = "possible" | "impossible" | "unknown";
+
+/** A point of a path query, in the parts that the page edits. */
+interface Point {
+  /** Its line, and any outcome. */
+  place: string;
+  /** As after the `x`: "0", "2..3" or "1..". */
+  count: string;
+  condition: string;
+}
+
+/** The JSON of `covpath query`, with the state of the server's work. */
+interface Answer {
+  serial: number;
+  version: number;
+  /** What the server is doing; empty once it has finished. */
+  stage: string;
+  verdict: Standing;
+  points: {line: number, file: string, meaning: string}[];
+  conflict: number[];
+  reason: string | null;
+  tests: string[];
+  unchecked_tests: {test: string, reason: string}[];
+  nodes: {id: number, status: Standing}[];
+  edges: {from: number, to: number, status: Standing, covered: boolean}[];
+  witnesses: Witness[];
+  notes: string[];
+}
+
+interface Witness {
+  code: string | null;
+  /** The recorded test that made the call, if it has no code. */
+  test?: string;
+  path: number[];
+  causes: {variable: string, defined: number, used: number, passed_in: boolean}[];
 }
 
 interface Column<Row> {

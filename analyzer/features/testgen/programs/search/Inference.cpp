@@ -280,9 +280,25 @@ private:
           id + 1 < form.fields.size() && isValue(id + 1) &&
           neighbours(id, id + 1) > lessons.size() && !isFromFixedSet(id))
         propose({Relation::Distinct, id, id});
+    // Two lists that are to be merged, say, are evidence for each other.
+    size_t pairs = 0;
+    bool areAllSorted = true;
+    for (uint32_t id : make_filter_range(ids(), isValue)) {
+      pairs += neighbours(id, id);
+      areAllSorted &= allExamples([&](const Tokens &one) {
+        return holds(form,
+                     {.kind = Relation::Ascending,
+                      .first = id,
+                      .second = id,
+                      .allowsTies = true},
+                     one);
+      });
+    }
+    areAllSorted &= pairs >= leastOrderedPairs;
     for (uint32_t id : make_filter_range(ids(), isValue)) {
       const Field &field = form.fields[id];
-      if (neighbours(id, id) >= leastOrderedPairs &&
+      if (neighbours(id, id) != 0 &&
+          (neighbours(id, id) >= leastOrderedPairs || areAllSorted) &&
           field.range.high - field.range.low > 1)
         proposeOrder(Relation::Ascending, id, id);
       if (id > 0 && isValue(id - 1) &&

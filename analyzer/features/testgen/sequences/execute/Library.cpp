@@ -166,6 +166,8 @@ private:
   Expected<Module *> link(Program &program, StringRef name, StringRef bitcode,
                           std::map<MapId, std::string> replacements) {
     ir::Modules modules = modulesWith(std::move(replacements));
+    if (&program == &library.main && context.focus)
+      context.focus->mark(modules);
     MapId id = COVPATH_TRY(modules.add(bitcode));
     std::vector<ir::Symbol> roots = rootsIn(modules, id);
     ir::Closure closure = COVPATH_TRY(modules.closureOf(roots));

@@ -40,7 +40,10 @@ public:
       rememberTexts(corpus.any(random)->calls);
     while (work() < budget && Clock::now() < plan.deadline) {
       evaluate(composer.fresh());
-      std::shared_ptr<const Specimen> parent = corpus.pick(random);
+      std::shared_ptr<const Specimen> parent =
+          plan.classify && !random.chance(4)
+              ? corpus.pick(random, Feature::Class)
+              : corpus.pick(random);
       for (size_t count = 0; parent && count < changesPerPick; ++count)
         evaluate(composer.changed(*parent));
     }
@@ -90,7 +93,8 @@ private:
     };
     if (sequence.empty() || any_of(sequence, assignsToItself))
       return;
-    Outcome outcome = harness.main.run(sequence);
+    Outcome outcome = harness.main.run(
+        sequence, {.isTracing = static_cast<bool>(plan.classify)});
     if (!outcome.hasFinished()) {
       sequence.resize(std::min<size_t>(sequence.size(), outcome.call + 1));
       outcome.skipped.resize(sequence.size());
@@ -112,6 +116,9 @@ private:
     }
     for (const Call &call : sequence)
       consider(Feature::Call, call.operation);
+    if (plan.classify)
+      for (uint32_t one : plan.classify(harness.main.visits()))
+        consider(Feature::Class, one);
     if (!specimen.features.empty()) {
       rememberTexts(sequence);
       for (const Check &check : outcome.checks)
@@ -217,7 +224,7 @@ Expected<bool> search(const SearchPlan &plan, Corpus &corpus) {
   DebugLog log("sequences", "log");
   auto gains = [&] {
     return corpus.count(Feature::Path) + corpus.count(Feature::Call) +
-           corpus.count(Feature::Kill);
+           corpus.count(Feature::Kill) + corpus.count(Feature::Class);
   };
   uint64_t patience =
       std::max(leastPatience + patiencePerOperation *

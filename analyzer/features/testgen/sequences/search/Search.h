@@ -25,6 +25,9 @@ struct SearchPlan {
   /// It is called after each round, and says whether to go on.
   function_ref<bool(const Corpus &, uint64_t runs)> onRound;
   ArrayRef<Sequence> proposals; ///< From elsewhere. They are tried first.
+  /// If it is set, most work goes into the sequences that are the simplest in a
+  /// class that it gives.
+  function_ref<std::vector<uint32_t>(ArrayRef<wire::Visit>)> classify = nullptr;
 };
 
 /// Returns whether it has ended because it had stopped gaining.

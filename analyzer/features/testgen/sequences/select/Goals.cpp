@@ -8,8 +8,9 @@ namespace covpath::testgen::sequences {
 
 Goals::Goals(const Context &context, const Coverage &coverage,
              const Library &library, Wanted wanted)
-    : library(library), wanted(std::move(wanted)),
-      trackers(context.data, context.project, coverage, library.main.hooks) {
+    : trackers(context.data, context.project, coverage, library.main.hooks,
+               context.focus),
+      library(library), wanted(std::move(wanted)) {
   for (const Hooks::Function &hooked : library.main.hooks.functions)
     hasBranches.push_back(!hooked.copy &&
                           this->wanted.hasBranches(hooked.symbol));

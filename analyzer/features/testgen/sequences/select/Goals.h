@@ -40,10 +40,11 @@ public:
   /// been traced.
   GoalList metBy(const Runner &runner, const Sequence &calls);
 
+  const Trackers trackers;
+
 private:
   const Library &library;
   Wanted wanted;
-  Trackers trackers;
   llvm::BitVector hasBranches;
 };
 
