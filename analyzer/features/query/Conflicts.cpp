@@ -33,8 +33,7 @@ void shrinkList(std::vector<T> &list,
 } // namespace
 
 Conflict explain(const graph::Project &project, const Query &query,
-                 const Arcs &infeasible, const scenario::Prover &prove,
-                 unsigned turns, Clock::time_point deadline) {
+                 const Arcs &infeasible, IsProved isProved) {
   const graph::Function &function = project.functions[query.function];
   Arcs all = scenario::arcsOf(function), feasible = all;
   std::erase_if(feasible, [&](Arc arc) { return infeasible.contains(arc); });
@@ -44,16 +43,8 @@ Conflict explain(const graph::Project &project, const Query &query,
       part.points.push_back(query.points[point]);
     return part;
   };
-  auto isProved = [&](const Query &part, std::set<uint32_t> ignored = {}) {
-    return prove && Clock::now() < deadline &&
-           prove(
-               scenario::Question{&part, {}, turns, false, std::move(ignored)},
-               deadline)
-               .front()
-               .isImpossible;
-  };
   auto isImpossible = [&](const Query &part) {
-    return !outline(function, part, feasible) || isProved(part);
+    return !outline(function, part, feasible) || isProved(part, {});
   };
 
   Conflict conflict{.isExplained = true};
@@ -77,7 +68,7 @@ Conflict explain(const graph::Project &project, const Query &query,
                         !isImpossible(partOf(points, false));
   Query part = partOf(points, conflict.needsOrder);
   conflict.isInGraph = !outline(function, part, all);
-  if (conflict.isInGraph || !isProved(part))
+  if (conflict.isInGraph || !isProved(part, {}))
     return conflict;
   for (const graph::Location &line : function.lines)
     if (line.file == function.location.file)
@@ -89,6 +80,9 @@ Conflict explain(const graph::Project &project, const Query &query,
                                 std::inserter(ignored, ignored.end()));
     return isProved(part, ignored);
   });
+  // Then nothing was learnt.
+  if (conflict.lines == lines)
+    conflict.lines.clear();
   return conflict;
 }
 

@@ -7,11 +7,14 @@
 
 namespace covpath::query {
 
-/// The query must be impossible without the `infeasible` edges, or by a proof
-/// with so many exact turns. At the deadline, it keeps what it has not yet left
-/// out.
+/// Whether a query is surely impossible, even if the decisions and assignments
+/// of some lines go any way.
+using IsProved =
+    function_ref<bool(const Query &, std::set<uint32_t> ignoredLines)>;
+
+/// The query must be proved impossible, or have no path without the
+/// `infeasible` edges.
 Conflict explain(const graph::Project &project, const Query &query,
-                 const Arcs &infeasible, const scenario::Prover &prove,
-                 unsigned turns, Clock::time_point deadline);
+                 const Arcs &infeasible, IsProved isProved);
 
 } // namespace covpath::query

@@ -18,7 +18,8 @@ namespace {
 constexpr double quickSearchSeconds = 0.25, leastSearchSeconds = 0.2,
                  writingSeconds = 3;
 /// Of the time that is left.
-constexpr double firstProofShare = 0.4, deepProofShare = 0.7;
+constexpr double hastyProofShare = 0.1, firstProofShare = 0.4,
+                 deepProofShare = 0.7;
 /// The numbers of exact turns that loops get where invariants have not been
 /// enough.
 constexpr unsigned depths[] = {9, 40, 260};
@@ -67,7 +68,12 @@ public:
     }
     end = after(effort.seconds);
     search(quickSearchSeconds);
-    prove({.turns = 0}, after(firstProofShare * secondsUntil(end)));
+    bool hasFewInputs = finder && finder->hasFewInputs;
+    prove({.turns = 0},
+          after((hasFewInputs ? hastyProofShare : firstProofShare) *
+                secondsUntil(end)));
+    if (hasFewInputs)
+      tryAll();
     Clock::time_point deepEnd = after(deepProofShare * secondsUntil(end));
     bool takesArguments = finder && finder->takesArguments;
     for (unsigned turns :
@@ -77,12 +83,8 @@ public:
           prove({.turns = turns, .isBounded = isBounded},
                 takesArguments ? deepEnd : after(secondsUntil(deepEnd) / 3));
     search(secondsUntil(end));
-    if (answer.conflict && !effort.isCancelled()) {
-      effort.onProgress(answer, "finding why it is impossible");
-      answer.conflict =
-          explain(project, query, infeasible, engines.prove, provingTurns,
-                  after(std::max(secondsUntil(end), effort.seconds / 2)));
-    }
+    if (answer.conflict && !effort.isCancelled())
+      explainConflict();
     checkProofs();
   }
 
@@ -146,6 +148,54 @@ private:
                .moveInto(found));
     for (Witness &witness : found)
       add(std::move(witness));
+  }
+
+  void tryAll() {
+    if (answer.conflict ||
+        (answer.verdict() == Standing::Possible &&
+         arcsThatAre(Standing::Unknown, answer, project).empty()))
+      return;
+    effort.onProgress(answer, "trying every input");
+    std::optional<std::vector<Witness>> all =
+        finder->tryAll({query, viableIn(answer, project), secondsUntil(end),
+                        effort.isCancelled});
+    if (!all)
+      return;
+    hasTriedAll = true;
+    for (Witness &witness : *all)
+      add(std::move(witness));
+    answer.impossible.merge(unwitnessed());
+    if (all->empty())
+      answer.conflict.emplace();
+  }
+
+  void explainConflict() {
+    effort.onProgress(answer, "finding why it is impossible");
+    Clock::time_point deadline =
+        after(std::max(secondsUntil(end), effort.seconds / 2));
+    auto isProved = [&](const Query &part, std::set<uint32_t> ignored) {
+      if (Clock::now() >= deadline || effort.isCancelled())
+        return false;
+      if (hasTriedAll)
+        return ignored.empty() && !errorToBool(finder->prepare(part)) &&
+               finder
+                   ->tryAll(
+                       {part, {}, secondsUntil(deadline), effort.isCancelled})
+                   .value_or(std::vector<Witness>(1))
+                   .empty();
+      return engines.prove &&
+             engines
+                 .prove(
+                     Question{
+                         &part, {}, provingTurns, false, std::move(ignored)},
+                     deadline)
+                 .front()
+                 .isImpossible;
+    };
+    answer.conflict = explain(project, query, infeasible, isProved);
+    if (Clock::now() >= deadline)
+      answer.notes.emplace_back(
+          "the time ran out, so fewer points or lines may conflict too");
   }
 
   /// Returns whether the reply has brought anything new.
@@ -226,7 +276,7 @@ private:
   scenario::Finder *finder = nullptr;
   Clock::time_point end;
   Arcs infeasible;
-  bool hasLoops = false;
+  bool hasLoops = false, hasTriedAll = false;
   unsigned provingTurns = 0;
 };
 

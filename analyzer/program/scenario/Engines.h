@@ -69,6 +69,12 @@ public:
   virtual std::optional<Witness> tryArguments(ArrayRef<uint64_t>) {
     return std::nullopt;
   }
+  /// Runs the function on each input that it can have. Gives witnesses for all
+  /// edges that the satisfying calls take; or nothing, if an input fails or the
+  /// time runs out.
+  virtual std::optional<std::vector<Witness>> tryAll(const Task &) {
+    return std::nullopt;
+  }
   virtual Expected<Tests> writeTests(const Task &task,
                                      const Wishes &wishes) = 0;
   /// Works ahead for later queries. Returns whether more of that would help.
@@ -77,6 +83,7 @@ public:
   /// It reaches the function only through the public interface.
   bool isIndirect = false;
   bool takesArguments = false; ///< `tryArguments` can succeed.
+  bool hasFewInputs = false;   ///< So can `tryAll`.
 };
 
 /// Whether a call can satisfy the query and take one of `arcs`; or at all, if

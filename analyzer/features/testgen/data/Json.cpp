@@ -106,7 +106,7 @@ json::Value schemaOf(const Slot &type) {
                                                               : "integer"}};
 }
 
-json::Value jsonOf(const Slot &type, const DataValue &value) {
+json::Value jsonOf(const Slot &type, const DataValue &value, bool isExact) {
   for (const auto &[name, bits] : type->enumerators())
     if (bits == value.bits)
       return name;
@@ -119,24 +119,25 @@ json::Value jsonOf(const Slot &type, const DataValue &value) {
   }
   if (type.isScalar())
     return type.kind == DataType::Bool ? json::Value(value.bits != 0)
-           : type.kind == DataType::Char
+           : type.kind == DataType::Char && !isExact
                ? json::Value(
                      validUtf8(std::string(1, static_cast<char>(value.bits))))
                : json::Value(integerOf(type, value.bits));
   if (value.isNull)
     return nullptr;
   if (type.isPointer(Shape::One))
-    return jsonOf(type.element(), value[0]);
+    return jsonOf(type.element(), value[0], isExact);
   if (isSpelled(type))
     return validUtf8(textOf(value));
   if (type.kind != DataType::Struct)
     return json::Array(map_range(value.parts, [&](const DataValue &part) {
-      return jsonOf(type.element(), part);
+      return jsonOf(type.element(), part, isExact);
     }));
   json::Object fields;
   for (auto [index, part] : enumerate(type.parts()))
     if (isAskedFor(part))
-      fields[validUtf8(type.field(index).name)] = jsonOf(part, value[index]);
+      fields[validUtf8(type.field(index).name)] =
+          jsonOf(part, value[index], isExact);
   return fields;
 }
 

@@ -11,7 +11,9 @@ namespace covpath::testgen {
 
 /// The arguments are an object, keyed by their names. Outputs are left out.
 llvm::json::Value schemaOf(const Slot &type);
-llvm::json::Value jsonOf(const Slot &type, const DataValue &value);
+/// If it `isExact`, a single character is a number.
+llvm::json::Value jsonOf(const Slot &type, const DataValue &value,
+                         bool isExact = false);
 
 /// Nothing unless the types can hold it. An array's own length overrules what
 /// its counter says.

@@ -4,6 +4,11 @@
 #include "testgen/data/Json.h"
 #include "testgen/data/Literals.h"
 #include "testgen/queries/BaseFinder.h"
+#include "testgen/select/Shrink.h"
+
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/DemandedBits.h"
+#include "llvm/IR/Dominators.h"
 
 using namespace llvm;
 using covpath::scenario::Arcs;
@@ -12,7 +17,33 @@ using covpath::scenario::Witness;
 namespace covpath::testgen::queries {
 namespace {
 
-constexpr size_t maxStarts = 400;
+constexpr size_t maxStarts = 400, argumentShrinkTries = 300;
+constexpr unsigned maxEnumeratedBits = 17;
+
+/// For each argument, the bits that can make a difference. The function must be
+/// in SSA form.
+std::vector<uint64_t> usedBitsOf(Function &function) {
+  AssumptionCache assumptions(function);
+  DominatorTree dominators(function);
+  DemandedBits demanded(function, assumptions, dominators);
+  std::vector<uint64_t> masks;
+  for (Argument &argument : function.args()) {
+    uint64_t &mask = masks.emplace_back();
+    for (Use &use : argument.uses())
+      mask |= demanded.getDemandedBits(&use).getLimitedValue();
+  }
+  return masks;
+}
+
+/// Counts up within the masks. Returns false when it comes round to zeros.
+bool countUp(DataValue &input, ArrayRef<uint64_t> masks) {
+  for (auto [value, mask] : zip(input.parts, masks)) {
+    value.bits = (value.bits - mask) & mask;
+    if (value.bits != 0)
+      return true;
+  }
+  return false;
+}
 
 class TableFinder : public BaseFinder {
 public:
@@ -50,7 +81,54 @@ public:
     tidyArguments(signature(), input);
     TestCase test = TestCase::ofCall(0, input);
     test.origin = "solver";
-    return witnessOf(test, signature());
+    std::optional<Witness> first = witnessOf(test, signature());
+    if (!first)
+      return first;
+    // A solver's numbers are hard to read.
+    Coverage goals = goalsFor(Arcs());
+    Tracker tracker = trackerFor(goals);
+    input = shrink(
+        signature(), input, argumentShrinkTries, [&](const DataValue &simpler) {
+          TestCase other = test.with(simpler);
+          harness->run(other, {});
+          return other.hasAnswered() &&
+                 any_of(tracker.witnessesIn(harness->runner.visits()),
+                        [&](const Witness &witness) {
+                          return std::ranges::includes(witness.arcs,
+                                                       first->arcs);
+                        });
+        });
+    return witnessOf(test.with(input), signature()).value_or(*first);
+  }
+
+  std::optional<std::vector<Witness>> tryAll(const Task &task) override {
+    Clock::time_point deadline = after(task.seconds);
+    Coverage goals = goalsFor(task.viable);
+    Tracker tracker = trackerFor(goals);
+    BitVector covered(goals.requirements.size());
+    std::vector<Witness> witnesses;
+    harness->signatures.front() = signature();
+    DataValue input{.parts = std::vector<DataValue>(usedBits.size())};
+    for (bool isFirst = true;
+         std::exchange(isFirst, false) || countUp(input, usedBits);) {
+      TestCase test = TestCase::ofCall(0, input);
+      harness->run(test, {});
+      if (!test.hasAnswered() ||
+          harness->runner.visits().size() >= format::harness::maxVisits ||
+          Clock::now() > deadline || task.isCancelled())
+        return std::nullopt;
+      BitVector own = tracker.coveredBy(harness->runner.visits());
+      if (!own.test(covered) &&
+          (own.any() || !witnesses.empty() ||
+           tracker.witnessesIn(harness->runner.visits()).empty()))
+        continue;
+      covered |= own;
+      std::optional<Witness> witness = witnessOf(test, signature());
+      if (!witness)
+        return std::nullopt;
+      witnesses.push_back(std::move(*witness));
+    }
+    return witnesses;
   }
 
   Expected<Tests> writeTests(const Task &task, const Wishes &wishes) override {
@@ -96,7 +174,23 @@ private:
         all_of(signature().parameters, [](const Parameter &parameter) {
           return parameter.type.isScalar();
         });
+    usedBits =
+        usedBitsOf(*pipeline->programs.main.code.targets.front().function);
+    unsigned bits = 0;
+    for (uint64_t mask : usedBits)
+      bits += std::popcount(mask);
+    hasFewInputs = takesArguments &&
+                   usedBits.size() == signature().parameters.size() &&
+                   bits <= maxEnumeratedBits && dependsOnlyOnArguments();
     return Error::success();
+  }
+
+  bool dependsOnlyOnArguments() const {
+    const Subject &subject = pipeline->subjects.chosen.front();
+    return setting.project.functions[subject.function].copies.size() == 1 &&
+           subject.externals.empty() &&
+           all_of(pipeline->programs.main.code.globals,
+                  std::mem_fn(&GlobalVariable::isConstant));
   }
 
   const Signature &signature() const {
@@ -130,7 +224,7 @@ private:
         trackerFor(goals).witnessesIn(harness->runner.visits());
     if (!test.hasAnswered() || witnesses.empty())
       return std::nullopt;
-    witnesses.front().input = jsonOf(fitted, test.input());
+    witnesses.front().input = jsonOf(fitted, test.input(), /*isExact=*/true);
     witnesses.front().lines = {callText(fitted, test.input())};
     DataValue input = test.input();
     tidyArguments(signature(), input);
@@ -141,6 +235,7 @@ private:
   }
 
   std::optional<Harness> harness;
+  std::vector<uint64_t> usedBits;
   std::vector<TestCase>
       found; ///< For this query and earlier ones; the latest last.
 };
