@@ -51,4 +51,21 @@ TEST(Workers, KillATaskThatHangsAndStopWhenAsked) {
   EXPECT_EQ(timedOut, std::vector{true});
 }
 
+TEST(Workers, TheDeadlineEndsATaskThatSendsNothing) {
+  TaskResult<uint32_t> only;
+  runTasks<uint32_t>(
+      1, {.seconds = 0, .deadline = after(0.05)},
+      [](size_t, Send<uint32_t> send) {
+        sleep(20);
+        send(1);
+        return Error::success();
+      },
+      [&](size_t, TaskResult<uint32_t> result) {
+        only = std::move(result);
+        return true;
+      });
+  EXPECT_TRUE(only.hasTimedOut);
+  EXPECT_TRUE(only.replies.empty());
+}
+
 } // namespace

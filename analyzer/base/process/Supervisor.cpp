@@ -144,8 +144,10 @@ void Supervisor::writeList() const {
 void Supervisor::wait(Clock::time_point deadline,
                       std::vector<pollfd> *descriptors) {
   std::vector<pollfd> none, &requests = descriptors ? *descriptors : none;
-  auto left =
-      std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+  // The least time point would overflow.
+  Clock::time_point now = Clock::now();
+  auto left = std::chrono::ceil<std::chrono::milliseconds>(
+      std::max(deadline, now) - now);
   requests.push_back({wakeUp, POLLIN, 0});
   poll(requests.data(), requests.size(),
        std::clamp<int64_t>(left.count(), 0, INT_MAX));

@@ -16,7 +16,7 @@ using covpath::scenario::Point;
 namespace covpath::query {
 namespace {
 
-constexpr size_t maxShownTests = 8, maxShownWitnesses = 10, maxShownCauses = 6;
+constexpr size_t maxShownTests = 8, maxShownWitnesses = 10;
 
 using Projection = std::map<Arc, Standing>;
 
@@ -159,17 +159,11 @@ void writeWitnesses(raw_ostream &out, const Answer &answer) {
   out << (answer.witnesses.empty() ? "" : "\nWitnesses\n");
   for (const Witness &witness :
        ArrayRef(answer.witnesses).take_front(maxShownWitnesses)) {
-    for (const std::string &line : witness.lines)
-      out << "  " << printable(line) << '\n';
-    for (const scenario::Cause &cause :
-         ArrayRef(witness.causes).take_front(maxShownCauses))
-      out << "      " << printable(cause.text()) << '\n';
-    if (witness.causes.size() > maxShownCauses)
-      out << fmt::format("      and {} more\n",
-                         witness.causes.size() - maxShownCauses);
+    for (auto [index, line] : enumerate(witness.lines))
+      out << (index == 0 ? "  - " : "    ") << printable(line) << '\n';
   }
   if (answer.witnesses.size() > maxShownWitnesses)
-    out << fmt::format("  and {} more, which --format json lists\n",
+    out << fmt::format("    and {} more, which --format json lists\n",
                        answer.witnesses.size() - maxShownWitnesses);
 }
 

@@ -6,6 +6,7 @@
 #include "query/Conflicts.h"
 #include "query/Outline.h"
 #include "query/Recorded.h"
+#include "support/DebugLog.h"
 #include "support/Text.h"
 
 using namespace llvm;
@@ -89,10 +90,17 @@ public:
   }
 
 private:
+  void stage(StringRef what) {
+    log.line("{:.2f} s: {}, with {} witnesses and {} impossible edges",
+             -secondsUntil(begin), what, answer.witnesses.size(),
+             answer.impossible.size());
+    effort.onProgress(answer, what);
+  }
+
   void start() {
     if (!engines.finderFor || effort.isCancelled())
       return;
-    effort.onProgress(answer, "building the harness");
+    stage("building the harness");
     Error error = engines.finderFor(query.function).moveInto(finder);
     if (giveUp(error ? std::move(error) : finder->prepare(query)))
       return;
@@ -139,7 +147,7 @@ private:
     if (!finder || answer.conflict || effort.isCancelled() ||
         (wanted.empty() && !answer.witnesses.empty()))
       return;
-    effort.onProgress(answer, "searching");
+    stage("searching");
     std::vector<Witness> found;
     giveUp(finder
                ->search({query, viable, std::max(seconds, leastSearchSeconds),
@@ -155,7 +163,7 @@ private:
         (answer.verdict() == Standing::Possible &&
          arcsThatAre(Standing::Unknown, answer, project).empty()))
       return;
-    effort.onProgress(answer, "trying every input");
+    stage("trying every input");
     std::optional<std::vector<Witness>> all =
         finder->tryAll({query, viableIn(answer, project), secondsUntil(end),
                         effort.isCancelled});
@@ -170,7 +178,7 @@ private:
   }
 
   void explainConflict() {
-    effort.onProgress(answer, "finding why it is impossible");
+    stage("finding why it is impossible");
     Clock::time_point deadline =
         after(std::max(secondsUntil(end), effort.seconds / 2));
     auto isProved = [&](const Query &part, std::set<uint32_t> ignored) {
@@ -229,7 +237,7 @@ private:
           answer.verdict() == Standing::Unknown ? Arcs() : unknown();
       if (question.arcs.empty() && answer.verdict() != Standing::Unknown)
         return;
-      effort.onProgress(answer, "proving");
+      stage("proving");
       Reply reply =
           engines.prove(question, after(secondsUntil(deadline) / 2)).front();
       // If no arguments do it within these turns for any edge, none do for one.
@@ -252,7 +260,7 @@ private:
         take(one, reply);
       narrow(answer, project);
       left = without(left, without(left, unknown()));
-      effort.onProgress(answer, "proving");
+      stage("proving");
     }
   }
 
@@ -274,7 +282,8 @@ private:
   Answer &answer;
   const Query &query;
   scenario::Finder *finder = nullptr;
-  Clock::time_point end;
+  DebugLog log{project.functions[query.function].symbol, "query.log"};
+  Clock::time_point begin = Clock::now(), end;
   Arcs infeasible;
   bool hasLoops = false, hasTriedAll = false;
   unsigned provingTurns = 0;

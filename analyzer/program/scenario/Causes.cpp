@@ -2,16 +2,29 @@
 
 #include "scenario/Engines.h"
 
+#include "llvm/ADT/MapVector.h"
+
+#include <fmt/ranges.h>
+
 using namespace llvm;
 using covpath::format::Access;
 
 namespace covpath::scenario {
 
-std::string Cause::text() const {
-  return isPassedIn ? fmt::format("line {} uses `{}` as it was passed in", used,
-                                  variable)
-                    : fmt::format("line {} uses `{}` from line {}", used,
-                                  variable, defined);
+std::vector<std::string> causeLines(ArrayRef<Cause> causes) {
+  MapVector<std::string, std::set<uint32_t>, std::map<std::string, unsigned>>
+      uses;
+  for (const Cause &cause : causes)
+    uses[cause.isPassedIn
+             ? fmt::format("`{}` as it is passed in", cause.variable)
+             : fmt::format("`{}` from line {}", cause.variable, cause.defined)]
+        .insert(cause.used);
+  std::vector<std::string> lines;
+  for (const auto &[value, used] : uses)
+    lines.push_back(fmt::format("{} decides {} {}", value,
+                                used.size() == 1 ? "line" : "lines",
+                                fmt::join(used, ", ")));
+  return lines;
 }
 
 std::vector<Cause> causesAlong(const format::Function &function,

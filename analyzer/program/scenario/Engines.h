@@ -18,8 +18,10 @@ struct Cause {
   bool isPassedIn;
 
   bool operator==(const Cause &) const = default;
-  std::string text() const;
 };
+
+/// One for each value, with all the lines that decide on it.
+std::vector<std::string> causeLines(ArrayRef<Cause> causes);
 
 /// Each once, in the order of their uses. Only locals and parameters whose
 /// address is never taken have any.

@@ -153,12 +153,10 @@ void hookProbes(Module &module) {
 }
 
 std::vector<std::string> causesOf(ArrayRef<scenario::Witness> witnesses) {
-  std::vector<std::string> lines;
+  std::vector<scenario::Cause> causes;
   for (const scenario::Witness &witness : witnesses)
-    for (const scenario::Cause &cause : witness.causes)
-      if (!is_contained(lines, cause.text()))
-        lines.push_back(cause.text());
-  return lines;
+    append_range(causes, witness.causes);
+  return scenario::causeLines(causes);
 }
 
 } // namespace covpath::testgen

@@ -100,8 +100,10 @@ public:
       wanted.requirements.push_back(requirement.status == Status::Open);
     sequences::Goals goals(*pipeline, coverage, library, wanted);
     Selection selection(library, goals, 0, setting.options.effort.parallel);
+    sequences::Harness checked =
+        COVPATH_TRY(sequences::Harness::start(library, /*needsChecked=*/true));
     COVPATH_TRY(
-        selection.add(candidates, Observers(*harness, corpus),
+        selection.add(candidates, Observers(checked, corpus),
                       after(std::max(task.seconds, leastChoosingSeconds))));
     std::vector<NamedTest> named =
         describe(library.interface, setting.project, coverage, {},

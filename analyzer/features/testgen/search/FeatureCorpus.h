@@ -75,8 +75,9 @@ public:
   }
 
   /// One with a rare feature, since that is where most is still to be gained.
-  /// Null while it is empty.
-  std::shared_ptr<const Specimen> pick(Random &random) {
+  /// Null while it is empty. With a `kind`, it prefers the features of that.
+  std::shared_ptr<const Specimen>
+  pick(Random &random, std::optional<Feature::Kind> kind = std::nullopt) {
     if (all.empty())
       return nullptr;
     // There are many counts of repetitions, and few of them lead anywhere.
@@ -84,10 +85,18 @@ public:
       return (uint64_t{slot->hits} + 8) *
              (Feature::kindOf(slot->feature) == Feature::Repeated ? 16 : 1);
     };
-    Slot *rarest = &all[random.below(all.size())];
+    auto draw = [&] {
+      Slot *slot = &all[random.below(all.size())];
+      for (size_t tries = 0;
+           kind && counts[*kind] != 0 &&
+           Feature::kindOf(slot->feature) != kind && tries < 500;
+           ++tries)
+        slot = &all[random.below(all.size())];
+      return slot;
+    };
+    Slot *rarest = draw();
     for (size_t tries = random.below(16); tries-- > 0;)
-      rarest = std::ranges::min(rarest, &all[random.below(all.size())], {},
-                                commonness);
+      rarest = std::ranges::min(rarest, draw(), {}, commonness);
     rarest->hits = llvm::SaturatingAdd(rarest->hits, 8U);
     return rarest->best;
   }
@@ -95,16 +104,6 @@ public:
   /// Null likewise.
   const Specimen *any(Random &random) const {
     return all.empty() ? nullptr : random.oneOf(all).best.get();
-  }
-
-  /// One of those that are kept for a feature of this kind, if it soon finds
-  /// one.
-  std::shared_ptr<const Specimen> pick(Random &random, Feature::Kind kind) {
-    for (size_t tries = 0; tries < 1000 && counts[kind] != 0; ++tries)
-      if (const Slot &slot = random.oneOf(all);
-          Feature::kindOf(slot.feature) == kind)
-        return slot.best;
-    return pick(random);
   }
 
   /// Those that are the simplest for a feature of such a kind.
