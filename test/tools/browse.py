@@ -23,7 +23,9 @@ PATIENCE = 60  # Seconds. It bounds only a test that fails.
 
 
 class Reader:
-    def __init__(self, site: Path) -> None:
+    """On leaving, it fails if the console has any message."""
+
+    def __init__(self, address: str) -> None:
         options: Any = webdriver.ChromeOptions()
         for flag in ("headless disable-gpu disable-quic no-first-run "
                      "disable-background-networking disable-component-update "
@@ -35,9 +37,19 @@ class Reader:
         self.browser: Any = webdriver.Chrome(
             service=Service(shutil.which("chromedriver") or "chromedriver"),
             options=options)
-        self.browser.set_network_conditions(offline=True, latency=0,
-                                            throughput=0)
-        self.browser.get((site.resolve() / "index.html").as_uri())
+        if address.startswith("file:"):
+            self.browser.set_network_conditions(offline=True, latency=0,
+                                                throughput=0)
+        self.browser.get(address)
+
+    def __enter__(self) -> "Reader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        messages = self.browser.get_log("browser")
+        self.browser.quit()
+        if messages:
+            sys.exit(f"the console has {messages}")
 
     def values(self, selector: str, expression: str = "e.textContent") -> Any:
         return self.browser.execute_script(
@@ -190,14 +202,10 @@ def read_mutants(reader: Reader) -> None:
 
 
 def main() -> None:
-    reader = Reader(Path(sys.argv[2]))
-    try:
+    page = Path(sys.argv[2]).resolve() / "index.html"
+    with Reader(page.as_uri()) as reader:
         {"prime": read_prime, "hostile": read_hostile,
          "mutants": read_mutants}[sys.argv[1]](reader)
-        if messages := reader.browser.get_log("browser"):
-            sys.exit(f"the console has {messages}")
-    finally:
-        reader.browser.quit()
 
 
 if __name__ == "__main__":

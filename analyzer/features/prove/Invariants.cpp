@@ -11,7 +11,8 @@ namespace covpath::prove {
 namespace {
 
 constexpr logic::Z3::Limits limits{1000, 300'000};
-constexpr size_t maxPhis = 24, maxOrderedPhis = 4, maxPairedPhis = 8;
+constexpr size_t maxPhis = 24, maxOrderedPhis = 4, maxPairedPhis = 8,
+                 maxCountedPhis = 12;
 
 /// A claim about the phis, before the general turn, at its start and after it.
 struct Guess {
@@ -41,8 +42,13 @@ public:
             guessAboutPair(a, b, numbers.size() <= maxOrderedPhis);
     for (size_t a : counts ? numbers : SmallVector<size_t>())
       for (size_t b : numbers)
-        if (a != b && stepOf(a) != 0 && widthAt(b) > 1)
+        if (a != b && widthAt(a) > 1 && widthAt(b) > 1 &&
+            (stepOf(a) != 0 ||
+             (a < b && stepOf(b) == 0 && numbers.size() <= maxCountedPhis)))
           guessAboutDistances(a, b);
+    for (size_t at : counts ? numbers : SmallVector<size_t>())
+      if (std::abs(stepOf(at)) > 1)
+        guessAboutLastTurn(at);
     return std::move(guesses);
   }
 
@@ -103,8 +109,8 @@ private:
                                             : 0;
   }
 
-  /// That `b` moves in proportion to `a`, which has a step; or else by at most
-  /// 1 for each of its steps.
+  /// That the two move in proportion to their steps, or alike if neither has
+  /// one. If only `a` has, `b` moves by at most 1 for each of them.
   void guessAboutDistances(size_t a, size_t b) {
     unsigned width = std::max(widthAt(a), widthAt(b));
     auto distance = [&](ArrayRef<Datum> phis, size_t own, size_t other) {
@@ -116,9 +122,24 @@ private:
     };
     add([&](ArrayRef<Datum> phis) {
       Term own = distance(phis, a, b), other = distance(phis, b, a);
-      return stepOf(b) != 0 ? terms.apply(Op::Equal, own, other)
-                            : terms.negate(terms.apply(Op::ULess, own, other));
+      return stepOf(b) != 0 || stepOf(a) == 0
+                 ? terms.apply(Op::Equal, own, other)
+                 : terms.negate(terms.apply(Op::ULess, own, other));
     });
+  }
+
+  /// A long step can pass the bound, which the value before it has kept.
+  void guessAboutLastTurn(size_t at) {
+    for (Term bound : turn.bounds[at])
+      guessOrder(
+          [&](ArrayRef<Datum> phis) {
+            Term last = terms.apply(Op::Sub, phis[at].bits,
+                                    stepOf(at) & logic::maskOf(widthAt(at))),
+                 limit = terms.resize(bound, widthAt(at));
+            return stepOf(at) > 0 ? std::pair(last, limit)
+                                  : std::pair(limit, last);
+          },
+          true);
   }
 
   void guessAbout(size_t at, bool isPointer) {

@@ -86,6 +86,10 @@ public:
     search(secondsUntil(end));
     if (answer.conflict && !effort.isCancelled())
       explainConflict();
+    if (finder && finder->hasMissed && !answer.conflict)
+      answer.notes.emplace_back(
+          "no sequence of public calls has reached the function. A larger "
+          "--budget, or another --header, may help");
     checkProofs();
   }
 

@@ -84,6 +84,7 @@ public:
 
   /// It reaches the function only through the public interface.
   bool isIndirect = false;
+  bool hasMissed = false;      ///< The latest search has not even called it.
   bool takesArguments = false; ///< `tryArguments` can succeed.
   bool hasFewInputs = false;   ///< So can `tryAll`.
 };

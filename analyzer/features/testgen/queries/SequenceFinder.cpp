@@ -80,6 +80,7 @@ public:
       return (!open.empty() || witnesses.empty()) && !task.isCancelled();
     };
     COVPATH_TRY(run(task.seconds, proposals, classify, goesOn));
+    hasMissed = corpus.count(Feature::Class) == 0;
     return witnesses;
   }
 

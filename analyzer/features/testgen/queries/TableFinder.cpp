@@ -29,8 +29,14 @@ std::vector<uint64_t> usedBitsOf(Function &function) {
   std::vector<uint64_t> masks;
   for (Argument &argument : function.args()) {
     uint64_t &mask = masks.emplace_back();
+    auto whole = maskTrailingOnes<uint64_t>(
+        argument.getType()->isIntegerTy()
+            ? std::min(argument.getType()->getIntegerBitWidth(), 64U)
+            : 64);
     for (Use &use : argument.uses())
-      mask |= demanded.getDemandedBits(&use).getLimitedValue();
+      mask |= use.getUser()->getType()->isIntegerTy()
+                  ? demanded.getDemandedBits(&use).getLimitedValue()
+                  : whole;
   }
   return masks;
 }

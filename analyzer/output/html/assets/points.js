@@ -78,7 +78,7 @@ function pointItem(point, at, length) {
 /** A field that takes a point as the command line does. */
 function pointAdder() {
   const field = html("input", {
-    placeholder: "Click a line or an edge, or type: 14 true", "aria-label": "Add a point", spellcheck: "false",
+    placeholder: "Click a line, or type: 14 true", "aria-label": "Add a point", spellcheck: "false",
   });
   const submit = (/** @type {Event} */ event) => {
     event.preventDefault();

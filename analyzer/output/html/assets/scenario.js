@@ -70,8 +70,10 @@ function addPicking(page, choices, source, graph) {
         }));
       }
       if (choices[key] && node.decision >= 0) {
-        rows[node.decision].append(
-          makePickable(html("span", {class: "outcome", "data-edge": key, title: clause}, outcome), choices[key], clause));
+        const row = rows[node.decision];
+        const chip = html("span", {class: `outcome ${to === node.edges[0][0] ? "first" : ""}`, "data-edge": key, title: clause}, outcome);
+        (row.querySelector(".outcomes") ?? row.appendChild(html("span", {class: "outcomes"})))
+          .append(makePickable(chip, choices[key], clause));
       }
     }
   });

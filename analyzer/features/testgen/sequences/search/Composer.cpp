@@ -124,12 +124,13 @@ std::optional<Variable> Composer::produce(Sequence &sequence,
   for (int tries = 0; tries < 3 && !makers.empty() && depth < maxDepth;
        ++tries) {
     size_t before = sequence.size();
+    std::vector<Variable> objects;
     if (append(sequence, random.oneOf(makers), depth + 1))
-      for (Variable made :
-           reverse(objectsIn(interface, sequence, sequence.size())))
-        if (made.call + 1 == sequence.size() &&
-            fits(interface, typeOf(interface, sequence, made), parameter))
-          return made;
+      objects = objectsIn(interface, sequence, sequence.size());
+    for (Variable made : reverse(objects))
+      if (made.call + 1 == sequence.size() &&
+          fits(interface, typeOf(interface, sequence, made), parameter))
+        return made;
     sequence.resize(before);
   }
   return std::nullopt;
