@@ -12,12 +12,13 @@ import libraries
 import mutation
 import parsers
 import proofs
+import queries
 from projects import BUILD, Workshop
 from recording import Recording
 
 PARTS = ["compile", "O2", "threads", "O0", "full", "start", "suite", "many",
          "long", "huge", "prove", "audit", "generate", "libraries",
-         "exercises", "parsers", "mutate", "faults", "gcc"]
+         "exercises", "parsers", "queries", "mutate", "faults", "gcc"]
 PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp"]
 
 
@@ -87,6 +88,7 @@ def main() -> None:
             ["--model", options.model, "--model-url", options.model_url]
             if options.model_url else []),
         "parsers": lambda: parsers.measure(shop, options.seconds),
+        "queries": lambda: queries.measure(shop),
         "mutate": lambda: mutation.measure(shop),
         "faults": lambda: faults.measure(shop),
         "gcc": recording.gcc_paths}
