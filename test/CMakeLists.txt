@@ -46,7 +46,7 @@ endforeach()
 # The suites whose results could depend on the compiler run with the others too.
 set(COVPATH_TEST_CLANGS "" CACHE STRING "Further versions of clang to test with")
 set(portable builds criteria graph prove runtime textbook generate/kinds.test
-  generate/findings.test generate/library.test programs/forms.test query/points.test
+  generate/findings.test generate/library.test programs/forms.test query/points.test query/traces.test
   mutate/operators.test mutate/equivalents.c mutate/machinery.cpp
   mutate/places.c mutate/twins.test mutate/skipping.c run/cmocka.c run/unity.c)
 list(TRANSFORM portable PREPEND ${CMAKE_CURRENT_BINARY_DIR}/lit/)

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Checks `covpath query` against the truth, on random functions.
 
-Each function has two arguments of 8 bits, or two `int`s that it folds into
-8 bits, so that covpath cannot try them all. A twin of it logs each line that it
+Each function has two arguments of 8 bits, or two `int`s that it folds into 8
+bits, so that covpath cannot try them all. A twin of it logs each line that it
 runs, and tries all 65,536 inputs. That gives, for each random query, the
 outcomes that the satisfying calls take, and which of some recorded tests
 satisfy it. Any wrong answer fails, and so do more than 2% unknown ones.
@@ -34,7 +34,10 @@ static void run(int line, unsigned long held) {
   events[open_event].held = held;
 }
 static int outcome(int value) { return events[open_event].outcome = !!value; }
-static int atom(int id, int value) { taken[2 * id + !!value] = 1; return value; }
+static int atom(int id, int truth) {
+  taken[2 * id + !!truth] = 1;
+  return truth;
+}
 static int visits(int point, int event) {
   return events[event].line == points[point].line &&
          (points[point].outcome < 0 ||
@@ -149,8 +152,8 @@ class Program:
     def loop(self, names: list[str], depth: int) -> None:
         own = f"i{len(self.lines)}"
         bound = self.dice.choice([
-            f"({self.dice.choice('ab')} & 7)", "3", f"{self.dice.choice('ab')} % 5",
-            "a" if depth == 0 else "2"])
+            f"({self.dice.choice('ab')} & 7)", "3",
+            f"{self.dice.choice('ab')} % 5", "a" if depth == 0 else "2"])
         inner = [*names, own]
         kind = self.dice.choice(["for", "for", "while", "do"])
         if kind == "for":
@@ -274,7 +277,7 @@ def output(folder: Path, *command: Any, **variables: str) -> str:
 
 def edges_taken(program: Program, graph: Any, taken: set[int]) -> set[Any]:
     """Those of a decision are known, and the others follow."""
-    numbers = {}
+    numbers: dict[int, dict[str, int]] = {}
     for line, own in program.outcomes.items():
         nodes = sorted((node["condition_column"], node["id"])
                        for node in graph["nodes"]
@@ -361,8 +364,9 @@ def main() -> None:
     parser.add_argument("--queries", type=int, default=5, help="for each")
     options = parser.parse_args()
     with ThreadPoolExecutor(2) as pool:
-        results = sum(pool.map(lambda seed: check(seed, options.queries),
-                               range(options.first, options.last + 1)), [])
+        results = [result for own in pool.map(
+            lambda seed: check(seed, options.queries),
+            range(options.first, options.last + 1)) for result in own]
     has_failed = False
     for kind in sorted({kind for kind, _ in results}):
         right, unknown, wrong = (results.count((kind, result)) for result in

@@ -1,4 +1,4 @@
-"""Measures path queries: how their time grows, and how soon `serve` answers."""
+"""Measures how the time of path queries grows, and how fast `serve` is."""
 
 import json
 import statistics

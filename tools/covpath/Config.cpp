@@ -125,9 +125,10 @@ bool appliesTo(const IniEntry &entry, StringRef command) {
 /// A path in the file is relative to the file.
 std::string valueOf(const IniEntry &entry, StringRef path) {
   bool isPath =
-      is_contained(
-          {"binary", "commands", "ctest", "dir", "inputs", "output", "root"},
-          entry.key) ||
+      is_contained({"binary", "commands", "ctest", "dir", "examples", "inputs",
+                    "model-cache", "output", "program", "queries", "root",
+                    "statement"},
+                   entry.key) ||
       (entry.key == "cost" && entry.value != "count" && entry.value != "time");
   if (!isPath || entry.value == "-" || sys::path::is_absolute(entry.value))
     return entry.value;

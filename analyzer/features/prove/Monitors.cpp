@@ -18,7 +18,6 @@
 
 using namespace llvm;
 using covpath::scenario::anyNumber;
-using covpath::scenario::Point;
 using covpath::scenario::Probe;
 
 namespace covpath::prove {
@@ -63,7 +62,7 @@ public:
     COVPATH_TRY(marking.add(probes));
     builder.SetInsertPoint(&function.getEntryBlock().front());
     hasTaken = newVariable(1, question.arcs.empty() ? 1 : 0);
-    for (const Point &point : query.points)
+    for (const scenario::Point &point : query.points)
       states.push_back({newVariable(point.most != anyNumber ? 32 : 64),
                         newVariable(1), newVariable(1)});
     for (scenario::Arc arc : question.arcs)
@@ -192,7 +191,7 @@ private:
   }
 
   void count(size_t index, Value *visits) {
-    const Point &point = query.points[index];
+    const scenario::Point &point = query.points[index];
     builder.CreateStore(visits, states[index].visits);
     if (point.most != anyNumber)
       leaveIf(builder.CreateICmpUGT(visits, builder.getInt32(point.most)),
@@ -200,7 +199,7 @@ private:
   }
 
   /// One visit at least is just `isDone`.
-  static bool needsCount(const Point &point) {
+  static bool needsCount(const scenario::Point &point) {
     return point.least > 1 || point.most != anyNumber;
   }
 

@@ -7,6 +7,7 @@
 #include "report/Sentences.h"
 #include "report/Table.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -46,13 +47,13 @@ std::string pointText(const graph::Project &project, const Point &point) {
 std::string reasonText(const graph::Project &project, const Answer &answer) {
   const Conflict &conflict = *answer.conflict;
   const graph::Function &function = project.functions[answer.query.function];
-  std::vector<std::string> numbers, lines;
-  for (size_t point : conflict.points)
-    numbers.push_back(std::to_string(point + 1));
-  for (uint32_t line : conflict.lines)
-    lines.push_back(fmt::format(
+  auto numbers = map_to_vector(
+      conflict.points, [](size_t point) { return std::to_string(point + 1); });
+  auto lines = map_to_vector(conflict.lines, [&](uint32_t line) {
+    return fmt::format(
         "line {} (`{}`)", line,
-        project.files[function.location.file].text->line(line).trim()));
+        project.files[function.location.file].text->line(line).trim());
+  });
   std::string what = numbers.empty()
                          ? "come to an end"
                          : fmt::format("satisfy {} {}{}",
@@ -95,6 +96,7 @@ std::vector<std::pair<TestId, Witness>> neededCalls(const Answer &answer) {
 template <typename Range>
 std::vector<std::string> namesOf(const Subject &subject, const Range &tests) {
   std::vector<std::string> names;
+  names.reserve(llvm::size(tests));
   for (TestId test : tests)
     names.push_back(subject.tests[test].name);
   return names;
@@ -215,6 +217,9 @@ void writeText(raw_ostream &out, const Subject &subject, const Answer &answer) {
                      count(Standing::Possible), count(Standing::Impossible),
                      count(Standing::Unknown));
   writeDecisions(out, subject, answer, projection);
+  if (answer.verdict() == Standing::Unknown || count(Standing::Unknown) != 0)
+    out << "What is unknown has neither a witness nor a proof. It may need "
+           "more time, other values in globals, or a call that crashes.\n";
   writeWitnesses(out, answer);
   writeTests(out << '\n', subject, answer.recorded, "");
 }

@@ -27,7 +27,9 @@ public:
         point.least = 0;
   }
 
-  void follow(TestId id) {
+  /// It may call the function even if it is not known to.
+  void follow(TestId id, bool isKnownCaller) {
+    isCaller = isKnownCaller;
     test = id;
     isSatisfied = false;
     doubt.clear();
@@ -48,12 +50,14 @@ public:
     }
     if (isSatisfied)
       result.tests.push_back(id);
-    else if (!doubt.empty())
+    else if (!doubt.empty() && isCaller)
       result.unchecked.emplace_back(id, doubt);
   }
 
   bool wants(graph::CopyId copy) const override {
-    return functionOf(copy.map, copy.index) == query.function;
+    // A tail call ends the function before its callee starts.
+    return hasCalleePoints ||
+           functionOf(copy.map, copy.index) == query.function;
   }
 
   void onBegin(const Stretch &stretch) override {
@@ -61,6 +65,7 @@ public:
     latest[stretch.slot].reset();
     if (functionOf(stretch.map, stretch.function) != query.function)
       return;
+    isCaller = true;
     if (stretch.start == Stretch::Resumed && !calls.empty() &&
         calls.back().stretch.slot == stretch.slot) {
       calls.back().stretch = stretch;
@@ -142,7 +147,11 @@ private:
               call.stretch.slot == stretch.slot);
     };
     for (; !calls.empty() && !goesOn(calls.back()); calls.pop_back())
-      if (hasEnded(calls.back()) || stretch.start != Stretch::Unknown)
+      if (stretch.mayBeTailCalled && stretch.start == Stretch::Entry &&
+          hasCalleePoints)
+        doubt =
+            "a trace does not show where a tail call through a pointer leads";
+      else if (hasEnded(calls.back()) || stretch.start != Stretch::Unknown)
         judge(calls.back());
     return calls;
   }
@@ -166,6 +175,11 @@ private:
   }
 
   void judge(Call &call) {
+    // Only a crash ends a call anywhere else.
+    if (call.witness.path.empty() ||
+        (!hasEnded(call) &&
+         !query.earlyExits.contains(call.witness.path.back())))
+      return;
     if (!call.hasEntry) {
       doubt = "its trace lacks the start of a call";
       return;
@@ -202,10 +216,12 @@ private:
   const Subject &subject;
   const Query &query;
   Query lenient = query;
+  const bool hasCalleePoints = !all_of(
+      query.points, [&](const Point &point) { return query.isOwn(point); });
   Recorded &result;
   Arcs taken;
   TestId test{};
-  bool isSatisfied = false;
+  bool isSatisfied = false, isCaller = false;
   std::string doubt;
   std::map<uint32_t, std::vector<Call>>
       open; ///< By thread; the innermost last.
@@ -220,15 +236,14 @@ Recorded searchTraces(const Subject &subject, const Query &query) {
   for (const Requirement &edge : subject.edges.requirementsOf(query.function))
     callers.insert(edge.tests.begin(), edge.tests.end());
   // A call that ends in its first node takes no edge.
-  if (query.earlyExits.contains(NodeId{0}) &&
-      subject.edges.functions[query.function].wasCalled)
-    for (TestId test : subject.tests.ids())
-      callers.insert(test);
+  bool mayHaveOthers = query.earlyExits.contains(NodeId{0}) &&
+                       subject.edges.functions[query.function].wasCalled;
   Recorded result;
   Follower follower(subject, query, result);
-  for (TestId test : callers)
-    if (subject.tests[test].hasPassed())
-      follower.follow(test);
+  for (TestId test : subject.tests.ids())
+    if (subject.tests[test].hasPassed() &&
+        (mayHaveOthers || callers.contains(test)))
+      follower.follow(test, callers.contains(test));
   return result;
 }
 

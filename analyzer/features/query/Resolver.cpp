@@ -308,7 +308,7 @@ void resolve(const Subject &subject, const Engines &engines,
 
 Expected<scenario::Finder::Tests>
 writeTests(const Subject &subject, const Engines &engines, const Effort &effort,
-           std::optional<Criterion> criterion, Answer &answer) {
+           const std::optional<Criterion> &criterion, Answer &answer) {
   if (answer.witnesses.empty())
     return scenario::Finder::Tests();
   effort.onProgress(answer, "writing the tests");

@@ -33,6 +33,6 @@ void resolve(const Subject &subject, const Engines &engines,
 /// possible edge out.
 Expected<scenario::Finder::Tests>
 writeTests(const Subject &subject, const Engines &engines, const Effort &effort,
-           std::optional<Criterion> criterion, Answer &answer);
+           const std::optional<Criterion> &criterion, Answer &answer);
 
 } // namespace covpath::query

@@ -265,7 +265,7 @@ void describeDecisions(Function &function, const format::Function &copy,
     function.callsSetjmp |= stored.returnsTwice;
     if (stored.decision.kind == DecisionKind::None)
       continue;
-    node.isFalseFirst = stored.decision.order == TargetOrder::FalseFirst;
+    node.order = stored.decision.order;
     const SourceText &text = *files[node.decision.file].text;
     Draft draft{node, stored, text, findAnchor(text, stored.decision)};
     if (draft.anchor && stored.decision.kind == DecisionKind::Branch)

@@ -33,8 +33,7 @@ struct Node {
   /// Control can come from elsewhere in the call: it is a handler, or a
   /// `setjmp`.
   bool resumes = false;
-  /// Its second edge leads to code that is written before that of its first.
-  bool isFalseFirst = false;
+  format::TargetOrder order{};
   std::vector<Location> lines; ///< Those of any copy, with column 0.
   /// The tokens of a two-way decision's condition, if the source spells it out.
   std::optional<source::Span> conditionSpan;

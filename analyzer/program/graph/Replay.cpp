@@ -197,8 +197,10 @@ private:
     wantedCalls += meaning.isWanted ? 1 : 0;
     call->frame = call->height = frame;
     CallPtr caller = thread->running;
-    while (caller && !canBeCaller(*caller, *call))
-      caller = caller->caller;
+    for (; caller && !canBeCaller(*caller, *call); caller = caller->caller)
+      call->stretch.mayBeTailCalled |= caller->isInTailCall &&
+                                       caller->height == call->height &&
+                                       caller->at().lastCallee.empty();
     if (call->function->isCoroutine)
       call->height = caller ? caller->height : 0;
     call->stretch.map = map;

@@ -22,6 +22,9 @@ struct Stretch {
   Start start;
   /// A small number that no other call has while this one may still go on.
   uint32_t slot;
+  /// It may be the callee of a tail call through a pointer, and then lie
+  /// deeper.
+  bool mayBeTailCalled;
 };
 
 class ReplayListener {

@@ -31,8 +31,10 @@ Definitions standardMacros() {
 void readDefinitions(const SourceText &text, Definitions &definitions) {
   for (uint32_t number = 1; number <= text.lineCount(); ++number) {
     StringRef line = text.line(number).trim();
-    if (!line.consume_front("#") ||
-        !(line = line.ltrim()).consume_front("define"))
+    if (!line.consume_front("#"))
+      continue;
+    line = line.ltrim();
+    if (!line.consume_front("define"))
       continue;
     StringRef name = line.ltrim().take_while(
         [](char letter) { return isAlnum(letter) || letter == '_'; });

@@ -132,24 +132,72 @@ private:
                                                         : arc.second;
   }
 
-  /// The operand that runs last gives the whole its value, but for each `!`
-  /// round it.
+  /// Whether the `!` round an operand turn it over. Nothing if anything else
+  /// stands round it than those, `&&`, `||`, `?:` and plain parentheses.
+  std::optional<bool> isNegated(Span operand) const {
+    auto joins = [&](ptrdiff_t at) {
+      return at < span.first || at > span.last ||
+             is_contained({"&&", "||", "and", "or", "?", ":", "(", ")"},
+                          text[at].text);
+    };
+    bool negates = false;
+    for (ptrdiff_t at = span.first; at < operand.first; ++at) {
+      ptrdiff_t close = text.partner(at).value_or(at), before = at - 1;
+      if (close <= operand.last)
+        continue;
+      for (; is_contained({"!", "not"}, text[before].text); --before)
+        negates = !negates;
+      if (text[at].text != "(" || !joins(before) ||
+          (before >= span.first && text[before].text == ")") ||
+          !joins(close + 1))
+        return std::nullopt;
+    }
+    return negates;
+  }
+
+  /// The operand that runs last gives the whole its value. Where the text does
+  /// not show how, its targets do. Failing that, clang puts the code for true
+  /// first, and swaps nothing in a loop's test.
   std::optional<bool> truthOf(NodeId id, const graph::Edge &edge,
                               bool isLast) const {
     const graph::Node &node = function.nodes[id];
-    if (!node.conditionSpan) {
-      if (!isLast)
-        return std::nullopt;
-      bool isLoop = is_contained({"while", "for"}, text[keyword].text);
-      return (&edge == node.edges.data()) == (isLoop || !node.isFalseFirst);
-    }
-    bool truth = edge.outcome == "true";
-    for (ptrdiff_t at = span.first; at < node.conditionSpan->first; ++at)
-      if (text[at].text == "(" && text.partner(at) > node.conditionSpan->last)
-        for (ptrdiff_t sign = at - 1;
-             is_contained({"!", "not"}, text[sign].text); --sign)
-          truth = !truth;
-    return truth;
+    if (std::optional<bool> negates =
+            node.conditionSpan ? isNegated(*node.conditionSpan) : std::nullopt)
+      return (edge.outcome == "true") != *negates;
+    if (!isLast)
+      return std::nullopt;
+    if (entersBody({id, node.edges[0].to}) !=
+        entersBody({id, node.edges[1].to}))
+      return entersBody({id, edge.to});
+    // Otherwise it is no branch, but an operand whose value a macro may still
+    // negate.
+    if (node.order == format::TargetOrder::NeverSwapped)
+      return std::nullopt;
+    bool isLoop = is_contained({"while", "for"}, text[keyword].text);
+    return (&edge == node.edges.data()) ==
+           (isLoop || node.order == format::TargetOrder::TrueFirst);
+  }
+
+  /// The start of what runs if the condition is true.
+  Span body() const {
+    ptrdiff_t first = keyword < 0
+                          ? span.last + 2
+                          : text.partner(keyword + 1).value_or(keyword) + 1,
+              last = first;
+    if (ptrdiff_t brace = text.partner(keyword - 1).value_or(0);
+        text[keyword].text == "while" && text[brace - 1].text == "do")
+      return {brace, keyword};
+    while (!is_contained({keyword < 0 ? ":" : ";", ""}, text[last].text) &&
+           text[last].text != "{")
+      ++last;
+    return {first, std::max(last, text.partner(last).value_or(last))};
+  }
+
+  bool entersBody(Arc arc) const {
+    auto [first, last] = body();
+    const graph::Location &place = function.nodes[targetOf(arc)].location;
+    ptrdiff_t token = text.tokenFrom(place.line, place.column);
+    return place.file == file && token >= first && token <= last;
   }
 
   const graph::Function &function;

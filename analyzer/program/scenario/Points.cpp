@@ -298,6 +298,7 @@ Expected<FunctionId> findFunction(const graph::Project &project,
   if (found.size() == 1)
     return found.front();
   std::vector<std::string> choices;
+  choices.reserve(project.functions.size());
   for (FunctionId id : found)
     choices.push_back(shellWord(nameOf(project, id)));
   if (!found.empty())
@@ -308,8 +309,12 @@ Expected<FunctionId> findFunction(const graph::Project &project,
       return failure("{} has no graph: {}", name, skipped.reason);
   for (const graph::Function &function : project.functions)
     choices.push_back(graph::Name(function.symbol).qualified);
-  auto nearest = std::ranges::min_element(
-      choices, {}, [&](StringRef other) { return name.edit_distance(other); });
+  auto nearest = std::ranges::min_element(choices, {}, [&](StringRef other) {
+    return std::min(name.edit_distance(other),
+                    name.edit_distance(other.rsplit("::").second.empty()
+                                           ? other
+                                           : other.rsplit("::").second));
+  });
   return failure("no measured function is called '{}'{}", name,
                  choices.empty() ? "" : ". The nearest is " + *nearest);
 }

@@ -134,8 +134,9 @@ Expected<Operand> Arithmetic::constant(const DIType *type, uint64_t bits) {
   if (!zero)
     return failure("a condition cannot use this constant");
   Operand result{zero->kind,
-                 builder.CreateBitCast(builder.getIntN(widthOf(*zero), bits),
-                                       zero->value->getType())};
+                 builder.CreateBitCast(
+                     integer(static_cast<int64_t>(bits), widthOf(*zero)).value,
+                     zero->value->getType())};
   // An enumerator is an `int`, though its enumeration may have no sign.
   if (bareType(type)->getTag() == DW_TAG_enumeration_type && bits <= INT32_MAX)
     return convert(result, integer(0));

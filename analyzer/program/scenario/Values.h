@@ -32,7 +32,8 @@ public:
   Operand integer(int64_t value, unsigned width = 32,
                   bool isSigned = true) const {
     return {isSigned ? Operand::Signed : Operand::Unsigned,
-            builder.getIntN(width, value)};
+            builder.getIntN(width,
+                            value & llvm::maskTrailingOnes<uint64_t>(width))};
   }
   /// An array becomes a pointer, and a reference what it refers to.
   Expected<Operand> load(const llvm::DIType *type, llvm::Value *address,

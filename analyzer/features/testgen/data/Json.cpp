@@ -135,7 +135,7 @@ json::Value jsonOf(const Slot &type, const DataValue &value, bool isExact) {
     }));
   json::Object fields;
   for (auto [index, part] : enumerate(type.parts()))
-    if (isAskedFor(part))
+    if (isAskedFor(part) || (isExact && value[index].isNull))
       fields[validUtf8(type.field(index).name)] =
           jsonOf(part, value[index], isExact);
   return fields;

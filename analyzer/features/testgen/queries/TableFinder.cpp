@@ -27,7 +27,7 @@ std::vector<uint64_t> usedBitsOf(Function &function) {
   DominatorTree dominators(function);
   DemandedBits demanded(function, assumptions, dominators);
   std::vector<uint64_t> masks;
-  for (Argument &argument : function.args()) {
+  for (llvm::Argument &argument : function.args()) {
     uint64_t &mask = masks.emplace_back();
     auto whole = maskTrailingOnes<uint64_t>(
         argument.getType()->isIntegerTy()
