@@ -25,7 +25,9 @@ MDNode *numberNode(LLVMContext &context, uint32_t number) {
 
 /// An intrinsic, so that the code needs no symbol that it did not before.
 void addMarker(IRBuilderBase &builder, uint32_t number) {
-  builder.CreateIntrinsic(Intrinsic::sideeffect, {}, {})
+  builder
+      .CreateIntrinsic(builder.getVoidTy(), Intrinsic::sideeffect,
+                       ArrayRef<Value *>())
       ->setMetadata(markerKind, numberNode(builder.getContext(), number));
 }
 

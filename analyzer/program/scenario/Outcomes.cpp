@@ -36,6 +36,26 @@ Span testIn(const SourceText &text, Span head) {
           semicolons.size() > 1 ? semicolons[1] - 1 : head.last};
 }
 
+/// What stands before a `?`, as far back as binds more tightly.
+Span testBefore(const SourceText &text, ptrdiff_t sign) {
+  auto stops = [](StringRef word) {
+    return is_contained({"", "(", "[", "{", "}", ",", ";", ":", "?", "return",
+                         "else", "do"},
+                        word) ||
+           (word.ends_with("=") &&
+            !is_contained({"==", "!=", "<=", ">="}, word));
+  };
+  ptrdiff_t first = sign;
+  while (!stops(text[first - 1].text)) {
+    ptrdiff_t next =
+        std::min(first - 1, text.partner(first - 1).value_or(first));
+    if (is_contained({"if", "while", "for"}, text[next - 1].text))
+      break;
+    first = next;
+  }
+  return {first, sign - 1};
+}
+
 class Condition {
 public:
   Condition(const graph::Function &function, const SourceText &text,
@@ -52,11 +72,7 @@ public:
         span = testIn(text, {at + 2, text.partner(at + 1).value_or(at) - 1});
       } else if (text[at].text == "?" && start < at) {
         keyword = -1;
-        span = {start, at - 1};
-        while (text[span.first - 1].text == "!" ||
-               (text[span.first - 1].text == "(" &&
-                text.partner(span.first - 1) < at))
-          --span.first;
+        span = testBefore(text, at);
       } else {
         continue;
       }
