@@ -68,6 +68,7 @@ Model::Model(Program &program, const Premises &premises, logic::Z3 &z3,
 
 std::vector<uint64_t> Model::arguments() {
   std::vector<uint64_t> values;
+  values.reserve(exploration.arguments.size());
   for (Term argument : exploration.arguments)
     values.push_back(solver.assignment().valueOf(argument));
   return values;
