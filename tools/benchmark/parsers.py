@@ -16,6 +16,8 @@ from projects import COVPATH, Project, Workshop
 from timing import emptied, print_table, run
 
 YAML = b"name: demo\nitems:\n  - 1\n  - {a: b}\n"
+EXAMPLE_PROGRAMS = ("example-reformatter", "example-reformatter-alt",
+                    "example-deconstructor", "example-deconstructor-alt")
 AFL_VARIABLES = {"AFL_NO_UI": "1", "AFL_SKIP_CPUFREQ": "1",
                  "AFL_NO_AFFINITY": "1",
                  "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES": "1"}
@@ -28,7 +30,7 @@ def parsers(shop: Workshop) -> list[tuple[Project, bytes]]:
     return [*((Project(name, [*sorted(root.glob(library.sources)),
                               root / "tests" / f"{name}.c"],
                        library.flags_in(root), []), YAML)
-              for name in ("example-reformatter", "example-deconstructor")),
+              for name in EXAMPLE_PROGRAMS),
             (replace(bzip2, name="bunzip", arguments=["-d"]),
              bz2.compress(YAML * 3))]
 
