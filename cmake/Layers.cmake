@@ -20,18 +20,19 @@ macro(covpath_layers)
   covpath_layer(program  coverage  graph suite)
   covpath_layer(program  mutants   graph)
   covpath_layer(program  scenario  coverage ir)
+  covpath_layer(program  versions  graph ir)
 
   covpath_layer(output   report    coverage mutants)
   covpath_layer(output   draw      coverage process)
   covpath_layer(output   html      draw report)
 
-  covpath_layer(features changes   graph vcs)
   covpath_layer(features criteria  coverage)
   covpath_layer(features run       process suite)
+  covpath_layer(features changes   report run vcs versions)
   covpath_layer(features prove     process report scenario)
   covpath_layer(features prune     cover report run)
   covpath_layer(features mutate    report run)
-  covpath_layer(features testgen   chat cover criteria report scenario)
+  covpath_layer(features testgen   chat cover criteria report scenario versions)
   covpath_layer(features query     criteria draw http report scenario)
 
   # Folders within a library. A file may include only its own and earlier ones.

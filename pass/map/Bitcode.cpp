@@ -79,6 +79,11 @@ std::string writeBitcode(Module &module,
   }
   NamedMDNode *flags = module.getOrInsertNamedMetadata(format::compileFlags);
   flags->addOperand(describeCommand(module));
+  SmallVector<Metadata *> words;
+  for (const std::string &word : codeFlags())
+    words.push_back(MDString::get(context, word));
+  NamedMDNode *code = module.getOrInsertNamedMetadata(format::codeFlags);
+  code->addOperand(MDNode::get(context, words));
 
   std::string bitcode;
   raw_string_ostream stream(bitcode);
@@ -86,6 +91,7 @@ std::string writeBitcode(Module &module,
   for (auto [instruction, kind] : make_first_range(anchors))
     instruction->setMetadata(kind, nullptr);
   flags->eraseFromParent();
+  code->eraseFromParent();
   return bitcode;
 }
 

@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
@@ -97,6 +98,18 @@ std::vector<CompileFlag> compileFlags(std::optional<bool> isCxx) {
         if (!folder.empty())
           flags.push_back({option, folder.str(), /*isPath=*/true});
   return flags;
+}
+
+std::vector<std::string> codeFlags() {
+  static const Regex matters(
+      "^-(O.*|flto.*|f(no-)?(sanitize.*|strict-.*|builtin.*|inline.*|"
+      "(slp-)?vectorize|unroll-loops|trivial-auto-var-init.*|"
+      "optimize-sibling-calls))$");
+  std::vector<std::string> words = compilerArguments();
+  llvm::erase_if(words, [](StringRef word) {
+    return !matters.match(word) || word.contains('/');
+  });
+  return words;
 }
 
 } // namespace covpath::pass

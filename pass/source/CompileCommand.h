@@ -20,4 +20,7 @@ struct CompileFlag {
 /// variables such as CPATH stand for, in one language or in both.
 std::vector<CompileFlag> compileFlags(std::optional<bool> isCxx = {});
 
+/// Those that can change the compiled code without showing in the IR.
+std::vector<std::string> codeFlags();
+
 } // namespace covpath::pass

@@ -20,4 +20,7 @@ inline constexpr char siteAnchor[] = "covpath.sites";
 /// that decide what the source means. Older maps lack it.
 inline constexpr char compileFlags[] = "covpath.flags";
 
+/// Likewise, the flags that decide what code is made of it, such as `-O2`.
+inline constexpr char codeFlags[] = "covpath.code-flags";
+
 } // namespace covpath::format

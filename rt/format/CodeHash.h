@@ -6,6 +6,7 @@
 #include "format/Files.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -24,6 +25,10 @@ public:
     llvm::SetVector<const llvm::GlobalValue *> uses;
   };
 
+  CodeHasher() = default;
+  /// Then a field's address counts by its offset, and not by its whole struct.
+  explicit CodeHasher(const llvm::DataLayout &layout) : layout(&layout) {}
+
   const Definition &definitionOf(const llvm::GlobalValue &global) {
     auto [entry, isNew] = definitions.try_emplace(&global);
     Definition &own = entry->second;
@@ -36,6 +41,9 @@ public:
       addCode(*function, own);
       return own;
     }
+    if (const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global))
+      fold(own.hash,
+           variable->getAlignment() * 2 + (variable->isThreadLocal() ? 1 : 0));
     // A variable's initial value, or an alias's target.
     for (const llvm::Value *operand : global.operand_values())
       addConstant(*llvm::cast<llvm::Constant>(operand), own);
@@ -57,33 +65,83 @@ public:
     return types[type] = hash;
   }
 
-private:
+  /// `numberOf` stands for the function's arguments, blocks and instructions.
+  void addStep(const llvm::Instruction &step,
+               llvm::function_ref<uint64_t(const llvm::Value *)> numberOf,
+               Definition &to) {
+    for (uint64_t part :
+         {numberOf(step.getParent()), numberOf(&step), variantOf(step),
+          uint64_t{step.getOpcode()}, shapeOf(step)})
+      fold(to.hash, part);
+    for (const llvm::Value *operand : step.operand_values())
+      if (const auto *constant = llvm::dyn_cast<llvm::Constant>(operand))
+        addConstant(*constant, to);
+      else if (const auto *code = llvm::dyn_cast<llvm::InlineAsm>(operand))
+        fold(to.hash, mix(llvm::xxHash64(code->getAsmString()),
+                          llvm::xxHash64(code->getConstraintString())));
+      else
+        fold(to.hash, numberOf(operand));
+    if (const auto *phi = llvm::dyn_cast<llvm::PHINode>(&step))
+      for (const llvm::BasicBlock *from : phi->blocks())
+        fold(to.hash, numberOf(from));
+    fold(to.hash, step.isVolatile() ? 1 : 0);
+  }
+
   static void fold(uint64_t &hash, uint64_t value) {
     hash = mix(hash + 1, value);
   }
 
+private:
   static void fold(uint64_t &hash, const llvm::APInt &bits) {
     for (unsigned word = 0; word < bits.getNumWords(); ++word)
       fold(hash, bits.getRawData()[word]);
   }
 
-  /// The type that an operation steps through or allocates, if it has one.
-  static const llvm::Type *innerTypeOf(const llvm::User &step) {
-    if (const auto *address = llvm::dyn_cast<llvm::GEPOperator>(&step))
-      return address->getSourceElementType();
-    const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&step);
-    return local ? local->getAllocatedType() : step.getType();
+  /// Of the type that an operation steps through, allocates or gives.
+  uint64_t shapeOf(const llvm::User &step) {
+    if (const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&step))
+      return mix(ofType(local->getAllocatedType()), local->getAlign().value());
+    const auto *address = llvm::dyn_cast<llvm::GEPOperator>(&step);
+    if (!address || !layout)
+      return ofType(address ? address->getSourceElementType() : step.getType());
+    uint64_t hash = 0;
+    for (auto at = llvm::gep_type_begin(address);
+         at != llvm::gep_type_end(address); ++at) {
+      const auto *index = llvm::dyn_cast<llvm::ConstantInt>(at.getOperand());
+      if (index && at.isStruct())
+        fold(hash, layout->getStructLayout(at.getStructType())
+                       ->getElementOffset(index->getZExtValue()));
+      else if (!index || !index->isZero())
+        fold(hash, layout->getTypeAllocSize(at.getIndexedType()));
+    }
+    return hash;
   }
 
-  /// What tells two llvm::instructions of one opcode apart, beside their
-  /// operands.
+  template <typename T> static uint64_t ofNumbers(llvm::ArrayRef<T> numbers) {
+    uint64_t hash = 0;
+    for (T number : numbers)
+      fold(hash, number);
+    return hash;
+  }
+
+  /// What tells two instructions of one opcode apart, beside their operands.
   static uint64_t variantOf(const llvm::Instruction &step) {
-    if (const auto *test = llvm::dyn_cast<llvm::CmpInst>(&step))
+    using llvm::dyn_cast;
+    if (const auto *test = dyn_cast<llvm::CmpInst>(&step))
       return test->getPredicate();
-    if (const auto *update = llvm::dyn_cast<llvm::AtomicRMWInst>(&step))
-      return update->getOperation();
-    if (const auto *part = llvm::dyn_cast<llvm::ExtractValueInst>(&step))
-      return part->getIndices().front();
+    if (const auto *update = dyn_cast<llvm::AtomicRMWInst>(&step))
+      return update->getOperation() * 8 +
+             static_cast<uint64_t>(update->getOrdering());
+    if (const auto *load = dyn_cast<llvm::LoadInst>(&step))
+      return static_cast<uint64_t>(load->getOrdering());
+    if (const auto *store = dyn_cast<llvm::StoreInst>(&step))
+      return static_cast<uint64_t>(store->getOrdering());
+    if (const auto *part = dyn_cast<llvm::ExtractValueInst>(&step))
+      return ofNumbers(part->getIndices());
+    if (const auto *part = dyn_cast<llvm::InsertValueInst>(&step))
+      return ofNumbers(part->getIndices());
+    if (const auto *shuffle = dyn_cast<llvm::ShuffleVectorInst>(&step))
+      return ofNumbers(shuffle->getShuffleMask());
     return step.getRawSubclassOptionalData();
   }
 
@@ -109,7 +167,7 @@ private:
       fold(to.hash,
            std::distance(block->getParent()->begin(), block->getIterator()));
     } else {
-      fold(to.hash, ofType(innerTypeOf(constant)));
+      fold(to.hash, shapeOf(constant));
       fold(to.hash, llvm::Operator::getOpcode(&constant));
       for (const llvm::Value *operand : constant.operand_values())
         addConstant(*llvm::cast<llvm::Constant>(operand), to);
@@ -123,24 +181,12 @@ private:
     };
     for (const llvm::Argument &argument : function.args())
       numberOf(&argument);
-    for (const llvm::Instruction &step : llvm::instructions(function)) {
-      if (llvm::isa<llvm::DbgInfoIntrinsic>(step))
-        continue;
-      for (uint64_t part :
-           {numberOf(step.getParent()), numberOf(&step), variantOf(step),
-            uint64_t{step.getOpcode()}, ofType(innerTypeOf(step))})
-        fold(to.hash, part);
-      for (const llvm::Value *operand : step.operand_values())
-        if (const auto *constant = llvm::dyn_cast<llvm::Constant>(operand))
-          addConstant(*constant, to);
-        else if (const auto *code = llvm::dyn_cast<llvm::InlineAsm>(operand))
-          fold(to.hash, llvm::xxHash64(code->getAsmString()));
-        else
-          fold(to.hash, numberOf(operand));
-      fold(to.hash, step.isVolatile() ? 1 : 0);
-    }
+    for (const llvm::Instruction &step : llvm::instructions(function))
+      if (!llvm::isa<llvm::DbgInfoIntrinsic>(step))
+        addStep(step, numberOf, to);
   }
 
+  const llvm::DataLayout *layout = nullptr;
   std::map<const llvm::GlobalValue *, Definition> definitions;
   llvm::DenseMap<const llvm::Type *, uint64_t> types;
 };

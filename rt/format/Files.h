@@ -50,12 +50,15 @@ inline constexpr FileKind outlineFile{
 inline constexpr FileKind inventoryFile{
     "inventories", ".inventory", {{'c', 'o', 'v', 'p', '-', 'i', 'n', 'v'}, 1}};
 
+inline constexpr FileKind dependenciesFile{
+    "dependencies", ".deps", {{'c', 'o', 'v', 'p', '-', 'd', 'e', 'p'}, 1}};
+
 inline constexpr FileKind killsFile{
     "kills", ".kills", {{'c', 'o', 'v', 'p', '-', 'k', 'i', 'l'}, 1}};
 
-inline constexpr std::array fileKinds{killsFile,     proofsFile, outlineFile,
-                                      inventoryFile, runFile,    traceFile,
-                                      baseFile,      imageFile,  mapFile};
+inline constexpr std::array fileKinds{
+    killsFile, dependenciesFile, proofsFile, outlineFile, inventoryFile,
+    runFile,   traceFile,        baseFile,   imageFile,   mapFile};
 
 /// Starts a file that holds one struct.
 struct SealedHeader {

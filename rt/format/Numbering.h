@@ -149,6 +149,23 @@ public:
     return decodeStep(node, number);
   }
 
+  /// The reverse of `decode`. The event's path must be a step of this graph.
+  uint32_t encode(const Event &event) const {
+    const std::vector<uint32_t> &path = event.path;
+    if (event.kind == Event::Mark)
+      return markId(path.front(), event.stage);
+    if (event.kind != Event::Step)
+      return event.kind == Event::Return ? returnId : tailCallId;
+    uint32_t id = firstIdOf[path.back()];
+    for (size_t at = event.known == 2 ? 1 : 0; at < path.size(); ++at) {
+      const std::vector<Arrival> &ways = arrivalsOf[path[at]];
+      auto way = std::ranges::find(
+          ways, at == 0 ? Arrival::outside : path[at - 1], &Arrival::from);
+      id += at < event.known ? way - ways.begin() : way->increment;
+    }
+    return id;
+  }
+
 private:
   static constexpr uint32_t firstNodeId = 2;
 

@@ -123,4 +123,36 @@ struct Inventory {
   static void fields(auto &self, auto &io) { io(self.id, self.entries); }
 };
 
+/// The files that some runs have used. It is stored like a run.
+struct Dependencies {
+  struct File {
+    std::string path;
+    /// Of its bytes, or of a folder's names. 0 if it is missing.
+    uint64_t hash = 0;
+    uint64_t code = 0;     ///< If it holds maps, the sum of their ids.
+    bool isOutput = false; ///< A test has written it, so it has no hash.
+
+    static void fields(auto &self, auto &io) {
+      io(self.path, self.hash, self.code, self.isOutput);
+    }
+  };
+  /// The lists hold indexes into `files`.
+  struct Entry {
+    uint64_t run = 0;
+    std::vector<uint32_t> reads, writes;
+
+    static void fields(auto &self, auto &io) {
+      io(self.run, self.reads, self.writes);
+    }
+  };
+  uint64_t id = 0;
+  bool isComplete = true; ///< The watch on the folders has lost nothing.
+  std::vector<File> files;
+  std::vector<Entry> entries;
+
+  static void fields(auto &self, auto &io) {
+    io(self.id, self.isComplete, self.files, self.entries);
+  }
+};
+
 } // namespace covpath::format

@@ -39,6 +39,7 @@ Commands allCommands();
 /// The command's own, and those that every command has.
 po::options_description optionsOf(Command &command);
 
+std::unique_ptr<Command> makeAffected();
 std::unique_ptr<Command> makeClean();
 std::unique_ptr<Command> makeCompare();
 std::unique_ptr<Command> makeDoctor();

@@ -6,9 +6,10 @@ namespace covpath::tool {
 
 Commands allCommands() {
   Commands commands;
-  for (auto make : {makeRun, makeReport, makeTrace, makeGraph, makeProve,
-                    makeMutate, makePrune, makeGenerate, makeQuery, makeServe,
-                    makeCompare, makeFlags, makeDoctor, makeClean})
+  for (auto make :
+       {makeRun, makeReport, makeTrace, makeGraph, makeProve, makeMutate,
+        makePrune, makeGenerate, makeQuery, makeServe, makeAffected,
+        makeCompare, makeFlags, makeDoctor, makeClean})
     commands.push_back(make());
   return commands;
 }

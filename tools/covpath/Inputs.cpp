@@ -143,7 +143,8 @@ void noteFlaws(const graph::Project &project, const suite::Tests &tests,
   if (!stale.empty())
     note(fmt::format(
         "{} ({}) ran an older version of {}; that part is left out. Run "
-        "them again, or start afresh with `covpath clean`",
+        "them again (`covpath run --affected` runs only those that need it), "
+        "or start afresh with `covpath clean`",
         counted(stale.size(), "stale test"), shortList(stale),
         shortList(files)));
 }

@@ -1,11 +1,15 @@
 // `covpath run`.
 
+#include "Affected.h"
 #include "Running.h"
+#include "changes/AffectedReport.h"
+#include "changes/CarryOver.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 
 #include <climits>
@@ -47,6 +51,7 @@ public:
             "       covpath run [OPTIONS] --commands FILE",
             "  covpath run -- build/unit_tests\n"
             "  covpath run --ctest build --timeout 60 --shard 1/4\n"
+            "  covpath run --ctest build --affected\n"
             "  covpath run --inputs corpus --ok-exit any -- ./parser @@\n"
             "  covpath run --inputs tests --answers --white-space trailing -- "
             "./student\n"
@@ -85,7 +90,13 @@ public:
         "each call of a matching function is a test; can be repeated")(
         "test-caller", value(pattern.testCallers, "FUNCTION"),
         "each function that it calls through a pointer is a test; can be "
-        "repeated");
+        "repeated")("affected", po::bool_switch(&runsAffected),
+                    "run only the tests that the changes since the last run "
+                    "can affect, and carry over the data of the others")(
+        "watch", value(watched, "FOLDER"),
+        "also note which files the tests read in here, for a later --affected; "
+        "can be repeated");
+    addTrustOption(options, impactRequest);
   }
 
   std::vector<std::string> *operands() override {
@@ -106,10 +117,28 @@ public:
     run::Recorder recorder(*suite, absolutePath(folder));
     COVPATH_TRY(recorder.open(notes));
     flush(notes);
-    return record(run::shardOf(suite->jobs, shardIndex, shardCount), recorder);
+    if (!suite->build.empty())
+      watched.push_back(suite->build);
+    std::vector<format::Job> jobs =
+        runsAffected ? COVPATH_TRY(affected(*suite, recorder)) : suite->jobs;
+    return record(run::shardOf(jobs, shardIndex, shardCount), recorder);
   }
 
 private:
+  /// It also carries over the data of the others.
+  Expected<std::vector<format::Job>> affected(const run::Suite &suite,
+                                              run::Recorder &recorder) {
+    Notes notes;
+    impactRequest.folders = {recorder.path()};
+    changes::Impact impact =
+        COVPATH_TRY(changes::findImpact(impactRequest, notes));
+    changes::Selection selection = changes::selectTests(impact, suite.jobs);
+    flush(notes);
+    note(changes::affectedSummary(selection));
+    COVPATH_TRY(changes::carryOver(impact, selection, recorder));
+    return run::withNeeds(suite.jobs, selection.choose(suite.jobs));
+  }
+
   Error readOptions() {
     if (!build.empty() + !inputs.empty() + !commands.empty() > 1)
       return failure("give only one of --ctest, --inputs and --commands");
@@ -126,6 +155,12 @@ private:
       return failure(
           "--as-wrapper stands for one program, so it cannot go with "
           "--ctest, --inputs or --commands");
+    if (isWrapper && runsAffected)
+      return failure(
+          "--as-wrapper must run its program, so it cannot go with --affected");
+    for (const std::string &one : watched)
+      if (!sys::fs::is_directory(one))
+        return failure("--watch {}: there is no such folder", one);
     COVPATH_TRY(readLeniency());
     // Meson and Automake take this code for a skipped test.
     if (isWrapper)
@@ -186,6 +221,8 @@ private:
                      folder));
     Running running(recorder, outs());
     running.passesOutputOn = isWrapper;
+    for (const std::string &one : watched)
+      running.watchedFolders.insert(absolutePath(one));
     Error stop = running.run(chosen, parallel);
     Notes notes;
     Expected<run::Recorder::Summary> summary = recorder.close(!stop, notes);
@@ -249,7 +286,9 @@ private:
   run::Leniency leniency;
   std::string timeout, shard = "1/1", okExits = "0";
   format::Job pattern;
-  bool isWrapper = false, hasAnswers = false;
+  std::vector<std::string> watched;
+  changes::ImpactRequest impactRequest;
+  bool isWrapper = false, hasAnswers = false, runsAffected = false;
   size_t parallel = 1, shardIndex = 0, shardCount = 1;
 };
 

@@ -3,6 +3,7 @@
 #include "Running.h"
 
 #include "run/Tap.h"
+#include "store/Dependencies.h"
 #include "support/Text.h"
 
 using namespace llvm;
@@ -15,12 +16,21 @@ constexpr size_t maxOutputs = 10;
 
 Error Running::run(ArrayRef<format::Job> jobs, size_t parallel) {
   total = jobs.size();
+  watcher.emplace(jobs, watchedFolders, recorder.path());
   Error error = run::runJobs(jobs, recorder.path(), parallel, *this);
   progress.clear();
-  return error;
+  return joinErrors(
+      std::move(error),
+      store::writeDependencies(recorder.path(), std::move(*watcher).result()));
+}
+
+void Running::onStart(const format::Run &run) {
+  recorder.expect(run.id);
+  watcher->start(run.id);
 }
 
 Error Running::onResult(const run::Result &result) {
+  watcher->finish(result.run);
   tally.add(result.run.outcome);
   bool hasFailed = result.run.outcome > TestOutcome::Skipped;
   if (const std::optional<process::Termination> &termination =
@@ -51,6 +61,7 @@ Error Running::onResult(const run::Result &result) {
 }
 
 void Running::onWait() {
+  watcher->poll();
   progress.show(fmt::format(
       "{} of {} have run{}", tally.total, counted(total, "test"),
       tally.failed ? fmt::format(", {} failed", tally.failed) : ""));

@@ -21,8 +21,10 @@ ReadWatcher::ReadWatcher(const std::set<std::string> &folders,
   std::deque<std::string> waiting(folders.begin(), folders.end());
   for (; isComplete && !waiting.empty(); waiting.pop_front()) {
     const std::string &folder = waiting.front();
-    int watch = inotify_add_watch(events, folder.c_str(),
-                                  IN_CLOSE | IN_ONLYDIR | IN_DONT_FOLLOW);
+    int watch =
+        inotify_add_watch(events, folder.c_str(),
+                          IN_CLOSE | IN_MODIFY | IN_CREATE | IN_MOVED_TO |
+                              IN_ONLYDIR | IN_DONT_FOLLOW);
     isComplete =
         (watch >= 0 || errno != ENOSPC) && folderOfWatch.size() < maxWatches;
     if (watch < 0 || !folderOfWatch.emplace(watch, folder).second)
@@ -35,6 +37,7 @@ ReadWatcher::ReadWatcher(const std::set<std::string> &folders,
         waiting.push_back(entry->path());
     takeEvents();
   }
+  uses.clear();
 }
 
 ReadWatcher::~ReadWatcher() { close(events); }
@@ -48,24 +51,27 @@ void ReadWatcher::takeEvents() {
       const auto &event = *reinterpret_cast<const inotify_event *>(next);
       next += sizeof(event) + event.len;
       isComplete &= (event.mask & IN_Q_OVERFLOW) == 0;
-      if (event.len == 0 || (event.mask & IN_ISDIR) != 0)
+      bool isFolder = (event.mask & IN_ISDIR) != 0;
+      bool isWrite = (event.mask & IN_CLOSE) == 0;
+      // A watched folder is also told of itself, without a name.
+      if ((event.len == 0 && !isFolder) || (isFolder && isWrite))
         continue;
-      std::string path = folderOfWatch[event.wd] + "/" + event.name;
-      if ((event.mask & IN_CLOSE_WRITE) != 0)
-        written.insert(std::move(path));
-      else
-        reads.emplace_back(now, std::move(path));
+      std::string path = folderOfWatch[event.wd];
+      if (event.len != 0)
+        path += std::string("/") + event.name;
+      if (isWrite)
+        written.insert(path);
+      if (uses.empty() || uses.back().time != now || uses.back().path != path ||
+          uses.back().isWrite != isWrite)
+        uses.push_back({now, std::move(path), isWrite});
     }
   }
 }
 
-std::set<std::string> ReadWatcher::readSince(Clock::time_point start) {
+ArrayRef<ReadWatcher::Use> ReadWatcher::usesSince(Clock::time_point start) {
   takeEvents();
-  std::set<std::string> paths;
-  for (auto read = reads.rbegin(); read != reads.rend() && read->first >= start;
-       ++read)
-    paths.insert(read->second);
-  return paths;
+  return ArrayRef(uses).drop_front(
+      std::ranges::lower_bound(uses, start, {}, &Use::time) - uses.begin());
 }
 
 } // namespace covpath::process

@@ -1,4 +1,4 @@
-// Tells which files in some folders are read, by any process.
+// Tells which files in some folders are read or written, by any process.
 
 #pragma once
 
@@ -17,9 +17,15 @@ public:
   ReadWatcher(const ReadWatcher &) = delete;
   ~ReadWatcher();
 
-  /// The files that may have been read between `start` and now. Ask often,
-  /// since a read counts as made when it is first asked about.
-  std::set<std::string> readSince(Clock::time_point start);
+  struct Use {
+    Clock::time_point time;
+    std::string path; ///< Of a file, or of a folder that was listed.
+    bool isWrite;
+  };
+  /// What may have happened between `start` and now. Ask often, since a use
+  /// counts as made when it is first asked about.
+  ArrayRef<Use> usesSince(Clock::time_point start);
+  void takeEvents();
   bool wasWritten(const std::string &path) const {
     return written.contains(path);
   }
@@ -27,11 +33,9 @@ public:
   bool hasSeenAll() const { return isComplete; }
 
 private:
-  void takeEvents();
-
   int events;
   std::map<int, std::string> folderOfWatch;
-  std::vector<std::pair<Clock::time_point, std::string>> reads;
+  std::vector<Use> uses;
   std::set<std::string> written;
   bool isComplete;
 };

@@ -3,6 +3,7 @@
 #include "support/Paths.h"
 
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 #include <filesystem>
 
@@ -15,6 +16,14 @@ std::string absolutePath(StringRef path) {
   std::filesystem::path whole = std::filesystem::absolute(path.str(), error);
   std::filesystem::path real = std::filesystem::weakly_canonical(whole, error);
   return error ? whole : real;
+}
+
+size_t commonEnding(StringRef a, StringRef b) {
+  namespace path = llvm::sys::path;
+  return std::distance(path::rbegin(a),
+                       std::mismatch(path::rbegin(a), path::rend(a),
+                                     path::rbegin(b), path::rend(b))
+                           .first);
 }
 
 std::string contentsOf(const std::string &path) {

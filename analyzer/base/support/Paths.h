@@ -9,6 +9,9 @@ namespace covpath {
 /// Also resolves links, if the path exists.
 std::string absolutePath(StringRef path);
 
+/// How many names the two paths share at their ends.
+size_t commonEnding(StringRef a, StringRef b);
+
 /// Empty if the file cannot be read.
 std::string contentsOf(const std::string &path);
 

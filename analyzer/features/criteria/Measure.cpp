@@ -140,8 +140,7 @@ private:
     for (auto [index, record] : enumerate(batch))
       for (const store::EventSet &set : record.sets)
         for (store::EventId event : set.events)
-          tests[static_cast<uint64_t>(event.map) << 32 | event.id] |=
-              TestBits{1} << index;
+          tests[event.key()] |= TestBits{1} << index;
     return tests;
   }
 

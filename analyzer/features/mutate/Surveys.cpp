@@ -3,18 +3,15 @@
 #include "mutate/Surveys.h"
 
 #include "format/Fields.h"
-#include "process/ReadWatcher.h"
 #include "process/Spawn.h"
+#include "run/DependencyWatcher.h"
 #include "store/Binaries.h"
 #include "support/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
-
-#include <filesystem>
 
 using namespace llvm;
 using covpath::format::Survey;
@@ -159,16 +156,9 @@ private:
   /// Of the files that its arguments name, or the words of its shell command.
   /// These may lie anywhere.
   uint64_t inputsOf(const format::Launch &launch) {
-    uint64_t hash = hashFile(launch.input);
-    SmallVector<StringRef> words;
-    for (StringRef argument : drop_begin(launch.arguments)) {
-      words.push_back(argument);
-      SplitString(argument, words, " \t<>|;&='\"()");
-    }
-    for (StringRef word : words)
-      if (std::string path =
-              std::filesystem::path(launch.directory) / word.str();
-          !watcher->wasWritten(path))
+    uint64_t hash = 0;
+    for (const std::string &path : run::pathsNamedBy(launch))
+      if (!watcher->wasWritten(path))
         hash = format::mix(hash, hashData(path));
     return hash;
   }
@@ -223,8 +213,10 @@ private:
       survey.salt = survey.program;
     if (uint64_t change = changeOfData(old))
       survey.salt = format::mix(survey.salt, change);
-    for (const std::string &path : watcher->readSince(seen.started))
-      survey.files.push_back({path});
+    std::set<std::string> read;
+    for (const auto &use : watcher->usesSince(seen.started))
+      if (read.insert(use.path).second)
+        survey.files.push_back({use.path});
     survey.fingerprint = fingerprintOf(target, survey, seen);
     if (survey.fingerprint == old.fingerprint && survey.cause.empty() &&
         old.trust == Trust::Flaky) {

@@ -60,19 +60,20 @@ std::set<TestId> droppedLookalikes(ArrayRef<TestId> cases,
 }
 
 void noteStillRun(const suite::Tests &tests, const std::set<TestId> &ids,
-                  StringRef cause, Notes &notes) {
+                  StringRef cause, const std::string &kind, Notes &notes) {
   std::vector<std::string> names;
   names.reserve(ids.size());
   for (TestId id : ids)
     names.push_back(tests[id].name);
   if (!ids.empty())
     notes.push_back(fmt::format("this does not skip {} ({}): {}",
-                                counted(ids.size(), "dropped test"),
+                                counted(ids.size(), kind + " test"),
                                 shortList(names), cause));
 }
 
 Expected<std::string> ctestPattern(const suite::Tests &tests,
-                                   const Pruning &pruning, Notes &notes) {
+                                   const Pruning &pruning,
+                                   const std::string &kind, Notes &notes) {
   std::map<StringRef, bool> units = droppedUnits(tests, pruning);
   if (units.empty())
     return failure("--format ctest needs the data of `covpath run --ctest`");
@@ -97,13 +98,15 @@ Expected<std::string> ctestPattern(const suite::Tests &tests,
         (!tests[id].job() || !units[tests[id].job()->unit]))
       stillRun.insert(id);
   noteStillRun(tests, stillRun,
-               "CTest skips only whole tests of its own. --unit program "
-               "chooses with that in mind",
-               notes);
+               fmt::format("CTest skips only whole tests of its own{}",
+                           kind == "dropped"
+                               ? ". --unit program chooses with that in mind"
+                               : ""),
+               kind, notes);
   if (surplus != 0)
     notes.push_back(
         fmt::format("CTest takes no longer pattern, so this leaves {} to run",
-                    counted(surplus, "dropped test")));
+                    counted(surplus, kind + " test")));
   return names.empty() ? "^$" : "^(" + join(names, "|") + ")$";
 }
 
@@ -139,9 +142,10 @@ std::vector<std::string> skippedCases(FrameworkId framework,
 }
 
 Expected<std::string> skipArgument(StringRef runner, const suite::Tests &tests,
-                                   const Pruning &pruning, Notes &notes) {
+                                   const Pruning &pruning, Notes &notes,
+                                   const std::string &kind) {
   if (runner == "ctest")
-    return ctestPattern(tests, pruning, notes);
+    return ctestPattern(tests, pruning, kind, notes);
   if (runner == ownRunner) {
     std::set<TestId> stillRun;
     for (TestId id : tests.ids())
@@ -151,16 +155,16 @@ Expected<std::string> skipArgument(StringRef runner, const suite::Tests &tests,
     noteStillRun(tests, stillRun,
                  "this list is for cases that share a process and can be "
                  "skipped, as under Unity and cmocka",
-                 notes);
+                 kind, notes);
     return StringRef(ownSkipList(tests, pruning)).drop_back().str();
   }
   std::vector<TestId> cases = casesOf(runner, tests);
   if (cases.empty())
     return failure("--format {} needs tests of that framework, recorded by "
-                   "`covpath run`. The data has none; try --format dropped",
-                   runner);
+                   "`covpath run`. The data has none; try --format {}",
+                   runner, kind == "dropped" ? "dropped" : "json");
   noteStillRun(tests, droppedLookalikes(cases, tests, pruning),
-               "another program has a kept test of such a name", notes);
+               "another program has a kept test of such a name", kind, notes);
   const format::Job &first = *tests[cases.front()].job();
   std::string argument =
       run::frameworkOf(first.framework)

@@ -16,9 +16,10 @@ inline constexpr llvm::StringLiteral ownRunner = "skip";
 std::string ownSkipList(const suite::Tests &tests, const Pruning &pruning);
 
 /// One argument that makes a runner skip dropped tests, and never a kept one.
-/// The notes say which dropped tests it cannot skip.
+/// The notes say which it cannot skip, and call them `kind`.
 Expected<std::string> skipArgument(StringRef runner, const suite::Tests &tests,
-                                   const Pruning &pruning, Notes &notes);
+                                   const Pruning &pruning, Notes &notes,
+                                   const std::string &kind = "dropped");
 
 /// The cases that the skip list for this framework names.
 std::vector<std::string> skippedCases(format::FrameworkId framework,

@@ -95,6 +95,18 @@ Error Recorder::add(format::Run run) {
   return Error::success();
 }
 
+Error Recorder::replace(uint64_t old, const format::Run &run) {
+  ownIds.insert({old, run.id});
+  carriedIds.insert(run.id);
+  removedAny = true;
+  for (auto &[key, entry] :
+       make_range(oldRuns.equal_range({run.job.program, run.job.name})))
+    if (entry.id == old)
+      entry.id = run.id;
+  COVPATH_TRY(store::writeRun(folder, run));
+  return store::removeRun(folder, old);
+}
+
 bool Recorder::belongsToSuite(const Old &old) const {
   return suite.hasVariants ? old.suite.starts_with(suite.key)
                            : old.suite == suite.key;
@@ -120,7 +132,7 @@ Error Recorder::listCases(Summary &summary) const {
   for (const suite::Test &test : suite::gatherTests(data))
     if (test.kind == suite::TestKind::Case &&
         any_of(test.runs, [&](const format::Run *run) {
-          return ownIds.contains(run->id);
+          return ownIds.contains(run->id) && !carriedIds.contains(run->id);
         }))
       summary.cases.push_back({test.name, *test.outcome});
   return Error::success();
@@ -189,6 +201,8 @@ Expected<Recorder::Summary> Recorder::close(bool ranToEnd, Notes &notes) {
   bool hasCases = false;
   for (const store::TraceEntry &trace : own) {
     const format::TraceHeader &header = trace.info.header;
+    if (carriedIds.contains(header.run))
+      continue;
     recorded.insert(header.run);
     hasCases |= header.caseKind != format::NoCase;
     summary.hasFunctionCases |= format::isNamedForFunction(header.caseKind);

@@ -31,6 +31,8 @@ public:
   void expect(uint64_t id) { ownIds.insert(id); }
   /// A test's older data counts until this replaces it.
   Error add(format::Run run);
+  /// Puts in force a run whose traces were carried over from the run `old`.
+  Error replace(uint64_t old, const format::Run &run);
   /// Removes what was replaced or left unfinished. If the suite ran to its end,
   /// also retires the tests that it no longer has.
   Expected<Summary> close(bool ranToEnd, Notes &notes);
@@ -56,7 +58,8 @@ private:
   /// The trace files of tests that were run by hand.
   std::map<Key, std::vector<std::string>> oldTraces;
   std::set<std::string> programsRunByHand;
-  std::set<uint64_t> ownIds; ///< Of the runs that it started or removed.
+  std::set<uint64_t> ownIds;     ///< Of the runs that it started or removed.
+  std::set<uint64_t> carriedIds; ///< Those among them that did not run.
   /// How many tests it has replaced, by the name of their suite.
   std::map<std::string, size_t> replaced;
   bool removedAny = false;

@@ -130,8 +130,7 @@ private:
   using Key = std::pair<const format::Function *, uint64_t>;
 
   const Meaning &decode(store::EventId id) {
-    std::unique_ptr<Meaning> &meaning =
-        meanings[static_cast<uint64_t>(id.map) << 32 | id.id];
+    std::unique_ptr<Meaning> &meaning = meanings[id.key()];
     if (!meaning) {
       const store::Map &map = data.maps[id.map];
       uint32_t index = map.functionOf(id.id);

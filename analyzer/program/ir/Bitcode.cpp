@@ -2,8 +2,6 @@
 
 #include "ir/Bitcode.h"
 
-#include "format/Anchors.h"
-
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
@@ -57,14 +55,15 @@ Expected<Function *> findFunction(Module &module, StringRef symbol) {
   return function;
 }
 
-std::optional<std::vector<std::string>> compileFlagsOf(Module &module) {
-  const NamedMDNode *list = errorToBool(module.materializeMetadata())
-                                ? nullptr
-                                : module.getNamedMetadata(format::compileFlags);
-  if (!list || list->getNumOperands() == 0)
+std::optional<std::vector<std::string>> compileFlagsOf(Module &module,
+                                                       StringRef list) {
+  const NamedMDNode *named = errorToBool(module.materializeMetadata())
+                                 ? nullptr
+                                 : module.getNamedMetadata(list);
+  if (!named || named->getNumOperands() == 0)
     return std::nullopt;
   std::vector<std::string> flags;
-  for (const MDOperand &operand : list->getOperand(0)->operands())
+  for (const MDOperand &operand : named->getOperand(0)->operands())
     if (const auto *flag = dyn_cast_or_null<MDString>(operand))
       flags.push_back(flag->getString().str());
   return flags;

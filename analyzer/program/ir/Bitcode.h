@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "format/Anchors.h"
 #include "store/Data.h"
 
 #include "llvm/IR/Module.h"
@@ -25,7 +26,9 @@ Error readBody(llvm::Function &function);
 Expected<llvm::Function *> findFunction(llvm::Module &module, StringRef symbol);
 
 /// The flags of the compile command that decide what the source means, each as
-/// one word. Nothing if the plugin was too old to record them.
-std::optional<std::vector<std::string>> compileFlagsOf(llvm::Module &module);
+/// one word; or another `list` of Anchors.h. Nothing if the plugin was too old
+/// to record them.
+std::optional<std::vector<std::string>>
+compileFlagsOf(llvm::Module &module, StringRef list = format::compileFlags);
 
 } // namespace covpath::ir

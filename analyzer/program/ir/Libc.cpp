@@ -123,6 +123,9 @@ ArrayRef<Rule> rules() {
       {"p?(read|write)(v|64)?|close|dup2?|fdopen|isatty|ioctl|"
        "(lseek|fstat|fcntl|ftruncate)(64)?",
        TakesDescriptor},
+      {"(f|fre|dl|p)?open(at|dir)?(64)?|l?stat(64)?|access|scandir|glob|system|"
+       "_ZNSt(1[34]basic_(i?fstream|filebuf)|10filesystem).*",
+       OpensFile},
       {"system|popen|exec[lv]p?e?|posix_spawnp?", Starts},
       {withAliases("stdin|_ZSt3cin|_ZSt4wcin|getw?char(_unlocked)?|gets|v?w?"
                    "scanf|readv?"),

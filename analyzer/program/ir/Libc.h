@@ -36,7 +36,8 @@ struct LibcFunction {
     FailsNonZero = 1 << 20,
     FailsShort = 1 << 21, ///< Its result is then not its third argument.
     /// If the program defines it, the libraries use that definition too.
-    IsHook = 1 << 22
+    IsHook = 1 << 22,
+    OpensFile = 1 << 23 ///< Or looks at one, or at a folder.
   };
   enum Operation : uint8_t {
     Other,

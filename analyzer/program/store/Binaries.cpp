@@ -3,6 +3,7 @@
 #include "store/Binaries.h"
 
 #include "format/Abi.h"
+#include "support/DebugLog.h"
 #include "support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -75,7 +76,7 @@ Error visitSections(MemoryBufferRef buffer, SectionSink sink) {
   }
 }
 
-Error readFile(const std::string &path, MapSink sink) {
+Error readFile(const std::string &path, StringRef build, MapSink sink) {
   fs::file_status status;
   auto buffer =
       MemoryBuffer::getFile(path, false, /*RequiresNullTerminator=*/false);
@@ -86,13 +87,9 @@ Error readFile(const std::string &path, MapSink sink) {
       status.getLastModificationTime().time_since_epoch().count();
   Error error = visitSections(**buffer, [&](StringRef section) -> Error {
     while (!(section = section.ltrim('\0')).empty()) {
-      Map map = COVPATH_TRY(readMap(section));
-      StringRef bytes = section.take_front(map.storedSize);
-      section = section.substr(bytes.size());
-      if (is_contained({".o", ".a", ".so"}, sys::path::extension(path)))
-        map.linkable = path;
-      if (Error refusal = sink(std::move(map), bytes, written))
-        return refusal;
+      auto [id, size] = COVPATH_TRY(measureMap(section));
+      COVPATH_TRY(sink({path, written, id, section.take_front(size), build}));
+      section = section.substr(size);
     }
     return Error::success();
   });
@@ -123,10 +120,6 @@ bool isProbe(const Map &map, StringRef folder) {
 }
 
 Error readFolder(StringRef folder, StringRef configuration, MapSink sink) {
-  auto sinkUnlessProbe = [&](Map map, StringRef bytes, uint64_t written) {
-    return isProbe(map, folder) ? Error::success()
-                                : sink(std::move(map), bytes, written);
-  };
   std::string objects = ".dir/" + configuration.str() + "/";
   std::error_code problem;
   for (fs::recursive_directory_iterator entry(folder, problem, false), end;
@@ -136,7 +129,7 @@ Error readFolder(StringRef folder, StringRef configuration, MapSink sink) {
     else if (entry->type() == fs::file_type::regular_file &&
              (configuration.empty() ||
               StringRef(entry->path()).contains_insensitive(objects)))
-      COVPATH_TRY(readFile(entry->path(), sinkUnlessProbe));
+      COVPATH_TRY(readFile(entry->path(), folder, sink));
   }
   if (problem)
     return failure("cannot read all of {}: {}", folder, problem.message());
@@ -145,14 +138,21 @@ Error readFolder(StringRef folder, StringRef configuration, MapSink sink) {
 
 } // namespace
 
+Expected<std::optional<Map>> EmbeddedMap::read() const {
+  Map map = COVPATH_TRY(readMap(bytes));
+  if (!build.empty() && isProbe(map, build))
+    return std::nullopt;
+  return map;
+}
+
 Error readEmbeddedMaps(StringRef path, MapSink sink, StringRef configuration) {
   bool found = false;
-  auto counting = [&](Map map, StringRef bytes, uint64_t written) {
-    found = true;
-    return sink(std::move(map), bytes, written);
+  auto counting = [&](const EmbeddedMap &map) -> Error {
+    found = found || COVPATH_TRY(map.read());
+    return sink(map);
   };
   COVPATH_TRY(fs::is_directory(path) ? readFolder(path, configuration, counting)
-                                     : readFile(path.str(), counting));
+                                     : readFile(path.str(), "", counting));
   if (!found)
     return failure("{} holds no instrumented code. Compile it with the "
                    "flags that `covpath flags` prints",
@@ -162,6 +162,25 @@ Error readEmbeddedMaps(StringRef path, MapSink sink, StringRef configuration) {
 
 bool isInstrumentedElf(StringRef bytes) {
   return bytes.starts_with("\177ELF") && bytes.contains(abi::moduleSection);
+}
+
+bool isLinked(const std::string &file) {
+  file_magic kind;
+  return !identify_magic(file, kind) && (kind == file_magic::elf_executable ||
+                                         kind == file_magic::elf_shared_object);
+}
+
+std::optional<std::vector<std::string>>
+sourcesLinkedInto(const std::string &file) {
+  auto object = valueOrLog(object::ObjectFile::createObjectFile(file));
+  if (!object || object->getBinary()->symbols().empty())
+    return std::nullopt;
+  std::vector<std::string> names;
+  for (const object::SymbolRef &symbol : object->getBinary()->symbols())
+    if (expectedToOptional(symbol.getType()) == object::SymbolRef::ST_File)
+      names.emplace_back(sys::path::filename(
+          expectedToOptional(symbol.getName()).value_or("")));
+  return names;
 }
 
 } // namespace covpath::store

@@ -6,9 +6,18 @@
 
 namespace covpath::store {
 
-/// Takes a map, its bytes, and when its file was written, in nanoseconds since
-/// 1970.
-using MapSink = function_ref<Error(Map, StringRef, uint64_t)>;
+/// A map as it lies in a file.
+struct EmbeddedMap {
+  std::string file;
+  uint64_t written; ///< When the file was, in nanoseconds since 1970.
+  uint64_t id;
+  StringRef bytes;
+  StringRef build; ///< The folder in which the file was found; or empty.
+
+  /// Nothing if it comes from a build system's trial of the compiler.
+  Expected<std::optional<Map>> read() const;
+};
+using MapSink = function_ref<Error(const EmbeddedMap &)>;
 
 /// `path` is a file or a whole build folder. Finding no map is an error.
 /// `configuration` picks one of the builds in a folder of CMake's that holds
@@ -18,5 +27,13 @@ Error readEmbeddedMaps(StringRef path, MapSink sink,
 
 /// A quick test that parses nothing, so it suits any file that a test reads.
 bool isInstrumentedElf(StringRef bytes);
+
+/// Whether it is a program or a shared library.
+bool isLinked(const std::string &file);
+
+/// The names of all the sources that were linked into it, with the plugin or
+/// without. Nothing if it is stripped.
+std::optional<std::vector<std::string>>
+sourcesLinkedInto(const std::string &file);
 
 } // namespace covpath::store

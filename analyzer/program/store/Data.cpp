@@ -7,34 +7,29 @@
 #include "store/Inventories.h"
 #include "store/Runs.h"
 
+#include "llvm/Support/Path.h"
+
 using namespace llvm;
 
 namespace covpath::store {
 namespace {
 
-void addMap(Data &data, Map map, uint64_t builtAt) {
+MapId addMap(Data &data, Map map) {
   auto [found, isNew] = data.mapsByHash.try_emplace(map.id);
   if (isNew) {
     found->second = data.maps.add(std::move(map));
     data.builtAt.add(0);
-  } else if (data.maps[found->second].linkable.empty()) {
-    data.maps[found->second].linkable = map.linkable;
   }
-  data.builtAt[found->second] = std::max(data.builtAt[found->second], builtAt);
+  return found->second;
 }
 
 Error loadMaps(ArrayRef<std::string> folders, ArrayRef<std::string> binaries,
                Data &data) {
   for (const std::string &binary : binaries)
-    COVPATH_TRY(
-        readEmbeddedMaps(binary, [&](Map map, StringRef, uint64_t builtAt) {
-          addMap(data, std::move(map), builtAt);
-          return Error::success();
-        }));
+    COVPATH_TRY(addBinaries(binary, data));
   return readFiles(folders, format::mapFile, data.damage,
                    [&](StringRef bytes) -> Error {
-                     Map map = COVPATH_TRY(readMap(bytes));
-                     addMap(data, std::move(map), 0);
+                     addMap(data, COVPATH_TRY(readMap(bytes)));
                      return Error::success();
                    });
 }
@@ -74,6 +69,28 @@ Error loadRecordings(ArrayRef<std::string> folders, Data &data) {
 }
 
 } // namespace
+
+Expected<std::vector<Binary>> addBinaries(StringRef path, Data &data) {
+  std::vector<Binary> binaries;
+  COVPATH_TRY(readEmbeddedMaps(path, [&](const EmbeddedMap &found) -> Error {
+    if (!data.mapsByHash.contains(found.id)) {
+      std::optional<Map> map = COVPATH_TRY(found.read());
+      if (!map)
+        return Error::success();
+      addMap(data, std::move(*map));
+    }
+    MapId id = data.mapsByHash.at(found.id);
+    if (data.maps[id].linkable.empty() &&
+        is_contained({".o", ".a", ".so"}, sys::path::extension(found.file)))
+      data.maps[id].linkable = found.file;
+    data.builtAt[id] = std::max(data.builtAt[id], found.written);
+    if (binaries.empty() || binaries.back().path != found.file)
+      binaries.push_back({found.file, found.written});
+    binaries.back().maps.push_back(id);
+    return Error::success();
+  }));
+  return binaries;
+}
 
 Expected<Data> loadData(ArrayRef<std::string> folders,
                         ArrayRef<std::string> binaries) {

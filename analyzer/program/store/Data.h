@@ -35,6 +35,16 @@ struct Data {
   std::unique_ptr<Unpacker> unpacker = std::make_unique<Unpacker>();
 };
 
+/// A file that holds maps.
+struct Binary {
+  std::string path;
+  uint64_t written = 0; ///< In nanoseconds since 1970.
+  std::vector<MapId> maps;
+};
+
+/// Adds the maps of a file, or of a build folder's files.
+Expected<std::vector<Binary>> addBinaries(StringRef path, Data &data);
+
 /// A file in several of the folders counts once.
 Expected<Data> loadData(ArrayRef<std::string> folders,
                         ArrayRef<std::string> binaries);

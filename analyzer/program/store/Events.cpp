@@ -44,15 +44,8 @@ public:
     if (after == byFirstId.begin())
       return;
     auto [firstId, map] = *--after;
-    if (id - firstId >= data.maps[map].idCount)
-      return;
-    auto own = static_cast<uint32_t>(id - firstId);
-    if (const format::Bundle *bundle =
-            format::findBundle(data.maps[map].bundles, own))
-      for (unsigned index = 0; index < bundle->size; ++index)
-        take({map, bundle->member(index, own)});
-    else
-      take({map, own});
+    if (id - firstId < data.maps[map].idCount)
+      forEachMember(data, {map, static_cast<uint32_t>(id - firstId)}, take);
   }
 
   const std::vector<MapId> &loaded() const { return maps; }
@@ -205,6 +198,15 @@ EventSet readEventSet(const Data &data, const Recording &recording) {
   result.images = space.images();
   result.loaded = space.loaded();
   return result;
+}
+
+Error readItems(const Data &data, const std::string &path,
+                function_ref<void(const TraceItem &)> take) {
+  Notes damage;
+  TraceFile file(data, path, TraceDecoder::InOrder, damage);
+  for (TraceItem item; file.next(item);)
+    take(item);
+  return damage.empty() ? Error::success() : failure("{}", damage.front());
 }
 
 OrderedRead readEventsInOrder(const Data &data, const Recording &recording,

@@ -11,6 +11,7 @@ struct EventId {
   MapId map;
   uint32_t id;
 
+  uint64_t key() const { return static_cast<uint64_t>(map) << 32 | id; }
   auto operator<=>(const EventId &) const = default;
 };
 
@@ -23,6 +24,20 @@ struct EventSet {
 };
 
 EventSet readEventSet(const Data &data, const Recording &recording);
+
+/// Gives the items of one trace file, in order, and fails if it is damaged.
+Error readItems(const Data &data, const std::string &path,
+                function_ref<void(const TraceItem &)> take);
+
+/// Passes on the events that an id of a map stands for, which may be a bundle.
+void forEachMember(const Data &data, EventId event, const auto &take) {
+  if (const format::Bundle *bundle =
+          format::findBundle(data.maps[event.map].bundles, event.id))
+    for (unsigned index = 0; index < bundle->size; ++index)
+      take({event.map, bundle->member(index, event.id)});
+  else
+    take(event);
+}
 
 class EventVisitor {
 public:

@@ -150,31 +150,36 @@ Expected<std::string> unpack(const PackedPart &part) {
   return toStringRef(bytes).str();
 }
 
-Expected<Map> readMap(StringRef bytes) {
+Expected<std::pair<uint64_t, uint64_t>> measureMap(StringRef bytes) {
   auto header =
       COVPATH_TRY(readHeader<format::MapHeader>(bytes, format::mapFile));
   if (header.id != format::mapId(header))
     return failure("it is corrupt");
+  uint64_t size = sizeof(header);
+  for (const format::PartHeader &part : header.parts)
+    size += std::min<uint64_t>(part.storedSize, bytes.size());
+  size = alignTo(size, format::mapAlignment);
+  if (size > bytes.size())
+    return failure("it is cut off");
+  return std::pair(header.id, size);
+}
+
+Expected<Map> readMap(StringRef bytes) {
+  COVPATH_TRY(measureMap(bytes));
+  auto header = cantFail(readHeader<format::MapHeader>(bytes, format::mapFile));
   StringRef rest = bytes.substr(sizeof(header));
   std::array<StringRef, format::MapPartCount> parts;
   for (auto [part, stored] : zip(header.parts, parts)) {
-    if (part.storedSize > rest.size())
-      return failure("it is cut off");
     stored = rest.take_front(part.storedSize);
     rest = rest.substr(part.storedSize);
     if (xxHash64(stored) != part.hash)
       return failure("it is corrupt");
   }
-  uint64_t storedSize =
-      alignTo(bytes.size() - rest.size(), format::mapAlignment);
-  if (storedSize > bytes.size())
-    return failure("it is cut off");
   auto packed = [&](format::MapPart part) {
     return PackedPart{header.parts[part], parts[part].str()};
   };
   std::string graphs = COVPATH_TRY(unpack(packed(format::GraphPart)));
   Map map{header.id,
-          storedSize,
           {},
           {},
           packed(format::SourcePart),
@@ -188,6 +193,15 @@ Expected<Map> readMap(StringRef bytes) {
       !readBundles(parts[format::BundlePart], map))
     return failure("its graphs are malformed");
   return map;
+}
+
+std::string imageBytes(const Image &image) {
+  format::ImageHeader header{format::imageFile.signature,
+                             static_cast<uint32_t>(image.modules.size()),
+                             image.id};
+  return std::string(reinterpret_cast<const char *>(&header), sizeof(header))
+      .append(reinterpret_cast<const char *>(image.modules.data()),
+              image.modules.size() * sizeof(format::ImageEntry));
 }
 
 Expected<Image> readImage(StringRef bytes) {

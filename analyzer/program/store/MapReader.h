@@ -18,7 +18,6 @@ struct PackedPart {
 
 struct Map {
   uint64_t id = 0;
-  uint64_t storedSize = 0;
   /// Every index in it is in range.
   format::Module module;
   std::vector<format::Numbering> numberings; ///< One for each function.
@@ -29,10 +28,16 @@ struct Map {
   std::string linkable;
   std::optional<format::Schema> schema; ///< If it was compiled with mutants.
 
+  /// The file that was compiled.
+  const std::string &source() const { return module.files.front().path; }
+
   /// The index of the function that `eventId` belongs to, which must be less
   /// than `module.idCount`.
   size_t functionOf(uint32_t eventId) const;
 };
+
+/// The id and the size of the map at the start of `bytes`, by its header.
+Expected<std::pair<uint64_t, uint64_t>> measureMap(StringRef bytes);
 
 /// Reads the map at the start of `bytes`.
 Expected<Map> readMap(StringRef bytes);
@@ -44,6 +49,8 @@ struct Image {
   std::vector<format::ImageEntry> modules;
 };
 
+/// As the runtime writes it.
+std::string imageBytes(const Image &image);
 Expected<Image> readImage(StringRef bytes);
 
 } // namespace covpath::store

@@ -4,9 +4,12 @@
 #include "format/Proofs.h"
 
 #include "store/Binaries.h"
+#include "store/Dependencies.h"
 #include "store/Events.h"
 #include "store/Inventories.h"
 #include "store/Sealed.h"
+
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -43,10 +46,16 @@ copyMaps(StringRef build, StringRef configuration, StringRef folder) {
   std::set<uint64_t> ids;
   COVPATH_TRY(readEmbeddedMaps(
       build,
-      [&](const Map &map, StringRef bytes, uint64_t) -> Error {
-        if (!ids.insert(map.id).second)
+      [&](const EmbeddedMap &map) -> Error {
+        uint64_t size = 0;
+        bool isThere = !sys::fs::file_size(
+                           filePath(folder, format::mapFile, map.id), size) &&
+                       size == map.bytes.size();
+        if (!isThere && !COVPATH_TRY(map.read()))
           return Error::success();
-        return publish(folder, format::mapFile, map.id, bytes);
+        ids.insert(map.id);
+        return isThere ? Error::success()
+                       : publish(folder, format::mapFile, map.id, map.bytes);
       },
       configuration));
   return std::vector(ids.begin(), ids.end());
@@ -88,6 +97,7 @@ Error removeUnusedMaps(const std::string &folder) {
     return Error::success();
   COVPATH_TRY(joinErrors(removeUnusedBases(folder),
                          removeUnusedInventories(folder, data)));
+  COVPATH_TRY(removeUnusedDependencies(folder, data));
   for (const auto &[id, image] : data.images)
     if (!images.contains(id))
       COVPATH_TRY(removeFile(filePath(folder, format::imageFile, id)));
