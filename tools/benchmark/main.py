@@ -9,16 +9,19 @@ import exercises
 import faults
 import generation
 import libraries
+import merging
 import mutation
 import parsers
 import proofs
 import queries
+import selection
 from projects import BUILD, Workshop
 from recording import Recording
 
 PARTS = ["compile", "O2", "threads", "O0", "full", "start", "suite", "many",
          "long", "huge", "prove", "audit", "generate", "libraries",
-         "exercises", "parsers", "queries", "mutate", "faults", "gcc"]
+         "exercises", "parsers", "queries", "affected", "selection", "merges",
+         "undirected", "mutate", "faults", "gcc"]
 PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp"]
 
 
@@ -38,6 +41,12 @@ def parse_options() -> argparse.Namespace:
                         "(default: 600)")
     parser.add_argument("--exercises", action="append", choices=exercises.SETS,
                         help="only this set of them; can be repeated")
+    parser.add_argument("--suite", action="append", choices=selection.SUBJECTS,
+                        help="edit only this one; can be repeated")
+    parser.add_argument("--merges", action="append", choices=merging.SETS,
+                        help="only this set of them; can be repeated")
+    parser.add_argument("--seed", type=int, default=1, metavar="N",
+                        help="for the random edits (default: 1)")
     parser.add_argument("--model-url", metavar="URL",
                         help="also ask this service about the exercises")
     parser.add_argument("--model", default="", metavar="NAME",
@@ -89,6 +98,13 @@ def main() -> None:
             if options.model_url else []),
         "parsers": lambda: parsers.measure(shop, options.seconds),
         "queries": lambda: queries.measure(shop),
+        "affected": lambda: selection.check(
+            shop, options.suite or list(selection.SUBJECTS), options.seed),
+        "selection": lambda: selection.time_selection(shop, options.seed),
+        "merges": lambda: merging.measure(
+            shop, options.merges or merging.SETS, is_undirected=False),
+        "undirected": lambda: merging.measure(
+            shop, options.merges or merging.SETS, is_undirected=True),
         "mutate": lambda: mutation.measure(shop),
         "faults": lambda: faults.measure(shop),
         "gcc": recording.gcc_paths}

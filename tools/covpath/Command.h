@@ -46,6 +46,7 @@ std::unique_ptr<Command> makeDoctor();
 std::unique_ptr<Command> makeFlags();
 std::unique_ptr<Command> makeGenerate();
 std::unique_ptr<Command> makeGraph();
+std::unique_ptr<Command> makeMergeCheck();
 std::unique_ptr<Command> makeMutate();
 std::unique_ptr<Command> makeProve();
 std::unique_ptr<Command> makePrune();

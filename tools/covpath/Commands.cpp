@@ -9,7 +9,7 @@ Commands allCommands() {
   for (auto make :
        {makeRun, makeReport, makeTrace, makeGraph, makeProve, makeMutate,
         makePrune, makeGenerate, makeQuery, makeServe, makeAffected,
-        makeCompare, makeFlags, makeDoctor, makeClean})
+        makeMergeCheck, makeCompare, makeFlags, makeDoctor, makeClean})
     commands.push_back(make());
   return commands;
 }

@@ -2,7 +2,7 @@
 
 #include "Criteria.h"
 #include "Inputs.h"
-#include "report/Comparison.h"
+#include "changes/Counterparts.h"
 #include "support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -18,6 +18,7 @@ public:
     return {"compare", "Show two data folders side by side",
             "FOLDER FOLDER [OPTIONS]",
             "  covpath compare unit-out system-out\n"
+            "  covpath compare before-out after-out\n"
             "  covpath compare corpus-a corpus-b --criterion edge --all\n"};
   }
 
@@ -44,21 +45,28 @@ public:
                        folder);
     auto criteria =
         COVPATH_TRY(criterionOptions.all({"node", "edge", "edge-pair"}));
-    Inputs inputs = COVPATH_TRY(readInputs(input));
-    report::Comparison comparison{inputs.project,
-                                  {input.folders[0], input.folders[1]}};
-    for (const Criterion &criterion : criteria)
-      COVPATH_TRY(addCriterion(criterion, inputs, comparison));
-    for (auto [folder, side] :
-         zip(input.folders, comparison.criteria.front())) {
+    std::vector<Inputs> inputs = COVPATH_TRY(readVersions());
+    report::Comparison comparison{
+        {&inputs.front().project, &inputs.back().project},
+        {input.folders[0], input.folders[1]}};
+    for (const Criterion &criterion : criteria) {
+      auto &sides = comparison.criteria.emplace_back();
+      for (size_t side : {0, 1})
+        sides[side] = {COVPATH_TRY(measureFolders(inputs[side % inputs.size()],
+                                                  input.folders[side],
+                                                  criterion, input.tests))};
+    }
+    if (comparison.hasTwoVersions())
+      changes::findCounterparts(comparison);
+    for (auto [folder, project, side] :
+         zip(input.folders, comparison.projects, comparison.criteria.front())) {
       if (!side.coverage.staleFiles.empty())
-        return failure(
-            "{} holds tests of an older version of {}, whose requirements are "
-            "not the same. Record both folders from one version, or leave the "
-            "file out with --exclude",
-            folder,
-            inputs.project.files[side.coverage.staleFiles.front()].shown);
-      noteFlaws(inputs.project, side.tests, side.coverage);
+        return failure("{} holds tests of an older version of {} than its "
+                       "other tests or --binary. Run them again, or leave the "
+                       "file out with --exclude",
+                       folder,
+                       project->files[side.coverage.staleFiles.front()].shown);
+      noteFlaws(*project, side.tests, side.coverage);
       if (size_t failed = suite::failedCount(side.tests))
         note(fmt::format("the coverage of {} includes that of {}", folder,
                          counted(failed, "failed test")));
@@ -73,13 +81,25 @@ public:
   }
 
 private:
-  Error addCriterion(const Criterion &criterion, const Inputs &inputs,
-                     report::Comparison &comparison) const {
-    for (auto [folder, side] :
-         zip(input.folders, comparison.criteria.emplace_back()))
-      side =
-          COVPATH_TRY(measureFolders(inputs, folder, criterion, input.tests));
-    return Error::success();
+  /// One for both folders; or one for each, if their sources differ.
+  Expected<std::vector<Inputs>> readVersions() const {
+    std::vector<Inputs> versions;
+    Inputs both = COVPATH_TRY(readInputs(input));
+    if (changes::mayHoldTwoVersions(*both.data)) {
+      for (const std::string &folder : input.folders) {
+        InputOptions own{
+            .folders = {folder}, .selection = input.selection, .isQuiet = true};
+        versions.push_back(COVPATH_TRY(readInputs(own)));
+      }
+      if (changes::differInSource(versions[0].project, versions[1].project)) {
+        if (!input.binaries.empty())
+          note("--binary is of one version, so it is left out");
+        return versions;
+      }
+    }
+    versions.clear();
+    versions.push_back(std::move(both));
+    return versions;
   }
 
   InputOptions input;

@@ -30,9 +30,7 @@ public:
   }
 
   Expected<ExitStatus> run() override {
-    std::string plugin = COVPATH_TRY(
-        findLibrary(addsMutants ? "covpath-mutants.so" : "covpath.so"));
-    std::string flags = "-g " + shellWord("-fpass-plugin=" + plugin);
+    std::string flags = COVPATH_TRY(compilerFlags(addsMutants));
     if (isStatic) {
       std::string runtime = COVPATH_TRY(findLibrary("libcovpath_rt_static.a"));
       // Instrumented code refers to it weakly, which pulls in nothing.

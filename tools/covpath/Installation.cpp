@@ -3,6 +3,8 @@
 
 #include "Installation.h"
 
+#include "support/Text.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -24,6 +26,12 @@ Expected<std::string> findLibrary(StringRef name) {
   return failure("{} is missing. Install covpath again, and keep its bin and "
                  "lib folders side by side",
                  path.str());
+}
+
+Expected<std::string> compilerFlags(bool addsMutants) {
+  std::string plugin = COVPATH_TRY(
+      findLibrary(addsMutants ? "covpath-mutants.so" : "covpath.so"));
+  return "-g " + shellWord("-fpass-plugin=" + plugin);
 }
 
 } // namespace covpath::tool

@@ -1,4 +1,4 @@
-// The options of `covpath generate` that name a language model.
+// The options that name a language model.
 
 #pragma once
 

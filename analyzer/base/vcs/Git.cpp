@@ -13,33 +13,47 @@ namespace covpath::vcs {
 namespace {
 
 /// Follows the lines of each hunk, since settings can force context on a diff.
-LineRanges addedLines(StringRef patch) {
-  LineRanges ranges;
-  std::optional<uint32_t> next;
+std::vector<Hunk> hunksIn(StringRef patch) {
+  std::vector<Hunk> hunks;
+  uint32_t before = 0, after = 0;
+  bool isInHunk = false, isInChange = false;
+  // An empty range is given by the line before it.
+  auto startOf = [](StringRef range) {
+    uint32_t line = 0;
+    range.consumeInteger(10, line);
+    return range.starts_with(",0 ") ? line + 1 : line;
+  };
   for (StringRef line : split(patch, '\n')) {
-    if (uint32_t first = 0; line.starts_with("@@ ")) {
-      line.split('+').second.consumeInteger(10, first);
-      next = first;
-    } else if (line.starts_with("diff ")) {
-      next.reset();
-    } else if (next && line.starts_with("+")) {
-      if (ranges.empty() || ranges.back().second + 1 != *next)
-        ranges.push_back({*next, *next});
-      ranges.back().second = (*next)++;
-    } else if (next && (line.empty() || line.starts_with(" "))) {
-      ++*next;
+    bool isRemoved = line.starts_with("-"), isAdded = line.starts_with("+");
+    if (line.starts_with("@@ ") || line.starts_with("diff ")) {
+      isInHunk = line.starts_with("@@ ");
+      isInChange = false;
+      before = startOf(line.split('-').second);
+      after = startOf(line.split('+').second);
+    } else if (isInHunk && (isRemoved || isAdded)) {
+      if (!std::exchange(isInChange, true))
+        hunks.push_back({{before, before - 1}, {after, after - 1}});
+      if (isAdded)
+        hunks.back().added.second = after++;
+      else
+        hunks.back().removed.second = before++;
+    } else if (!line.starts_with("\\")) {
+      isInChange = false;
+      ++before;
+      ++after;
     }
   }
-  return ranges;
+  return hunks;
 }
 
 } // namespace
 
-Expected<std::string> GitDiff::git(ArrayRef<StringRef> words) const {
+Expected<std::string> git(StringRef folder, ArrayRef<StringRef> words) {
   // A child has no terminal to ask for a password on.
-  format::Launch launch{{"git", "--literal-pathspecs", "-C", folder},
+  format::Launch launch{{"git", "--literal-pathspecs", "-C", folder.str()},
                         "",
                         {"GIT_TERMINAL_PROMPT=0"}};
+  append_range(launch.environment, repositoryVariables);
   launch.arguments.insert(launch.arguments.end(), words.begin(), words.end());
   process::Completion git =
       COVPATH_TRY(process::run(launch, 0, /*keepsErrorsApart=*/true));
@@ -49,20 +63,29 @@ Expected<std::string> GitDiff::git(ArrayRef<StringRef> words) const {
   return std::move(git.output);
 }
 
-Error GitDiff::resolve(StringRef revision) {
-  bool wantsBase =
-      revision.consume_back("...") || revision.consume_back("...HEAD");
-  std::optional<std::string> found =
-      expectedToOptional(git({"rev-parse", "--verify", "--end-of-options",
-                              (revision + "^{commit}").str()}));
+Expected<std::string> topOf(StringRef folder) {
+  std::string top = COVPATH_TRY(git(folder, {"rev-parse", "--show-toplevel"}));
+  return absolutePath(StringRef(top).rtrim('\n'));
+}
+
+Expected<std::string> commitOf(StringRef folder, StringRef revision) {
+  std::optional<std::string> found = expectedToOptional(
+      git(folder, {"rev-parse", "--verify", "--end-of-options",
+                   (revision + "^{commit}").str()}));
   if (!found)
     return failure("{} has no such commit. Name one, such as origin/main, and "
                    "fetch it if the clone is shallow",
                    folder);
-  commit = StringRef(*found).rtrim();
+  return StringRef(*found).rtrim().str();
+}
+
+Error GitDiff::resolve(StringRef revision) {
+  bool wantsBase =
+      revision.consume_back("...") || revision.consume_back("...HEAD");
+  commit = COVPATH_TRY(commitOf(folder, revision));
   if (!wantsBase)
     return Error::success();
-  found = expectedToOptional(git({"merge-base", commit, "HEAD"}));
+  auto found = expectedToOptional(git({"merge-base", commit, "HEAD"}));
   if (!found)
     return failure("it has no commit in common with HEAD. If the clone is "
                    "shallow, fetch more of it");
@@ -93,9 +116,7 @@ Error GitDiff::listFiles() {
 
 Expected<GitDiff> GitDiff::open(StringRef folder, StringRef revision) {
   GitDiff diff;
-  diff.folder = folder;
-  std::string top = COVPATH_TRY(diff.git({"rev-parse", "--show-toplevel"}));
-  diff.folder = absolutePath(StringRef(top).rtrim('\n'));
+  diff.folder = COVPATH_TRY(topOf(folder));
   COVPATH_TRY(diff.resolve(revision));
   COVPATH_TRY(diff.listFiles());
   return diff;
@@ -106,16 +127,23 @@ std::vector<std::string> GitDiff::changedFiles() const {
   return {paths.begin(), paths.end()};
 }
 
-Expected<LineRanges> GitDiff::changedLines(StringRef path) const {
+Expected<std::string> GitDiff::oldText(StringRef path) const {
+  auto old = oldPaths.find(path);
+  if (old == oldPaths.end() || old->second.empty())
+    return "";
+  return git({"cat-file", "blob", commit + ":" + old->second});
+}
+
+Expected<std::vector<Hunk>> GitDiff::hunksOf(StringRef path) const {
   auto old = oldPaths.find(path);
   if (old == oldPaths.end())
-    return LineRanges();
+    return std::vector<Hunk>();
   if (old->second.empty())
-    return LineRanges{{1, UINT32_MAX}};
+    return std::vector<Hunk>{{{1, 0}, {1, UINT32_MAX}}};
   std::string patch = COVPATH_TRY(git(
       {"diff", "--unified=0", "--text", "--no-color", "--no-ext-diff",
        "--no-textconv", "--find-renames", commit, "--", old->second, path}));
-  return addedLines(patch);
+  return hunksIn(patch);
 }
 
 } // namespace covpath::vcs

@@ -30,6 +30,28 @@ void noteUnmeasured(const vcs::GitDiff &diff, const Files &files,
         counted(missing.size(), "changed file"), shortList(missing)));
 }
 
+bool hasCode(const source::SourceText &text, vcs::LineRange lines) {
+  const source::Token &first = text[text.tokenFrom(lines.first, 0)];
+  return !first.text.empty() && first.line <= lines.second;
+}
+
+Expected<graph::Changes::FileEdits> editsOf(const vcs::GitDiff &diff,
+                                            StringRef path) {
+  graph::Changes::FileEdits edits;
+  std::vector<vcs::Hunk> hunks = COVPATH_TRY(diff.hunksOf(path));
+  if (hunks.empty())
+    return edits;
+  source::SourceText before(COVPATH_TRY(diff.oldText(path)));
+  source::SourceText now(contentsOf(diff.top() + "/" + path.str()));
+  for (const auto &[removed, added] : hunks) {
+    if (added.first <= added.second)
+      edits.ranges.push_back(added);
+    if (hasCode(before, removed) && !hasCode(now, added))
+      edits.gaps.push_back(added.first);
+  }
+  return edits;
+}
+
 } // namespace
 
 Expected<graph::Changes> since(StringRef revision, const Files &files,
@@ -49,11 +71,11 @@ Expected<graph::Changes> since(StringRef revision, const Files &files,
       return failure("--diff cannot match lines, since {} has changed since it "
                      "was compiled. Build and run the tests again",
                      files[id].shown);
-    Expected<vcs::LineRanges> lines = diff->changedLines(path);
-    if (!lines)
-      return failure("--diff {}: {}", revision, toString(lines.takeError()));
-    if (!lines->empty())
-      edits[id] = std::move(*lines);
+    auto own = editsOf(*diff, path);
+    if (!own)
+      return failure("--diff {}: {}", revision, toString(own.takeError()));
+    if (!own->ranges.empty() || !own->gaps.empty())
+      edits[id] = std::move(*own);
   }
   if (inside == 0)
     return failure("--diff {}: none of the measured files lies in {}. Run it "

@@ -25,7 +25,7 @@ bool isToolSource(StringRef name) {
   static const Regex tools(
       R"(^(crtstuff\.c|abi-note\.c|elf-init\.c|(S|g|r)?crt.*\.o|.*\.oS|_.*\.o|)"
       R"(((a|l|m|t|ub)san|sanitizer|interception|InstrProfiling).*|)"
-      R"((gtest|gmock|catch|doctest|unity|cmocka)([-_].*)?\.(c|cc|cpp))$)");
+      R"((gtest|gmock|catch|doctest|unity|cmocka)([-_].*)?\.(c|cc|cpp)(\.o)?)$)");
   return name.empty() || tools.match(name);
 }
 

@@ -7,10 +7,17 @@
 namespace covpath::report {
 
 struct Comparison {
-  const graph::Project &project;
+  struct Side : Measured {
+    /// Where the folders hold two versions of the source: what each requirement
+    /// is in the other, if that has it.
+    IdVector<RequirementId, std::optional<RequirementId>> counterparts;
+  };
+
+  std::array<const graph::Project *, 2> projects;
   std::array<std::string, 2> folders;
-  /// For each criterion, both sides' measures of the one project.
-  std::vector<std::array<Measured, 2>> criteria;
+  std::vector<std::array<Side, 2>> criteria;
+
+  bool hasTwoVersions() const { return projects[0] != projects[1]; }
 };
 
 void writeComparisonText(raw_ostream &out, const Comparison &comparison,

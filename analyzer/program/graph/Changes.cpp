@@ -18,6 +18,19 @@ void Changes::extendOver(const Function &function,
     if (isEdited(line) && !binary_search(function.lines, line))
       for (uint32_t other : source::linesAffectedBy(text, line.line))
         affected.insert({start.file, other});
+  for (uint32_t gap : edits.at(start.file).gaps) {
+    if (gap <= start.line || gap > last)
+      continue;
+    // At the end of a block, it is what comes before that now goes on
+    // otherwise.
+    auto beside = lower_bound(function.lines, Location{start.file, gap});
+    if (beside != function.lines.begin() &&
+        (beside == function.lines.end() ||
+         text[text.tokenFrom(gap, 0)].text == "}"))
+      --beside;
+    if (beside != function.lines.end())
+      affected.insert(*beside);
+  }
 }
 
 bool Changes::touch(const Location &line) const {
@@ -25,14 +38,14 @@ bool Changes::touch(const Location &line) const {
 }
 
 bool Changes::isEdited(const Location &line) const {
-  auto file = ranges.find(line.file);
-  if (file == ranges.end())
+  auto file = edits.find(line.file);
+  if (file == edits.end())
     return false;
   // Without line information, any change to the file may be to this code.
-  auto range = std::ranges::lower_bound(file->second, line.line, {},
+  auto range = std::ranges::lower_bound(file->second.ranges, line.line, {},
                                         &std::pair<uint32_t, uint32_t>::second);
   return line.line == 0 ||
-         (range != file->second.end() && range->first <= line.line);
+         (range != file->second.ranges.end() && range->first <= line.line);
 }
 
 bool Changes::touch(const Node &node) const {

@@ -8,18 +8,24 @@ namespace covpath::graph {
 
 class Changes {
 public:
-  /// For each file, the first and last line of each edit, sorted.
-  using Edits = std::map<FileId, std::vector<std::pair<uint32_t, uint32_t>>>;
+  struct FileEdits {
+    /// The first and last line of each new or altered stretch, sorted.
+    std::vector<std::pair<uint32_t, uint32_t>> ranges;
+    /// The lines before which code has been deleted or commented out.
+    std::vector<uint32_t> gaps;
+  };
+  using Edits = std::map<FileId, FileEdits>;
 
-  Changes(std::string revision, Edits ranges)
-      : given(std::move(revision)), ranges(std::move(ranges)) {}
+  Changes(std::string revision, Edits edits)
+      : given(std::move(revision)), edits(std::move(edits)) {}
 
   const std::string &revision() const { return given; }
 
-  /// A changed line without code counts for the lines that it affects.
+  /// A changed line without code counts for the lines that it affects, and a
+  /// deletion for the code beside it.
   void extendOver(const Function &function, const source::SourceText &text);
 
-  bool touch(FileId file) const { return ranges.contains(file); }
+  bool touch(FileId file) const { return edits.contains(file); }
   bool touch(const Location &line) const;
   bool touch(const Node &node) const;
   bool touch(const Function &function) const;
@@ -28,7 +34,7 @@ private:
   bool isEdited(const Location &line) const;
 
   std::string given;
-  Edits ranges;
+  Edits edits;
   std::set<Location> affected;
 };
 

@@ -120,6 +120,8 @@ private:
   }
 
   Error addChecked(Programs &programs) {
+    if (!context.isChecked)
+      return Error::success();
     std::map<MapId, std::string> replacements;
     for (auto [map, isInCxx] : isCxx) {
       const auto *compiled = COVPATH_TRY(context.sources.compile(map, isInCxx));

@@ -20,6 +20,8 @@ struct Context {
   /// Set while tests are sought for a query. The main programs then have its
   /// probes.
   const Focus *focus = nullptr;
+  /// Otherwise no program is built with UBSan, and no test can be confirmed.
+  bool isChecked = true;
   mutable Sources sources{data, project, toolchain}; ///< Only a cache.
 };
 

@@ -19,9 +19,10 @@ public:
   static Expected<Harness> start(const Programs &programs,
                                  ArrayRef<Subject> subjects);
 
-  /// The quick way: once, in the main program.
-  void run(TestCase &test, const RunOptions &options) {
-    runner.run(test, signatures, options);
+  /// The quick way: once, in the main program. The second kind of run has other
+  /// addresses and other bytes in unset memory.
+  void run(TestCase &test, const RunOptions &options, bool isSecond = false) {
+    (isSecond ? second : runner).run(test, signatures, options);
   }
 
   /// The sure way: by itself, in each program, and in the main one again with

@@ -62,8 +62,11 @@ public:
                       &focus);
     if (trackers.byFunction.empty())
       return failure("no function of the headers leads to it");
-    auto classify = [&](ArrayRef<wire::Visit> visits) {
+    auto classify = [&](const Sequence &, const Outcome &outcome,
+                        ArrayRef<wire::Visit> visits) {
       std::vector<uint32_t> classes;
+      if (!outcome.hasFinished())
+        return classes;
       for (uint32_t function : make_first_range(trackers.byFunction))
         append_range(classes, focus.featuresOf(visits, function));
       return classes;

@@ -35,6 +35,9 @@ public:
   uint64_t maxSteps = RunOptions::searchSteps;
   /// The function remembers earlier calls, so each needs a worker of its own.
   bool hasMemory = false;
+  /// If it is set, a search shows it each test in place of crediting goals, and
+  /// keeps those that it calls new.
+  function_ref<bool(const TestCase &)> watch;
 
 private:
   Evaluation measure(TestCase test) const;

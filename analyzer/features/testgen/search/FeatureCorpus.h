@@ -23,7 +23,7 @@ struct Feature {
     Infection, ///< A mutant would have given another value.
     Kill,
     Class ///< Of a program's inputs, such as those with a tie; or of calls, by
-          ///< how near they come to a query.
+          ///< how near they come to a query or to a conflict in a merge.
   };
 
   /// 0 for once; then for 2, for 3 to 7, and for more.

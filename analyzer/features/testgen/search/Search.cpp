@@ -251,7 +251,8 @@ private:
         ranAnew |= focusFeatures.insert(feature).second;
     auto operands =
         ranAnew ? operandsIn(runner) : decltype(operandsIn(runner))();
-    bool isProgress = hasAnswered && credit(test);
+    bool isProgress =
+        evaluator.watch ? evaluator.watch(test) : hasAnswered && credit(test);
     if (isProgress || (ranAnew && hasAnswered && hasOpenRequirement()))
       lastProgress = work();
     if (isProgress || ranAnew) {

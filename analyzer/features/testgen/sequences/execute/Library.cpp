@@ -50,7 +50,7 @@ public:
       library.mutants = addMutants(module, context.data, plan.mutants);
       library.mutated.hooks = addHooks(module, interface, false);
     }
-    COVPATH_TRY(addChecked());
+    COVPATH_TRY(context.isChecked ? addChecked() : Error::success());
     return compileAll();
   }
 

@@ -241,6 +241,8 @@ Outcome Runner::run(const Sequence &sequence, const RunOptions &options) {
     outcome.allocations.push_back(memory.reply.allocations[index]);
     spent += outcome.allocations.back() / allocationsPerWork;
   }
+  if (options.keepsUnsteady)
+    memory.reply.firstUnsteady = wire::none;
   decode(sequence, outcome);
   if (result != Server::Result::Done || shared.reply.phase != wire::Phase::Over)
     describeFailure(result, outcome);

@@ -16,6 +16,8 @@ struct RunOptions {
   /// As the test is written: no call is skipped, and none is added to free.
   bool isExact = false;
   bool keepsGlobals = false; ///< As the latest run has left them.
+  /// It also notes what may depend on the time or on chance.
+  bool keepsUnsteady = false;
   uint32_t mutant = wire::none;
   uint64_t maxSteps = searchSteps;
 };

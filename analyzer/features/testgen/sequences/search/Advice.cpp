@@ -76,13 +76,14 @@ bool fillIn(Call &call, const Operation &operation, const json::Value &reply) {
 
 Advice::Advice(Adviser &adviser, const graph::Project &project,
                const Coverage &coverage, const Library &library,
-               const Vocabulary &vocabulary)
+               const Vocabulary &vocabulary, ArrayRef<OperationId> only)
     : adviser(adviser), project(project), coverage(coverage),
       interface(library.interface), vocabulary(vocabulary) {
   for (OperationId id : interface.operations.ids()) {
     const Operation &operation = interface.operations[id];
     if (!operation.isAvailable || operation.role != Operation::Public ||
-        none_of(operation.parameters, isAskedFor))
+        none_of(operation.parameters, isAskedFor) ||
+        (!only.empty() && !is_contained(only, id)))
       continue;
     for (FunctionId function : project.functions.ids())
       if (is_contained(interface.functions[operation.function].symbols,

@@ -13,7 +13,7 @@ class Advice {
 public:
   Advice(Adviser &adviser, const graph::Project &project,
          const Coverage &coverage, const Library &library,
-         const Vocabulary &vocabulary);
+         const Vocabulary &vocabulary, ArrayRef<OperationId> only = {});
 
   /// Asks about the few public functions whose arguments matter most. With
   /// `covered`, it asks for what that leaves open. Returns a sequence for each

@@ -197,6 +197,19 @@ Sequence Composer::around(OperationId operation) {
   return append(sequence, operation, 0) ? sequence : Sequence();
 }
 
+void Composer::favour(ArrayRef<OperationId> operations) {
+  auto repeatIn = [&](std::vector<OperationId> &all) {
+    std::vector<OperationId> own = all;
+    std::erase_if(
+        own, [&](OperationId id) { return !is_contained(operations, id); });
+    for (size_t others = all.size() - own.size();
+         !own.empty() && all.size() < 2 * others;)
+      append_range(all, own);
+  };
+  repeatIn(callable);
+  for_each(consumers, repeatIn);
+}
+
 Sequence Composer::fresh() {
   auto hitsOf = [&](OperationId id) {
     return corpus.hitsOf(Feature::of(Feature::Call, static_cast<uint32_t>(id)));

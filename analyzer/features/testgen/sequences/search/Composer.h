@@ -11,6 +11,9 @@ public:
   Composer(const Interface &interface, const Corpus &corpus, Values &values,
            Random &random);
 
+  /// Makes these about as likely as all other operations together.
+  void favour(ArrayRef<OperationId> operations);
+
   /// A call of the operation, after whatever makes its arguments. It is empty
   /// if they cannot be made.
   Sequence around(OperationId operation);

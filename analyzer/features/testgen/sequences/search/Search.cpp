@@ -31,7 +31,9 @@ public:
         harness(std::move(harness)), random(seed),
         values(plan.vocabulary, random),
         composer(interface, corpus, values, random),
-        trials(plan.livingMutants.size()) {}
+        trials(plan.livingMutants.size()) {
+    composer.favour(plan.favoured);
+  }
 
   void run(uint64_t budget, ArrayRef<Sequence> proposals) {
     for (const Sequence &proposal : proposals)
@@ -98,27 +100,25 @@ private:
     if (!outcome.hasFinished()) {
       sequence.resize(std::min<size_t>(sequence.size(), outcome.call + 1));
       outcome.skipped.resize(sequence.size());
-      return noteFault(without(sequence, outcome.skipped), outcome.fault);
+      sequence = without(sequence, outcome.skipped);
+      Specimen specimen = specimenOf(sequence, outcome);
+      specimen.allocations.assign(sequence.size(), 0);
+      classify(specimen, outcome);
+      if (!specimen.features.empty())
+        corpus.add(std::move(specimen));
+      return noteFault(sequence, outcome.fault);
     }
     if (Sequence ran = asItRan(sequence, outcome); ran != sequence)
       return evaluate(std::move(ran));
     Specimen specimen = specimenOf(sequence, outcome);
-    auto consider = [&](Feature::Kind kind, uint32_t which) {
-      uint32_t feature = Feature::of(kind, which);
-      if (corpus.wants(feature, specimen.cost))
-        specimen.features.push_back(feature);
-      corpus.hit(feature);
-    };
     for (uint32_t path : harness.main.touched()) {
-      consider(Feature::Path, path);
+      consider(specimen, Feature::Path, path);
       if (uint32_t bucket = Feature::bucketOf(harness.main.countOf(path)))
-        consider(Feature::Repeated, path * 4 + bucket);
+        consider(specimen, Feature::Repeated, path * 4 + bucket);
     }
     for (const Call &call : sequence)
-      consider(Feature::Call, call.operation);
-    if (plan.classify)
-      for (uint32_t one : plan.classify(harness.main.visits()))
-        consider(Feature::Class, one);
+      consider(specimen, Feature::Call, call.operation);
+    classify(specimen, outcome);
     if (!specimen.features.empty()) {
       rememberTexts(sequence);
       for (const Check &check : outcome.checks)
@@ -130,6 +130,20 @@ private:
     else if (plan.livingMutants.any())
       hunt(random.chance(4) ? sequence
                             : plan.observers->observed(harness, sequence));
+  }
+
+  void consider(Specimen &specimen, Feature::Kind kind, uint32_t which) {
+    uint32_t feature = Feature::of(kind, which);
+    if (corpus.wants(feature, specimen.cost))
+      specimen.features.push_back(feature);
+    corpus.hit(feature);
+  }
+
+  void classify(Specimen &specimen, const Outcome &outcome) {
+    if (plan.classify && !specimen.calls.empty())
+      for (uint32_t one :
+           plan.classify(specimen.calls, outcome, harness.main.visits()))
+        consider(specimen, Feature::Class, one);
   }
 
   Specimen specimenOf(const Sequence &sequence, const Outcome &outcome) const {

@@ -27,7 +27,10 @@ struct SearchPlan {
   ArrayRef<Sequence> proposals; ///< From elsewhere. They are tried first.
   /// If it is set, most work goes into the sequences that are the simplest in a
   /// class that it gives.
-  function_ref<std::vector<uint32_t>(ArrayRef<wire::Visit>)> classify = nullptr;
+  function_ref<std::vector<uint32_t>(const Sequence &, const Outcome &,
+                                     ArrayRef<wire::Visit>)>
+      classify = nullptr;
+  ArrayRef<OperationId> favoured; ///< They get about half of the calls.
 };
 
 /// Returns whether it has ended because it had stopped gaining.

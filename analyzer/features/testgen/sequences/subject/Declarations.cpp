@@ -152,6 +152,12 @@ private:
     } else if (cursor.kind == CXCursor_VarDecl) {
       if (clang_isConstQualifiedType(type) != 0)
         addConstant(qualifiedName(cursor), cursor);
+      else if (Type held = types.result(type);
+               headers.readsVariables && held.form == Type::Number &&
+               clang_getCursorLinkage(cursor) == CXLinkage_External)
+        addAuxiliary(interface, qualifiedName(cursor), qualifiedName(cursor),
+                     {}, held)
+            .role = Operation::Field;
     } else if (cursor.kind == CXCursor_EnumDecl) {
       for (CXCursor one : childrenOf(cursor))
         if (clang_EnumDecl_isScoped(cursor) == 0)

@@ -11,6 +11,7 @@ struct HeaderSet {
   std::vector<std::string> flags; ///< For the compiler, with the language.
   std::string builtinFolder;      ///< Where clang has such headers as stddef.h.
   bool isCxx = false;
+  bool readsVariables = false; ///< The numbers in globals are then as fields.
   /// Whether what a file declares is public. It takes an absolute path.
   std::function<bool(const std::string &)> isPublic;
   /// The instances of class templates that the library's code has.
