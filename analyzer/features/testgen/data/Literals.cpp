@@ -138,7 +138,8 @@ std::string literal(const Slot &type, const DataValue &value, bool isCxx) {
   return listLiteral(type, value, isCxx);
 }
 
-std::string callText(const Signature &signature, const DataValue &input) {
+std::string callText(const Signature &signature, const DataValue &input,
+                     bool hasNames) {
   std::vector<std::string> arguments;
   for (auto [index, parameter] : enumerate(signature.parameters)) {
     Slot type = parameter;
@@ -155,7 +156,7 @@ std::string callText(const Signature &signature, const DataValue &input) {
       text = listLiteral(type, value, false);
     else
       text = literal(type, value, false);
-    arguments.push_back(parameter.name + " = " + text);
+    arguments.push_back(hasNames ? parameter.name + " = " + text : text);
   }
   return fmt::format("{}({})", signature.name, join(arguments, ", "));
 }

@@ -15,8 +15,9 @@ std::string characterLiteral(char letter);
 /// As a string literal.
 std::string quoted(StringRef text);
 
-/// "mean({1, 2}, 2)", for a person to read.
-std::string callText(const Signature &signature, const DataValue &input);
+/// "mean(values = {1, 2}, count = 2)", for a person to read.
+std::string callText(const Signature &signature, const DataValue &input,
+                     bool hasNames = true);
 
 /// For a test that has not answered.
 Finding findingOf(const Signature &signature, const TestCase &test);

@@ -218,9 +218,12 @@ private:
     auto sighting = find_if(steady, isIt);
     if (sighting == steady.end())
       return;
-    Conflict conflict{
-        signature.name,     kind,           {callText(signature, input)},
-        sighting->observed, sighting->what, sighting->values};
+    Conflict conflict{signature.name,
+                      kind,
+                      {callText(signature, input, /*hasNames=*/false)},
+                      sighting->observed,
+                      sighting->what,
+                      sighting->values};
     TestCase row = latest[expectedRole(kind)];
     row.comment = commentOn(conflict);
     // No test can expect both sides' values.

@@ -12,7 +12,8 @@ ParsedText::parse(const std::string &text, ArrayRef<std::string> flags) {
   std::vector<const char *> words{"-w", "-ferror-limit=0"};
   for (const std::string &flag : flags)
     words.push_back(flag.c_str());
-  CXUnsavedFile file{"covpath-headers", text.data(), text.size()};
+  // In the current folder, it would find a header there before any other.
+  CXUnsavedFile file{"/covpath-headers", text.data(), text.size()};
   CXErrorCode error = clang_parseTranslationUnit2(
       parsed->index, file.Filename, words.data(), words.size(), &file, 1,
       CXTranslationUnit_DetailedPreprocessingRecord |
