@@ -129,11 +129,13 @@ struct Dependencies {
     std::string path;
     /// Of its bytes, or of a folder's names. 0 if it is missing.
     uint64_t hash = 0;
-    uint64_t code = 0;     ///< If it holds maps, the sum of their ids.
+    uint64_t code = 0; ///< If it holds maps, the sum of their ids.
+    uint64_t libraries =
+        0; ///< Then also a hash of the names of those that it needs.
     bool isOutput = false; ///< A test has written it, so it has no hash.
 
     static void fields(auto &self, auto &io) {
-      io(self.path, self.hash, self.code, self.isOutput);
+      io(self.path, self.hash, self.code, self.libraries, self.isOutput);
     }
   };
   /// The lists hold indexes into `files`.
@@ -149,9 +151,12 @@ struct Dependencies {
   bool isComplete = true; ///< The watch on the folders has lost nothing.
   std::vector<File> files;
   std::vector<Entry> entries;
+  /// Runs that were found to be affected. Their cause may be gone before they
+  /// are replaced.
+  std::vector<uint64_t> due;
 
   static void fields(auto &self, auto &io) {
-    io(self.id, self.isComplete, self.files, self.entries);
+    io(self.id, self.isComplete, self.files, self.entries, self.due);
   }
 };
 

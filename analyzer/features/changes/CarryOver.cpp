@@ -42,6 +42,7 @@ Error storeDependencies(const Impact &impact, const NewIds &ids,
     std::erase_if(list.entries, [&](const Dependencies::Entry &entry) {
       return !ids.contains(entry.run);
     });
+    list.due.clear();
     for (Dependencies::Entry &entry : list.entries)
       entry.run = ids.at(entry.run);
     for (Dependencies::File &file : list.files) {
@@ -58,16 +59,19 @@ Error storeDependencies(const Impact &impact, const NewIds &ids,
 
 } // namespace
 
-Expected<size_t> carryOver(const Impact &impact, const Selection &selection,
-                           run::Recorder &recorder) {
+Error carryOver(const Impact &impact, const Selection &selection,
+                run::Recorder &recorder) {
   const store::Data &data = *impact.data;
   NewIds ids;
   for (const store::Recording *recording : impact.outdated)
     if (uint64_t run = recording->info.header.run;
         run != 0 && !selection.runs.contains(run))
       ids[run] = 0;
+  std::vector<uint64_t> due(selection.runs.begin(), selection.runs.end());
+  std::erase(due, 0);
+  COVPATH_TRY(store::writeDependencies(recorder.path(), {.due = due}));
   if (ids.empty())
-    return 0;
+    return Error::success();
   uint64_t build = COVPATH_TRY(storeImages(impact, recorder.path()));
   for (auto &[old, id] : ids)
     id = format::mix(old, build) | 1;
@@ -85,7 +89,7 @@ Expected<size_t> carryOver(const Impact &impact, const Selection &selection,
     run.id = id;
     COVPATH_TRY(recorder.replace(old, run));
   }
-  return ids.size();
+  return Error::success();
 }
 
 } // namespace covpath::changes

@@ -8,8 +8,8 @@
 
 namespace covpath::changes {
 
-/// The recorder must be open. Returns how many runs it has carried over.
-Expected<size_t> carryOver(const Impact &impact, const Selection &selection,
-                           run::Recorder &recorder);
+/// The recorder must be open.
+Error carryOver(const Impact &impact, const Selection &selection,
+                run::Recorder &recorder);
 
 } // namespace covpath::changes

@@ -60,6 +60,7 @@ Expected<graph::Changes> since(StringRef revision, const Files &files,
   if (!diff)
     return failure("--diff {}: {}", revision, toString(diff.takeError()));
   graph::Changes::Edits edits;
+  std::vector<std::string> deletions;
   size_t inside = 0;
   for (FileId id : selected) {
     std::string absolute = absolutePath(files[id].path);
@@ -74,6 +75,8 @@ Expected<graph::Changes> since(StringRef revision, const Files &files,
     auto own = editsOf(*diff, path);
     if (!own)
       return failure("--diff {}: {}", revision, toString(own.takeError()));
+    for (uint32_t gap : own->gaps)
+      deletions.push_back(fmt::format("{}:{}", files[id].shown, gap));
     if (!own->ranges.empty() || !own->gaps.empty())
       edits[id] = std::move(*own);
   }
@@ -82,6 +85,11 @@ Expected<graph::Changes> since(StringRef revision, const Files &files,
                    "in the checkout that was compiled",
                    revision, diff->top());
   noteUnmeasured(*diff, files, notes);
+  if (!deletions.empty())
+    notes.push_back(
+        fmt::format("code was deleted before {}. The code beside it counts as "
+                    "changed, but no coverage shows whether it was needed",
+                    shortList(deletions)));
   return graph::Changes(revision.str(), std::move(edits));
 }
 

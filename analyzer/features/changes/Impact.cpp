@@ -157,6 +157,8 @@ private:
   }
 
   void assess(const Dependencies &list) {
+    for (uint64_t run : list.due)
+      impact.due.insert(run);
     for (const Dependencies::Entry &entry : list.entries) {
       if (!data.runs.contains(entry.run))
         continue;
@@ -205,9 +207,7 @@ Expected<Impact> findImpact(const ImpactRequest &request, Notes &notes) {
   for (const std::string &damage : data.damage)
     notes.push_back("warning: " + damage);
   std::erase_if(impact.dependencies, [&](const Dependencies &list) {
-    return none_of(list.entries, [&](const Dependencies::Entry &entry) {
-      return data.runs.contains(entry.run);
-    });
+    return !store::isInUse(list, data);
   });
   COVPATH_TRY(Assessor(request, impact).run());
   return impact;

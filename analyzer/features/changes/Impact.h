@@ -21,6 +21,8 @@ struct Impact {
   /// What the recordings and the runs show by themselves.
   std::map<const store::Recording *, Reasons> ofRecording;
   std::map<uint64_t, Reasons> ofRun;
+  std::set<uint64_t>
+      due; ///< The runs that an earlier selection has not repeated.
   /// Those that loaded an image which has changed.
   std::set<const store::Recording *> outdated;
 };

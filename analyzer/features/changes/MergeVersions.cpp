@@ -4,6 +4,7 @@
 
 #include "process/Child.h"
 #include "source/Language.h"
+#include "support/DebugLog.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 #include "vcs/Checkout.h"
@@ -145,15 +146,15 @@ Error build(const MergeRequest &request, StringRef top, Role role,
         join(map_range(ArrayRef(lines).take_back(shownBuildLines), printable),
              "\n"));
   }
-  Expected<store::Data> data = store::loadData({}, version.folder);
-  if (!data) {
-    consumeError(data.takeError());
+  version.data = std::make_unique<store::Data>();
+  if (Error error = store::addBinaries(version.folder, *version.data)
+                        .moveInto(version.binaries)) {
+    logFailure(toString(std::move(error)));
     return failure("building {} has left no instrumented code in its folder. "
                    "The command must compile "
                    "with clang, and pass on $CFLAGS or $CXXFLAGS",
                    name);
   }
-  version.data = std::make_unique<store::Data>(std::move(*data));
   Notes repeated;
   version.project = COVPATH_TRY(
       graph::buildProject(*version.data, {.root = version.folder}, repeated));

@@ -36,14 +36,17 @@ std::string placeOf(const Impact &impact, const std::string &old) {
 } // namespace
 
 std::vector<Job> listAgain(const Impact &impact, Notes &notes) {
-  std::map<StringRef, std::map<StringRef, const Job *>> suites;
+  using Key = std::pair<std::string, std::string>;
+  std::map<StringRef, const Job *> suites;
+  std::map<Key, const Job *> recorded;
   for (const format::Run &run : make_second_range(impact.data->runs))
-    suites[run.suite][run.job.name] = &run.job;
+    suites[run.suite] = recorded[{run.job.program, run.job.name}] = &run.job;
+  std::set<Key> listed;
   std::vector<Job> all;
-  for (const auto &[key, recorded] : suites) {
+  for (const auto &[key, example] : suites) {
     SmallVector<StringRef> parts;
     key.drop_back(key.empty() ? 0 : 1).split(parts, '\0');
-    Job pattern = *recorded.begin()->second;
+    const Job &pattern = *example;
     bool isCTest = parts.front() == "ctest";
     if (parts.size() < 2 ||
         (!isCTest && pattern.framework == format::FrameworkId::None))
@@ -69,8 +72,9 @@ std::vector<Job> listAgain(const Impact &impact, Notes &notes) {
           "libraries without probes are checked there, and not in {}",
           shownPath(parts[1]), shownPath(place)));
     for (Job &job : suite->jobs) {
-      auto old = recorded.find(job.name);
-      if (old != recorded.end() && place != parts[1])
+      auto old = recorded.find({job.program, job.name});
+      if (!listed.emplace(job.program, job.name).second ||
+          (old != recorded.end() && place != parts[1]))
         continue;
       // These come from the options of `covpath run`, which are not known here.
       if (old != recorded.end()) {

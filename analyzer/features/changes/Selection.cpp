@@ -39,6 +39,11 @@ public:
     do
       addRuns();
     while (addDependents());
+    for (uint64_t run : impact.due)
+      if (!selection.runs.contains(run))
+        ofRun[run].insert(
+            "an earlier change affected it, and it has not run since");
+    addRuns();
   }
 
 private:

@@ -7,6 +7,7 @@
 #include "store/Dependencies.h"
 #include "support/Paths.h"
 #include "support/Text.h"
+#include "versions/Digest.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -27,6 +28,12 @@ bool isToolSource(StringRef name) {
       R"(((a|l|m|t|ub)san|sanitizer|interception|InstrProfiling).*|)"
       R"((gtest|gmock|catch|doctest|unity|cmocka)([-_].*)?\.(c|cc|cpp)(\.o)?)$)");
   return name.empty() || tools.match(name);
+}
+
+/// Likewise. That takes in C++, whose sources always give their names.
+bool isToolFunction(StringRef name) {
+  return name.starts_with("_") || name.starts_with("covpath") ||
+         name == "main" || versions::isFrameworkSymbol(name);
 }
 
 class Finder {
@@ -108,22 +115,30 @@ private:
                          : ranks.rbegin()->second;
   }
 
-  /// Why the file may hold other code than its maps show; or empty.
-  std::string hiddenCodeIn(const Binary &binary) {
-    std::string shown = shownPath(binary.path);
-    auto sources = store::sourcesLinkedInto(binary.path);
-    if (!sources)
-      return shown + " changed, and is stripped";
-    for (MapId map : binary.maps)
-      if (auto own = llvm::find(*sources, nameOf(map)); own != sources->end())
-        sources->erase(own);
-    std::erase_if(*sources, [&](const std::string &name) {
-      return isToolSource(name) || trusted.matches(name);
-    });
-    return sources->empty()
-               ? ""
-               : fmt::format("{} changed, and holds code without probes ({})",
-                             shown, shortList(*sources));
+  /// Its sources that have no map; or failing those, such functions.
+  std::vector<std::string> hiddenCodeIn(const Binary &binary,
+                                        store::LinkedParts parts) const {
+    std::set<StringRef> known;
+    for (MapId map : binary.maps) {
+      if (auto own = llvm::find(parts.sources, nameOf(map));
+          own != parts.sources.end())
+        parts.sources.erase(own);
+      for (const format::Function &function : data.maps[map].module.functions)
+        known.insert(function.symbol);
+      for (const format::Skipped &function : data.maps[map].module.skipped)
+        known.insert(function.symbol);
+    }
+    std::erase_if(parts.sources, isToolSource);
+    if (!parts.sources.empty())
+      return parts.sources;
+    std::vector<std::string> functions;
+    for (const auto &[address, name] : parts.functions)
+      if (!isToolFunction(name) &&
+          none_of(make_second_range(
+                      make_range(parts.functions.equal_range(address))),
+                  [&](StringRef alias) { return known.contains(alias); }))
+        functions.push_back(name);
+    return functions;
   }
 
   void addOtherCode(Successor &result, ArrayRef<const File *> files) {
@@ -132,17 +147,31 @@ private:
       addNewerLibraries(result);
     if (trusted.matches(spellingsOf(binary.path)))
       return;
-    std::string hidden = hiddenCodeIn(binary);
-    if (files.empty() && !hidden.empty())
-      result.doubts.emplace_back(binary.written, hidden);
-    // Where the maps alone explain the change, the file need not be read.
-    if (files.empty() || (hidden.empty() && result.before != binary.maps))
+    store::LinkedParts parts = store::partsOf(binary.path);
+    std::vector<std::string> hidden = hiddenCodeIn(binary, parts);
+    bool hasHidden = !hidden.empty();
+    std::erase_if(
+        hidden, [&](const std::string &name) { return trusted.matches(name); });
+    std::string shown = shownPath(binary.path), cause;
+    if (parts.isStripped)
+      cause = shown + " changed, and is stripped";
+    else if (!hidden.empty())
+      cause = fmt::format("{} changed, and holds code without probes ({})",
+                          shown, shortList(hidden));
+    if (files.empty() && !cause.empty())
+      result.doubts.emplace_back(binary.written, cause);
+    // With the same maps and no other code, only the linker can have changed
+    // it.
+    if (cause.empty() && ((result.before == binary.maps && !hasHidden) ||
+                          any_of(files, [&](const File *file) {
+                            return file->libraries != parts.libraries;
+                          })))
+      cause = shown + " was linked differently";
+    if (files.empty() || cause.empty())
       return;
     uint64_t hash = store::describeFile(binary.path).hash;
     if (any_of(files, [&](const File *file) { return file->hash != hash; }))
-      result.cause = hidden.empty()
-                         ? shownPath(binary.path) + " was linked differently"
-                         : hidden;
+      result.cause = cause;
   }
 
   void addNewerLibraries(Successor &result) {

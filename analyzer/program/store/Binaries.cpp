@@ -12,9 +12,10 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Object/Archive.h"
-#include "llvm/Object/ObjectFile.h"
+#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 namespace fs = llvm::sys::fs;
@@ -170,17 +171,37 @@ bool isLinked(const std::string &file) {
                                          kind == file_magic::elf_shared_object);
 }
 
-std::optional<std::vector<std::string>>
-sourcesLinkedInto(const std::string &file) {
-  auto object = valueOrLog(object::ObjectFile::createObjectFile(file));
-  if (!object || object->getBinary()->symbols().empty())
-    return std::nullopt;
-  std::vector<std::string> names;
-  for (const object::SymbolRef &symbol : object->getBinary()->symbols())
-    if (expectedToOptional(symbol.getType()) == object::SymbolRef::ST_File)
-      names.emplace_back(sys::path::filename(
-          expectedToOptional(symbol.getName()).value_or("")));
-  return names;
+LinkedParts partsOf(const std::string &file) {
+  LinkedParts parts;
+  auto opened = valueOrLog(object::ObjectFile::createObjectFile(file));
+  const auto *elf =
+      opened ? dyn_cast<object::ELF64LEObjectFile>(opened->getBinary())
+             : nullptr;
+  if (!elf)
+    return parts;
+  for (const object::ELFSymbolRef &symbol : elf->symbols()) {
+    parts.isStripped = false;
+    StringRef name = expectedToOptional(symbol.getName()).value_or("");
+    auto section =
+        expectedToOptional(symbol.getSection()).value_or(elf->section_end());
+    if (symbol.getELFType() == ELF::STT_FILE)
+      parts.sources.emplace_back(sys::path::filename(name));
+    else if (symbol.getBinding() == ELF::STB_GLOBAL &&
+             section != elf->section_end() && section->isText())
+      parts.functions.emplace(
+          expectedToOptional(symbol.getAddress()).value_or(0), name);
+  }
+  StringRef names;
+  for (const object::SectionRef &section : elf->sections())
+    if (expectedToOptional(section.getName()) == ".dynstr")
+      names = expectedToOptional(section.getContents()).value_or("");
+  if (auto entries = valueOrLog(elf->getELFFile().dynamicEntries()))
+    for (const auto &entry : *entries)
+      if (entry.getTag() == ELF::DT_NEEDED)
+        parts.libraries = format::mix(
+            parts.libraries,
+            xxHash64(names.substr(entry.getVal()).split('\0').first));
+  return parts;
 }
 
 } // namespace covpath::store

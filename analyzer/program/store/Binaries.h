@@ -4,6 +4,8 @@
 
 #include "store/MapReader.h"
 
+#include <map>
+
 namespace covpath::store {
 
 /// A map as it lies in a file.
@@ -31,9 +33,16 @@ bool isInstrumentedElf(StringRef bytes);
 /// Whether it is a program or a shared library.
 bool isLinked(const std::string &file);
 
-/// The names of all the sources that were linked into it, with the plugin or
-/// without. Nothing if it is stripped.
-std::optional<std::vector<std::string>>
-sourcesLinkedInto(const std::string &file);
+/// What a program or a shared library was made from, with the plugin or
+/// without.
+struct LinkedParts {
+  bool isStripped = true;
+  std::vector<std::string>
+      sources; ///< Their names. Assembly code often has none.
+  std::multimap<uint64_t, std::string>
+      functions;          ///< The global ones, by address.
+  uint64_t libraries = 0; ///< A hash of the names of those that it needs.
+};
+LinkedParts partsOf(const std::string &file);
 
 } // namespace covpath::store

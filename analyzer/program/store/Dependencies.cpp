@@ -40,20 +40,27 @@ Dependencies::File describeFile(const std::string &path) {
     return file;
   if (auto bytes = MemoryBuffer::getFile(path, /*IsText=*/false,
                                          /*RequiresNullTerminator=*/false))
-    file.hash = xxHash64((*bytes)->getBuffer());
+    file.hash =
+        xxHash64((*bytes)->getBuffer()) + (sys::fs::can_execute(path) ? 1 : 0);
   // Most have no maps, which is no fault here.
   if (isLinked(path))
     consumeError(readEmbeddedMaps(path, [&](const EmbeddedMap &map) {
       file.code += map.id;
       return Error::success();
     }));
+  if (file.code != 0)
+    file.libraries = partsOf(path).libraries;
   return file;
 }
 
 Error writeDependencies(StringRef folder, Dependencies list) {
-  if (list.entries.empty())
+  list.id = 0;
+  for (const Dependencies::Entry &entry : list.entries)
+    list.id = format::mix(list.id, entry.run);
+  for (uint64_t run : list.due)
+    list.id = format::mix(list.id + 1, run);
+  if (list.id == 0)
     return Error::success();
-  list.id = list.entries.front().run;
   return writeSealed(folder, format::dependenciesFile, list.id, list);
 }
 
@@ -72,12 +79,17 @@ readDependencies(ArrayRef<std::string> folders, Notes &damage) {
   return all;
 }
 
+bool isInUse(const Dependencies &list, const Data &data) {
+  auto isThere = [&](uint64_t run) { return data.runs.contains(run); };
+  return any_of(list.due, isThere) ||
+         any_of(map_range(list.entries, std::mem_fn(&Dependencies::Entry::run)),
+                isThere);
+}
+
 Error removeUnusedDependencies(const std::string &folder, const Data &data) {
   Notes damage;
   for (const Dependencies &list : COVPATH_TRY(readDependencies(folder, damage)))
-    if (none_of(list.entries, [&](const Dependencies::Entry &entry) {
-          return data.runs.contains(entry.run);
-        }))
+    if (!isInUse(list, data))
       COVPATH_TRY(
           removeFile(filePath(folder, format::dependenciesFile, list.id)));
   return Error::success();

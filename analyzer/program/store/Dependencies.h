@@ -15,7 +15,8 @@ Error writeDependencies(StringRef folder, format::Dependencies list);
 Expected<std::vector<format::Dependencies>>
 readDependencies(ArrayRef<std::string> folders, Notes &damage);
 
-/// Removes those whose runs have all been replaced.
+/// False once its runs have all been replaced.
+bool isInUse(const format::Dependencies &list, const Data &data);
 Error removeUnusedDependencies(const std::string &folder, const Data &data);
 
 } // namespace covpath::store

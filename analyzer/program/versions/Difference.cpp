@@ -115,6 +115,8 @@ std::string Difference::causeAtStart(const Image &image) {
           causesIn(digests[map], partnerOf(image, map), shared), nameOf(map)));
   for (MapId map : image.added)
     causes.push_back(startupCause(nothing, digests[map], {}, nameOf(map)));
+  if (startsInOtherOrder(image))
+    causes.emplace_back("its static initialisers are linked in another order");
   // Code without probes calls these by name.
   for (MapId map : concat<const MapId>(image.before, image.after))
     if (digests.has(map))
@@ -125,6 +127,19 @@ std::string Difference::causeAtStart(const Image &image) {
           causes.push_back(shared.lookup(symbol.name));
   std::erase(causes, "");
   return causes.empty() ? "" : causes.front();
+}
+
+bool Difference::startsInOtherOrder(const Image &image) {
+  std::vector<MapId> partners;
+  for (MapId map : image.before)
+    if (image.partners.contains(map))
+      partners.push_back(image.partners.at(map));
+  std::vector<MapId> linked = without(image.after, image.added);
+  auto starting = [&](ArrayRef<MapId> maps) {
+    return digests.mentioning(
+        maps, [](StringRef name) { return name == "llvm.global_ctors"; });
+  };
+  return partners != linked && starting(partners) != starting(linked);
 }
 
 bool Difference::touches(size_t image, MapId map) const {

@@ -51,6 +51,7 @@ private:
   void addRedefinitionsOf(const Image &image);
   Error spreadAcrossFiles();
   std::string causeAtStart(const Image &image);
+  bool startsInOtherOrder(const Image &image);
   const Digest &partnerOf(const Image &image, MapId map) const;
   Passage &passageOf(const Image &image, MapId from, MapId to);
   std::optional<MapId> homeOf(const Image &image, MapId map,

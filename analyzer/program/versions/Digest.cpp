@@ -6,8 +6,10 @@
 #include "graph/Names.h"
 #include "ir/Bitcode.h"
 #include "ir/Functions.h"
+#include "support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
@@ -21,21 +23,27 @@ namespace {
 constexpr uint64_t maxMacroLines = 50;
 
 /// A test's macros hand `__LINE__` to the framework, which only prints it. It
-/// is the last number that follows a constant pointer, such as a file's name.
+/// follows `__FILE__`, or for Unity is the last number that follows a pointer.
 void forgetLineNumber(CallBase &call) {
   StringRef callee = call.getCalledOperand()->getName();
-  if (!call.getDebugLoc() || !isFrameworkSymbol(callee))
+  const DILocation *place = call.getDebugLoc();
+  if (!place || !isFrameworkSymbol(callee))
     return;
   for (unsigned index = call.arg_size(); index-- > 1;) {
     const Value *before = call.getArgOperand(index - 1);
     const auto *number = dyn_cast<ConstantInt>(call.getArgOperand(index));
     if (!number || !before->getType()->isPointerTy())
       continue;
-    if ((isa<Constant>(before) || callee.contains("CodeLocation")) &&
-        number->getLimitedValue() - call.getDebugLoc().getLine() <
-            maxMacroLines)
+    StringRef file;
+    bool isLine = callee.starts_with("Unity")
+                      ? isa<Constant>(before)
+                      : callee.contains("12CodeLocationC") ||
+                            (getConstantStringInfo(before, file) &&
+                             commonEnding(file, place->getFilename()) != 0);
+    if (isLine && number->getLimitedValue() - place->getLine() < maxMacroLines)
       call.setArgOperand(index, PoisonValue::get(number->getType()));
-    return;
+    if (isLine || callee.starts_with("Unity"))
+      return;
   }
 }
 
@@ -71,11 +79,15 @@ public:
     }
     for (const GlobalValue &value : module.global_values())
       addSymbol(value);
-    for (StringRef list : {"llvm.global_ctors", "llvm.global_dtors"})
-      if (const GlobalValue *starters = module.getNamedValue(list))
-        for (const GlobalValue *one : hasher.definitionOf(*starters).uses)
-          if (const auto *function = dyn_cast<Function>(one))
-            addStarter(*function);
+    for (StringRef name : {"llvm.global_ctors", "llvm.global_dtors"})
+      if (const GlobalVariable *list = module.getNamedGlobal(name))
+        for (const Value *entry : list->getInitializer()->operand_values())
+          if (const auto *fields = dyn_cast<ConstantStruct>(entry))
+            if (const auto *function = dyn_cast<Function>(
+                    fields->getOperand(1)->stripPointerCasts()))
+              addStarter(
+                  *function,
+                  fields->getOperand(0)->getUniqueInteger().getZExtValue());
     for (const format::Function &stored : map.module.functions)
       addFunction(*COVPATH_TRY(ir::findFunction(module, stored.symbol)),
                   stored);
@@ -113,6 +125,8 @@ private:
       return;
     const CodeHasher::Definition &code = hasher.definitionOf(value);
     symbol.hash = code.hash;
+    if (const auto *variable = dyn_cast<GlobalVariable>(&value))
+      CodeHasher::fold(symbol.hash, variable->isConstant() ? 1 : 0);
     symbol.uses = idsOf(code);
     if (symbol.isVariable && value.hasSection() &&
         value.getSection() != "llvm.metadata")
@@ -120,14 +134,17 @@ private:
   }
 
   /// One function of clang's calls all the initialisers of a file.
-  void addStarter(const Function &function) {
-    if (!function.getName().starts_with("_GLOBAL__"))
-      (registersTest(function) ? digest.registrations : digest.starters)
-          .push_back(ids[&function]);
-    else
+  void addStarter(const Function &function, uint64_t priority) {
+    if (function.getName().starts_with("_GLOBAL__")) {
       for (const GlobalValue *used : hasher.definitionOf(function).uses)
         if (const auto *callee = dyn_cast<Function>(used))
-          addStarter(*callee);
+          addStarter(*callee, priority);
+    } else if (registersTest(function)) {
+      digest.registrations.push_back(ids[&function]);
+    } else {
+      digest.starters.push_back(ids[&function]);
+      digest.priorities.push_back(priority);
+    }
   }
 
   void addFunction(Function &function, const format::Function &stored) {
@@ -253,12 +270,16 @@ bool isFrameworkSymbol(StringRef name) {
     return name.ltrim('K').starts_with("7testing") ||
            name.ltrim('K').starts_with("5Catch") ||
            name.ltrim('K').starts_with("7doctest");
-  return name.starts_with("Unity") || name.starts_with("_assert_");
+  return any_of(std::array{"Unity", "_assert_", "_cmocka_", "_will_return",
+                           "_mock", "_expect_", "_check_expected",
+                           "_function_called", "_fail", "_skip", "_test_"},
+                [&](StringRef start) { return name.starts_with(start); });
 }
 
 std::string shownName(const std::string &symbol) {
   std::string name = graph::Name(symbol).qualified;
-  return name.starts_with("_Z") ? demangle(name) : name;
+  return join(
+      split(name.starts_with("_Z") ? demangle(name) : name, "[abi:cxx11]"), "");
 }
 
 } // namespace covpath::versions

@@ -54,6 +54,7 @@ struct Digest {
   /// What acts without being named: static initialisers, in order, and what
   /// lies in a section of its own.
   std::vector<SymbolId> starters;
+  std::vector<uint64_t> priorities; ///< Of the initialisers among those.
   /// The initialisers that only make a test known to its framework.
   std::vector<SymbolId> registrations;
   uint64_t assembly = 0; ///< A hash of that outside functions.

@@ -15,6 +15,11 @@ using namespace llvm;
 namespace covpath::versions {
 namespace {
 
+/// The number after a name only tells the instances of a template apart.
+std::string fieldOf(const StructType &record, uint64_t index) {
+  return fmt::format("{}#{}", record.getName().rtrim(".0123456789"), index);
+}
+
 /// Empty for a local or a constant.
 std::string placeOf(const Value &pointer, StringRef otherwise) {
   const Value *object = getUnderlyingObject(&pointer, 0);
@@ -26,11 +31,9 @@ std::string placeOf(const Value &pointer, StringRef otherwise) {
        step = dyn_cast<GEPOperator>(step->getPointerOperand()))
     if (const auto *record = dyn_cast<StructType>(step->getSourceElementType());
         record && record->hasName() && step->getNumIndices() > 1)
-      // The number after a name only tells the instances of a template apart.
-      return fmt::format("{}#{}", record->getName().rtrim(".0123456789"),
-                         cast<Constant>(step->getOperand(2))
-                             ->getUniqueInteger()
-                             .getZExtValue());
+      return fieldOf(*record, cast<Constant>(step->getOperand(2))
+                                  ->getUniqueInteger()
+                                  .getZExtValue());
   return otherwise.str();
 }
 
@@ -72,8 +75,17 @@ void Footprints::add(const Module &module) {
     if (function.hasAddressTaken())
       addressTaken.insert(function.getName().str());
     Footprint &own = byFunction[function.getName().str()];
+    // The caller may hand such a result, or such a struct, to another function.
+    if (!function.isDeclaration() && function.getReturnType()->isPointerTy())
+      own.writes.insert(otherMemory.str());
     for (const Instruction &step : instructions(function)) {
-      if (const auto *load = dyn_cast<LoadInst>(&step)) {
+      if (const auto *local = dyn_cast<AllocaInst>(&step)) {
+        if (const auto *record =
+                dyn_cast<StructType>(local->getAllocatedType());
+            record && record->hasName())
+          for (unsigned index = 0; index < record->getNumElements(); ++index)
+            own.writes.insert(fieldOf(*record, index));
+      } else if (const auto *load = dyn_cast<LoadInst>(&step)) {
         own.reads.insert(placeOf(*load->getPointerOperand(), otherMemory));
       } else if (const auto *store = dyn_cast<StoreInst>(&step)) {
         own.writes.insert(placeOf(*store->getPointerOperand(), otherMemory));

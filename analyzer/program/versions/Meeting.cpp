@@ -30,9 +30,9 @@ struct Entity {
 /// Each file has the initialisers of its own globals.
 constexpr StringLiteral startup = "static initialisers";
 
-class Finder {
+class MeetingFinder {
 public:
-  explicit Finder(const Versions &versions) : versions(versions) {}
+  explicit MeetingFinder(const Versions &versions) : versions(versions) {}
 
   Expected<Meeting> run() {
     COVPATH_TRY(readCode());
@@ -47,15 +47,22 @@ public:
   }
 
 private:
-  /// Of the product, without its tests and examples.
+  bool isBesideProduct(Role role, MapId map, uint32_t file) const {
+    const graph::Project &project = *versions[role].project;
+    return project.besideProduct.contains(project.files.find(map, file));
+  }
+
+  /// A test's map counts only for the product's inline code.
   Error readCode() {
     std::vector<std::pair<Role, MapId>> maps;
-    for (Role role : roles) {
-      const graph::Project &project = *versions[role].project;
+    for (Role role : roles)
       for (MapId map : versions[role].data->maps.ids())
-        if (!project.besideProduct.contains(project.files.find(map, 0)))
+        if (!isBesideProduct(role, map, 0) ||
+            any_of(versions[role].data->maps[map].module.functions,
+                   [&](const format::Function &function) {
+                     return !isBesideProduct(role, map, function.place.file);
+                   }))
           maps.emplace_back(role, map);
-    }
     std::mutex mutex;
     COVPATH_TRY(parallelForEachError(maps, [&](auto one) -> Error {
       Digest digest =
@@ -69,8 +76,8 @@ private:
       return Error::success();
     }));
     for (Role role : roles)
-      for (const Digest &digest : make_second_range(digests[role]))
-        addDefinitions(role, digest);
+      for (const auto &[map, digest] : digests[role])
+        addDefinitions(role, map, digest);
     return Error::success();
   }
 
@@ -85,24 +92,34 @@ private:
     }
   }
 
-  void addDefinitions(Role role, const Digest &digest) {
+  void addDefinitions(Role role, MapId map, const Digest &digest) {
+    const format::Module &module = versions[role].data->maps[map].module;
+    bool isTest = isBesideProduct(role, map, 0);
     for (SymbolId id : digest.symbols.ids()) {
       const Symbol &symbol = digest.symbols[id];
-      if (symbol.hash == 0 || symbol.scope == Symbol::Unnamed)
+      uint32_t file =
+          symbol.function ? module.functions[*symbol.function].place.file : 0;
+      if (symbol.hash == 0 || symbol.scope == Symbol::Unnamed ||
+          (symbol.function ? isBesideProduct(role, map, file)
+                           : isTest && symbol.scope == Symbol::Program))
         continue;
       Entity &entity = entities[symbol.name];
       entity.hashes[role].insert(symbol.hash);
       addUses(digest, id, entity);
-      entity.isInline |= symbol.scope == Symbol::Inline;
+      bool isInHeader = !source::isSource(module.files[file].path);
+      entity.isInline |= symbol.scope == Symbol::Inline || isInHeader || isTest;
       entity.isMeasured |= symbol.function.has_value();
       // The public symbol of a constructor can be an alias.
-      entity.isExported |= symbol.scope != Symbol::File && !symbol.isVariable &&
-                           (symbol.function || symbol.scope == Symbol::Program);
+      entity.isExported |=
+          symbol.function
+              ? symbol.scope != Symbol::File || isInHeader
+              : symbol.scope == Symbol::Program && !symbol.isVariable;
       if (symbol.function)
         for (const Region &node : digest.functions[*symbol.function].nodes)
           entity.nodeHashes[role].insert(node.hash);
     }
-    for (SymbolId id : digest.starters) {
+    for (SymbolId id :
+         ArrayRef(digest.starters).take_front(isTest ? 0 : SIZE_MAX)) {
       Entity &entity = entities[startup.str()];
       entity.hashes[role].insert(digest.symbols[id].hash);
       addUses(digest, id, entity);
@@ -309,7 +326,7 @@ bool Meeting::isPossible() const {
 }
 
 Expected<Meeting> findMeeting(const Versions &versions) {
-  return Finder(versions).run();
+  return MeetingFinder(versions).run();
 }
 
 } // namespace covpath::versions

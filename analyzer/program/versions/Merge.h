@@ -25,6 +25,7 @@ struct Version {
   std::string commit;   ///< Empty for a merge that covpath has made.
   std::string folder;   ///< With the sources, and what the build has left.
   std::unique_ptr<store::Data> data;
+  std::vector<store::Binary> binaries;
   std::optional<graph::Project> project;
   // Only of the two sides.
   /// The first and last lines of its edits, by file.
@@ -66,7 +67,8 @@ struct Conflict {
   std::string function;
   ConflictKind kind;
   std::vector<std::string> statements; ///< The last one shows it.
-  /// "result", "output", "field", "printed text", "exception" or "crash".
+  /// "result", "output", "field", "printed text", "exception", "crash" or
+  /// "test".
   std::string observed;
   std::string what; ///< Which output or field; or empty.
   ByRole<std::string> values;

@@ -117,7 +117,8 @@ std::string startupCause(const Digest &before, const Digest &after,
                        before.flags, after.flags);
   if (before.assembly != after.assembly)
     return fmt::format("the assembly code of {} changed", file);
-  if (hashesOf(before, before.starters) != hashesOf(after, after.starters))
+  if (hashesOf(before, before.starters) != hashesOf(after, after.starters) ||
+      before.priorities != after.priorities)
     return fmt::format("the static initialisers of {} changed", file);
   for (SymbolId id : before.starters)
     if (!causes[id].empty())

@@ -56,6 +56,20 @@ void keepSharedNames(seq::Scalar &own, const seq::Scalar &other) {
     std::erase_if(own.names, isMissing);
 }
 
+/// Repeats the constants that only some versions have, until they make up a
+/// third of the list. They are the likeliest to lead into a change.
+template <typename T>
+void favourNew(const ByRole<seq::Vocabulary> &vocabularies,
+               std::vector<T> Dictionary::*kind, std::vector<T> &list) {
+  std::vector<T> news;
+  for (Role side : versions::sides)
+    std::ranges::set_symmetric_difference(vocabularies[Base].whole.*kind,
+                                          vocabularies[side].whole.*kind,
+                                          std::back_inserter(news));
+  for (size_t size = list.size(); !news.empty() && 2 * list.size() <= 3 * size;)
+    append_range(list, news);
+}
+
 std::string numberText(const seq::Type &type, uint64_t bits) {
   const seq::Scalar &scalar = type.scalar;
   if (scalar.kind == seq::Scalar::Integer)
@@ -77,6 +91,9 @@ Error Libraries::build(Study &study, ByRole<seq::PublicHeaders> given) {
                                all[role], vocabularies[role]));
   }
   vocabulary = vocabularies[Merged];
+  favourNew(vocabularies, &Dictionary::integers, vocabulary.whole.integers);
+  favourNew(vocabularies, &Dictionary::words, vocabulary.whole.words);
+  favourNew(vocabularies, &Dictionary::words, vocabulary.examples);
   seq::Interface &own = all[Merged].interface;
   for (Role role : roles) {
     const seq::Interface &other = all[role].interface;
@@ -200,6 +217,11 @@ void Comparer::addCall(const Sequence &calls, uint32_t call,
     }
   }
   result.nameEnding();
+  // Its argument was null there.
+  for (Role role : roles)
+    if (operation && outcomes[role].skipped[call])
+      for (Sighting &one : make_second_range(bySlot))
+        one.values[role] = "not called";
   for (Sighting &one : make_second_range(bySlot))
     if ((!hasEnded || &one == &result) && !all_equal(one.values))
       seen.push_back(std::move(one));
@@ -232,13 +254,8 @@ Sightings Comparer::look(const Sequence &calls, seq::RunOptions options,
   Sightings seen;
   std::string function;
   for (uint32_t call = 0; call < end; ++call) {
-    size_t skips = count_if(outcomes, [&](const Outcome &outcome) {
-      return call < calls.size() && outcome.skipped[call];
-    });
-    if (skips == roles.size())
+    if (call < calls.size() && outcomes[Merged].skipped[call])
       continue;
-    if (skips != 0)
-      break;
     if (call < calls.size() &&
         interface.operations[calls[call].id()].role == Operation::Public)
       function = interface.operations[calls[call].id()].name;
@@ -252,6 +269,20 @@ Sightings Comparer::confirm(const Sequence &calls) {
   return steadyIn([&](unsigned round) {
     return look(calls, {.isFresh = true, .maxSteps = UINT64_MAX}, round == 1);
   });
+}
+
+uint64_t Comparer::behaviourOf(const Sequence &calls, Role role) {
+  seq::Runner *runner = runnerOf(role, false);
+  if (!runner)
+    return 0;
+  Outcome outcome = runner->run(libraries.translated(calls, role));
+  uint64_t hash = outcome.kind;
+  for (uint32_t path : runner->touched())
+    hash += format::mix(1, path);
+  for (const Check &check : outcome.checks)
+    if (check.kind == Note::Number)
+      hash = format::mix(hash + 1, check.bits != 0 ? 1 : 0);
+  return hash;
 }
 
 std::set<versions::Line> Comparer::linesRunBy(const Sequence &calls,

@@ -39,6 +39,10 @@ public:
   std::set<versions::Line> linesRunBy(const sequences::Sequence &calls,
                                       Role role);
 
+  /// A hash of the branches that it takes, and of the truth values that it
+  /// gives.
+  uint64_t behaviourOf(const sequences::Sequence &calls, Role role);
+
   /// Of the latest look, with each enumerator's number as the merge has it.
   ByRole<sequences::Outcome> outcomes;
 

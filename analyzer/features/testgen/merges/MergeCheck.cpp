@@ -3,11 +3,12 @@
 #include "testgen/merges/MergeCheck.h"
 
 #include "criteria/Measure.h"
-#include "graph/Names.h"
 #include "support/Paths.h"
+#include "testgen/merges/OwnTests.h"
 #include "testgen/merges/SequenceHunt.h"
 #include "testgen/merges/TableHunt.h"
 #include "testgen/sequences/emit/Section.h"
+#include "versions/Digest.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -51,10 +52,13 @@ public:
     result.changed = task.meeting.changed;
     result.lines = task.meeting.lines;
     for (const auto &[symbol, reason] : task.meeting.partial)
-      result.notExamined[graph::Name(symbol).qualified] = reason;
+      result.notExamined[versions::shownName(symbol)] = reason;
+    compareOwnTests(study, task.options.toolchain.confinement);
     result.canMeet = !task.isDirected || task.meeting.isPossible();
-    if (!result.canMeet)
+    if (!result.canMeet) {
+      result.canMeet = !result.conflicts.empty();
       return std::move(result);
+    }
     for (Role role : roles)
       COVPATH_TRY(start(role));
     const Pipeline &merged = *study.pipelines[Merged];
@@ -140,6 +144,7 @@ private:
                           parameters.empty() ? "void" : join(parameters, ", ")),
               signature.isCxx));
     }
+    // A header that names __cplusplus is left to give its own linkage.
     return text.empty() ? text
                         : "#include <stdbool.h>\n#include <stddef.h>\n#include "
                           "<stdint.h>\n"
@@ -183,25 +188,31 @@ private:
     return Error::success();
   }
 
-  bool isPublic(StringRef symbol) const {
-    if (task.options.headers.empty())
-      return task.meeting.influence.contains(symbol);
-    return any_of(libraries->interface().functions,
-                  [&](const sequences::PublicFunction &function) {
-                    return is_contained(function.symbols, symbol);
-                  });
+  bool isDeclared(StringRef symbol) const {
+    return libraries && any_of(libraries->interface().functions,
+                               [&](const sequences::PublicFunction &function) {
+                                 return is_contained(function.symbols, symbol);
+                               });
   }
 
+  bool isPublic(StringRef symbol) const {
+    return task.options.headers.empty()
+               ? task.meeting.influence.contains(symbol)
+               : isDeclared(symbol);
+  }
+
+  /// The search for sequences has accounted for what the headers declare.
   void listTheRest() {
     versions::MergeResult &result = study.result;
     const Pipeline &merged = *study.pipelines[Merged];
     for (const graph::Function &function : merged.project.functions) {
-      if (!isPublic(function.symbol) || !study.isWanted(function.symbol))
+      if (!isPublic(function.symbol) || isDeclared(function.symbol) ||
+          !study.isWanted(function.symbol))
         continue;
       auto refusal = std::ranges::find(merged.subjects.refusals, function.name,
                                        &Refusal::function);
       result.notExamined.emplace(
-          graph::Name(function.symbol).qualified,
+          versions::shownName(function.symbol),
           function.symbol == "main" ? "whole programs are not compared"
           : refusal != merged.subjects.refusals.end() ? refusal->reason
                                                       : "no test can call it");

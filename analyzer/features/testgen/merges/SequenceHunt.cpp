@@ -7,6 +7,7 @@
 #include "testgen/merges/SequenceHunt.h"
 
 #include "support/Text.h"
+#include "testgen/merges/Thresholds.h"
 #include "testgen/sequences/select/Shrink.h"
 
 #include "llvm/Support/xxhash.h"
@@ -22,8 +23,9 @@ namespace {
 constexpr uint32_t conflictBit = 1 << 28;
 constexpr size_t maxObservers = 24, maxNodesOfSide = 4, shrinkTries = 400,
                  maxConflicts = 12;
-/// Once there is a conflict, others are sought for so long.
-constexpr double lingeringSeconds = 2;
+/// Once there is a conflict, others are sought for the first. If there is none,
+/// thresholds are for the second.
+constexpr double lingeringSeconds = 2, thresholdSeconds = 2;
 
 uint32_t classOf(uint64_t a, uint64_t b) {
   return format::mix(format::mix(1, a), b) % conflictBit;
@@ -86,6 +88,8 @@ public:
     study.result.wasCutShort |= !hasSettled && !end;
     if (!study.isDirected)
       examineAll({Feature::Path, Feature::Repeated, Feature::Call});
+    else if (study.result.conflicts.empty())
+      tryThresholds();
     countCoverage();
     return std::move(tests);
   }
@@ -95,7 +99,8 @@ private:
     for (StringRef symbol : interface.functions[operation.function].symbols)
       if (study.meeting.influence.contains(symbol))
         return study.isWanted(symbol);
-    return study.isWanted(versions::uncompiledCode);
+    // A static function of C has another symbol in a harness of C++.
+    return study.isWanted(operation.name);
   }
 
   void chooseOperations() {
@@ -230,13 +235,34 @@ private:
       if ((study.isDirected && !isMarked) ||
           any_of(specimen->calls, std::mem_fn(&Call::failingAllocation)))
         continue;
-      Sequence calls = observed(specimen->calls);
-      for (const Sighting &one : own.look(calls))
-        for (ConflictKind kind : versions::conflictsIn(one.values))
-          if (study.result.conflicts.size() < maxConflicts &&
-              !study.hasFound(one.function, kind))
-            addConflict(calls, one, kind);
+      examine(observed(specimen->calls));
     }
+  }
+
+  void examine(const Sequence &calls) {
+    for (const Sighting &one : own.look(calls))
+      for (ConflictKind kind : versions::conflictsIn(one.values))
+        if (study.result.conflicts.size() < maxConflicts &&
+            !study.hasFound(one.function, kind) &&
+            failures[one.function] < 2 * maxConfirmations)
+          addConflict(calls, one, kind);
+  }
+
+  void tryThresholds() {
+    Clock::time_point end = after(thresholdSeconds);
+    std::vector<const Specimen *> specimens =
+        corpus.specimens({Feature::Class, Feature::Path});
+    std::ranges::stable_sort(specimens, {}, &Specimen::cost);
+    for (const Specimen *specimen : specimens)
+      for (Role role : {Merged, Base})
+        if (Clock::now() < end &&
+            none_of(specimen->calls, std::mem_fn(&Call::failingAllocation)))
+          for (const Sequence &calls :
+               atThresholds(interface, observed(specimen->calls),
+                            [&](const Sequence &one) {
+                              return own.behaviourOf(one, role);
+                            }))
+            examine(calls);
   }
 
   void addConflict(Sequence calls, const Sighting &first, ConflictKind kind) {
@@ -256,7 +282,7 @@ private:
     if (sighting)
       calls = small;
     else if (sighting = findIn(own.confirm(calls)); !sighting)
-      return;
+      return void(++failures[first.function]);
     Test test = testOf(calls, *sighting, kind);
     Sequence shown =
         sighting->call < calls.size()
@@ -329,6 +355,7 @@ private:
   Corpus corpus;
   std::map<uint32_t, std::pair<unsigned, bool>> attempts;
   std::set<uint32_t> examined;
+  std::map<std::string, unsigned> failures; ///< To confirm, by function.
   std::vector<NamedTest> tests;
 };
 

@@ -3,6 +3,7 @@
 #include "testgen/merges/Study.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -39,7 +40,12 @@ bool Study::hasFound(StringRef function, ConflictKind kind) const {
 }
 
 std::string Study::neutral(Role role, StringRef text) const {
-  return join(split(text, versions[role].folder), ".");
+  static const Regex place(
+      R"((\.(c|cc|cpp|cxx|h|hh|hpp)(:|\(|,? line ))[0-9]+)");
+  std::string plain = join(split(text, versions[role].folder), ".");
+  while (place.match(plain))
+    plain = place.sub(R"(\1N)", plain);
+  return plain;
 }
 
 std::set<versions::Line> Study::noteLines(Role side,

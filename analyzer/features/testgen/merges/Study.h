@@ -56,7 +56,8 @@ struct Study {
     return !isDirected || meeting.influenceOn(symbol) == versions::bothSides;
   }
   bool hasFound(StringRef function, ConflictKind kind) const;
-  /// A text that a version has given, without the folder that it was built in.
+  /// A text that a version has given, without the folder that it was built in
+  /// and the numbers of its lines.
   std::string neutral(Role role, StringRef text) const;
   /// Takes the lines that a compared call has run in one side's version, and
   /// returns those of them that the side has changed.

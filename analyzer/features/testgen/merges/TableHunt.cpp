@@ -6,10 +6,10 @@
 #include "testgen/merges/TableHunt.h"
 
 #include "criteria/Measure.h"
-#include "graph/Names.h"
 #include "testgen/data/Json.h"
 #include "testgen/data/Literals.h"
 #include "testgen/select/Shrink.h"
+#include "versions/Digest.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Support/Path.h"
@@ -290,7 +290,7 @@ void keepSharedSubjects(Study &study, function_ref<bool(StringRef)> isPublic) {
           return one && areAlike(one->signature, merged->signature);
         })) {
       study.result.notExamined.emplace(
-          graph::Name(symbol).qualified,
+          versions::shownName(symbol),
           "its signature is not the same in all four versions");
       continue;
     }

@@ -1,5 +1,5 @@
 #include "shapes.h"
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 #include <string>
 
 static const std::string name = "shapes";
@@ -12,4 +12,4 @@ TEST(Shapes, Entries) { EXPECT_EQ(total(std::vector<Entry>(2)), 2); }
 struct Counter : testing::Test {
   int count = 5;
 };
-TEST_F(Counter, Starts) { EXPECT_EQ(count, 5); }
+TEST_F(Counter, Starts) { EXPECT_THAT(std::pair("a", count + 15), testing::Pair("a", 20)); }
