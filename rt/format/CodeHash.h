@@ -130,7 +130,7 @@ private:
     if (const auto *test = dyn_cast<llvm::CmpInst>(&step))
       return test->getPredicate();
     if (const auto *update = dyn_cast<llvm::AtomicRMWInst>(&step))
-      return update->getOperation() * 8 +
+      return static_cast<uint64_t>(update->getOperation()) * 8 +
              static_cast<uint64_t>(update->getOrdering());
     if (const auto *load = dyn_cast<llvm::LoadInst>(&step))
       return static_cast<uint64_t>(load->getOrdering());

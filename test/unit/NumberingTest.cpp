@@ -44,6 +44,7 @@ void checkWalk(const std::vector<Node> &nodes, const Numbering &numbering,
     if (nodes[node].isCheckpoint) {
       Event step = numbering.decode(numbering.firstStepId(node) + number);
       ASSERT_EQ(step.kind, Event::Step);
+      ASSERT_EQ(numbering.encode(step), numbering.firstStepId(node) + number);
       ASSERT_EQ(step.known, std::min<size_t>(rebuilt.size(), 2));
       ASSERT_LE(step.path.size() - step.known, covpath::pass::maxStepLength);
       rebuilt.resize(rebuilt.size() - step.known);

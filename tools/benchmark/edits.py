@@ -19,7 +19,8 @@ STATEMENTS: list[tuple[str, Replacement]] = [
     (r"^( +(?:if|while|for) .*?) < ", r"\1 <= "),
     (r"^( +(?:if|return) .*?) && ", r"\1 || "),
     (r"^( +)[\w.>-]+\(.*\);$", r"\1;"),
-    (r"^( +)(return\b)", r"\1{ volatile int spare = 0; if (spare) spare++; } \2"),
+    (r"^( +)(return\b)",
+     r"\1{ volatile int spare = 0; if (spare) spare++; } \2"),
     (r"^( +return )true;", r"\1false;")]
 CONSTANTS: list[tuple[str, Replacement]] = [
     (r"^( +[a-zA-Z(][^\"/\n]*?)" + NUMBER, next_number),

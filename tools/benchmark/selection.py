@@ -88,7 +88,8 @@ class Project:
 
     def builds(self, edit: Edit) -> bool:
         if self.edited:
-            shutil.copy(self.original / self.edited, self.sources / self.edited)
+            shutil.copy(self.original / self.edited,
+                        self.sources / self.edited)
         self.edited = edit.file.relative_to(self.original)
         (self.sources / self.edited).write_text(edit.text)
         return self.status_of("ninja", "-C", "build") == 0
@@ -112,7 +113,8 @@ def behaviours(report: Report) -> dict[str, tuple[str, set[Any]]]:
     return found
 
 
-def tests_in(report: Report, file: str, line: Optional[int] = None) -> set[str]:
+def tests_in(report: Report, file: str,
+             line: Optional[int] = None) -> set[str]:
     """Those that run the file, or the function round one of its lines."""
     return {test for function in report["functions"]
             if function["file"] == file

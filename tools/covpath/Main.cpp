@@ -22,7 +22,7 @@ std::string overview(const Commands &commands) {
       "covpath shows which paths through C and C++ code its tests run.\n\n"
       "Usage: covpath COMMAND [OPTIONS]\n\nCommands:\n";
   for (const std::unique_ptr<Command> &command : commands)
-    text += fmt::format("  {:10}{}\n", command->help().name,
+    text += fmt::format("  {:13}{}\n", command->help().name,
                         command->help().summary);
   return text +
          "\nExample:\n"

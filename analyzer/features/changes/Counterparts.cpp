@@ -47,6 +47,7 @@ std::vector<std::pair<size_t, size_t>> align(ArrayRef<uint64_t> a,
          a.rbegin()[tail] == b.rbegin()[tail])
     ++tail;
   std::vector<std::pair<size_t, size_t>> pairs;
+  pairs.reserve(a.size());
   for (size_t index = 0; index < head; ++index)
     pairs.emplace_back(index, index);
   size_t rows = a.size() - head - tail, columns = b.size() - head - tail;

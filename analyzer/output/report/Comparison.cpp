@@ -147,8 +147,9 @@ void writeComparisonJson(raw_ostream &out, const Comparison &comparison) {
             const graph::Project &project = *comparison.projects[side];
             writeRequirements(json, "only", project, coverage,
                               coveredOnlyBy(sides, side));
-            writeRequirements(json, "unmatched_open", project, coverage,
-                              unmatched(sides[side], Status::Open));
+            if (comparison.hasTwoVersions())
+              writeRequirements(json, "unmatched_open", project, coverage,
+                                unmatched(sides[side], Status::Open));
           });
         });
   });

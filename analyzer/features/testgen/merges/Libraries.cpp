@@ -168,6 +168,7 @@ std::string Comparer::textOf(Role role, const seq::Type &type,
   if (check.kind != Note::Changed || type.form != seq::Type::Array)
     return testgen::quoted(text);
   std::vector<std::string> elements;
+  elements.reserve(check.text.size());
   for (size_t at = 0; at < check.text.size() / type.elementSize(); ++at)
     elements.push_back(numberText(type, elementAt(type, check.text, at)));
   return elements.size() == 1 ? elements.front()

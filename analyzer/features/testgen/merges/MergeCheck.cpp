@@ -131,6 +131,7 @@ private:
           hasMain(pipeline.data.maps[subject.copy.map]))
         continue;
       std::vector<std::string> parameters;
+      parameters.reserve(signature.parameters.size());
       for (const Parameter &parameter : signature.parameters)
         parameters.push_back(
             declare(parameter.type, parameter.name, signature.isCxx));

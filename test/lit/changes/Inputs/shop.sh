@@ -31,7 +31,7 @@ expect() {
   sed -i "$1" "$2"
   not git diff --quiet
   build "${@:4}"
-  diff <(echo "$3") <(affected)
+  diff <(echo "$3") <(affected --dir covpath-out)
 }
 
 # Prints the report on a folder, without the tests' times.
