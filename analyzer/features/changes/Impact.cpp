@@ -45,6 +45,11 @@ public:
     }
     difference.emplace(data, successions);
     COVPATH_TRY(difference->analyse());
+    for (auto [image, successor] : enumerate(impact.successors)) {
+      isTouched.emplace_back(data.maps.size());
+      for (MapId map : successor.before)
+        isTouched[image][map] = difference->touches(image, map) ? 1 : 0;
+    }
     for (ArrayRef rest = data.recordings; !rest.empty();) {
       ArrayRef batch = rest.take_front(batchSize);
       rest = rest.drop_front(batch.size());
@@ -61,13 +66,15 @@ public:
       if (data.incompleteRuns.contains(id))
         impact.ofRun[id].insert(lostData.str());
       // Its script, its input or its answer may have changed.
-      if (!watched.contains(id) && !trusted.matches({"*"}))
+      if (!watched.contains(id) && !trustsAllFiles())
         impact.ofRun[id].insert("its data does not say which files it read");
     }
     return Error::success();
   }
 
 private:
+  bool trustsAllFiles() { return trusted.matches({"*"}); }
+
   void addIfInstrumented(const std::string &path) {
     if (seenFiles.insert(absolutePath(path)).second)
       if (auto found = valueOrLog(store::addBinaries(path, data)))
@@ -122,7 +129,7 @@ private:
       else
         COVPATH_TRY(addEvents(image, set, reasons));
     }
-    if (header.run != 0 || !reasons.empty() || trusted.matches({"*"}))
+    if (header.run != 0 || !reasons.empty() || trustsAllFiles())
       return Error::success();
     for (store::EventId event : set.events) {
       auto [known, isNew] = opensFile.try_emplace(event.key());
@@ -136,12 +143,10 @@ private:
 
   Error addEvents(size_t image, const store::EventSet &set, Reasons &reasons) {
     const Successor &successor = impact.successors[image];
-    IdVector<MapId, uint8_t> isTouched(data.maps.size());
-    for (MapId map : successor.before)
-      isTouched[map] = difference->touches(image, map) ? 1 : 0;
     store::Renumbering &renumbering = impact.renumberings[successor.image];
     for (store::EventId event : set.events) {
-      if (isTouched[event.map] == 0 || renumbering.events.contains(event.key()))
+      if (isTouched[image][event.map] == 0 ||
+          renumbering.events.contains(event.key()))
         continue;
       auto [cause, isNew] = causes.try_emplace({image, event.key()});
       if (isNew) {
@@ -163,7 +168,7 @@ private:
       if (!data.runs.contains(entry.run))
         continue;
       Reasons &reasons = impact.ofRun[entry.run];
-      if (!list.isComplete && !trusted.matches({"*"}))
+      if (!list.isComplete && !trustsAllFiles())
         reasons.insert("covpath could not see all the files that it read");
       for (uint32_t index : entry.reads) {
         const Dependencies::File &file = list.files[index];
@@ -190,6 +195,7 @@ private:
   std::set<std::string> seenFiles;
   std::map<uint64_t, size_t> indexOfImage;
   std::optional<versions::Difference> difference;
+  std::vector<IdVector<MapId, uint8_t>> isTouched; ///< By image.
   DenseMap<std::pair<size_t, uint64_t>, std::string> causes;
   DenseMap<uint64_t, bool> opensFile;
   StringMap<uint64_t> hashes;

@@ -20,11 +20,8 @@ std::string placeOf(const Impact &impact, const std::string &old) {
       if (file.code == 0 || !rest.consume_front(old))
         continue;
       for (const Successor &successor : impact.successors) {
-        uint64_t code = 0;
-        for (MapId map : successor.before)
-          code += impact.data->maps[map].id;
         std::string now = absolutePath(successor.binary.path);
-        if (code == file.code && !successor.binary.maps.empty() &&
+        if (successor.code == file.code && !successor.binary.maps.empty() &&
             now.ends_with(rest))
           return now.substr(0, now.size() - rest.size());
       }
@@ -44,18 +41,17 @@ std::vector<Job> listAgain(const Impact &impact, Notes &notes) {
   std::set<Key> listed;
   std::vector<Job> all;
   for (const auto &[key, example] : suites) {
-    SmallVector<StringRef> parts;
-    key.drop_back(key.empty() ? 0 : 1).split(parts, '\0');
+    run::SuiteKey parts = run::splitSuiteKey(key);
     const Job &pattern = *example;
-    bool isCTest = parts.front() == "ctest";
-    if (parts.size() < 2 ||
+    bool isCTest = parts.kind == "ctest";
+    if (parts.path.empty() ||
         (!isCTest && pattern.framework == format::FrameworkId::None))
       continue;
-    std::string place = placeOf(impact, parts[1].str());
+    std::string place = placeOf(impact, parts.path);
     Job fresh{.launch = pattern.launch};
     if (isCTest)
-      fresh.launch = {{parts.begin() + 2, parts.end()}};
-    else if (place != parts[1])
+      fresh.launch = {parts.arguments};
+    else if (place != parts.path)
       fresh.launch.arguments.front() = place;
     Notes repeated;
     Expected<run::Suite> suite = isCTest
@@ -66,15 +62,15 @@ std::vector<Job> listAgain(const Impact &impact, Notes &notes) {
                       toString(suite.takeError()));
       continue;
     }
-    if (place != parts[1])
+    if (place != parts.path)
       notes.push_back(fmt::format(
           "the tests were recorded from {}. Their commands, data files and "
           "libraries without probes are checked there, and not in {}",
-          shownPath(parts[1]), shownPath(place)));
+          shownPath(parts.path), shownPath(place)));
     for (Job &job : suite->jobs) {
       auto old = recorded.find({job.program, job.name});
       if (!listed.emplace(job.program, job.name).second ||
-          (old != recorded.end() && place != parts[1]))
+          (old != recorded.end() && place != parts.path))
         continue;
       // These come from the options of `covpath run`, which are not known here.
       if (old != recorded.end()) {

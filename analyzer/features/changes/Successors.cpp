@@ -44,16 +44,15 @@ public:
 
   Successor find(const store::Image &image) {
     Successor result{image.id};
-    uint64_t code = 0;
     for (const format::ImageEntry &entry : image.modules) {
-      code += entry.mapId;
+      result.code += entry.mapId;
       if (auto map = data.mapsByHash.find(entry.mapId);
           map != data.mapsByHash.end())
         result.before.push_back(map->second);
     }
     std::vector<const File *> files;
     for (const File &file : recorded)
-      if (file.code == code)
+      if (file.code == result.code)
         files.push_back(&file);
     std::vector<const Binary *> best = likeliest(result.before, files);
     if (best.empty() || any_of(best, [&](const Binary *other) {

@@ -10,6 +10,7 @@ namespace covpath::changes {
 struct Successor {
   uint64_t image;
   std::vector<MapId> before;
+  uint64_t code = 0;    ///< What `store::describeFile` said of the old file.
   store::Binary binary; ///< Without maps, if there is none.
   /// Why all that ran the image must run again, apart from its maps; or empty.
   std::string cause;

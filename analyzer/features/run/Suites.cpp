@@ -106,11 +106,18 @@ std::string suiteKey(StringRef kind, StringRef path, const Texts &arguments) {
   return key;
 }
 
+SuiteKey splitSuiteKey(StringRef key) {
+  SmallVector<StringRef> parts;
+  key.drop_back(key.empty() ? 0 : 1).split(parts, '\0');
+  parts.resize(std::max<size_t>(parts.size(), 2));
+  return {parts[0].str(), parts[1].str(), {parts.begin() + 2, parts.end()}};
+}
+
 std::string suiteName(StringRef key) {
-  auto [kind, rest] = key.split('\0');
-  return fmt::format("{}{}",
-                     kind == "program" ? "" : fmt::format("--{} ", kind),
-                     rest.split('\0').first);
+  SuiteKey parts = splitSuiteKey(key);
+  return parts.kind == "program"
+             ? parts.path
+             : fmt::format("--{} {}", parts.kind, parts.path);
 }
 
 Expected<Suite> listProgram(const Job &pattern, Notes &notes) {

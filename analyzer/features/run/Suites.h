@@ -36,6 +36,11 @@ Expected<Suite> listCTest(const std::string &build, const format::Job &pattern,
 /// Joins the parts of a `Suite::key`.
 std::string suiteKey(StringRef kind, StringRef path,
                      const format::Texts &arguments);
+struct SuiteKey {
+  std::string kind, path;
+  std::vector<std::string> arguments;
+};
+SuiteKey splitSuiteKey(StringRef key);
 
 /// "--ctest /home/me/build". Variants of a suite have one name.
 std::string suiteName(StringRef key);

@@ -31,6 +31,12 @@ uint32_t classOf(uint64_t a, uint64_t b) {
   return format::mix(format::mix(1, a), b) % conflictBit;
 }
 
+/// Which allocation is the Nth differs between versions, so such calls are not
+/// compared.
+bool failsAllocation(const Sequence &calls) {
+  return any_of(calls, std::mem_fn(&Call::failingAllocation));
+}
+
 std::string testNameOf(const Conflict &conflict, size_t number) {
   return identifier(fmt::format(
       "{}_{}_{}", conflict.function,
@@ -183,9 +189,7 @@ private:
   std::vector<uint32_t> classesOf(const Sequence &calls, const Outcome &outcome,
                                   ArrayRef<wire::Visit> visits) {
     std::vector<uint32_t> classes;
-    // Which allocation is the Nth differs between versions.
-    if (any_of(calls, std::mem_fn(&Call::failingAllocation)) ||
-        outcome.kind == Outcome::Blocked)
+    if (failsAllocation(calls) || outcome.kind == Outcome::Blocked)
       return classes;
     SmallVector<uint64_t> left = changesIn(visits, Left),
                           right = changesIn(visits, Right);
@@ -232,8 +236,7 @@ private:
                (Feature::which(feature) & conflictBit) != 0 &&
                examined.insert(feature).second;
       });
-      if ((study.isDirected && !isMarked) ||
-          any_of(specimen->calls, std::mem_fn(&Call::failingAllocation)))
+      if ((study.isDirected && !isMarked) || failsAllocation(specimen->calls))
         continue;
       examine(observed(specimen->calls));
     }
@@ -255,8 +258,7 @@ private:
     std::ranges::stable_sort(specimens, {}, &Specimen::cost);
     for (const Specimen *specimen : specimens)
       for (Role role : {Merged, Base})
-        if (Clock::now() < end &&
-            none_of(specimen->calls, std::mem_fn(&Call::failingAllocation)))
+        if (Clock::now() < end && !failsAllocation(specimen->calls))
           for (const Sequence &calls :
                atThresholds(interface, observed(specimen->calls),
                             [&](const Sequence &one) {
@@ -309,12 +311,8 @@ private:
     const Outcome &expected = own.outcomes[expectedRole(kind)];
     Test test{calls};
     for (Variable variable : expected.freed)
-      if (auto destructor = interface.destructorFor(
-              typeOf(interface, calls, variable),
-              interface.operations[calls[variable.call].id()]))
-        test.calls.push_back(
-            {to_underlying(*destructor),
-             {{.kind = sequences::Argument::Existing, .variable = variable}}});
+      if (std::optional<Call> call = freeing(interface, calls, variable))
+        test.calls.push_back(*call);
     copy_if(expected.checks, std::back_inserter(test.checks),
             [&](const Check &check) {
               return check.call == sighting.call ||
@@ -330,7 +328,7 @@ private:
   void countCoverage() {
     for (const Specimen *specimen :
          corpus.specimens({Feature::Path, Feature::Call, Feature::Class})) {
-      if (any_of(specimen->calls, std::mem_fn(&Call::failingAllocation)))
+      if (failsAllocation(specimen->calls))
         continue;
       Sequence calls = observed(specimen->calls);
       for (Role side : versions::sides)

@@ -67,6 +67,17 @@ Type typeOf(const Interface &interface, const Sequence &sequence,
           type.of};
 }
 
+std::optional<Call> freeing(const Interface &interface,
+                            const Sequence &sequence, Variable variable) {
+  std::optional<OperationId> destructor = interface.destructorFor(
+      typeOf(interface, sequence, variable),
+      interface.operations[sequence[variable.call].id()]);
+  if (!destructor)
+    return std::nullopt;
+  return Call{static_cast<uint32_t>(*destructor),
+              {{.kind = Argument::Existing, .variable = variable}}};
+}
+
 std::vector<Variable> objectsIn(const Interface &interface,
                                 const Sequence &sequence, size_t end) {
   std::vector<Variable> objects;

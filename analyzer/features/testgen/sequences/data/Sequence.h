@@ -128,6 +128,10 @@ std::string causeOf(const Fault &fault);
 Type typeOf(const Interface &interface, const Sequence &sequence,
             Variable variable);
 
+/// The call that frees the variable, if the interface has one.
+std::optional<Call> freeing(const Interface &interface,
+                            const Sequence &sequence, Variable variable);
+
 /// The objects that the calls before `end` make.
 std::vector<Variable> objectsIn(const Interface &interface,
                                 const Sequence &sequence, size_t end);

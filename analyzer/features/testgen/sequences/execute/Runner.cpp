@@ -274,14 +274,10 @@ std::optional<Test> Harness::withFreeing(Sequence sequence,
   Test test{std::move(sequence)};
   test.firstFreeing = test.calls.size();
   for (Variable variable : outcome.freed) {
-    std::optional<OperationId> destructor = interface.destructorFor(
-        typeOf(interface, test.calls, variable),
-        interface.operations[test.calls[variable.call].id()]);
-    if (!destructor)
+    std::optional<Call> call = freeing(interface, test.calls, variable);
+    if (!call)
       return std::nullopt;
-    test.calls.push_back(
-        {static_cast<uint32_t>(*destructor),
-         {{.kind = Argument::Existing, .variable = variable}}});
+    test.calls.push_back(*call);
   }
   return test;
 }
