@@ -27,6 +27,7 @@ macro(covpath_layers)
   covpath_layer(output   html      draw report)
 
   covpath_layer(features criteria  coverage)
+  covpath_layer(features justify   report)
   covpath_layer(features run       process suite)
   covpath_layer(features changes   report run vcs versions)
   covpath_layer(features prove     process report scenario)

@@ -71,6 +71,20 @@ std::vector<Outcome> switchOutcomes(const Roles &roles, SwitchInst &choice) {
   return outcomes;
 }
 
+/// Two ways to one destination share their last jumps.
+void mergeJumps(std::vector<PassedJump> &jumps, ArrayRef<PassedJump> others) {
+  auto own = jumps.rbegin();
+  for (; own != jumps.rend() && !others.empty() && own->at == others.back().at;
+       ++own)
+    others = others.drop_back();
+  for (; own != jumps.rend() && own->isOnEveryWay; ++own)
+    own->isOnEveryWay = false;
+  for (PassedJump other : others) {
+    other.isOnEveryWay = false;
+    jumps.insert(jumps.begin(), other);
+  }
+}
+
 std::vector<Outcome> mergeByDestination(std::vector<Outcome> outcomes) {
   std::vector<Outcome> merged;
   DenseMap<std::pair<unsigned, const Instruction *>, size_t> positions;
@@ -84,6 +98,7 @@ std::vector<Outcome> mergeByDestination(std::vector<Outcome> outcomes) {
     }
     Outcome &first = merged[position->second];
     first.destination.passesCall |= destination.passesCall;
+    mergeJumps(first.destination.jumps, destination.jumps);
     append_range(first.exits, outcome.exits);
     append_range(first.cases, outcome.cases);
   }

@@ -33,6 +33,12 @@ public:
   /// What a two-way decision tests; null for anything else.
   llvm::Value *testedValue(const llvm::Instruction &instruction) const;
 
+  /// The `&&` or `||` whose value a branch or a select tests; or null.
+  const ShortCircuit *circuitTestedBy(const llvm::Instruction &test) const {
+    auto found = circuits.find(&test);
+    return found == circuits.end() ? nullptr : &found->second;
+  }
+
   /// The hidden branch that `terminator` starts, if it encloses no decision.
   const Region *regionAt(const llvm::Instruction &terminator) const;
 

@@ -32,7 +32,7 @@ StoreInst *spillOf(const Value *value) {
 }
 
 /// Adds the links from `value` back to a phi, and those of nested phis.
-bool addLinks(Value *value, ShortCircuit &circuit) {
+bool addLinks(Value *value, ShortCircuit &circuit, bool mayBeShared = false) {
   SmallVector<Instruction *, 4> links;
   for (; Value *inner = convertedTruth(value); value = inner)
     links.push_back(cast<Instruction>(value));
@@ -42,7 +42,9 @@ bool addLinks(Value *value, ShortCircuit &circuit) {
   links.push_back(phi);
   auto isVariable = [](const Value *input) { return !isa<ConstantInt>(input); };
   if (count_if(phi->incoming_values(), isVariable) > 1 ||
-      !all_of(links, [](const Value *link) { return hasOneLiveUse(*link); }))
+      !all_of(links, [&](const Value *link) {
+        return mayBeShared || hasOneLiveUse(*link);
+      }))
     return false;
   Use *input = find_if(phi->incoming_values(), isVariable);
   if (input != phi->incoming_values().end() && !addLinks(*input, circuit)) {
@@ -65,6 +67,13 @@ bool addLinks(Value *value, ShortCircuit &circuit) {
 std::optional<ShortCircuit> findShortCircuit(Value *condition) {
   ShortCircuit circuit;
   if (!addLinks(condition, circuit))
+    return std::nullopt;
+  return circuit;
+}
+
+std::optional<ShortCircuit> findShortCircuitAt(PHINode &phi) {
+  ShortCircuit circuit;
+  if (!addLinks(&phi, circuit, /*mayBeShared=*/true))
     return std::nullopt;
   return circuit;
 }

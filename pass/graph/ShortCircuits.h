@@ -24,6 +24,8 @@ struct ShortCircuit {
 };
 
 std::optional<ShortCircuit> findShortCircuit(llvm::Value *condition);
+/// Likewise, for one whose value may have any uses.
+std::optional<ShortCircuit> findShortCircuitAt(llvm::PHINode &phi);
 
 /// If `value` only negates or converts a truth value, returns that value.
 llvm::Value *convertedTruth(const llvm::Value *value);

@@ -117,6 +117,8 @@ private:
             return way.destination.passesCall;
           });
       Instruction *next = outcomes.front().destination.at;
+      if (outcomes.size() == 1 && (!next || flow.steps[next].waysIn == 1))
+        last.jumpsAfter = outcomes.front().destination.jumps;
       if (outcomes.size() > 1 || !next || flow.steps[next].waysIn > 1)
         return outcomes;
       items.push_back({next, false});

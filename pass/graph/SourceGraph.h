@@ -14,6 +14,8 @@ struct Item {
   llvm::Instruction *at;
   /// Control may go elsewhere during it, or between it and the next code.
   bool mayLeave;
+  /// Those that follow it within its node, or on its way out of the function.
+  std::vector<PassedJump> jumpsAfter;
 };
 
 struct SourceEdge {

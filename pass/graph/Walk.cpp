@@ -30,6 +30,9 @@ public:
   Instruction *pass(Instruction &instruction) {
     if (roles.neverReturns(instruction) || isa<UnreachableInst>(instruction))
       return stop(Destination::NoReturn);
+    if (isa<ReturnInst, BranchInst>(instruction) &&
+        instruction.getNumSuccessors() < 2)
+      result.jumps.push_back({&instruction, result.passesCall});
     if (isa<ReturnInst>(instruction))
       return stop(Destination::Return);
     if (!instruction.isTerminator()) {

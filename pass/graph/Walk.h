@@ -7,6 +7,14 @@
 
 namespace covpath::pass {
 
+/// An unconditional branch or a return, on the way to a destination.
+struct PassedJump {
+  const llvm::Instruction *at;
+  bool followsCall;
+  /// False where several outcomes of a switch are one edge, and some lack it.
+  bool isOnEveryWay = true;
+};
+
 struct Destination {
   enum Kind : uint8_t {
     Code,      ///< `at` is the next code.
@@ -18,6 +26,7 @@ struct Destination {
   Kind kind = Unknown;
   llvm::Instruction *at = nullptr;
   bool passesCall = false; ///< Such as a destructor's.
+  std::vector<PassedJump> jumps;
 };
 
 /// Starts with `first` itself.

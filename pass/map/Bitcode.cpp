@@ -59,16 +59,21 @@ std::string writeBitcode(Module &module,
                          ArrayRef<std::pair<Function *, Plan>> plans,
                          const std::optional<ModuleSites> &sites) {
   Anchors anchors;
-  for (const auto &[function, plan] : plans)
+  for (const auto &[function, plan] : plans) {
     addAnchors(plan.graph, anchors);
+    for (auto [formula, jump] : zip(plan.description.formulas, plan.lastJumps))
+      if (jump)
+        anchors[{jump, format::operandAnchor}] = {
+            formula.conditions.front().node};
+  }
   if (sites)
     for (const std::vector<SiteCode> &code : sites->code)
       for (auto [index, site] : indexed(code))
         anchors[{site.at, format::siteAnchor}].push_back(index);
   LLVMContext &context = module.getContext();
   // The kinds are numbered by first use, which must not depend on addresses.
-  for (StringRef kind :
-       {format::nodeAnchor, format::edgeAnchor, format::siteAnchor})
+  for (StringRef kind : {format::nodeAnchor, format::edgeAnchor,
+                         format::siteAnchor, format::operandAnchor})
     context.getMDKindID(kind);
   for (const auto &[place, numbers] : anchors) {
     SmallVector<Metadata *, 2> operands;

@@ -33,13 +33,15 @@ format::PartHeader appendPart(std::string &map, StringRef part) {
 std::string writeMap(const format::Module &graphs, const format::Schema *schema,
                      StringRef sources, StringRef bitcode) {
   std::string graphBytes;
-  format::FieldWriter{graphBytes}(graphs);
-  format::MapHeader header{format::mapFile.signature};
+  format::FieldWriter write(graphBytes);
+  write(graphs);
+  for (const format::Function &function : graphs.functions)
+    format::Function::laterFields(function, write);
+  write(schema != nullptr);
   if (schema)
-    format::FieldWriter{graphBytes}(*schema);
-  else
-    header.signature.version = format::plainMapVersion;
+    write(*schema);
 
+  format::MapHeader header{format::mapFile.signature};
   std::string map(sizeof(header), 0);
   header.parts[format::GraphPart] = appendPart(map, graphBytes);
   header.parts[format::SourcePart] = appendPart(map, sources);

@@ -5,6 +5,7 @@
 #include "graph/Expression.h"
 #include "graph/Variables.h"
 #include "map/Checkpoints.h"
+#include "map/Jumps.h"
 #include "support/Symbols.h"
 
 #include "llvm/IR/Module.h"
@@ -45,6 +46,19 @@ Value *bareOperand(Value *value) {
   }
 }
 
+void locateTest(format::Decision &decision, Value &tested, SourceFiles &files) {
+  // `[[likely]]` wraps the value, at the location of the whole condition.
+  const auto *test = dyn_cast<Instruction>(&tested);
+  if (isIntrinsic(test, Intrinsic::expect))
+    test = dyn_cast<Instruction>(test->getOperand(0));
+  if (test)
+    if (Place place = files.placeOf(test->getDebugLoc()); place.line != 0)
+      decision.place = place;
+  const auto *operand = dyn_cast<Instruction>(bareOperand(&tested));
+  if (operand && !isa<PHINode, SelectInst>(operand))
+    decision.operand = files.placeOf(operand->getDebugLoc());
+}
+
 /// An exit whose call ends out of the reach of its own probes: in destructors,
 /// which it may share with other exits, or in a hidden branch.
 bool endsOutOfReach(const SourceNode &node, const Roles &roles) {
@@ -68,8 +82,10 @@ public:
     for (const SourceEdge &edge : source.edges)
       node.edges.push_back(
           {edge.to, edge.outcome.cases, edge.outcome.isDefault});
-    for (const Item &item : source.items)
+    for (const Item &item : source.items) {
       addItem(item);
+      sites.stagesAfter.push_back(nextStage());
+    }
     if (!sites.step && !source.items.empty())
       sites.step = source.items.back().at;
     if (source.edges.empty())
@@ -211,16 +227,7 @@ private:
                                               : DecisionKind::Hidden;
       return;
     }
-    // `[[likely]]` wraps the value, at the location of the whole condition.
-    const auto *test = dyn_cast<Instruction>(&tested);
-    if (isIntrinsic(test, Intrinsic::expect))
-      test = dyn_cast<Instruction>(test->getOperand(0));
-    if (test)
-      if (Place place = files.placeOf(test->getDebugLoc()); place.line != 0)
-        decision.place = place;
-    const auto *operand = dyn_cast<Instruction>(bareOperand(&tested));
-    if (operand && !isa<PHINode, SelectInst>(operand))
-      decision.operand = files.placeOf(operand->getDebugLoc());
+    locateTest(decision, tested, files);
     if (jump.isTerminator() && jump.getNumSuccessors() == 2)
       decision.order = roles.layout()[jump.getSuccessor(0)] <
                                roles.layout()[jump.getSuccessor(1)]
@@ -263,6 +270,41 @@ void placeEmptyNodes(const SourceGraph &graph, format::Function &function,
   }
 }
 
+/// A vector shows in the steps if its last edge alone tells it from the others,
+/// or if one step holds all of it.
+bool needsProbes(const format::Formula &formula, ArrayRef<format::Node> nodes) {
+  ArrayRef branched = formula.conditions;
+  branched = branched.drop_back(formula.endsUnbranched() ? 1 : 0);
+  std::vector<unsigned> waysIn(branched.size());
+  bool hasJoin = false, spansSteps = false;
+  for (const format::Condition &condition : branched) {
+    for (auto [next, edge] : zip(condition.next, nodes[condition.node].edges)) {
+      if (next >= branched.size())
+        continue;
+      hasJoin |= ++waysIn[next] > 1;
+      spansSteps |=
+          edge.to != branched[next].node || nodes[edge.to].isCheckpoint;
+    }
+  }
+  return hasJoin && spansSteps;
+}
+
+/// The checkpoints must have been chosen.
+void addFormula(SourceFormula source, format::Function &function,
+                SourceFiles &files) {
+  format::Formula &formula =
+      function.formulas.emplace_back(std::move(source.formula));
+  if (Value *tested = source.lastOperand) {
+    format::Decision &last = formula.lastOperand;
+    last.kind = DecisionKind::Branch;
+    last.place = function.nodes[formula.conditions.front().node].decision.place;
+    locateTest(last, *tested, files);
+    last.expression =
+        spellExpression(*tested, source.lastJump->getModule()->getDataLayout());
+  }
+  formula.probesAll = needsProbes(formula, function.nodes);
+}
+
 } // namespace
 
 Expected<Plan> planFunction(Function &function, SourceFiles &files,
@@ -291,13 +333,20 @@ Expected<Plan> planFunction(Function &function, SourceFiles &files,
   }
   placeEmptyNodes(*graph, description, files);
   addCheckpoints(description.nodes);
+  description.jumps = listJumps(function, *graph, allSites, files);
+  std::vector<Instruction *> lastJumps;
+  for (SourceFormula &formula : findFormulas(function, roles, *graph)) {
+    lastJumps.push_back(formula.lastJump);
+    addFormula(std::move(formula), description, files);
+  }
   std::optional<format::Numbering> numbering =
-      format::Numbering::of(description.nodes);
+      format::Numbering::of(description.nodes, description.formulas);
   if (!numbering)
     return reasonError("it has more than " + Twine(format::maxFunctionIds) +
                        " steps");
-  return Plan{std::move(*graph), std::move(description), std::move(*numbering),
-              std::move(allSites), marksReturns};
+  return Plan{std::move(*graph),     std::move(description),
+              std::move(*numbering), std::move(allSites),
+              marksReturns,          std::move(lastJumps)};
 }
 
 } // namespace covpath::pass

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "format/Numbering.h"
-#include "graph/SourceGraph.h"
+#include "graph/Formulas.h"
 #include "source/SourceFiles.h"
 
 namespace covpath::pass {
@@ -21,6 +21,8 @@ struct NodeSites {
   llvm::SmallVector<MarkSite, 1> marks;
   /// The stages whose record comes right before a call through a pointer.
   llvm::SmallVector<uint32_t, 1> pointerCalls;
+  /// For each item, the stage that shows that it is over.
+  std::vector<uint32_t> stagesAfter;
 };
 
 struct Plan {
@@ -29,6 +31,8 @@ struct Plan {
   format::Numbering numbering;
   std::vector<NodeSites> sites;
   bool marksReturns; ///< Each `ret` needs a probe.
+  /// For each formula, the jump from a last operand that is not branched on.
+  std::vector<llvm::Instruction *> lastJumps;
 
   bool decides() const {
     return llvm::any_of(description.nodes, [](const format::Node &node) {

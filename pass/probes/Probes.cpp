@@ -2,7 +2,8 @@
 //
 // Two locals hold the state. `number` tells apart the partial steps that reach
 // the current node, and `entered` the edges into the last checkpoint. Neither
-// is written where it could have only one value.
+// is written where it could have only one value. A formula whose vectors have
+// probes adds up their numbers in a local of its own.
 
 #include "probes/Probes.h"
 
@@ -13,6 +14,8 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+#include <deque>
 
 using namespace llvm;
 using covpath::format::Arrival;
@@ -93,6 +96,8 @@ public:
       if (!nodes[node].items.empty())
         emitInside(node);
     emitReturns();
+    for (uint32_t formula = 0; formula < plan.lastJumps.size(); ++formula)
+      prepareFormula(formula);
     for (uint32_t node = 0; node < nodes.size(); ++node)
       if (nodes[node].edges.size() > 1 && !isComputedGoto(node))
         emitOutcomes(node);
@@ -187,8 +192,65 @@ private:
                 })));
   }
 
+  /// Of a formula with probes.
+  struct Counter {
+    const format::Formula &formula;
+    uint32_t firstId;
+    std::vector<uint32_t> ways;
+    AllocaInst *vector = nullptr;
+  };
+  struct CountedCondition {
+    Counter *counter;
+    uint32_t index;
+  };
+
+  void emitVector(Counter &counter, Value *vector) {
+    emitMarker(builder, {builder.getInt64(counter.firstId), vector,
+                         counter.ways.front(), plan.graph.coroutineHandle});
+  }
+
+  void prepareFormula(uint32_t index) {
+    const format::Formula &formula = plan.description.formulas[index];
+    if (format::idCountOf(formula) == 0)
+      return;
+    Counter &counter = counters.emplace_back(
+        Counter{formula, firstId() + numbering.firstVectorId(index),
+                format::countWays(formula)});
+    Instruction *lastJump = plan.lastJumps[index];
+    for (uint32_t at = 0; at + (lastJump ? 1 : 0) < formula.conditions.size();
+         ++at)
+      conditions[formula.conditions[at].node] = {&counter, at};
+    if (!lastJump)
+      return;
+    builder.SetInsertPoint(lastJump);
+    Use *operand = format::conditionUse(*lastJump);
+    // The probe and the program must agree even on an uninitialised value.
+    operand->set(builder.CreateFreeze(*operand));
+    Value *isFalse =
+        builder.CreateZExt(builder.CreateNot(*operand), builder.getInt64Ty());
+    emitVector(counter, builder.CreateAdd(load(counter.vector), isFalse));
+  }
+
+  void emitOutcome(CountedCondition at, unsigned outcome) {
+    Counter &counter = *at.counter;
+    const format::Condition &condition = counter.formula.conditions[at.index];
+    bool isLast = condition.next[outcome] >= counter.formula.conditions.size();
+    if (isLast ? !counter.formula.probesAll : at.index != 0 && outcome == 0)
+      return;
+    Value *vector =
+        builder.getInt64(outcome == 0 ? 0 : counter.ways[condition.next[0]]);
+    if (at.index != 0)
+      vector = builder.CreateAdd(load(counter.vector), vector);
+    if (isLast)
+      emitVector(counter, vector);
+    else
+      store(vector, counter.vector);
+  }
+
   void emitEdge(uint32_t from, uint32_t to, Instruction *place) {
     builder.SetInsertPoint(place);
+    if (auto found = conditions.find(from); found != conditions.end())
+      emitOutcome(found->second, nodes[from].edges.front().to == to ? 0 : 1);
     emitArrival(from, {to});
     if (!nodes[to].items.empty())
       return;
@@ -232,8 +294,11 @@ private:
     for (Instruction &instruction : instructions(function))
       if (returnsTwice(instruction))
         calls.push_back(&instruction);
+    SmallVector<AllocaInst *> state{number, entered};
+    for (const Counter &counter : counters)
+      state.push_back(counter.vector);
     for (Instruction *call : calls) {
-      for (AllocaInst *local : {number, entered}) {
+      for (AllocaInst *local : state) {
         if (!local)
           continue;
         AllocaInst *saved = newLocal();
@@ -252,6 +317,8 @@ private:
   IRBuilder<> builder;
   DenseMap<std::pair<uint64_t, uint64_t>, uint32_t> arrivalIndex;
   SmallVector<BasicBlock *> edgeBlocks;
+  std::deque<Counter> counters;
+  DenseMap<uint32_t, CountedCondition> conditions; ///< By node.
   AllocaInst *number = nullptr, *entered = nullptr;
 };
 

@@ -165,7 +165,11 @@ void SourceFiles::addIncludedHeaders() {
         !byPath.try_emplace(path, table.size()).second)
       continue;
     if (auto text = MemoryBuffer::getFile(path)) {
-      table.push_back({path, hashOf(**text), 0, 0, /*isOnlyIncluded=*/true});
+      table.push_back({path, hashOf(**text),
+                       static_cast<uint32_t>(allTexts.size()),
+                       static_cast<uint32_t>((*text)->getBufferSize()),
+                       /*isOnlyIncluded=*/true});
+      allTexts += (*text)->getBuffer();
       append_range(todo, headers.findIncludes(path, (*text)->getBuffer()));
     }
   }

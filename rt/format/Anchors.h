@@ -13,6 +13,10 @@ inline constexpr char nodeAnchor[] = "covpath.node";
 /// no such successors. There 0 stands for true, and 1 for false.
 inline constexpr char edgeAnchor[] = "covpath.edges";
 
+/// On the jump from a last operand that is not branched on: the node of its
+/// formula's first condition.
+inline constexpr char operandAnchor[] = "covpath.operand";
+
 /// On an instruction with mutants: the indexes of its sites in its function.
 inline constexpr char siteAnchor[] = "covpath.sites";
 

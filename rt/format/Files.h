@@ -27,9 +27,11 @@ struct FileKind {
 };
 
 inline constexpr FileKind mapFile{
-    "maps", ".map", {{'c', 'o', 'v', 'p', '-', 'm', 'a', 'p'}, 2}};
-/// Version 2 adds a `Schema` to the graph part. A map without mutants has none.
-inline constexpr uint32_t plainMapVersion = 1;
+    "maps", ".map", {{'c', 'o', 'v', 'p', '-', 'm', 'a', 'p'}, 3}};
+/// The graph part of version 1 is a `Module`. Version 2 is that and a `Schema`.
+/// Version 3 is a `Module`, the `laterFields` of its functions, whether it has
+/// a `Schema`, and then that.
+inline constexpr uint32_t mapVersionWithMutants = 2, mapVersionWithFormulas = 3;
 inline constexpr FileKind imageFile{
     "images", ".image", {{'c', 'o', 'v', 'p', '-', 'i', 'm', 'g'}, 1}};
 inline constexpr FileKind traceFile{

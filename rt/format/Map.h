@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <string>
@@ -146,6 +147,53 @@ struct Node {
   }
 };
 
+inline constexpr uint32_t noNode = UINT32_MAX;
+
+/// An operand of `&&` or `||`.
+struct Condition {
+  /// The node that ends by testing it. For a last operand that is not branched
+  /// on, the node that computes it, or `noNode`.
+  uint32_t node = 0;
+  /// What follows each of the node's edges: a later condition's index; or the
+  /// number of conditions, plus 1 if the formula is then false.
+  std::array<uint32_t, 2> next{};
+
+  auto operator<=>(const Condition &) const = default;
+  static void fields(auto &self, auto &io) {
+    io(self.node, self.next[0], self.next[1]);
+  }
+};
+
+/// The conditions that `&&` and `||` join into one decision of MC/DC.
+struct Formula {
+  std::vector<Condition> conditions; ///< In source order.
+  /// Its kind is `None` unless the formula's value is used without a branch.
+  /// Then the vectors that reach the last operand have a probe.
+  Decision lastOperand;
+  /// All vectors have a probe, since the steps would not tell them apart.
+  bool probesAll = false;
+
+  bool endsUnbranched() const { return lastOperand.kind != DecisionKind::None; }
+  static void fields(auto &self, auto &io) {
+    io(self.conditions, self.lastOperand, self.probesAll);
+  }
+};
+
+/// An unconditional jump, which may be a `break`, `continue`, `goto` or
+/// `return`.
+struct Jump {
+  Place place;
+  uint32_t node = 0;
+  uint32_t to = noNode; ///< If it lies on an edge, and not within the node.
+  uint32_t stage = 0;   ///< Within the node, as for a line.
+  /// Otherwise the edge or the stage can be on record without it.
+  bool isSure = true;
+
+  static void fields(auto &self, auto &io) {
+    io(self.place, self.node, self.to, self.stage, self.isSure);
+  }
+};
+
 struct Function {
   std::string symbol;
   Place place;
@@ -155,7 +203,13 @@ struct Function {
   std::vector<Node> nodes;
   bool knowsVariables = false; ///< It was compiled with full `-g`.
   std::vector<Variable> variables;
+  // A map of version 3 stores these after the module, one function at a time.
+  std::vector<Formula> formulas; ///< Any other branch is a decision by itself.
+  std::vector<Jump> jumps;
 
+  static void laterFields(auto &self, auto &io) {
+    io(self.formulas, self.jumps);
+  }
   static void fields(auto &self, auto &io) {
     io(self.symbol, self.place, self.isCoroutine, self.runsTests, self.firstId,
        self.nodes, self.knowsVariables, self.variables);

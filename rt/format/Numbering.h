@@ -9,7 +9,7 @@
 
 #pragma once
 
-#include "format/Map.h"
+#include "format/Vectors.h"
 
 #include <algorithm>
 #include <optional>
@@ -70,9 +70,10 @@ inline std::vector<uint32_t> stepOrder(std::span<const Node> nodes) {
 struct Event {
   enum Kind : uint8_t {
     Step,
-    Mark,    ///< Calls in a node have returned, up to a stage.
-    Return,  ///< The call is over.
-    TailCall ///< The call is over once its last callee returns.
+    Mark,     ///< Calls in a node have returned, up to a stage.
+    Return,   ///< The call is over.
+    TailCall, ///< The call is over once its last callee returns.
+    Vector    ///< A formula has been evaluated.
   };
   Kind kind = Step;
   /// A step's nodes, or a mark's one node.
@@ -80,14 +81,16 @@ struct Event {
   /// How many nodes at the start of the path belong to the call's earlier
   /// steps. With 0, the step begins at an entry.
   uint32_t known = 0;
-  uint32_t stage = 0; ///< Of a mark, from 1.
+  uint32_t stage = 0;               ///< Of a mark, from 1.
+  uint32_t formula = 0, vector = 0; ///< An index, and a number in that formula.
 };
 
 class Numbering {
 public:
   /// Fails if a cycle holds no checkpoint, if a node has no way in, or if
   /// there are too many ids. Every edge must lead to one of `nodes`.
-  static std::optional<Numbering> of(std::span<const Node> nodes) {
+  static std::optional<Numbering> of(std::span<const Node> nodes,
+                                     std::span<const Formula> formulas = {}) {
     Numbering result(nodes);
     std::vector<uint32_t> order = stepOrder(nodes);
     if (order.size() != nodes.size())
@@ -107,6 +110,12 @@ public:
     for (uint32_t node = 0; node < nodes.size(); ++node) {
       result.firstIdOf[node] = next;
       next += uint64_t{result.steps(node)} + nodes[node].marks;
+      if (next > maxFunctionIds)
+        return std::nullopt;
+    }
+    for (const Formula &formula : formulas) {
+      result.firstVectorIds.push_back(next);
+      next += idCountOf(formula);
       if (next > maxFunctionIds)
         return std::nullopt;
     }
@@ -137,10 +146,20 @@ public:
     return firstIdOf[node] + steps(node) + stage - 1;
   }
 
+  /// A vector's id is this plus its number.
+  uint32_t firstVectorId(uint32_t formula) const {
+    return firstVectorIds[formula];
+  }
+
   /// `id` must be less than `idCount()`.
   Event decode(uint32_t id) const {
     if (id < firstNodeId)
       return {id == returnId ? Event::Return : Event::TailCall, {}};
+    if (uint32_t after = std::ranges::upper_bound(firstVectorIds, id) -
+                         firstVectorIds.begin())
+      return {.kind = Event::Vector,
+              .formula = after - 1,
+              .vector = id - firstVectorIds[after - 1]};
     uint32_t node =
         std::ranges::upper_bound(firstIdOf, id) - firstIdOf.begin() - 1;
     uint32_t number = id - firstIdOf[node];
@@ -154,6 +173,8 @@ public:
     const std::vector<uint32_t> &path = event.path;
     if (event.kind == Event::Mark)
       return markId(path.front(), event.stage);
+    if (event.kind == Event::Vector)
+      return firstVectorId(event.formula) + event.vector;
     if (event.kind != Event::Step)
       return event.kind == Event::Return ? returnId : tailCallId;
     uint32_t id = firstIdOf[path.back()];
@@ -203,7 +224,7 @@ private:
 
   std::vector<std::vector<Arrival>> arrivalsOf;
   std::vector<bool> checkpoints;
-  std::vector<uint32_t> waysInto, firstIdOf;
+  std::vector<uint32_t> waysInto, firstIdOf, firstVectorIds;
   uint32_t total = 0;
 };
 

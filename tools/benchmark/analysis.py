@@ -78,6 +78,23 @@ def long_criteria(shop: Workshop, rounds: int) -> None:
         "`def-use`", "`html`", "The site"], rows)
 
 
+def sites(shop: Workshop, rounds: int) -> None:
+    """After a first report has filled the caches."""
+    cjson = emptied(shop.folder / "data/site-cjson")
+    run([COVPATH, "run", "--ctest", shop.suite("cjson")], cjson)
+    project = next(one for one in shop.projects() if one.name == "SQLite")
+    shop.build([project], ["covpath"], "-O2")
+    sqlite = emptied(shop.folder / "data/site-sqlite")
+    run([shop.program(project, "covpath", "-O2"), *project.arguments], sqlite)
+    html: Words = [COVPATH, "report", "--format", "html"]
+    rows = [[name, summary(command, folder, 1), summary(command, folder, rounds),
+             f"{bytes_in(folder / 'covpath-report') / 1e6:.1f} MB"]
+            for name, folder, command in [
+                ("cJSON", cjson, html),
+                ("SQLite, --no-prove", sqlite, [*html, "--no-prove"])]]
+    print_table("The HTML report", ["", "First", "Again", "The site"], rows)
+
+
 def branches(count: int) -> str:
     return "".join(f"if (cells[{index}] > {index % 7}) sink += {index};\n"
                    for index in range(count))

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Callable
 
+import agreement
 import analysis
 import exercises
 import faults
@@ -21,7 +22,7 @@ from recording import Recording
 PARTS = ["compile", "O2", "threads", "O0", "full", "start", "suite", "many",
          "long", "huge", "prove", "audit", "generate", "libraries",
          "exercises", "parsers", "queries", "affected", "selection", "merges",
-         "undirected", "mutate", "faults", "gcc"]
+         "undirected", "mutate", "faults", "mcdc", "site", "gcc"]
 PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp"]
 
 
@@ -54,7 +55,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=7, metavar="N",
                         help="how often each program runs (default: 7)")
     parser.add_argument("--gcc", metavar="PATH",
-                        help="a GCC of 15 or newer, for the part gcc")
+                        help="a GCC of 15 or newer, for the parts gcc and "
+                        "mcdc")
     parser.add_argument("--folder", type=Path, default=BUILD / "bench",
                         help="for sources and builds (default: build/bench)")
     options = parser.parse_args()
@@ -107,6 +109,8 @@ def main() -> None:
             shop, options.merges or merging.SETS, is_undirected=True),
         "mutate": lambda: mutation.measure(shop),
         "faults": lambda: faults.measure(shop),
+        "mcdc": lambda: agreement.measure(shop),
+        "site": lambda: analysis.sites(shop, options.rounds),
         "gcc": recording.gcc_paths}
     for part in options.parts or PARTS:
         if part != "gcc" or options.gcc:

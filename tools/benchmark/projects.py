@@ -22,7 +22,10 @@ FLAGS: dict[str, list[str]] = {
     "plain": [],
     "clang": ["-fprofile-instr-generate", "-fcoverage-mapping"],
     "covpath": [f"-fpass-plugin={PLUGIN}"],
+    "clang-mcdc": ["-fprofile-instr-generate", "-fcoverage-mapping",
+                   "-fcoverage-mcdc"],
     "gcc": [],
+    "gcc-mcdc": ["--coverage", "-fcondition-coverage"],
     "gcc-paths": ["--coverage", "-fpath-coverage"]}
 CMAKE_OPTIONS: dict[str, list[str]] = {
     "cjson": ["-DENABLE_CJSON_UTILS=ON", "-DENABLE_CUSTOM_COMPILER_FLAGS=OFF"],
@@ -99,6 +102,9 @@ class Workshop:
 
     def compiler(self, project: Project, way: str) -> str:
         is_cxx = project.sources[0].suffix == ".cpp"
+        if way == "clang-mcdc":
+            # Earlier versions do not export the file of a decision.
+            return "clang-22"
         if not way.startswith("gcc"):
             return "clang++-19" if is_cxx else "clang-19"
         assert self.gcc

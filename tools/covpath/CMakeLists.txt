@@ -3,8 +3,8 @@ list(FILTER sources EXCLUDE REGEX /Main.cpp$)
 add_library(covpath_commands OBJECT ${sources})
 target_include_directories(covpath_commands PUBLIC .)
 target_link_libraries(covpath_commands PUBLIC Boost::program_options
-  covpath_changes covpath_html covpath_mutate covpath_prove covpath_prune covpath_query
-  covpath_testgen)
+  covpath_changes covpath_html covpath_justify covpath_mutate covpath_prove covpath_prune
+  covpath_query covpath_testgen)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 target_compile_definitions(covpath_commands
   PUBLIC COVPATH_VERSION="${PROJECT_VERSION}"

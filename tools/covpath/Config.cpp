@@ -126,8 +126,8 @@ bool appliesTo(const IniEntry &entry, StringRef command) {
 std::string valueOf(const IniEntry &entry, StringRef path) {
   bool isPath =
       is_contained({"binary", "commands", "ctest", "dir", "examples", "inputs",
-                    "model-cache", "output", "program", "queries", "root",
-                    "statement"},
+                    "justifications", "model-cache", "output", "program",
+                    "queries", "root", "statement"},
                    entry.key) ||
       (entry.key == "cost" && entry.value != "count" && entry.value != "time");
   if (!isPath || entry.value == "-" || sys::path::is_absolute(entry.value))

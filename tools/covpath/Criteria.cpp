@@ -10,15 +10,18 @@ void CriterionOptions::addTo(po::options_description &options,
                              StringRef usage) {
   options.add_options()(
       "criterion",
-      hinted(
-          names, "NAME",
-          {"node", "edge", "edge-pair", "length-3", "prime-path", "def-use"}),
-      ("node, edge, edge-pair, length-N, prime-path or def-use " + usage)
+      hinted(names, "NAME",
+             {"node", "edge", "edge-pair", "length-3", "prime-path", "def-use",
+              "mcdc", "mcdc-unique", "multiple-condition"}),
+      ("node, edge, edge-pair, length-N, prime-path, def-use, mcdc, "
+       "mcdc-unique or multiple-condition " +
+       usage)
           .str()
           .c_str())(
       "max-paths", value(limit, "N"),
       fmt::format("a function with more requirements is named as too complex "
-                  "(default: {} for prime-path and length-N, else {})",
+                  "(default: {} for prime-path, length-N and the vectors of "
+                  "one decision, else {})",
                   maxLongPaths, maxShortPaths)
           .c_str());
 }

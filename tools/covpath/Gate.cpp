@@ -71,14 +71,17 @@ ExitStatus Gate::judge(const Coverage &coverage) const {
                     coverage.unreachedLines.front().place));
     return ExitStatus::Failed;
   }
-  size_t unknown = coverage.tooComplex + coverage.withoutVariables;
+  size_t unknown = coverage.tooComplex + coverage.withoutVariables +
+                   coverage.withoutFormulas;
   if (unknown == 0 || least == 0)
     return ExitStatus::Done;
   note(fmt::format(
       "coverage is not known to reach {}%, since {} could not be measured. {}, "
       "or leave the code out with --exclude or LCOV_EXCL_START",
       least, counted(unknown, "function"),
-      coverage.tooComplex != 0 ? "Raise --max-paths" : "Compile with full -g"));
+      coverage.tooComplex != 0        ? "Raise --max-paths"
+      : coverage.withoutFormulas != 0 ? "Rebuild and record again"
+                                      : "Compile with full -g"));
   return ExitStatus::Failed;
 }
 

@@ -7,6 +7,7 @@
 #include "Mutating.h"
 #include "ProgramOptions.h"
 #include "TestOutput.h"
+#include "coverage/Conditions.h"
 #include "mutants/Listing.h"
 #include "prove/Arguments.h"
 #include "support/Text.h"
@@ -51,8 +52,8 @@ public:
         "how long to work on each function, at most (default: 10)")(
         "total-budget", value(totalBudget, "SECONDS"),
         "how long the whole command should take")(
-        "format", choice(format, "NAME", {"text", "json"}),
-        "of the summary: text (default) or json");
+        "format", choice(format, "NAME", {"text", "json", "sarif"}),
+        "of the summary: text (default), json, or sarif for the findings");
     harness.addTo(all, options);
     proofOptions.addTo(all);
     programOptions.addTo(all);
@@ -117,8 +118,9 @@ private:
         return failure("--total-budget must be more than 0");
       effort.deadline = after(effort.totalSeconds);
     }
-    if (updates && format == "json")
-      return failure("--update-answers has no summary in JSON");
+    if (updates && format != "text")
+      return failure("--update-answers has no summary in {}",
+                     StringRef(format).upper());
     options.path = output.path;
     COVPATH_TRY(modelOptions.applyTo(options));
     return harness.applyTo(options,
@@ -170,6 +172,10 @@ private:
 
   Expected<ExitStatus> create(testgen::Pipeline &pipeline, Inputs &inputs) {
     Coverage coverage = COVPATH_TRY(measureAndNote(inputs, criterion));
+    if (criterion.isAboutDecisions())
+      pipeline.watched = testgen::Watched::NodesAndOperands;
+    if (criterion.kind == Criterion::UniqueCause)
+      coverage = vectorsToAimAt(coverage);
     Progress progress;
     auto prove = [&](const BitVector &wanted) {
       progress.clear();
@@ -202,8 +208,7 @@ private:
     if (programOptions.isGiven()) {
       auto result = COVPATH_TRY(finish(testgen::programs::generate(
           pipeline, coverage, programOptions.request, callbacks)));
-      status = COVPATH_TRY(
-          programOptions.deliver(result, output.path, format == "json"));
+      status = COVPATH_TRY(programOptions.deliver(result, output.path, format));
     } else {
       COVPATH_TRY(deliver(COVPATH_TRY(finish(
           testgen::generate(pipeline, inputs.tests, coverage,
@@ -230,6 +235,8 @@ private:
     return output.summarize([&](raw_ostream &out) {
       if (format == "json")
         return writeGenerationJson(out, generation);
+      if (format == "sarif")
+        return writeGenerationSarif(out, generation);
       writeGeneration(out, generation);
       out << printable(rows == 0
                            ? fmt::format("There is no test to add, "

@@ -79,8 +79,7 @@ private:
     Coverage edges =
         COVPATH_TRY(measureAndNote(inputs, cantFail(parseCriterion("edge"))));
     Coverage nodes =
-        criteria::measure(*inputs.data, inputs.project, inputs.tests,
-                          cantFail(parseCriterion("node")));
+        measure(inputs, inputs.tests, cantFail(parseCriterion("node")));
     if (!proofs.isOff)
       for (Coverage *coverage : {&edges, &nodes})
         proveAndNote(inputs, proving, *coverage);

@@ -4,6 +4,7 @@
 
 #include "Progress.h"
 #include "changes/Diff.h"
+#include "justify/Apply.h"
 #include "report/Summary.h"
 #include "store/Folders.h"
 #include "support/Text.h"
@@ -58,9 +59,11 @@ void InputOptions::addTo(po::options_description &options) {
       "include", value(selection.include, "GLOB"),
       "only these source files; * crosses /")(
       "exclude", value(selection.exclude, "GLOB"),
-      "not these source files")("root", value(selection.root, "FOLDER"),
-                                "show paths relative to it (default: the "
-                                "sources' repository or common folder)");
+      "not these source files")("justifications", value(justifications, "FILE"),
+                                "reasons for leaving requirements open")(
+      "root", value(selection.root, "FOLDER"),
+      "show paths relative to it (default: the "
+      "sources' repository or common folder)");
   options.add(group);
 }
 
@@ -108,13 +111,24 @@ Expected<Inputs> readInputs(const InputOptions &options) {
     flush(notes);
   if (!project)
     return giveUp(project.takeError());
-  return Inputs{std::move(data), std::move(*project), std::move(tests),
-                std::move(folders)};
+  auto justifications = COVPATH_TRY(
+      justify::readJustifications(*project, options.justifications));
+  return Inputs{std::move(data),           std::move(*project),
+                std::move(tests),          std::move(folders),
+                std::move(justifications), options.selection.isNarrowed()};
+}
+
+Coverage measure(const Inputs &inputs, const suite::Tests &tests,
+                 const Criterion &criterion) {
+  Coverage coverage =
+      criteria::measure(*inputs.data, inputs.project, tests, criterion);
+  justify::applyJustifications(inputs.justifications, inputs.project, tests,
+                               inputs.isNarrowed, coverage);
+  return coverage;
 }
 
 Expected<Coverage> measureAndNote(Inputs &inputs, const Criterion &criterion) {
-  Coverage coverage =
-      criteria::measure(*inputs.data, inputs.project, inputs.tests, criterion);
+  Coverage coverage = measure(inputs, inputs.tests, criterion);
   COVPATH_TRY(refuseWithoutVariables(coverage));
   removeIdleHosts(inputs.tests, coverage);
   noteFlaws(inputs.project, inputs.tests, coverage);
@@ -180,13 +194,8 @@ std::vector<prove::FalseProof> proveAndNote(const Inputs &inputs,
 
 void proveSome(const Inputs &inputs, const prove::Settings &settings,
                const BitVector &wanted, Coverage &coverage) {
-  std::vector<Requirement *> hidden;
-  for (auto [index, requirement] : enumerate(coverage.requirements))
-    if (!wanted[index] && requirement.status == Status::Open)
-      hidden.emplace_back(&requirement)->status = Status::Excluded;
-  proveAndNote(inputs, settings, coverage);
-  for (Requirement *requirement : hidden)
-    requirement->status = Status::Open;
+  whileOnlyOpen(coverage, wanted,
+                [&] { proveAndNote(inputs, settings, coverage); });
 }
 
 Expected<Measured> measureFolders(const Inputs &inputs,
@@ -200,8 +209,7 @@ Expected<Measured> measureFolders(const Inputs &inputs,
     return !filter.admits(
         {test.name, test.givenName, test.program + ":" + test.givenName});
   });
-  side.coverage =
-      criteria::measure(*inputs.data, inputs.project, side.tests, criterion);
+  side.coverage = measure(inputs, side.tests, criterion);
   COVPATH_TRY(refuseWithoutVariables(side.coverage));
   removeIdleHosts(side.tests, side.coverage);
   return side;

@@ -4,6 +4,7 @@
 
 #include "Command.h"
 #include "criteria/Measure.h"
+#include "justify/Justifications.h"
 #include "prove/Prover.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -11,7 +12,7 @@
 namespace covpath::tool {
 
 struct InputOptions {
-  std::vector<std::string> folders, binaries, tests;
+  std::vector<std::string> folders, binaries, tests, justifications;
   graph::Selection selection;
   bool readsFolders = true; ///< Otherwise only the binaries are read.
   bool isQuiet = false;     ///< The user has seen the notes on this data.
@@ -30,10 +31,16 @@ struct Inputs {
   graph::Project project;
   suite::Tests tests;
   std::vector<std::string> folders;
+  std::vector<justify::Justification> justifications;
+  bool isNarrowed = false;
 };
 
 /// Says which folders it reads. Finding no data is an error.
 Expected<Inputs> readInputs(const InputOptions &options);
+
+/// Also excludes what is justified.
+Coverage measure(const Inputs &inputs, const suite::Tests &tests,
+                 const Criterion &criterion);
 
 /// Measures coverage, and says what is damaged, lost or stale.
 Expected<Coverage> measureAndNote(Inputs &inputs, const Criterion &criterion);

@@ -3,6 +3,8 @@
 #include "Gate.h"
 #include "Mutating.h"
 #include "mutate/MutateReport.h"
+#include "report/MutantText.h"
+#include "report/Sarif.h"
 
 using namespace llvm;
 
@@ -26,8 +28,9 @@ public:
     Mutating::addOptions(options, comparesOutput, settings.isFresh);
     options.add_options()(
         "format",
-        choice(format, "NAME", {"text", "json", "markdown", "stryker"}),
-        "text (the default), json, markdown, or stryker for the public "
+        choice(format, "NAME",
+               {"text", "json", "markdown", "sarif", "stryker"}),
+        "text (the default), json, markdown, sarif, or stryker for the public "
         "mutation-testing-report JSON")("output,o", value(output, "PATH"),
                                         "write to this file")(
         "all", po::bool_switch(&showsAll),
@@ -80,6 +83,10 @@ private:
                                                         : Detail::AllOpen;
     if (format == "json")
       mutate::writeMutantsJson(out, *inputs.data, inputs.project, analysis);
+    else if (format == "sarif")
+      report::writeSarif(out, inputs.project,
+                         report::alertsOn(inputs.project, analysis),
+                         report::caveatsOf(analysis));
     else if (format == "stryker")
       mutate::writeStryker(out, inputs.project, analysis);
     else if (format == "markdown")

@@ -89,7 +89,7 @@ Error ProgramOptions::check(ArrayRef<std::string> arguments,
 
 Expected<ExitStatus> ProgramOptions::deliver(testgen::programs::Result &result,
                                              const std::string &folder,
-                                             bool asJson) const {
+                                             StringRef format) const {
   Notes notes;
   if (!result.tests.empty())
     result.names = COVPATH_TRY(writeFolder(folder, result.tests, notes));
@@ -98,7 +98,9 @@ Expected<ExitStatus> ProgramOptions::deliver(testgen::programs::Result &result,
   for (std::string &rival : make_first_range(result.rivals))
     rival.erase(0, rival.starts_with(here) ? here.size() : 0);
   COVPATH_TRY(writeOutput("", [&](raw_ostream &out) {
-    if (asJson)
+    if (format == "sarif")
+      return writeSummarySarif(out, result);
+    if (format == "json")
       return writeSummaryJson(out, result);
     writeSummary(out, result);
     if (!result.tests.empty())

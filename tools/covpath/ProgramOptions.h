@@ -18,7 +18,8 @@ public:
 
   /// Writes the tests, and then the summary.
   Expected<ExitStatus> deliver(testgen::programs::Result &result,
-                               const std::string &folder, bool asJson) const;
+                               const std::string &folder,
+                               StringRef format) const;
 
   std::string program;
   testgen::programs::Request request;

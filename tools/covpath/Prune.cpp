@@ -70,7 +70,7 @@ public:
     std::vector<std::string> selection = std::exchange(input.tests, {});
     Inputs inputs = COVPATH_TRY(readInputs(input));
     // A test must not look redundant because its function is too complex.
-    criterion.fallsBack = criterion.needsOrder();
+    criterion.fallsBack = criterion.hasLongPaths();
     Coverage coverage = COVPATH_TRY(measureAndNote(inputs, criterion));
     if (inputs.data->hasAnonymousLoss)
       return failure(

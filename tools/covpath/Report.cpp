@@ -5,6 +5,8 @@
 #include "Mutating.h"
 #include "Sites.h"
 #include "report/LineView.h"
+#include "report/MutantText.h"
+#include "report/Sarif.h"
 #include "report/Summary.h"
 #include "support/Text.h"
 
@@ -21,6 +23,7 @@ public:
             "[OPTIONS]",
             "  covpath report\n"
             "  covpath report --function is_prime --criterion prime-path\n"
+            "  covpath report --criterion mcdc --justifications reasons.txt\n"
             "  covpath report --format html -o coverage\n"
             "  covpath report --diff origin/main... --format markdown "
             "--fail-under 80\n"
@@ -31,9 +34,10 @@ public:
     criterionOptions.addTo(options, "(default: edge-pair); html takes several");
     options.add_options()(
         "format",
-        choice(format, "NAME",
-               {"text", "json", "markdown", "html", "lcov", "cobertura"}),
-        "text (the default), json, markdown, html, lcov or cobertura")(
+        choice(
+            format, "NAME",
+            {"text", "json", "markdown", "html", "lcov", "cobertura", "sarif"}),
+        "text (the default), json, markdown, html, lcov, cobertura or sarif")(
         "output,o", value(output, "PATH"),
         "write to this file; for html, a folder (default: covpath-report)")(
         "all", po::bool_switch(&everything),
@@ -54,7 +58,7 @@ public:
           prove(inputs, coverage, isChosen);
           return Error::success();
         }));
-    if (site || format == "markdown")
+    if (site || format == "markdown" || format == "sarif")
       mutation =
           COVPATH_TRY(storedAnalysis(inputs, input.selection.isNarrowed()));
     if (mutation && !proofs.isOff)
@@ -79,6 +83,7 @@ private:
   Error readOptions() {
     COVPATH_TRY(input.readDiff());
     COVPATH_TRY(gate.readOptions());
+    input.selection.listsUnused = true;
     proving = COVPATH_TRY(proofs.settings());
     if (format == "html")
       COVPATH_TRY(
@@ -98,11 +103,15 @@ private:
     std::string chosen = criterionOptions.names.empty()
                              ? "edge-pair"
                              : criterionOptions.names.front();
-    if (isByLine() && !gate.isSet())
+    if (isByLine() && !gate.isSet() &&
+        !(format == "lcov" && chosen.starts_with("mcdc")))
       chosen = "edge";
     if (isByLine())
       wanted.names = {"edge", chosen};
     criteria = COVPATH_TRY(wanted.all(chosen));
+
+    for (Criterion &criterion : criteria)
+      criterion.listsTestsOfLines = site && criterion.name == "edge";
     chosenIndex = std::ranges::find(criteria, chosen, &Criterion::name) -
                   criteria.begin();
     return Error::success();
@@ -123,7 +132,9 @@ private:
       return writeSite(inputs, coverages, *site);
     report::Results results{inputs.project, inputs.tests, coverages.front()};
     if (isByLine())
-      return writeByLine(results);
+      return writeByLine(results, coverages.back());
+    if (format == "sarif")
+      return writeSarif(results);
     return writeOutput(output, [&](raw_ostream &out) {
       if (format == "json")
         report::writeJson(out, results);
@@ -150,7 +161,21 @@ private:
     return Error::success();
   }
 
-  Error writeByLine(const report::Results &results) const {
+  Error writeSarif(const report::Results &results) const {
+    std::vector<report::Alert> alerts = report::alertsOn(results);
+    Notes caveats = report::caveatsOf(results.coverage, results.tests);
+    append_range(caveats, report::flawsOf(results.coverage));
+    if (mutation) {
+      append_range(alerts, report::alertsOn(results.project, *mutation));
+      append_range(caveats, report::caveatsOf(*mutation));
+    }
+    return writeOutput(output, [&](raw_ostream &out) {
+      report::writeSarif(out, results.project, alerts, caveats);
+    });
+  }
+
+  Error writeByLine(const report::Results &results,
+                    const Coverage &chosen) const {
     size_t lineless = count_if(results.project.functions,
                                [](const graph::Function &function) {
                                  return function.location.line == 0;
@@ -158,16 +183,19 @@ private:
     if (lineless != 0 && lineless == results.project.functions.size())
       return failure("--format {} needs line information. Compile with -g",
                      format);
-    Notes notes = report::caveatsOf(results.coverage, results.tests);
+    bool hasConditions = format == "lcov" && chosen.criterion.isMcdc();
+    Notes notes = report::caveatsOf(hasConditions ? chosen : results.coverage,
+                                    results.tests);
     if (size_t count = lineless + results.project.skipped.size())
       notes.push_back(fmt::format(
           "warning: this leaves out {} with no lines or no measurement, which "
           "--format text shows",
           counted(count, "function")));
     std::vector<report::FileView> files = report::viewByLine(results);
+    report::keepWhatCounts(files);
     Error error = writeOutput(output, [&](raw_ostream &out) {
       if (format == "lcov")
-        report::writeLcov(out, files, notes);
+        report::writeLcov(out, files, hasConditions ? &chosen : nullptr, notes);
       else
         report::writeCobertura(out, files, results);
     });
@@ -193,7 +221,7 @@ private:
   size_t chosenIndex = 0; ///< The one that the user asked for first.
   prove::Settings proving;
   std::optional<html::SiteFolder> site;
-  std::optional<mutants::Analysis> mutation; ///< For HTML and Markdown.
+  std::optional<mutants::Analysis> mutation; ///< For HTML, Markdown and SARIF.
 };
 
 } // namespace

@@ -40,7 +40,9 @@ public:
     Inputs inputs = COVPATH_TRY(readInputs(querying.input));
     CriterionOptions wanted{siteCriteria({})};
     std::vector<Criterion> criteria = COVPATH_TRY(wanted.all({}));
+
     constexpr size_t edges = 1, edgePairs = 2;
+    criteria[edges].listsTestsOfLines = true;
     std::vector<Coverage> coverages = COVPATH_TRY(measureAll(
         inputs, criteria, edgePairs, [&](Coverage &coverage, bool isChosen) {
           if (!querying.proofs.isOff)

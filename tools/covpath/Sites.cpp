@@ -10,9 +10,10 @@ namespace covpath::tool {
 
 std::vector<std::string> siteCriteria(ArrayRef<std::string> asked) {
   std::vector<std::string> names{"node", "edge", "edge-pair"};
-  append_range(names, asked.empty()
-                          ? std::vector<std::string>{"prime-path", "def-use"}
-                          : asked.vec());
+  append_range(names,
+               asked.empty()
+                   ? std::vector<std::string>{"prime-path", "def-use", "mcdc"}
+                   : asked.vec());
   return names;
 }
 
@@ -30,8 +31,7 @@ measureAll(Inputs &inputs, ArrayRef<Criterion> criteria, size_t chosen,
   for (auto [index, criterion, coverage] : enumerate(criteria, coverages)) {
     if (index == chosen)
       continue;
-    coverage = criteria::measure(*inputs.data, inputs.project, inputs.tests,
-                                 criterion);
+    coverage = measure(inputs, inputs.tests, criterion);
     COVPATH_TRY(finish(coverage, false));
   }
   return coverages;

@@ -112,7 +112,15 @@ std::map<FunctionId, FunctionId> pairFunctions(const graph::Project &a,
   return partners;
 }
 
-std::string variableOf(const Requirement &requirement) {
+/// What tells it from others with the same path.
+std::string detailOf(const Requirement &requirement) {
+  if (const DecisionPart *part = requirement.part.get())
+    return part->vector
+               ? part->decision->pattern(*part->vector)
+               : fmt::format(
+                     "{} {}",
+                     part->decision->conditions[*part->condition].isBranched,
+                     part->outcome.value_or(0));
   return requirement.pair ? requirement.pair->variable : "";
 }
 
@@ -122,13 +130,13 @@ void pairRequirements(std::array<report::Comparison::Side, 2> &sides,
   std::multimap<std::pair<Path, std::string>, RequirementId> others;
   for (const Requirement &other : sides[1].coverage.requirementsOf(second))
     others.insert(
-        {{other.path, variableOf(other)}, sides[1].coverage.idOf(other)});
+        {{other.path, detailOf(other)}, sides[1].coverage.idOf(other)});
   for (const Requirement &own : sides[0].coverage.requirementsOf(first)) {
     Path path;
     for (NodeId node : own.path)
       if (nodes.contains(node))
         path.push_back(nodes.at(node));
-    auto [other, end] = others.equal_range({path, variableOf(own)});
+    auto [other, end] = others.equal_range({path, detailOf(own)});
     if (path.size() != own.path.size() || other == end)
       continue;
     sides[0].counterparts[sides[0].coverage.idOf(own)] = other->second;

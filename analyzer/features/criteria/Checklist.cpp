@@ -82,23 +82,27 @@ Checklist::Checklist(const store::Data &data, const graph::Project &project,
 void Checklist::add(FunctionId id, Listing listing, Coverage &target) {
   const graph::Function &function = project.functions[id];
   FunctionCoverage entry{target.requirements.size(),
-                         listing.requirements.size(),
-                         std::vector<bool>(function.lines.size())};
+                         listing.requirements.size()};
   entry.untracked = std::move(listing.untracked);
   entry.isSkipped =
       listing.fault != Listing::None && listing.requirements.empty();
   if (listing.fault != Listing::None) {
-    bool isComplex = listing.fault == Listing::TooComplex;
-    target.skipped.push_back(
-        {function.name, function.location,
-         isComplex ? fmt::format("it is too complex: listing its {} "
-                                 "requirements takes more than --max-paths {}",
-                                 target.criterion.name, target.criterion.limit)
-                   : "def-use needs its variables, which only full -g gives"});
+    auto [reason, count] = std::array<std::pair<std::string, size_t *>, 3>{
+        {{fmt::format("it is too complex: listing its {} requirements takes "
+                      "more than --max-paths {}",
+                      target.criterion.name, target.criterion.limit),
+          &target.tooComplex},
+         {"def-use needs its variables, which only full -g gives",
+          &target.withoutVariables},
+         {"an older covpath compiled it, so MC/DC needs a new recording",
+          &target.withoutFormulas}}}[listing.fault - Listing::TooComplex];
+    target.skipped.push_back({function.name, function.location, reason});
     if (!all_of(function.nodes,
                 [](const graph::Node &node) { return node.isExcluded; }))
-      ++(isComplex ? target.tooComplex : target.withoutVariables);
+      ++*count;
   }
+  if (function.copies.empty())
+    target.unusedFunctions.push_back(function.name);
   std::ranges::move(listing.requirements,
                     std::back_inserter(target.requirements));
   matchers.add(std::move(listing.matcher));
@@ -106,20 +110,30 @@ void Checklist::add(FunctionId id, Listing listing, Coverage &target) {
 }
 
 SmallVector<RequirementId, 4>
-Checklist::inStep(CopyId copy, const format::Event &step) const {
+Checklist::inEvent(CopyId copy, const format::Event &event) const {
   FunctionId id = *project.copies[copy.map][copy.index].function;
   SmallVector<RequirementId, 4> found;
   auto onMatch = [&](size_t index) {
     found.push_back(static_cast<RequirementId>(
         coverage.functions[id].firstRequirement + index));
   };
+  ArrayRef nodes = data.maps[copy.map].module.functions[copy.index].nodes;
+  // A second return from `setjmp` runs only a part of its node, so what is
+  // known from before counts only without one.
+  ArrayRef known = ArrayRef(event.path).take_front(event.known);
+  bool isWhole =
+      none_of(known, [&](uint32_t node) { return nodes[node].returnsTwice; });
   CallMatcher call;
-  call.begin(matchers[id], copy, step.known == 0 && step.path.front() == 0);
-  for (auto [at, node] : enumerate(step.path)) {
+  call.begin(matchers[id], copy,
+             isWhole && event.kind == format::Event::Step && event.known < 2 &&
+                 event.path.front() == 0);
+  if (event.kind == format::Event::Vector)
+    call.record(event, onMatch);
+  for (auto [at, node] : enumerate(event.path)) {
     call.enter(node, onMatch);
-    // A `longjmp` can come between the nodes that are known and the rest.
-    if (at >= step.known)
-      call.runStages(0, at + 1 < step.path.size() ? UINT32_MAX : 0, onMatch);
+    if (isWhole || at >= event.known)
+      call.runStages(0, at + 1 < event.path.size() ? UINT32_MAX : event.stage,
+                     onMatch);
   }
   return found;
 }

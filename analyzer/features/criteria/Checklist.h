@@ -15,9 +15,9 @@ public:
   Checklist(const store::Data &data, const graph::Project &project,
             Coverage &coverage);
 
-  /// What one step of a selected function covers by itself. Some may repeat.
-  SmallVector<RequirementId, 4> inStep(graph::CopyId copy,
-                                       const format::Event &step) const;
+  /// What one event of a selected function covers by itself. Some may repeat.
+  SmallVector<RequirementId, 4> inEvent(graph::CopyId copy,
+                                        const format::Event &event) const;
 
   /// Adds what the calls cover, as far as their order was kept.
   store::OrderedRead replay(const store::Recording &recording,

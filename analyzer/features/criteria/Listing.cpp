@@ -2,6 +2,7 @@
 
 #include "criteria/Listing.h"
 
+#include "coverage/Conditions.h"
 #include "criteria/PrimePaths.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -76,13 +77,48 @@ void addPairs(const store::Data &data, const graph::Project &project,
   listing.untracked = std::move(found->untracked);
 }
 
+void addDecisions(const store::Data &data, const graph::Project &project,
+                  const graph::Function &function, const Criterion &criterion,
+                  Listing &listing) {
+  if (any_of(function.copies,
+             [&](CopyId copy) { return !data.maps[copy.map].hasFormulas; }) &&
+      any_of(function.nodes, [](const graph::Node &node) {
+        return !node.edges.empty() &&
+               is_contained({"true", "false"}, node.edges.front().outcome);
+      })) {
+    listing.fault = Listing::NoFormulas;
+    return;
+  }
+  std::optional<Vectors> found =
+      listVectors(data, project, function, criterion.limit);
+  if (!found) {
+    listing.fault = Listing::TooComplex;
+    return;
+  }
+  listing.matcher.vectorsByCopy = std::move(found->byCopy);
+  if (criterion.kind == Criterion::Vectors) {
+    listing.requirements = std::move(found->requirements);
+    return;
+  }
+  COVPATH_ASSERT(criterion.kind == Criterion::Masking,
+                 "no single call covers a pair of vectors");
+  listing.requirements = listConditions(found->requirements, criterion.kind);
+  listing.matcher.shownByVector.resize(found->requirements.size());
+  for (auto [index, requirement] : enumerate(listing.requirements))
+    for (uint32_t number : requirement.part->helpfulVectors())
+      listing.matcher.shownByVector[requirement.part->firstVector + number]
+          .push_back(index);
+}
+
 } // namespace
 
 Listing listRequirements(const store::Data &data, const graph::Project &project,
                          FunctionId id, const Criterion &criterion) {
   const graph::Function &function = project.functions[id];
   Listing listing;
-  if (criterion.kind == Criterion::DefUse)
+  if (criterion.isAboutDecisions())
+    addDecisions(data, project, function, criterion, listing);
+  else if (criterion.kind == Criterion::DefUse)
     addPairs(data, project, function, criterion.limit, listing);
   else
     addPaths(project, function,

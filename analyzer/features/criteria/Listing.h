@@ -7,7 +7,7 @@
 namespace covpath::criteria {
 
 struct Listing {
-  enum Fault : uint8_t { None, TooComplex, NoVariables };
+  enum Fault : uint8_t { None, TooComplex, NoVariables, NoFormulas };
 
   Fault fault = None;
   std::vector<Requirement> requirements; ///< Each is open or excluded.

@@ -5,6 +5,7 @@
 
 #include "criteria/DefUse.h"
 #include "criteria/PathMatcher.h"
+#include "criteria/VectorMatcher.h"
 
 namespace covpath::criteria {
 
@@ -17,6 +18,10 @@ struct Matcher {
 
   std::optional<PathMatcher> paths;
   std::map<std::pair<MapId, uint32_t>, Pairs> pairsByCopy;
+  VectorMatchers vectorsByCopy;
+  /// Under masking MC/DC, the requirements that each vector covers. Otherwise
+  /// the vectors are the requirements.
+  std::vector<SmallVector<uint32_t, 2>> shownByVector;
 };
 
 /// Follows one call. `onMatch` takes the index, within the function, of each
@@ -28,13 +33,24 @@ public:
   void begin(const Matcher &matcher, graph::CopyId copy, bool isAtEntry) {
     paths = matcher.paths ? &*matcher.paths : nullptr;
     state = PathMatcher::start;
+    node = format::noNode;
+    evaluations.clear();
+    auto decisions = matcher.vectorsByCopy.find({copy.map, copy.index});
+    vectors =
+        decisions == matcher.vectorsByCopy.end() ? nullptr : &decisions->second;
+    shownByVector = matcher.shownByVector;
     auto found = matcher.pairsByCopy.find({copy.map, copy.index});
     pairs = found == matcher.pairsByCopy.end() ? nullptr : &found->second;
     if (pairs)
       definitions.reset(*pairs->code, isAtEntry);
   }
 
+  /// `next` may be a `format::operandOutcome`.
   void enter(uint32_t next, const auto &onMatch) {
+    if (vectors && node != format::noNode)
+      matchVector(vectors->advance(evaluations, node, next), onMatch);
+    if (format::isOperandOutcome(next))
+      return;
     node = next;
     if (paths)
       state = paths->advance(state, NodeId{node}, onMatch);
@@ -54,7 +70,23 @@ public:
         });
   }
 
+  /// For the event of a vector's probe.
+  void record(const format::Event &event, const auto &onMatch) {
+    if (vectors)
+      matchVector(vectors->recorded(event), onMatch);
+  }
+
 private:
+  void matchVector(std::optional<uint32_t> vector, const auto &onMatch) const {
+    if (vector && shownByVector.empty())
+      onMatch(*vector);
+    else if (vector)
+      llvm::for_each(shownByVector[*vector], onMatch);
+  }
+
+  const VectorMatcher *vectors = nullptr;
+  ArrayRef<SmallVector<uint32_t, 2>> shownByVector;
+  VectorMatcher::State evaluations;
   const PathMatcher *paths = nullptr;
   const Matcher::Pairs *pairs = nullptr;
   PathMatcher::State state{};

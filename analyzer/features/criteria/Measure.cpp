@@ -6,8 +6,9 @@
 
 #include "criteria/Measure.h"
 
+#include "coverage/Conditions.h"
 #include "criteria/Checklist.h"
-
+#include "criteria/Footprint.h"
 #include "graph/Copies.h"
 #include "store/Events.h"
 
@@ -40,7 +41,10 @@ struct Effect {
   SmallVector<RequirementId, 4> requirements;
   std::optional<size_t> lastLine; ///< An index into `Coverage::lastLines`.
   std::optional<FileId> outdatedFile;
-  bool isSelected = false;
+  std::optional<FunctionId> function;   ///< If that is selected.
+  SmallVector<LineCoverage *, 0> lines; ///< If their tests are wanted.
+  /// The shortest test that has it, and that test's number of events.
+  std::pair<size_t, TestId> example{SIZE_MAX, {}};
 };
 
 class Measurer {
@@ -48,6 +52,7 @@ public:
   Measurer(const store::Data &data, const graph::Project &project,
            const Checklist &checklist, Coverage &coverage)
       : data(data), project(project), checklist(checklist), coverage(coverage),
+        footprint(data, project, coverage),
         coverers(coverage.requirements.size()) {}
 
   /// The batch holds the recordings of the tests from `first` on.
@@ -64,17 +69,40 @@ public:
     };
     TestBits ranSelected = 0;
     DenseMap<size_t, TestBits> lastLines;
+    DenseMap<LineCoverage *, TestBits> lines;
+    std::vector<std::pair<size_t, TestId>> bySize;
+    TestBits unordered = 0;
+    for (auto [index, record] : enumerate(batch)) {
+      bySize.emplace_back(0, idOf(index));
+      for (const store::EventSet &set : record.sets)
+        bySize.back().first += set.events.size();
+      unordered |=
+          coverage.tests[idOf(index)].lostOrder ? TestBits{1} << index : 0;
+    }
+    llvm::sort(bySize);
     for (auto [event, tests] : testsByEvent(batch)) {
-      const Effect &effect = effectOf(event);
+      Effect &effect = effectOf(event);
+      effect.example = std::min(
+          effect.example,
+          *find_if(bySize, [&, tests = tests](const auto &test) {
+            return (tests >> (static_cast<size_t>(test.second) - first) & 1) !=
+                   0;
+          }));
+      for (LineCoverage *line : effect.lines)
+        lines[line] |= tests;
+      if (effect.function && (tests & unordered) != 0)
+        coverage.functions[*effect.function].lostOrder = true;
       if (effect.outdatedFile)
         forEachBit(tests, [&](size_t index) {
           outdated[index].insert(*effect.outdatedFile);
         });
-      ranSelected |= effect.isSelected ? tests : 0;
+      ranSelected |= effect.function ? tests : 0;
       cover(effect.requirements, tests);
       if (effect.lastLine)
         lastLines[*effect.lastLine] |= tests;
     }
+    for (auto [line, tests] : lines)
+      line->tests.addBits(idOf(0), tests);
     for (auto [line, tests] : lastLines)
       coverage.lastLines[line].tests.addBits(idOf(0), tests);
     for (auto [index, record] : enumerate(batch))
@@ -94,12 +122,17 @@ public:
   }
 
   /// Call it after the last batch.
-  void listUnreachedLines() {
-    for (auto [function, entry] : zip(project.functions, coverage.functions))
-      for (auto [line, ran] : zip(function.lines, entry.ranLines))
-        if (ran)
-          awaited.erase(line);
-    for (const graph::Location &line : awaited)
+  void finish() {
+    std::vector<std::pair<std::pair<size_t, TestId>, uint64_t>> examples;
+    for (const auto &[key, effect] : effects)
+      if (effect.function)
+        examples.emplace_back(effect.example, key);
+    llvm::sort(examples);
+    for (auto [example, key] : examples) {
+      auto [copy, event] = decode(key);
+      footprint.addExample(copy, event, example.second);
+    }
+    for (const graph::Location &line : footprint.finish())
       if (counts(line))
         coverage.unreachedLines.push_back(lateLine(line));
     std::ranges::stable_sort(
@@ -168,73 +201,60 @@ private:
           files.erase(project.files.find(map, index));
   }
 
+  std::pair<graph::CopyId, format::Event> decode(uint64_t key) const {
+    store::EventId id{static_cast<MapId>(key >> 32),
+                      static_cast<uint32_t>(key)};
+    const store::Map &map = data.maps[id.map];
+    uint32_t index = map.functionOf(id.id);
+    return {{id.map, index},
+            map.numberings[index].decode(id.id -
+                                         map.module.functions[index].firstId)};
+  }
+
   /// The first time that it sees an id, it also marks the id's lines as run.
-  const Effect &effectOf(uint64_t key) {
+  Effect &effectOf(uint64_t key) {
     auto [found, isNew] = effects.try_emplace(key);
     Effect &effect = found->second;
     if (!isNew)
       return effect;
-    store::EventId id{static_cast<MapId>(key >> 32),
-                      static_cast<uint32_t>(key)};
-    const store::Map &map = data.maps[id.map];
-    size_t index = map.functionOf(id.id);
-    const graph::CopyStatus &copy = project.copies[id.map][index];
-    effect.outdatedFile = copy.outdatedFile;
-    if (!copy.function)
+    auto [copy, event] = decode(key);
+    const graph::CopyStatus &status = project.copies[copy.map][copy.index];
+    effect.outdatedFile = status.outdatedFile;
+    effect.function = status.function;
+    if (!effect.function)
       return effect;
-    const format::Function &stored = map.module.functions[index];
-    format::Event event = map.numberings[index].decode(id.id - stored.firstId);
-    effect.isSelected = coverage.functions[*copy.function].wasCalled = true;
-    for (auto [position, node] : enumerate(event.path))
-      markLines(*copy.function, id.map, stored.nodes[node],
-                position + 1 < event.path.size() ? UINT32_MAX : event.stage);
+    coverage.functions[*effect.function].wasCalled = true;
+    SmallVector<LineCoverage *> lines = footprint.addLines(copy, event);
+    if (coverage.criterion.listsTestsOfLines)
+      effect.lines.assign(lines);
     if (!event.path.empty())
-      effect.lastLine =
-          lastLineOf(id.map, stored.nodes[event.path.back()], event.stage);
-    if (event.kind == format::Event::Step)
-      effect.requirements =
-          checklist.inStep({id.map, static_cast<uint32_t>(index)}, event);
+      effect.lastLine = lastLineOf(copy.map,
+                                   data.maps[copy.map]
+                                       .module.functions[copy.index]
+                                       .nodes[event.path.back()],
+                                   event.stage);
+    effect.requirements = checklist.inEvent(copy, event);
     return effect;
-  }
-
-  void markLines(FunctionId function, MapId map, const format::Node &node,
-                 uint32_t stage) {
-    const std::vector<graph::Location> &lines =
-        project.functions[function].lines;
-    for (const format::Line &line : node.lines) {
-      graph::Location location =
-          graph::locate(project.files, map, {line.first.file, line.first.line});
-      if (line.stage <= stage)
-        coverage.functions[function]
-            .ranLines[lower_bound(lines, location) - lines.begin()] = true;
-      else
-        awaited.insert(location);
-    }
   }
 
   const store::Data &data;
   const graph::Project &project;
   const Checklist &checklist;
   Coverage &coverage;
+  Footprint footprint;
   DenseMap<uint64_t, Effect> effects;
-  /// The lines that come after a call that some test made.
-  std::set<graph::Location> awaited;
   std::map<graph::Location, size_t> lastLineIndex;
   IdVector<RequirementId, TestBits> coverers; ///< Zero between batches.
 };
 
 void settleStatuses(Coverage &coverage) {
-  for (FunctionId id : coverage.functions.ids()) {
-    Totals &totals = coverage.functions[id].totals;
-    for (Requirement &requirement : coverage.requirementsOf(id)) {
-      if (!requirement.tests.empty())
-        requirement.status = Status::Covered;
-      totals.count(requirement.status);
-      if (requirement.tests.size() == 1)
-        ++coverage.tests[*requirement.tests.begin()].coveredAlone;
-    }
-    coverage.totals += totals;
+  for (Requirement &requirement : coverage.requirements) {
+    if (!requirement.tests.empty())
+      requirement.status = Status::Covered;
+    if (requirement.tests.size() == 1)
+      ++coverage.tests[*requirement.tests.begin()].coveredAlone;
   }
+  coverage.recount();
 }
 
 TestRecord readTest(const store::Data &data, const suite::Test &test,
@@ -260,6 +280,11 @@ TestRecord readTest(const store::Data &data, const suite::Test &test,
 
 Coverage measure(const store::Data &data, const graph::Project &project,
                  const suite::Tests &tests, const Criterion &criterion) {
+  if (criterion.isMcdc()) {
+    Criterion vectors = criterion;
+    vectors.kind = Criterion::Vectors;
+    return conditionsOf(measure(data, project, tests, vectors), criterion);
+  }
   Coverage coverage{criterion};
   coverage.skipped = project.skipped;
   coverage.damage = data.damage;
@@ -288,7 +313,7 @@ Coverage measure(const store::Data &data, const graph::Project &project,
     first += next.size();
     ready = std::move(next);
   }
-  measurer.listUnreachedLines();
+  measurer.finish();
   llvm::sort(coverage.damage);
   coverage.damage.erase(llvm::unique(coverage.damage), coverage.damage.end());
   settleStatuses(coverage);

@@ -2,6 +2,8 @@
 
 #include "prove/ControlFlow.h"
 
+#include "format/Vectors.h"
+
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -38,8 +40,11 @@ private:
   }
 
   bool leadsToGoal(const BasicBlock &block, bool isStart = false) {
-    if (auto node = cfg.starts.find(&block);
-        !isStart && node != cfg.starts.end()) {
+    const ir::NodeStarts &ends = format::isOperandOutcome(obligation) &&
+                                         cfg.operandOutcomes.contains(&block)
+                                     ? cfg.operandOutcomes
+                                     : cfg.starts;
+    if (auto node = ends.find(&block); !isStart && node != ends.end()) {
       if (node->second == obligation && !is_contained(leg.ends, &block))
         leg.ends.push_back(&block);
       return node->second == obligation;
@@ -66,6 +71,7 @@ private:
 
 ControlFlow::ControlFlow(Function &function)
     : function(function), starts(prepare(function)),
+      operandOutcomes(ir::placeOperandOutcomes(function)),
       size(function.getInstructionCount()),
       isReentered(any_of(instructions(function), ir::returnsTwice)),
       dominators(function), loops(dominators) {

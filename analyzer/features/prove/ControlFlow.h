@@ -27,6 +27,8 @@ public:
 
   const llvm::Function &function;
   const ir::NodeStarts starts;
+  /// A path can end in one of these. Any other passes through them.
+  const ir::NodeStarts operandOutcomes;
   const size_t size;      ///< In instructions.
   const bool isReentered; ///< It calls `setjmp` or the like.
   llvm::DominatorTree dominators;

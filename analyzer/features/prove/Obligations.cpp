@@ -62,8 +62,9 @@ bool findOccasions(Exploration &exploration, bool knowsArguments,
                    MutableArrayRef<Obligation> obligations) {
   const ControlFlow &cfg = *exploration.chain.front().cfg;
   DenseSet<uint32_t> anchored;
-  for (auto [block, node] : cfg.starts)
-    anchored.insert(node);
+  for (const ir::NodeStarts *starts : {&cfg.starts, &cfg.operandOutcomes})
+    for (auto [block, node] : *starts)
+      anchored.insert(node);
   for (Obligation &obligation : obligations)
     obligation.isUnsupported = !all_of(obligation.path, [&](uint32_t node) {
       return anchored.contains(node);

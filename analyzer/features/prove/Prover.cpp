@@ -7,6 +7,7 @@
 
 #include "prove/Prover.h"
 
+#include "coverage/Conditions.h"
 #include "prove/Reasons.h"
 #include "prove/Routes.h"
 #include "prove/Verdicts.h"
@@ -41,10 +42,22 @@ NodeList plain(const Path &path) {
   return nodes;
 }
 
+/// The paths that each call runs which covers it. None for a def-use pair.
+SmallVector<NodeList, 1> pathsIn(const Requirement &requirement) {
+  if (const DecisionPart *part = requirement.part.get())
+    return SmallVector<NodeList, 1>(
+        map_range(part->decision->routesOf(*part->vector), plain));
+  if (requirement.pair)
+    return {};
+  return {plain(requirement.path)};
+}
+
 Claim claimOf(const Requirement &requirement, const Routes &routes) {
-  if (!requirement.pair)
-    return {{plain(requirement.path)}};
   Claim claim;
+  for (const NodeList &path : pathsIn(requirement))
+    claim.push_back({path});
+  if (!requirement.pair)
+    return claim;
   for (const std::vector<Path> &list : routes.of(*requirement.pair))
     claim.emplace_back(map_range(list, plain));
   return claim;
@@ -115,7 +128,7 @@ public:
          {std::min(settings.scope, Scope::Module), settings.scope}) {
       findings.scope = scope;
       for (bool areLong : {false, true})
-        if (!areLong || coverage.criterion.needsOrder())
+        if (!areLong || coverage.criterion.hasLongPaths())
           askAbout([&](FunctionId id) { return obligationsOf(id, areLong); },
                    areLong);
       if (scope == settings.scope)
@@ -166,12 +179,11 @@ private:
     std::vector<NodeList> ran;
     bool trusts = false;
     for (const Requirement &requirement : coverage.requirementsOf(id)) {
-      if (requirement.pair)
-        continue;
-      if (isWitnessed(requirement))
-        ran.push_back(plain(requirement.path));
-      else if (const Finding *proof = verdicts.proofOf(plain(requirement.path)))
-        trusts |= proof->scope > (isStatic ? Scope::Module : Scope::Function);
+      for (const NodeList &path : pathsIn(requirement))
+        if (isWitnessed(requirement))
+          ran.push_back(path);
+        else if (const Finding *proof = verdicts.proofOf(path))
+          trusts |= proof->scope > (isStatic ? Scope::Module : Scope::Function);
     }
     std::vector<NodeList> parts =
         trusts ? newParts(ran, {}) : std::vector<NodeList>();
@@ -181,7 +193,8 @@ private:
   }
 
   bool hasWork(FunctionId id) const {
-    return coverage.functions[id].totals.open != 0 || settings.audits;
+    return !project.functions[id].copies.empty() &&
+           (coverage.functions[id].totals.open != 0 || settings.audits);
   }
 
   bool isWanted(const Requirement &requirement) const {
@@ -206,8 +219,8 @@ private:
       if (isWanted(requirement)) {
         for (MutableArrayRef<NodeList> list : claimOf(requirement, routes))
           std::ranges::move(list, std::back_inserter(wanted));
-      } else if (requirement.status == Status::Covered && !requirement.pair) {
-        ran.push_back(plain(requirement.path));
+      } else if (requirement.status == Status::Covered) {
+        append_range(ran, pathsIn(requirement));
       }
     }
     if (areLong)
@@ -296,14 +309,35 @@ private:
   /// Whether a run shows that the function has callers that are not known.
   bool isContradicted(FunctionId id, Verdicts &verdicts) const {
     return any_of(coverage.requirementsOf(id), [&](const Requirement &one) {
-      const Finding *proof = isWitnessed(one) && !one.pair
-                                 ? verdicts.proofOf(plain(one.path))
-                                 : nullptr;
-      return proof && proof->scope != Scope::Function;
+      return isWitnessed(one) &&
+             any_of(pathsIn(one), [&](const NodeList &path) {
+               const Finding *proof = verdicts.proofOf(path);
+               return proof && proof->scope != Scope::Function;
+             });
     });
   }
 
+  /// So that any report can count lines and branches.
+  void settleEdges(FunctionId id, Verdicts &verdicts, Scope trusted) {
+    auto settlePart = [&](auto &part, const Path &path) {
+      const Finding *proof =
+          part.example ? nullptr : verdicts.proofOf(plain(path));
+      if (proof && proof->scope <= trusted && part.ifMissed == Status::Open)
+        part.ifMissed = Status::Infeasible;
+    };
+    const graph::Nodes &nodes = project.functions[id].nodes;
+    for (NodeId node : nodes.ids()) {
+      NodeCoverage &own = coverage.functions[id].nodes[node];
+      settlePart(own, {node});
+      for (auto [edge, taken] : zip(nodes[node].edges, own.edges))
+        settlePart(taken, {node, edge.to});
+    }
+  }
+
   void settle(FunctionId id) {
+    if (project.functions[id].copies.empty())
+      for (Requirement &requirement : coverage.requirementsOf(id))
+        requirement.whyOpen = WhyOpen::Allowed;
     if (!hasWork(id))
       return;
     const graph::Function &function = project.functions[id];
@@ -339,7 +373,10 @@ private:
         continue;
       }
       std::string reason = requirement.pair ? explainer.reasonForPair(proofs)
-                                            : explainer.reasonFor(*proofs[0]);
+                           : requirement.part
+                               ? explainer.reasonForVector(
+                                     *proofs[0], *requirement.part->decision)
+                               : explainer.reasonFor(*proofs[0]);
       if (requirement.status == Status::Covered) {
         falseProofs.push_back({coverage.idOf(requirement), reason});
         continue;
@@ -355,6 +392,7 @@ private:
           proof && proof->scope <= trusted)
         coverage.functions[id].deadNodes.push_back(
             {NodeId{node}, explainer.reasonFor(*proof), proof->scope});
+    settleEdges(id, verdicts, trusted);
     if (hasCrashed)
       crashed.push_back(function.name);
   }
@@ -382,7 +420,30 @@ std::vector<FalseProof> proveCoverage(const store::Data &data,
                                       Coverage &coverage, Notes &notes) {
   if (coverage.totals.open == 0 && !settings.audits)
     return {};
-  return Prover(data, project, folders, settings, coverage).run(notes);
+  if (!coverage.vectors)
+    return Prover(data, project, folders, settings, coverage).run(notes);
+  std::vector<FalseProof> falseProofs;
+  Coverage &vectors = *coverage.vectors;
+  whileOnlyOpen(
+      vectors,
+      helpfulVectors(coverage,
+                     [](const Requirement &condition) {
+                       return condition.status == Status::Open;
+                     }),
+      [&] {
+        falseProofs =
+            Prover(data, project, folders, settings, vectors).run(notes);
+      });
+  settleConditions(coverage);
+  // Each is shown with the first condition of its decision.
+  for (FalseProof &proof : falseProofs)
+    proof.requirement = coverage.idOf(*find_if(
+        coverage.requirementsOf(functionOf(vectors, proof.requirement)),
+        [&](const Requirement &condition) {
+          return condition.part->decision ==
+                 vectors.requirements[proof.requirement].part->decision;
+        }));
+  return falseProofs;
 }
 
 } // namespace covpath::prove

@@ -20,28 +20,11 @@ Explainer::Explainer(const graph::Function &function, Sources &sources,
                      PathTest isInfeasible)
     : function(function), sources(sources),
       isInfeasible(std::move(isInfeasible)), waysIn(function.nodes.size()) {
-  enum Visit : uint8_t { NotYet, UnderWay, Done };
-  IdVector<NodeId, Visit> visits(function.nodes.size());
-  for (NodeId root : function.nodes.ids()) {
-    if (visits[root] != NotYet)
-      continue;
-    for (std::vector<std::pair<NodeId, size_t>> stack{{root, 0}};
-         !stack.empty();) {
-      auto [node, index] = stack.back();
-      const std::vector<graph::Edge> &edges = function.nodes[node].edges;
-      visits[node] = index == edges.size() ? Done : UnderWay;
-      if (index == edges.size()) {
-        stack.pop_back();
-        continue;
-      }
-      ++stack.back().second;
-      NodeId to = edges[index].to;
-      if (visits[to] != UnderWay)
-        waysIn[to].push_back({node, &edges[index]});
-      if (visits[to] == NotYet)
-        stack.emplace_back(to, 0);
-    }
-  }
+  graph::forEachEdge(function.nodes, [&](NodeId from, const graph::Edge &edge,
+                                         bool closesLoop) {
+    if (!closesLoop)
+      waysIn[edge.to].push_back({from, &edge});
+  });
 }
 
 std::string Explainer::lineOf(NodeId node) const {
@@ -159,6 +142,35 @@ std::string Explainer::conclusion(Way way, ArrayRef<uint32_t> before,
 std::string Explainer::reasonFor(const format::Finding &finding) const {
   return (finding.path.size() > shortPathSize ? "on this path, " : "") +
          conflictIn(finding);
+}
+
+std::string Explainer::reasonForVector(const format::Finding &proof,
+                                       const Decision &decision) const {
+  uint32_t last = proof.path.back();
+  if (!format::isOperandOutcome(last))
+    return conflictIn(proof);
+  // It is worded as if the last operand were branched on.
+  graph::Function branched = function;
+  uint32_t firstOutcome = branched.nodes.size();
+  const Decision::Condition &operand = decision.conditions.back();
+  branched.nodes.resize(firstOutcome + 2, {operand.location});
+  graph::Node &test = branched.nodes[*operand.node];
+  test.decision = operand.location;
+  test.subject = operand.subject;
+  test.conditionSpan = operand.span;
+  test.edges = {operand.outcomes[0], operand.outcomes[1]};
+  for (auto [outcome, edge] : enumerate(test.edges))
+    edge.to = static_cast<NodeId>(firstOutcome + outcome);
+  format::Finding renamed = proof;
+  renamed.path.back() = firstOutcome + last % 2;
+  return Explainer(branched, sources,
+                   [&](ArrayRef<uint32_t> path) {
+                     std::vector<uint32_t> real = path;
+                     if (real.back() >= firstOutcome)
+                       real.back() += last - last % 2 - firstOutcome;
+                     return isInfeasible(real);
+                   })
+      .conflictIn(renamed);
 }
 
 std::string

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "coverage/Decision.h"
 #include "format/Proofs.h"
 #include "prove/Sources.h"
 
@@ -17,6 +18,8 @@ public:
             PathTest isInfeasible);
 
   std::string reasonFor(const format::Finding &finding) const;
+  std::string reasonForVector(const format::Finding &proof,
+                              const Decision &decision) const;
   /// Takes a proof for each route of a def-use pair.
   std::string reasonForPair(ArrayRef<const format::Finding *> proofs) const;
 

@@ -2,6 +2,8 @@
 
 #include "prove/Verdicts.h"
 
+#include "format/Vectors.h"
+
 using namespace llvm;
 using covpath::format::Finding;
 using covpath::format::Verdict;
@@ -12,7 +14,8 @@ void forEachPart(ArrayRef<uint32_t> path,
                  function_ref<bool(ArrayRef<uint32_t>)> visit) {
   for (size_t size = 1; size <= shortPathSize; ++size)
     for (size_t first = 0; first + size <= path.size(); ++first)
-      if (!visit(path.slice(first, size)))
+      if (!format::isOperandOutcome(path[first]) &&
+          !visit(path.slice(first, size)))
         return;
 }
 

@@ -163,7 +163,10 @@ std::string resultSentence(const PruneResults &results) {
   return text +
          fmt::format("The solver {}, so a better set may exist, but none {} "
                      "than {}.",
-                     pruning.solverFailed ? "failed" : "reached --time-limit",
+                     pruning.solverFailed ? "failed"
+                     : pruning.hasChosenPairs
+                         ? "tried one pair of vectors for each condition"
+                         : "reached --time-limit",
                      byCount ? "of fewer" : "that costs less",
                      costText(results, pruning.lowerBound));
 }

@@ -4,6 +4,7 @@
 
 #include "cover/Cover.h"
 #include "cover/Reduce.h"
+#include "coverage/Conditions.h"
 #include "prune/Needs.h"
 #include "support/Text.h"
 
@@ -58,12 +59,19 @@ public:
   Pruning run(const Settings &settings) {
     std::vector<Need> needs = findNeeds(tests);
     append_range(needs, settings.needs);
-    Problem problem;
-    addRows(settings, problem);
-    addNeeds(needs, problem);
-    for (UnitId id : units.ids())
-      addUnit(id, settings, problem);
-    Solution solution = solve(std::move(problem), settings.seconds);
+    auto solveWith = [&](bool choosesPairs) {
+      Problem problem;
+      addRows(settings, choosesPairs, problem);
+      addNeeds(needs, problem);
+      for (UnitId id : units.ids())
+        addUnit(id, settings, problem);
+      return solve(std::move(problem), settings.seconds);
+    };
+    listCovers();
+    listSides();
+    Solution solution = solveWith(/*choosesPairs=*/true);
+    if (result.hasChosenPairs)
+      solution.lowerBound = solveWith(/*choosesPairs=*/false).lowerBound;
     result.cost = solution.cost;
     result.lowerBound = solution.lowerBound;
     result.solverFailed = solution.solverFailed;
@@ -76,6 +84,7 @@ public:
     explainCoverage();
     explainNeeds(needs);
     explainLastLines();
+    explainSides();
     groupEquals();
     return std::move(result);
   }
@@ -107,13 +116,70 @@ private:
     return row;
   }
 
+  void listCovers() {
+    for (RequirementId id : coverage.requirements.ids()) {
+      Items row = coverersOf(id);
+      for (Item item : row)
+        units[UnitId{item}].covers.add(id);
+      result.requirements += row.empty() ? 0 : 1;
+    }
+  }
+
+  /// One half of a pair of vectors.
+  struct Side {
+    const Decision *decision;
+    uint32_t vector; ///< An example.
+    Items chosen;    ///< The units that run it.
+    Items any;       ///< Those that run this half of any pair.
+  };
+
+  /// Under unique-cause MC/DC a condition needs two vectors. Of its pairs, this
+  /// chooses the one that leaves the solver most freedom.
+  void addSides(const DecisionPart &part, ArrayRef<Requirement> vectors) {
+    std::array<Side, 2> best{};
+    std::array<std::vector<uint32_t>, 2> all;
+    auto freedom = [](const std::array<Side, 2> &both) {
+      return both[0].chosen.size() * both[1].chosen.size();
+    };
+    for (const Decision::Pairs &pairs : part.decision->pairs[*part.condition]) {
+      std::array<Side, 2> own{};
+      for (auto [side, numbers] : zip(own, pairs))
+        if (auto ran = find_if(numbers,
+                               [&](uint32_t number) {
+                                 return !vectors[number].tests.empty();
+                               });
+            ran != numbers.end())
+          side = {part.decision.get(), *ran,
+                  unitsOf(testsOf(vectors, numbers))};
+      if (freedom(own) == 0)
+        continue;
+      result.hasChosenPairs |= freedom(best) != 0;
+      for (auto [numbers, more] : zip(all, pairs))
+        append_range(numbers, more);
+      if (freedom(own) > freedom(best))
+        best = std::move(own);
+    }
+    for (auto [side, numbers] : zip(best, all)) {
+      side.any = unitsOf(testsOf(vectors, numbers));
+      dropUnjudged(side.chosen);
+      if (!side.chosen.empty())
+        sides.push_back(std::move(side));
+    }
+  }
+
+  void listSides() {
+    if (coverage.criterion.kind != Criterion::UniqueCause)
+      return;
+    for (FunctionId id : coverage.functions.ids())
+      for (const Requirement &condition : coverage.requirementsOf(id))
+        if (condition.part && condition.status == Status::Covered)
+          addSides(*condition.part, vectorsOf(coverage, id, *condition.part));
+  }
+
   /// Nearly every test covers the commonest requirements, and their rows would
   /// take most of the memory.
-  void addRows(const Settings &settings, Problem &problem) {
+  void addRows(const Settings &settings, bool choosesPairs, Problem &problem) {
     std::vector<RequirementId> ids = coverage.requirements.ids();
-    for (RequirementId id : ids)
-      for (Item item : coverersOf(id))
-        units[UnitId{item}].covers.add(id);
     std::ranges::stable_sort(ids, {}, [&](RequirementId id) {
       return coverage.requirements[id].tests.size();
     });
@@ -121,11 +187,11 @@ private:
     for (RequirementId id : ids) {
       Items row = coverersOf(id);
       dropUnjudged(row);
-      if (row.empty())
-        continue;
-      ++result.requirements;
-      rows.add(std::move(row));
+      if (!row.empty())
+        rows.add(std::move(row));
     }
+    for (const Side &side : sides)
+      rows.add(choosesPairs ? side.chosen : side.any);
     for (const LateLine &line : coverage.lastLines) {
       Items row = unitsOf(line.tests);
       dropUnjudged(row);
@@ -242,17 +308,27 @@ private:
             tests[test].name + " cannot be kept without it";
   }
 
+  /// If only one of them is kept, and for no other reason.
+  void explainKeeper(Items keepers, StringRef what) {
+    std::erase_if(keepers, [&](Item id) { return !units[UnitId{id}].isKept; });
+    if (keepers.size() != 1)
+      return;
+    if (Unit &unit = units[UnitId{keepers.front()}];
+        unit.reason.empty() && unit.coversAlone.empty())
+      unit.reason = fmt::format("no other kept test runs {}", what);
+  }
+
   void explainLastLines() {
-    for (const LateLine &line : coverage.lastLines) {
-      Items keepers = unitsOf(line.tests);
-      std::erase_if(keepers,
-                    [&](Item id) { return !units[UnitId{id}].isKept; });
-      if (keepers.size() != 1)
-        continue;
-      if (Unit &unit = units[UnitId{keepers.front()}];
-          unit.reason.empty() && unit.coversAlone.empty())
-        unit.reason = "no other kept test runs " + line.place;
-    }
+    for (const LateLine &line : coverage.lastLines)
+      explainKeeper(unitsOf(line.tests), line.place);
+  }
+
+  void explainSides() {
+    for (const Side &side : sides)
+      explainKeeper(side.chosen,
+                    fmt::format("the vector {} of the decision at {}",
+                                side.decision->pattern(side.vector),
+                                side.decision->place));
   }
 
   void groupEquals() {
@@ -280,6 +356,7 @@ private:
   const Coverage &coverage;
   IdVector<TestId, std::optional<UnitId>> unitOf, passingUnitOf;
   IdVector<UnitId, uint8_t> isByHand;
+  std::vector<Side> sides;
 };
 
 } // namespace

@@ -39,6 +39,8 @@ struct Pruning {
   size_t requirements = 0; ///< Those that the passing tests cover.
   uint64_t cost = 0, lowerBound = 0;
   bool solverFailed = false;
+  /// Under unique-cause MC/DC it keeps one of several pairs for some condition.
+  bool hasChosenPairs = false;
   std::vector<std::vector<UnitId>> equalGroups;
   /// The mutants that the suite kills, if the kept tests must do so too.
   std::optional<std::vector<mutants::MutantId>> kills;

@@ -3,6 +3,7 @@
 #include "prune/SiteData.h"
 
 #include "prune/Pruning.h"
+#include "prune/Skips.h"
 #include "report/Json.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -21,12 +22,20 @@ constexpr double solverSeconds = 10;
 Coverage withFallback(const Coverage &coverage, const Coverage &edgePairs) {
   Coverage whole{coverage.criterion};
   whole.tests = coverage.tests;
+  whole.lastLines = coverage.lastLines;
+  whole.vectors = coverage.vectors;
   auto add = [&](ArrayRef<Requirement> requirements) {
     for (const Requirement &requirement : requirements)
       if (!requirement.tests.empty())
-        whole.requirements.add({.tests = requirement.tests});
+        whole.requirements.add({.status = Status::Covered,
+                                .tests = requirement.tests,
+                                .part = requirement.part});
   };
-  add(coverage.requirements);
+  for (FunctionId id : coverage.functions.ids()) {
+    size_t first = whole.requirements.size();
+    add(coverage.requirementsOf(id));
+    whole.functions.add({first, whole.requirements.size() - first});
+  }
   for (FunctionId id : coverage.functions.ids())
     if (coverage.functions[id].isSkipped)
       add(edgePairs.requirementsOf(id));
@@ -102,6 +111,11 @@ void writeSiteData(json::OStream &json, const suite::Tests &tests,
   size_t size = coverage.totals.covered;
   json.object([&] {
     json.attribute("optimal", pruning.isOptimal());
+    Savings savings = savingsOf(tests, pruning, "");
+    if (savings.isKnown)
+      json.attribute("savings",
+                     {savings.savedMicroseconds, savings.totalMicroseconds,
+                      savings.unskippable});
     writeList(json, "tests", units, [&](const Unit &unit) {
       TestId test = unit.tests.front();
       json::Array standIns;

@@ -2,6 +2,8 @@
 
 #include "prune/Verification.h"
 
+#include "coverage/Conditions.h"
+
 using namespace llvm;
 
 namespace covpath::prune {
@@ -13,7 +15,9 @@ using Requirements = IdList<RequirementId>;
 class Lookup {
 public:
   explicit Lookup(const Measured &side)
-      : side(side), covers(requirementsByTest(side.coverage)) {
+      : side(side),
+        covers(requirementsByTest(side.coverage.vectors ? *side.coverage.vectors
+                                                        : side.coverage)) {
     for (TestId id : side.tests.ids())
       ids[{side.tests[id].program, side.tests[id].givenName}] = id;
   }
@@ -79,9 +83,10 @@ Verification verify(const suite::Tests &tests, const Pruning &pruning,
                     const Measured &first, const Measured &second) {
   Verification result;
   Lookup before(first), after(second);
-  IdVector<RequirementId, uint8_t> wasCovered(
-      first.coverage.requirements.size()),
-      isCovered(wasCovered.size());
+  const Coverage &coverage = first.coverage;
+  BitVector wasCovered(
+      (coverage.vectors ? *coverage.vectors : coverage).requirements.size()),
+      isCovered = wasCovered;
   std::set<std::string> wholePrograms;
   for (const Unit &unit : pruning.units) {
     for (TestId id : unit.tests) {
@@ -92,7 +97,7 @@ Verification verify(const suite::Tests &tests, const Pruning &pruning,
         continue;
       result.tests += unit.isKept ? 1 : 0;
       for (RequirementId requirement : *old)
-        wasCovered[requirement] = 1;
+        wasCovered.set(static_cast<size_t>(requirement));
       if (!unit.isKept) {
         if (now && test.kind == suite::TestKind::Case)
           wholePrograms.insert(test.program);
@@ -100,16 +105,19 @@ Verification verify(const suite::Tests &tests, const Pruning &pruning,
         result.failed.push_back(test.name);
       } else {
         for (RequirementId requirement : *now)
-          isCovered[requirement] = 1;
+          isCovered.set(static_cast<size_t>(requirement));
         if (*old != *now)
           result.unstable.push_back(
               {test.name, countMissing(*old, *now), countMissing(*now, *old)});
       }
     }
   }
-  for (RequirementId id : wasCovered.ids())
-    if (wasCovered[id] && !isCovered[id])
-      result.lost.push_back(id);
+  if (coverage.vectors) {
+    wasCovered = conditionsCoveredBy(coverage, wasCovered);
+    isCovered = conditionsCoveredBy(coverage, isCovered);
+  }
+  for (unsigned index : wasCovered.reset(isCovered).set_bits())
+    result.lost.push_back(RequirementId{index});
   result.wholePrograms.assign(wholePrograms.begin(), wholePrograms.end());
   return result;
 }

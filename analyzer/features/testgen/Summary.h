@@ -14,6 +14,8 @@ void writeGeneration(raw_ostream &out, const Generation &generation);
 
 void writeGenerationJson(raw_ostream &out, const Generation &generation);
 
+/// Only its findings.
+void writeGenerationSarif(raw_ostream &out, const Generation &generation);
 void writeUpdate(raw_ostream &out, const graph::Project &project,
                  const Update &update);
 

@@ -1,4 +1,4 @@
-// The summary of `covpath generate`, as JSON.
+// The summary of `covpath generate`, as JSON or SARIF.
 
 #include "report/Json.h"
 #include "testgen/Summary.h"
@@ -43,15 +43,12 @@ void writeTests(json::OStream &json, const Generation &generation) {
           test.callCount(interface));
 }
 
-void writeFindings(json::OStream &json, const Generation &generation) {
-  auto write = [&](const auto &finding, StringRef kind,
+std::vector<ShownFinding> findingsOf(const Generation &generation) {
+  std::vector<ShownFinding> findings;
+  auto write = [&](const auto &finding, const char *kind,
                    const std::string &program) {
-    json.object([&] {
-      writeFinding(
-          json, generation.project,
-          {.what = finding.what, .file = finding.file, .line = finding.line},
-          kind, program);
-    });
+    findings.push_back(
+        {kind, finding.what, finding.file, finding.line, program});
   };
   for (const SubjectResult &result : generation.results)
     for (const Finding &finding : result.findings)
@@ -65,15 +62,20 @@ void writeFindings(json::OStream &json, const Generation &generation) {
             : fault.misuse.empty() ? "bug"
                                    : "misuse",
             programFor(generation.sequences->interface, fault));
+  return findings;
 }
 
 } // namespace
+
+void writeGenerationSarif(raw_ostream &out, const Generation &generation) {
+  writeFindingsSarif(out, generation.project, findingsOf(generation));
+}
 
 void writeGenerationJson(raw_ostream &out, const Generation &generation) {
   writeDocument(out, [&](json::OStream &json) {
     json.attribute("criterion", generation.coverage.criterion.name);
     json.attributeArray("tests", [&] { writeTests(json, generation); });
-    json.attributeArray("findings", [&] { writeFindings(json, generation); });
+    writeFindings(json, generation.project, findingsOf(generation));
     writeObjects(json, "refused", refusalsOf(generation),
                  [&](const Refusal &refusal) {
                    json.attribute("function", validUtf8(refusal.function));

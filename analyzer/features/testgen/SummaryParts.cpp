@@ -2,7 +2,9 @@
 
 #include "testgen/SummaryParts.h"
 
+#include "coverage/Conditions.h"
 #include "report/Json.h"
+#include "report/Sarif.h"
 #include "report/Table.h"
 #include "support/Text.h"
 
@@ -66,14 +68,30 @@ void writeTallyJson(json::OStream &json,
   });
 }
 
-void writeFinding(json::OStream &json, const graph::Project &project,
-                  const Observation &finding, StringRef kind,
-                  const std::string &code) {
-  json.attribute("kind", kind);
-  json.attribute("what", validUtf8(finding.what));
-  json.attribute("file", report::textOrNull(shownPath(project, finding.file)));
-  json.attribute("line", report::numberOrNull(finding.line));
-  json.attribute("code", validUtf8(code));
+void writeFindings(json::OStream &json, const graph::Project &project,
+                   ArrayRef<ShownFinding> findings) {
+  report::writeObjects(
+      json, "findings", findings, [&](const ShownFinding &finding) {
+        json.attribute("kind", finding.kind);
+        json.attribute("what", validUtf8(finding.what));
+        json.attribute("file",
+                       report::textOrNull(shownPath(project, finding.file)));
+        json.attribute("line", report::numberOrNull(finding.line));
+        json.attribute("code", validUtf8(finding.code));
+      });
+}
+
+void writeFindingsSarif(raw_ostream &out, const graph::Project &project,
+                        ArrayRef<ShownFinding> findings) {
+  std::vector<report::Alert> alerts;
+  for (const ShownFinding &finding : findings)
+    // The others are the test's own fault.
+    if (finding.kind == "input" || finding.kind == "bug")
+      alerts.push_back({report::Alert::Finding,
+                        shownPath(project, finding.file), finding.line,
+                        fmt::format("{}, with: {}", finding.what,
+                                    singleSpaced(finding.code))});
+  report::writeSarif(out, project, alerts, {});
 }
 
 Status statusGiven(const Requirement &requirement, bool isCovered) {
@@ -93,14 +111,23 @@ std::vector<FunctionId> functionsOf(const Generation &generation) {
   return functions;
 }
 
+Totals totalsGiven(const Coverage &coverage, FunctionId function,
+                   const BitVector &covered) {
+  auto statusOf = [&](const Requirement &requirement) {
+    return statusGiven(
+        requirement, covered[static_cast<size_t>(coverage.idOf(requirement))]);
+  };
+  if (coverage.criterion.countsPairs)
+    return uniqueCauseTotals(coverage.requirementsOf(function), statusOf);
+  Totals totals;
+  for (const Requirement &requirement : coverage.requirementsOf(function))
+    totals.count(statusOf(requirement));
+  return totals;
+}
+
 Totals totalsOf(const Generation &generation, FunctionId function,
                 const BitVector &covered) {
-  Totals totals;
-  size_t next = generation.coverage.functions[function].firstRequirement;
-  for (const Requirement &requirement :
-       generation.coverage.requirementsOf(function))
-    totals.count(statusGiven(requirement, covered[next++]));
-  return totals;
+  return totalsGiven(generation.coverage, function, covered);
 }
 
 Totals totalsOf(const Generation &generation, const BitVector &covered) {

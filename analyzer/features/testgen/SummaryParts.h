@@ -20,6 +20,9 @@ std::string placed(const graph::Project &project, const std::string &file,
 
 /// A requirement that is no longer covered is open again.
 Status statusGiven(const Requirement &requirement, bool isCovered);
+/// If the requirements that are covered were those of `covered`.
+Totals totalsGiven(const Coverage &coverage, FunctionId function,
+                   const llvm::BitVector &covered);
 
 /// Those that the file could cover.
 std::vector<FunctionId> functionsOf(const Generation &generation);
@@ -39,10 +42,18 @@ void writeTally(raw_ostream &out, const std::optional<ModelTally> &tally);
 void writeTallyJson(llvm::json::OStream &json,
                     const std::optional<ModelTally> &tally);
 
-/// The fields of one of the JSON's `findings`.
-void writeFinding(llvm::json::OStream &json, const graph::Project &project,
-                  const Observation &finding, StringRef kind,
-                  const std::string &code);
+/// A crash, a hang or undefined behaviour, with the code or input that shows
+/// it.
+struct ShownFinding {
+  std::string kind, what, file;
+  uint32_t line;
+  std::string code;
+};
+
+void writeFindings(llvm::json::OStream &json, const graph::Project &project,
+                   ArrayRef<ShownFinding> findings);
+void writeFindingsSarif(raw_ostream &out, const graph::Project &project,
+                        ArrayRef<ShownFinding> findings);
 
 void writeSequences(raw_ostream &out, const Generation &generation);
 void addSequenceCaveats(Section &lines, const Generation &generation);

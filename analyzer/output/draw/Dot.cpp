@@ -2,7 +2,6 @@
 
 #include "draw/Dot.h"
 
-#include "source/Statements.h"
 #include "support/Text.h"
 
 #include "llvm/Support/ConvertUTF.h"
@@ -77,12 +76,11 @@ std::string remarkOn(Look look) {
 
 } // namespace
 
-Label labelOf(const graph::Project &project, const graph::Function &function,
-              NodeId id) {
+Label labelOf(const graph::Function &function, NodeId id) {
   const graph::Node &node = function.nodes[id];
   Label label{node.location.line == 0
                   ? fmt::format("node {}", static_cast<uint32_t>(id))
-                  : fmt::format("line {}", node.location.line),
+                  : fmt::format("line {}", node.shownAt().line),
               node.condition};
   if (node.edges.size() > 1 && node.decision.file == node.location.file &&
       node.decision.line > node.location.line)
@@ -92,9 +90,8 @@ Label labelOf(const graph::Project &project, const graph::Function &function,
     label.place += id == NodeId{0} ? ", entry" : ", catch";
   if (node.edges.empty())
     label.place += ", exit";
-  if (label.code.empty() && !node.lines.empty())
-    label.code = source::statementAt(*project.files[node.location.file].text,
-                                     node.location.line, node.location.column);
+  if (label.code.empty())
+    label.code = node.code;
   label.code = shortened(label.code, maxNodeText);
   return label;
 }
@@ -116,7 +113,7 @@ std::string colouredDot(const graph::Project &project, FunctionId id,
 )",
       dotText(shortened(function.name, 200)), legend, effortFor(function));
   for (NodeId node : function.nodes.ids()) {
-    Label label = labelOf(project, function, node);
+    Label label = labelOf(function, node);
     Look look = lookOf(node);
     dot += fmt::format("  {} [label=\"{}{}{}{}\", {}];\n",
                        static_cast<uint32_t>(node), label.place, remarkOn(look),
@@ -159,7 +156,7 @@ std::string bareDot(const graph::Project &project, FunctionId id) {
 )",
       effortFor(function));
   for (NodeId node : function.nodes.ids()) {
-    Label label = labelOf(project, function, node);
+    Label label = labelOf(function, node);
     // A mark of the status stands before the place.
     size_t columns = std::max(label.place.size() + 2, columnsOf(label.code));
     dot += fmt::format(

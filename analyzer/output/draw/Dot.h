@@ -12,8 +12,7 @@ struct Label {
   std::string code;  ///< Its condition, or else its first statement; or empty.
 };
 
-Label labelOf(const graph::Project &project, const graph::Function &function,
-              NodeId node);
+Label labelOf(const graph::Function &function, NodeId node);
 std::string labelOf(const graph::Edge &edge);
 
 /// It is drawn as a requirement of this status would be.

@@ -3,9 +3,13 @@
 #include "html/FunctionData.h"
 
 #include "draw/Dot.h"
+#include "html/TestSets.h"
+#include "report/Decisions.h"
 #include "report/Json.h"
 #include "report/Sentences.h"
 #include "source/Statements.h"
+
+#include "llvm/ADT/UniqueVector.h"
 
 using namespace llvm;
 using namespace covpath::report;
@@ -61,22 +65,21 @@ private:
 void writeSourceRows(json::OStream &json, const Results &results, FunctionId id,
                      const Rows &rows) {
   const graph::Function &function = results.project.functions[id];
+  std::map<FileId, LineTable> tables = linesOf(results, id);
+  TestSets sets;
   writeList(json, "rows", rows.all, [&](const Location &line) {
     const graph::SourceFile &file = results.project.files[line.file];
-    auto code = lower_bound(function.lines, line);
-    StringRef state;
-    if (code != function.lines.end() && *code == line) {
-      size_t index = code - function.lines.begin();
-      state = results.coverage.functions[id].ranLines[index] ? "covered"
-              : file.exclusions.lines.contains(line.line)    ? "excluded"
-                                                             : "open";
-    }
+    auto facts = tables[line.file].find(line.line);
+    bool hasCode = facts != tables[line.file].end();
     json::Array row{line.line, validUtf8(file.text->line(line.line).rtrim()),
-                    state};
+                    hasCode ? stateOf(facts->second) : "",
+                    hasCode ? sets.indexOf(facts->second.tests)
+                            : sets.indexOf({})};
     if (line.file != function.location.file)
       row.emplace_back(printable(file.shown));
     json.value(std::move(row));
   });
+  sets.write(json);
 }
 
 void writeLayout(json::OStream &json, const draw::Layout &layout) {
@@ -92,36 +95,101 @@ void writeLayout(json::OStream &json, const draw::Layout &layout) {
             });
 }
 
-/// Numbers distinct values in order of first use.
-template <typename T> class Pool {
+/// The requirements of one function under one criterion.
+class ListWriter {
 public:
-  size_t indexOf(const T &value) {
-    auto [found, isNew] = indices.try_emplace(value, values.size());
-    if (isNew)
-      values.push_back(&value);
-    return found->second;
+  ListWriter(json::OStream &json, const Results &results, FunctionId id)
+      : json(json), coverage(results.coverage), id(id),
+        rows(results.project, results.project.functions[id]),
+        narrator(results.project.functions[id]) {}
+
+  void write() {
+    writeList(json, "list", coverage.requirementsOf(id),
+              [&](const Requirement &requirement) {
+                json.array([&] { writeRequirement(requirement); });
+              });
+    writeObjects(
+        json, "decisions", decisionsIn(coverage, id),
+        [&](ArrayRef<Requirement> vectors) { writeDecision(vectors); });
+    testSets.write(json);
+    writeList(json, "reasons", reasons,
+              [&](StringRef text) { json.value(printable(text)); });
+    writeTexts(json, "untracked", coverage.functions[id].untracked);
   }
 
-  std::vector<const T *> values;
-
 private:
-  std::map<std::reference_wrapper<const T>, size_t, std::less<T>> indices;
+  void writeStatus(const Requirement &requirement) {
+    constexpr int firstNeed = static_cast<int>(WhyOpen::Crashed),
+                  mayHaveRun =
+                      firstNeed + static_cast<int>(format::Need::Last) + 1;
+    json.value(static_cast<int>(requirement.status));
+    if (requirement.status == Status::Covered)
+      json.value(testSets.indexOf(&requirement.tests));
+    else if (requirement.status != Status::Open)
+      json.value(reasons.insert(requirement.reason) - 1);
+    else if (coverage.functions[id].mayHaveRun(requirement))
+      json.value(mayHaveRun);
+    else if (requirement.need != format::Need::Nothing)
+      json.value(firstNeed + static_cast<int>(requirement.need));
+    else
+      json.value(static_cast<int>(requirement.whyOpen));
+  }
+
+  void writeRequirement(const Requirement &requirement) {
+    writeStatus(requirement);
+    const Path &path = requirement.path;
+    size_t shared = std::ranges::mismatch(path, previous).in1 - path.begin();
+    previous = path;
+    json.value(shared);
+    json.array([&] {
+      for (NodeId node : drop_begin(path, shared))
+        json.value(static_cast<uint32_t>(node));
+    });
+    if (path.size() > maxNarratedNodes && !requirement.part)
+      return;
+    Sentence sentence = narrator.describe(requirement);
+    json.value(sentence.location.line);
+    json.value(printable(sentence.text));
+    if (const DefUse *pair = requirement.pair.get())
+      json.value({printable(pair->variable), rows.of(pair->definition.location),
+                  pair->definition.location.column, rows.of(pair->use.location),
+                  pair->use.location.column});
+    if (const DecisionPart *part = requirement.part.get()) {
+      json.value(nullptr);
+      json.value({part->index, part->condition,
+                  requirement.status == Status::Open
+                      ? json::Array(requirement.missing)
+                      : json::Array(),
+                  part->vector.value_or(part->outcome.value_or(0))});
+    }
+  }
+
+  void writeDecision(ArrayRef<Requirement> vectors) {
+    const Decision &decision = *vectors.front().part->decision;
+    writeList(json, "conditions", decision.conditions,
+              [&](const Decision::Condition &condition) {
+                json.value(printable(condition.subject));
+              });
+    writeList(json, "vectors", vectors, [&](const Requirement &vector) {
+      json.array([&] {
+        json.value(decision.pattern(*vector.part->vector));
+        json.value(decision.vector(*vector.part->vector).result);
+        writeStatus(vector);
+      });
+    });
+  }
+
+  json::OStream &json;
+  const Coverage &coverage;
+  const FunctionId id;
+  const Rows rows;
+  const Narrator narrator;
+  TestSets testSets;
+  UniqueVector<StringRef> reasons;
+  ArrayRef<NodeId> previous;
 };
 
 } // namespace
-
-void writeTestRuns(json::OStream &json, const IdList<TestId> &tests) {
-  std::vector<uint32_t> runs;
-  uint32_t next = 0;
-  for (TestId test : tests) {
-    auto id = static_cast<uint32_t>(test);
-    if (runs.empty() || id != next)
-      runs.insert(runs.end(), {id - next, 0});
-    ++runs.back();
-    next = id + 1;
-  }
-  json.value(json::Array(runs));
-}
 
 void writeFunctionFields(json::OStream &json, const Results &results,
                          FunctionId id,
@@ -133,13 +201,14 @@ void writeFunctionFields(json::OStream &json, const Results &results,
   writeSourceRows(json, results, id, rows);
   writeObjects(json, "nodes", function.nodes.ids(), [&](NodeId number) {
     const graph::Node &node = function.nodes[number];
-    draw::Label label = draw::labelOf(results.project, function, number);
+    draw::Label label = draw::labelOf(function, number);
     json.attribute("place", label.place);
     json.attribute("code", label.code);
-    json.attribute("line", node.location.line);
+    json.attribute("line", node.shownAt().line);
     json.attribute("decision",
                    node.edges.size() > 1 ? rows.of(node.decision) : -1);
-    writeList(json, "rows", node.lines,
+    writeList(json, "rows",
+              node.jump ? ArrayRef(*node.jump) : ArrayRef(node.lines),
               [&](const Location &line) { json.value(rows.of(line)); });
     writeList(json, "edges", node.edges, [&](const graph::Edge &edge) {
       json.value({static_cast<uint32_t>(edge.to), draw::labelOf(edge),
@@ -152,52 +221,7 @@ void writeFunctionFields(json::OStream &json, const Results &results,
 
 void writeRequirementList(json::OStream &json, const Results &results,
                           FunctionId id) {
-  const graph::Function &function = results.project.functions[id];
-  Rows rows(results.project, function);
-  Narrator narrator(function);
-  Pool<IdList<TestId>> testSets;
-  Pool<std::string> reasons;
-  ArrayRef<NodeId> previous;
-  auto writeOne = [&](const Requirement &requirement) {
-    const Path &path = requirement.path;
-    json.value(static_cast<int>(requirement.status));
-    if (requirement.status == Status::Covered)
-      json.value(testSets.indexOf(requirement.tests));
-    else if (requirement.status == Status::Infeasible)
-      json.value(reasons.indexOf(requirement.reason));
-    else if (requirement.need != format::Need::Nothing)
-      json.value(static_cast<int>(WhyOpen::Crashed) +
-                 static_cast<int>(requirement.need));
-    else
-      json.value(static_cast<int>(requirement.whyOpen));
-    size_t shared = std::ranges::mismatch(path, previous).in1 - path.begin();
-    previous = path;
-    json.value(shared);
-    json.array([&] {
-      for (NodeId node : drop_begin(path, shared))
-        json.value(static_cast<uint32_t>(node));
-    });
-    if (path.size() > maxNarratedNodes)
-      return;
-    Sentence sentence = narrator.describe(requirement);
-    json.value(sentence.location.line);
-    json.value(printable(sentence.text));
-    if (const DefUse *pair = requirement.pair.get())
-      json.value({printable(pair->variable), rows.of(pair->definition.location),
-                  pair->definition.location.column, rows.of(pair->use.location),
-                  pair->use.location.column});
-  };
-  json.object([&] {
-    writeList(json, "list", results.coverage.requirementsOf(id),
-              [&](const Requirement &requirement) {
-                json.array([&] { writeOne(requirement); });
-              });
-    writeList(json, "testSets", testSets.values,
-              [&](const auto *tests) { writeTestRuns(json, *tests); });
-    writeList(json, "reasons", reasons.values,
-              [&](const std::string *text) { json.value(printable(*text)); });
-    writeTexts(json, "untracked", results.coverage.functions[id].untracked);
-  });
+  json.object([&] { ListWriter(json, results, id).write(); });
 }
 
 } // namespace covpath::html

@@ -17,7 +17,4 @@ void writeFunctionFields(llvm::json::OStream &json,
 void writeRequirementList(llvm::json::OStream &json,
                           const report::Results &results, FunctionId id);
 
-/// Writes the lengths of the runs of absent and of present tests, in turn.
-void writeTestRuns(llvm::json::OStream &json, const IdList<TestId> &tests);
-
 } // namespace covpath::html

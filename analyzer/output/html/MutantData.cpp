@@ -2,7 +2,7 @@
 
 #include "html/MutantData.h"
 
-#include "html/FunctionData.h"
+#include "html/TestSets.h"
 #include "report/Json.h"
 #include "report/MutantText.h"
 

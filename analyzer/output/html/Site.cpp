@@ -3,11 +3,13 @@
 #include "html/Site.h"
 
 #include "draw/Dot.h"
+#include "html/FileData.h"
 #include "html/FunctionData.h"
 #include "html/MutantData.h"
 #include "html/SuiteData.h"
 #include "report/Json.h"
 #include "report/Summary.h"
+#include "source/Definitions.h"
 
 #include "llvm/Support/Path.h"
 
@@ -22,24 +24,38 @@ constexpr size_t maxDrawnEdges = 1200;
 
 using Addresses = IdVector<FunctionId, Chunks::Address>;
 
+json::Value addressOf(Chunks::Address address) {
+  return {address.chunk, address.index};
+}
+
 json::Value countsOf(const Totals &totals) {
   return {totals.covered, totals.infeasible, totals.excluded, totals.open};
+}
+
+/// Where the pieces of the site lie.
+struct Directory {
+  Addresses functions;
+  std::vector<Addresses> requirements; ///< By criterion.
+  std::vector<std::pair<const FileView *, Chunks::Address>> files;
+};
+
+Addresses writeRequirementLists(SiteFolder &folder, const Contents &contents,
+                                size_t criterion) {
+  Chunks chunks(folder, fmt::format("requirements-{}", criterion));
+  Addresses addresses;
+  for (FunctionId id : contents.project.functions.ids())
+    addresses.add(chunks.add([&](json::OStream &json) {
+      writeRequirementList(json, contents.under(contents.coverages[criterion]),
+                           id);
+    }));
+  chunks.flush();
+  return addresses;
 }
 
 Addresses writeFunctionPages(SiteFolder &folder, const Contents &contents,
                              size_t parallel) {
   const graph::Project &project = contents.project;
   const Coverage &edges = contents.edges();
-  std::vector<Addresses> lists;
-  for (const Coverage &coverage : contents.coverages) {
-    Chunks chunks(folder, fmt::format("requirements-{}", lists.size()));
-    Addresses &addresses = lists.emplace_back();
-    for (FunctionId id : project.functions.ids())
-      addresses.add(chunks.add([&](json::OStream &json) {
-        writeRequirementList(json, contents.under(coverage), id);
-      }));
-    chunks.flush();
-  }
   std::vector<std::string> dots;
   for (FunctionId id : project.functions.ids())
     dots.push_back(project.functions[id].edgeCount() > maxDrawnEdges
@@ -54,9 +70,6 @@ Addresses writeFunctionPages(SiteFolder &folder, const Contents &contents,
       json.object([&] {
         writeFunctionFields(json, contents.under(edges), id,
                             layouts[static_cast<size_t>(id)]);
-        writeList(json, "requirements", lists, [&](const Addresses &list) {
-          json.value({list[id].chunk, list[id].index});
-        });
       });
     }));
   chunks.flush();
@@ -84,7 +97,7 @@ void writeCriterion(json::OStream &json, const Results &results) {
 }
 
 void writeIndex(json::OStream &json, const Contents &contents,
-                const Addresses &addresses) {
+                const Directory &directory) {
   const graph::Project &project = contents.project;
   json.attribute("title", printable(sys::path::filename(project.files.root())));
   json.attribute("revision",
@@ -99,6 +112,14 @@ void writeIndex(json::OStream &json, const Contents &contents,
                [&](const Coverage &coverage) {
                  writeCriterion(json, contents.under(coverage));
                });
+  writeObjects(json, "files", directory.files, [&](const auto &file) {
+    Tally tally;
+    tally.add(file.first->lines);
+    json.attribute("path", printable(file.first->file->shown));
+    json.attribute("lines", countsOf(tally.lines));
+    json.attribute("branches", countsOf(tally.branches));
+    json.attribute("page", addressOf(file.second));
+  });
   writeObjects(json, "functions", project.functions.ids(), [&](FunctionId id) {
     const graph::Function &function = project.functions[id];
     json.attribute("id", function.id);
@@ -106,7 +127,13 @@ void writeIndex(json::OStream &json, const Contents &contents,
     json.attribute("file",
                    printable(project.files[function.location.file].shown));
     json.attribute("line", function.location.line);
-    json.attribute("page", {addresses[id].chunk, addresses[id].index});
+    json.attribute("declaration",
+                   printable(source::declarationAt(
+                       *project.files[function.location.file].text,
+                       function.location.line)));
+    json.attribute("page", addressOf(directory.functions[id]));
+    writeList(json, "requirements", directory.requirements,
+              [&](const Addresses &list) { json.value(addressOf(list[id])); });
     writeList(json, "counts", contents.coverages,
               [&](const Coverage &coverage) {
                 const FunctionCoverage &entry = coverage.functions[id];
@@ -119,9 +146,19 @@ void writeIndex(json::OStream &json, const Contents &contents,
 
 Error writeSite(SiteFolder &folder, const Contents &contents, size_t parallel) {
   folder.begin();
-  Addresses addresses = writeFunctionPages(folder, contents, parallel);
+  Directory directory{writeFunctionPages(folder, contents, parallel)};
+  for (size_t criterion = 0; criterion < contents.coverages.size(); ++criterion)
+    directory.requirements.push_back(
+        writeRequirementLists(folder, contents, criterion));
+  std::vector<FileView> files = viewByLine(contents.under(contents.edges()));
+  Chunks chunks(folder, "files");
+  for (const FileView &file : files)
+    directory.files.emplace_back(&file, chunks.add([&](json::OStream &json) {
+      writeFilePage(json, contents, file);
+    }));
+  chunks.flush();
   folder.addData("index", [&](json::OStream &json) {
-    json.object([&] { writeIndex(json, contents, addresses); });
+    json.object([&] { writeIndex(json, contents, directory); });
   });
   folder.addData("tests",
                  [&](json::OStream &json) { writeTestList(json, contents); });

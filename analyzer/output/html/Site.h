@@ -10,7 +10,7 @@ namespace covpath::html {
 struct Contents {
   const graph::Project &project;
   const suite::Tests &tests;
-  /// It starts with the three below.
+  /// It starts with the three below. That of edges lists the tests of lines.
   ArrayRef<Coverage> coverages;
   size_t shownFirst = 0; ///< An index into those.
   /// The user chose only a part of the code.

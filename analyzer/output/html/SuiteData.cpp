@@ -2,7 +2,7 @@
 
 #include "html/SuiteData.h"
 
-#include "html/FunctionData.h"
+#include "html/TestSets.h"
 #include "report/Json.h"
 
 #include "llvm/ADT/BitVector.h"

@@ -23,9 +23,10 @@ std::string rateText(size_t part, size_t whole) {
 }
 
 std::string rateAttributes(const Tally &tally) {
-  return fmt::format(R"(line-rate="{}" branch-rate="{}" complexity="0")",
-                     rateText(tally.ranLines, tally.lines),
-                     rateText(tally.takenBranches, tally.branches));
+  return fmt::format(
+      R"(line-rate="{}" branch-rate="{}" complexity="0")",
+      rateText(tally.lines.covered, tally.lines.requirements()),
+      rateText(tally.branches.covered, tally.branches.requirements()));
 }
 
 std::string rateAttributes(const LineTable &lines) {
@@ -41,12 +42,13 @@ void writeLineElements(raw_ostream &out, unsigned indent,
     Tally tally;
     tally.add(line);
     out.indent(indent + 2) << fmt::format(
-        R"(<line number="{}" hits="{:d}" branch="{}")", number, line.ran,
-        tally.branches != 0);
-    if (tally.branches != 0)
+        R"(<line number="{}" hits="{:d}" branch="{}")", number, line.ran(),
+        tally.branches.requirements() != 0);
+    if (tally.branches.requirements() != 0)
       out << fmt::format(R"xml( condition-coverage="{}% ({}/{})")xml",
-                         100 * tally.takenBranches / tally.branches,
-                         tally.takenBranches, tally.branches);
+                         100 * tally.branches.covered /
+                             tally.branches.requirements(),
+                         tally.branches.covered, tally.branches.requirements());
     out << "/>\n";
   }
   out.indent(indent) << "</lines>\n";
@@ -99,9 +101,9 @@ void writeCobertura(raw_ostream &out, ArrayRef<FileView> files,
   </sources>
   <packages>
 )",
-      rateAttributes(all), all.ranLines, all.lines, all.takenBranches,
-      all.branches, timestampOf(results.tests),
-      xmlText(results.project.files.root()));
+      rateAttributes(all), all.lines.covered, all.lines.requirements(),
+      all.branches.covered, all.branches.requirements(),
+      timestampOf(results.tests), xmlText(results.project.files.root()));
   for (const auto &[folder, contents] : folders) {
     out.indent(4) << fmt::format(R"(<package name="{}" {}>)",
                                  xmlText(folder.empty() ? "." : folder),

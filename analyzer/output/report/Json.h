@@ -73,23 +73,14 @@ void writeIds(llvm::json::OStream &json, StringRef key, const Range &ids) {
             [&](auto id) { json.value(static_cast<uint32_t>(id)); });
 }
 
-/// Writes a requirement's `path`, and the other fields of a def-use pair.
-inline void writePath(llvm::json::OStream &json,
-                      const Requirement &requirement) {
-  writeIds(json, "path", requirement.path);
-  if (!requirement.pair)
-    return;
-  auto writeEnd = [&](StringRef key, const DefUse::End &end) {
-    json.attributeObject(key, [&] {
-      json.attribute("node", static_cast<uint32_t>(end.node));
-      json.attribute("line", numberOrNull(end.location.line));
-      json.attribute("column", numberOrNull(end.location.column));
-    });
-  };
-  json.attribute("variable", validUtf8(requirement.pair->variable));
-  writeEnd("definition", requirement.pair->definition);
-  writeEnd("use", requirement.pair->use);
-}
+/// Writes a requirement's `path`, and the fields that say more of a def-use
+/// pair or of a part of a decision.
+void writePath(llvm::json::OStream &json, const Requirement &requirement);
+/// Writes its `status` and `tests`, and why it has that status.
+void writeVerdict(llvm::json::OStream &json, const Requirement &requirement,
+                  const suite::Tests &tests);
+void writeCondition(llvm::json::OStream &json,
+                    const Decision::Condition &condition);
 
 template <typename Range>
 void writeTexts(llvm::json::OStream &json, StringRef key, const Range &texts) {

@@ -1,5 +1,6 @@
 // The report for programs. docs/json.md describes the fields.
 
+#include "report/Decisions.h"
 #include "report/Json.h"
 #include "report/Summary.h"
 
@@ -32,6 +33,8 @@ public:
     writeList(json, "side_code", project.sideFiles, writeFile);
     writeObjects(json, "unreached_lines", coverage.unreachedLines,
                  [&](const auto &line) { writePlace(line.location); });
+    writeTexts(json, "faulty_justifications",
+               make_second_range(coverage.faultyJustifications));
     writeTexts(json, "damage", coverage.damage);
     if (project.changes)
       json.attributeObject("diff", [&] {
@@ -109,6 +112,8 @@ private:
     writeTexts(json, "instances", function.instances);
     writePlace(function.location);
     writeTotals(json, coverage.functions[id].totals);
+    if (function.copies.empty())
+      json.attribute("unused", true);
     writeGraph(function);
     if (coverage.criterion.kind == Criterion::DefUse)
       writeTexts(json, "untracked_variables", coverage.functions[id].untracked);
@@ -119,35 +124,20 @@ private:
                    json.attribute("reason", validUtf8(dead.reason));
                    json.attribute("scope", scopeName(dead.scope));
                  });
-    writeObjects(
-        json, "lines", function.lines, [&](const graph::Location &line) {
-          writeLine(function, line);
-          Status status =
-              project.files[line.file].exclusions.lines.contains(line.line)
-                  ? Status::Excluded
-                  : Status::Open;
-          if (coverage.functions[id].ranLines[&line - function.lines.data()])
-            status = Status::Covered;
-          json.attribute("status", statusName(status));
-        });
-    writeObjects(
-        json, "requirements", coverage.requirementsOf(id),
-        [&](const Requirement &requirement) {
-          writePath(json, requirement);
-          json.attribute("status", statusName(requirement.status));
-          writeList(json, "tests", requirement.tests, [&](TestId test) {
-            json.value(StringRef(tests[test].name));
-          });
-          if (requirement.status == Status::Infeasible) {
-            json.attribute("reason", validUtf8(requirement.reason));
-            json.attribute("scope", scopeName(requirement.scope));
-          }
-          if (requirement.status == Status::Open)
-            json.attribute("why_open", whyOpenName(requirement.whyOpen));
-          if (requirement.status == Status::Open &&
-              requirement.need != format::Need::Nothing)
-            json.attribute("needs", needName(requirement.need));
-        });
+    writeObjects(json, "lines", coverage.functions[id].lines,
+                 [&](const LineCoverage &line) {
+                   writeLine(function, line.location);
+                   json.attribute("status", statusName(line.status));
+                 });
+    if (coverage.criterion.isAboutDecisions())
+      writeDecisions(json, {project, tests, coverage}, id);
+    writeObjects(json, "requirements", coverage.requirementsOf(id),
+                 [&](const Requirement &requirement) {
+                   writePath(json, requirement);
+                   writeVerdict(json, requirement, tests);
+                   if (coverage.functions[id].mayHaveRun(requirement))
+                     json.attribute("may_have_run", true);
+                 });
   }
 
   json::OStream &json;

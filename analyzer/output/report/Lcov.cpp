@@ -4,6 +4,8 @@
 #include "report/LineView.h"
 #include "support/Text.h"
 
+#include "llvm/ADT/MapVector.h"
+
 using namespace llvm;
 
 namespace covpath::report {
@@ -33,7 +35,7 @@ std::vector<const FunctionView *> listableFunctions(const FileView &view,
       if (!entry.wasCalled &&
           std::any_of(view.lines.lower_bound(first),
                       view.lines.lower_bound(end),
-                      [](const auto &line) { return line.second.ran; })) {
+                      [](const auto &line) { return line.second.ran(); })) {
         notes.push_back(fmt::format(
             "{}:{}: LCOV cannot show that {} was not called, as it lies among "
             "lines that ran",
@@ -77,19 +79,80 @@ void writeBranchRecords(raw_ostream &out, uint32_t number,
   Tally tally;
   tally.add(line);
   for (auto [block, outcomes] : enumerate(line.decisions)) {
-    bool ran =
-        is_contained(outcomes, true) || (line.ran && tally.takenBranches == 0);
-    for (auto [branch, isTaken] : enumerate(outcomes))
+    bool ran = is_contained(outcomes, Status::Covered) ||
+               (line.ran() && tally.branches.covered == 0);
+    for (auto [branch, status] : enumerate(outcomes))
       out << fmt::format("BRDA:{},{},{},{}\n", number, block, branch,
-                         isTaken ? "1"
-                         : ran   ? "0"
-                                 : "-");
+                         status == Status::Covered ? "1"
+                         : ran                     ? "0"
+                                                   : "-");
   }
+}
+
+/// Both outcomes of a condition, true first.
+struct ConditionRecord {
+  std::string text;
+  std::array<Status, 2> statuses;
+};
+
+/// lcov tells the decisions of a line apart only by their sizes, so those of
+/// one size are joined. It wants both outcomes of each condition, so a
+/// condition is left out unless one of them is open or both are covered.
+std::map<uint32_t, std::map<size_t, std::vector<ConditionRecord>>>
+conditionsByLine(const FileView &view, const Coverage &mcdc) {
+  std::map<uint32_t, std::map<size_t, std::vector<ConditionRecord>>> lines;
+  for (const FunctionView &function : view.functions) {
+    MapVector<const Decision *, std::vector<ConditionRecord>> decisions;
+    for (const Requirement &requirement : mcdc.requirementsOf(function.id)) {
+      const DecisionPart &part = *requirement.part;
+      std::vector<ConditionRecord> &records = decisions[part.decision.get()];
+      records.resize(part.decision->conditions.size());
+      const Decision::Condition &condition =
+          part.decision->conditions[*part.condition];
+      records[*part.condition].text = printable(
+          condition.text.empty() ? condition.subject : condition.text);
+      for (unsigned outcome : {0, 1})
+        if (part.outcome.value_or(outcome) == outcome)
+          records[*part.condition]
+              .statuses[condition.isTrueOn(outcome) ? 0 : 1] =
+              requirement.status;
+    }
+    for (auto &[decision, records] : decisions) {
+      const graph::Location &start = decision->conditions.front().location;
+      std::erase_if(records, [](const ConditionRecord &record) {
+        return !is_contained(record.statuses, Status::Open) &&
+               count(record.statuses, Status::Covered) != 2;
+      });
+      if (records.empty() || start.file != view.id ||
+          !view.lines.contains(start.line))
+        continue;
+      auto &groups = lines[start.line];
+      while (groups.contains(records.size()))
+        append_range(records, groups.extract(records.size()).mapped());
+      groups[records.size()] = records;
+    }
+  }
+  return lines;
+}
+
+void writeConditionRecords(raw_ostream &out, const FileView &view,
+                           const Coverage &mcdc) {
+  Totals totals;
+  for (const auto &[line, groups] : conditionsByLine(view, mcdc))
+    for (const auto &[size, records] : groups)
+      for (auto [index, record] : enumerate(records))
+        for (auto [sense, status] : zip(StringRef("tf"), record.statuses)) {
+          totals.count(status);
+          out << fmt::format("MCDC:{},{},{},{:d},{},{}\n", line, size, sense,
+                             status == Status::Covered, index, record.text);
+        }
+  out << fmt::format("MCF:{}\nMCH:{}\n", totals.requirements(), totals.covered);
 }
 
 } // namespace
 
-void writeLcov(raw_ostream &out, ArrayRef<FileView> files, Notes &notes) {
+void writeLcov(raw_ostream &out, ArrayRef<FileView> files, const Coverage *mcdc,
+               Notes &notes) {
   for (const FileView &view : files) {
     const std::string &path = view.file->path;
     if (path.find_first_of("\r\n") != std::string::npos) {
@@ -104,11 +167,14 @@ void writeLcov(raw_ostream &out, ArrayRef<FileView> files, Notes &notes) {
     writeFunctionRecords(out, view, notes);
     for (const auto &[number, line] : view.lines)
       writeBranchRecords(out, number, line);
-    out << fmt::format("BRF:{}\nBRH:{}\n", tally.branches, tally.takenBranches);
+    out << fmt::format("BRF:{}\nBRH:{}\n", tally.branches.requirements(),
+                       tally.branches.covered);
+    if (mcdc)
+      writeConditionRecords(out, view, *mcdc);
     for (const auto &[number, line] : view.lines)
-      out << fmt::format("DA:{},{:d}\n", number, line.ran);
-    out << fmt::format("LF:{}\nLH:{}\nend_of_record\n", tally.lines,
-                       tally.ranLines);
+      out << fmt::format("DA:{},{:d}\n", number, line.ran());
+    out << fmt::format("LF:{}\nLH:{}\nend_of_record\n",
+                       tally.lines.requirements(), tally.lines.covered);
   }
 }
 

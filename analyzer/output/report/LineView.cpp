@@ -8,54 +8,122 @@ using covpath::graph::Location;
 namespace covpath::report {
 namespace {
 
-std::map<FileId, LineTable> linesOf(const Results &results, FunctionId id) {
-  const graph::Project &project = results.project;
-  const graph::Function &function = project.functions[id];
-  const FunctionCoverage &entry = results.coverage.functions[id];
-  std::map<FileId, LineTable> tables;
-  auto add = [&](const Location &line, bool ran) -> LineFacts * {
-    if (line.line == 0 || !project.keeps(line) ||
-        (!ran && project.files[line.file].exclusions.lines.contains(line.line)))
-      return nullptr;
-    LineFacts &facts = tables[line.file][line.line];
-    facts.ran |= ran;
-    return &facts;
+/// Of a line with several pieces of code. The one that asks most decides.
+Status joined(Status a, Status b) {
+  for (Status status : {Status::Covered, Status::Open, Status::Infeasible})
+    if (a == status || b == status)
+      return status;
+  return Status::Excluded;
+}
+
+Status outcomeStatus(const graph::Function &function,
+                     const FunctionCoverage &entry, NodeId from, size_t index) {
+  const graph::Edge &edge = function.nodes[from].edges[index];
+  const EdgeCoverage &own = entry.nodes[from].edges[index];
+  if (own.example)
+    return Status::Covered;
+  return edge.isExcluded || function.nodes[from].isExcluded ||
+                 function.nodes[edge.to].isExcluded
+             ? Status::Excluded
+             : own.ifMissed;
+}
+
+/// What each line is if it has not run.
+std::map<Location, Status> missedStatuses(const graph::Function &function,
+                                          const FunctionCoverage &entry) {
+  std::map<Location, Status> statuses;
+  auto add = [&](const Location &line, Status status) {
+    Status &known =
+        statuses.try_emplace({line.file, line.line}, status).first->second;
+    known = joined(known, status);
   };
-  for (auto [line, ran] : zip(function.lines, entry.ranLines))
-    add(line, ran);
-  // In the order of each node's edges, so that `true` comes first.
-  std::map<NodeId, std::map<const graph::Edge *, bool>> decisions;
-  for (const Requirement &edge : results.coverage.requirementsOf(id))
-    if (function.nodes[edge.path.front()].edges.size() > 1 &&
-        (edge.status == Status::Covered || edge.status == Status::Open))
-      decisions[edge.path[0]]
-               [&graph::edgeBetween(function, edge.path[0], edge.path[1])] =
-                   edge.status == Status::Covered;
-  for (const auto &[node, edges] : decisions) {
-    auto outcomes = make_second_range(edges);
-    if (LineFacts *line =
-            add(function.nodes[node].decision, is_contained(outcomes, true)))
-      line->decisions.emplace_back(outcomes.begin(), outcomes.end());
+  for (auto [node, own] : zip(function.nodes, entry.nodes))
+    for (const Location &line : node.lines)
+      add(line, own.ifMissed);
+  for (const graph::Jump &jump : function.jumps) {
+    const NodeCoverage &own = entry.nodes[jump.node];
+    add(jump.location,
+        jump.to ? own.edges[graph::edgeIndex(function, jump.node, *jump.to)]
+                      .ifMissed
+                : own.ifMissed);
   }
-  if (!tables.empty() || entry.wasCalled)
-    add(function.location, entry.wasCalled);
-  return tables;
+  return statuses;
+}
+
+void keepWhatCounts(LineTable &table) {
+  std::erase_if(table, [](const auto &line) {
+    return line.second.status == Status::Excluded;
+  });
+  for (LineFacts &line : make_second_range(table)) {
+    if (line.status == Status::Infeasible)
+      line.status = Status::Open;
+    for (std::vector<Status> &outcomes : line.decisions)
+      std::erase_if(outcomes, [](Status status) {
+        return status != Status::Covered && status != Status::Open;
+      });
+    std::erase_if(line.decisions,
+                  [](const auto &outcomes) { return outcomes.empty(); });
+  }
 }
 
 } // namespace
 
+bool LineFacts::isPartial() const {
+  return ran() && any_of(decisions, [](const std::vector<Status> &outcomes) {
+           return is_contained(outcomes, Status::Open);
+         });
+}
+
 void Tally::add(const LineFacts &line) {
-  ++lines;
-  ranLines += line.ran ? 1 : 0;
-  for (const std::vector<bool> &outcomes : line.decisions) {
-    branches += outcomes.size();
-    takenBranches += count(outcomes, true);
-  }
+  lines.count(line.status);
+  for (const std::vector<Status> &outcomes : line.decisions)
+    for (Status outcome : outcomes)
+      branches.count(outcome);
 }
 
 void Tally::add(const LineTable &table) {
   for (const LineFacts &line : make_second_range(table))
     add(line);
+}
+
+std::map<FileId, LineTable> linesOf(const Results &results, FunctionId id) {
+  const graph::Project &project = results.project;
+  const graph::Function &function = project.functions[id];
+  const FunctionCoverage &entry = results.coverage.functions[id];
+  std::map<FileId, LineTable> tables;
+  bool counts = entry.wasCalled;
+  auto add = [&](const Location &line, Status status) -> LineFacts * {
+    if (line.line == 0 || !project.keeps(line))
+      return nullptr;
+    if (status != Status::Covered &&
+        project.files[line.file].exclusions.lines.contains(line.line))
+      status = Status::Excluded;
+    counts |= status != Status::Excluded;
+    LineFacts &facts = tables[line.file][line.line];
+    facts.status = joined(facts.status, status);
+    return &facts;
+  };
+  std::map<Location, Status> ifMissed = missedStatuses(function, entry);
+  for (const LineCoverage &line : entry.lines)
+    if (LineFacts *facts = add(line.location, line.status == Status::Open
+                                                  ? ifMissed[line.location]
+                                                  : line.status))
+      facts->tests.push_back(&line.tests);
+  for (NodeId node : function.nodes.ids()) {
+    std::vector<Status> outcomes;
+    Status status = Status::Excluded;
+    for (size_t index = 0; index < function.nodes[node].edges.size(); ++index)
+      status = joined(status, outcomes.emplace_back(
+                                  outcomeStatus(function, entry, node, index)));
+    if (LineFacts *line = outcomes.size() > 1
+                              ? add(function.nodes[node].decision, status)
+                              : nullptr)
+      line->decisions.push_back(std::move(outcomes));
+  }
+  if (counts)
+    add(function.location,
+        entry.wasCalled ? Status::Covered : entry.nodes.front().ifMissed);
+  return tables;
 }
 
 std::vector<FileView> viewByLine(const Results &results) {
@@ -64,14 +132,18 @@ std::vector<FileView> viewByLine(const Results &results) {
     const graph::Function &function = results.project.functions[id];
     for (auto &[file, table] : linesOf(results, id)) {
       FileView &view = views[file];
+      view.id = file;
       view.file = &results.project.files[file];
       for (const auto &[number, facts] : table) {
-        view.lines[number].ran |= facts.ran;
-        append_range(view.lines[number].decisions, facts.decisions);
+        LineFacts &line = view.lines[number];
+        line.status = joined(line.status, facts.status);
+        append_range(line.decisions, facts.decisions);
+        append_range(line.tests, facts.tests);
       }
-      if (file == function.location.file &&
-          table.contains(function.location.line))
-        view.functions.push_back({&function,
+      if (auto first = table.find(function.location.line);
+          file == function.location.file && first != table.end() &&
+          first->second.status != Status::Excluded)
+        view.functions.push_back({id, &function,
                                   results.coverage.functions[id].wasCalled,
                                   std::move(table)});
     }
@@ -84,6 +156,15 @@ std::vector<FileView> viewByLine(const Results &results) {
     return StringRef(view.file->shown);
   });
   return files;
+}
+
+void keepWhatCounts(std::vector<FileView> &files) {
+  for (FileView &file : files) {
+    keepWhatCounts(file.lines);
+    for (FunctionView &function : file.functions)
+      keepWhatCounts(function.lines);
+  }
+  std::erase_if(files, [](const FileView &file) { return file.lines.empty(); });
 }
 
 } // namespace covpath::report

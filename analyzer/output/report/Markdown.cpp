@@ -1,6 +1,7 @@
 // The coverage report for a pull request.
 
 #include "report/MarkdownWriter.h"
+#include "report/OpenItems.h"
 #include "report/Summary.h"
 #include "support/Text.h"
 
@@ -34,7 +35,14 @@ public:
     out << before << "**" << percent << "**" << after << '\n';
     writeCaveats();
     writeFiles();
-    writeList("Open requirements", coverage.totals.open, openLines());
+    std::vector<std::string> open;
+    for (const OpenItem &item : listOpenItems(results))
+      open.push_back(fmt::format(
+          "{}: {} ({})", placeText(project.files, item.sentence.location),
+          item.sentence.text, remarkOn(results, item)));
+    writeList("Open requirements", coverage.totals.open, open);
+    std::vector<std::string> justified = justifiedLines(results);
+    writeList("Justified", justified.size(), justified);
     if (project.changes) {
       std::vector<std::string> names = coveringTests(results);
       writeList("Tests that run the change", names.size(), names);
@@ -74,26 +82,6 @@ private:
         << join(ArrayRef(rows).take_front(count), "");
     if (count < rows.size())
       out << fmt::format("| ... and {} more | | | | |\n", rows.size() - count);
-  }
-
-  /// Only a few more than can be shown.
-  std::vector<std::string> openLines() const {
-    std::vector<std::string> lines;
-    for (format::Need need :
-         {format::Need::Nothing, failureNeeds[0], failureNeeds[1]}) {
-      std::string remark = need == format::Need::Nothing
-                               ? ""
-                               : fmt::format(" (needs {})", needText(need));
-      for (FunctionId id : project.functions.ids()) {
-        if (!showsAll && lines.size() > maxListLines)
-          break;
-        for (const Sentence &sentence : openIn(results, id, need))
-          lines.push_back(fmt::format(
-              "{}: {}: {}{}", placeText(project.files, sentence.location),
-              project.functions[id].name, sentence.text, remark));
-      }
-    }
-    return lines;
   }
 
   const Results &results;

@@ -2,9 +2,55 @@
 
 #include "report/Sentences.h"
 
+#include "support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 
 namespace covpath::report {
+namespace {
+
+constexpr size_t maxAlternatives = 3, maxQuotedCode = 60;
+
+std::string valuesText(const Decision &decision, uint32_t vector) {
+  std::vector<std::string> clauses;
+  for (auto [condition, outcome] : decision.vector(vector).values)
+    clauses.push_back(decision.conditions[condition].outcomes[outcome].clause);
+  return listText(clauses);
+}
+
+Sentence describePart(const DecisionPart &part) {
+  const Decision &decision = *part.decision;
+  const Decision::Condition &condition =
+      decision.conditions[part.condition.value_or(0)];
+  bool isAlone = decision.conditions.size() == 1;
+  if (part.vector)
+    return {condition.location, valuesText(decision, *part.vector)};
+  if (part.outcome)
+    return {condition.location,
+            condition.outcomes[*part.outcome].clause +
+                (isAlone ? "" : " and decides the outcome")};
+  return {condition.location,
+          condition.subject +
+              (isAlone ? " goes both ways" : " alone changes the outcome")};
+}
+
+} // namespace
+
+std::string missingText(const Requirement &requirement) {
+  if (requirement.status != Status::Open || requirement.missing.empty())
+    return "";
+  const Decision &decision = *requirement.part->decision;
+  bool isAlone = decision.conditions.size() == 1;
+  if (isAlone && requirement.part->outcome)
+    return "";
+  std::vector<std::string> texts;
+  for (uint32_t vector : requirement.missing)
+    texts.push_back(fmt::format("missing {}: {}", decision.pattern(vector),
+                                valuesText(decision, vector)));
+  return join(texts, "; ");
+}
 
 std::string placeText(const graph::Files &files,
                       const graph::Location &location) {
@@ -17,6 +63,11 @@ Narrator::Narrator(const graph::Function &function)
   for (NodeId node : function.nodes.ids())
     if (predecessors[node].size() > 1)
       joinsByLine[function.nodes[node].location.line].push_back(node);
+  graph::forEachEdge(function.nodes, [&](NodeId from, const graph::Edge &edge,
+                                         bool closesLoop) {
+    if (closesLoop)
+      backEdges.emplace(from, edge.to);
+  });
 }
 
 std::string Narrator::nodeName(NodeId node) const {
@@ -38,6 +89,14 @@ std::string Narrator::nodeName(NodeId node) const {
                      name);
 }
 
+Sentence Narrator::running(NodeId id) const {
+  const graph::Node &node = function.nodes[id];
+  bool isQuoted = !node.code.empty() && node.code.size() <= maxQuotedCode &&
+                  nodeName(id) == function.lineName(node.location);
+  return {node.location,
+          (isQuoted ? "`" + node.code + "`" : nodeName(id)) + " runs"};
+}
+
 /// A node that only one outcome leads to is best named by that outcome.
 Sentence Narrator::reaching(NodeId id) const {
   const graph::Node &node = function.nodes[id];
@@ -51,24 +110,52 @@ Sentence Narrator::reaching(NodeId id) const {
     return {function.nodes[from].decision,
             graph::edgeBetween(function, from, id).clause};
   }
-  return {node.location, nodeName(id) + " runs"};
+  // As after `a || b`.
+  std::vector<std::string> clauses;
+  for (NodeId from : predecessors[id])
+    if (function.nodes[from].edges.size() > 1 &&
+        !backEdges.contains({from, id}))
+      clauses.push_back(graph::edgeBetween(function, from, id).clause);
+  if (node.isEntry || clauses.size() != predecessors[id].size() ||
+      clauses.size() > maxAlternatives || node.edges.size() > 1)
+    return running(id);
+  return {function.nodes[predecessors[id].front()].decision,
+          "either " + listText(clauses, "or")};
+}
+
+Sentence Narrator::describeGap(NodeId from, NodeId to) const {
+  const graph::Node &node = function.nodes[from];
+  if (from == to && node.isEntry && node.edges.size() < 2)
+    return reaching(from);
+  if (size_t index = graph::edgeIndex(function, from, to);
+      node.edges.size() > 1)
+    return index < node.edges.size()
+               ? Sentence{node.decision, node.edges[index].clause}
+               : reaching(from);
+  return {node.location,
+          fmt::format("the code from {} runs to its end", nodeName(from))};
 }
 
 Sentence Narrator::describe(const Path &path) const {
   std::vector<Sentence> parts;
   if (path.size() == 1 || function.nodes[path.front()].edges.size() == 1)
     parts.push_back(reaching(path.front()));
-  for (auto [from, to] : zip(path, drop_begin(path)))
+  bool hasTurned = false;
+  for (auto [from, to] : zip(path, drop_begin(path))) {
     if (function.nodes[from].edges.size() > 1)
-      parts.push_back({function.nodes[from].decision,
-                       graph::edgeBetween(function, from, to).clause});
+      parts.push_back(
+          {function.nodes[from].decision,
+           (std::exchange(hasTurned, false) ? "on the next turn " : "") +
+               graph::edgeBetween(function, from, to).clause});
+    hasTurned |= backEdges.contains({from, to});
+  }
   // Without this, a path into a join would read like the outcome before it.
   if (path.size() > 1 && function.nodes[path.end()[-2]].edges.size() == 1)
     parts.push_back({{}, nodeName(path.back()) + " runs"});
 
   Sentence sentence = parts.front();
   if (path.size() == 1)
-    sentence.location = function.nodes[path.front()].location;
+    sentence.location = function.nodes[path.front()].shownAt();
   for (const Sentence &part : drop_begin(parts)) {
     sentence.text += ", then " + part.text;
     if (part.location.line != 0 &&
@@ -95,6 +182,8 @@ Sentence Narrator::describe(const DefUse &pair) const {
 }
 
 Sentence Narrator::describe(const Requirement &requirement) const {
+  if (requirement.part)
+    return describePart(*requirement.part);
   return requirement.pair ? describe(*requirement.pair)
                           : describe(requirement.path);
 }

@@ -21,17 +21,25 @@ public:
 
   Sentence describe(const Path &path) const;
   Sentence describe(const Requirement &requirement) const;
+  /// An edge that no test takes; or, given twice, an entry that none enters.
+  Sentence describeGap(NodeId from, NodeId to) const;
 
 private:
   Sentence describe(const DefUse &pair) const;
   std::string nodeName(NodeId node) const;
+  Sentence running(NodeId node) const;
   Sentence reaching(NodeId node) const;
 
   const graph::Function &function;
   IdVector<NodeId, std::vector<NodeId>> predecessors;
   /// The nodes that start on each line, and that no one outcome identifies.
   std::map<uint32_t, std::vector<NodeId>> joinsByLine;
+  std::set<std::pair<NodeId, NodeId>> backEdges;
 };
+
+/// For an open condition of a decision with several: "missing TF-: `a` is true
+/// and `b` is false". Otherwise empty.
+std::string missingText(const Requirement &requirement);
 
 /// "file:line: what it takes", for requirements of any functions.
 std::vector<std::string> describeAll(const graph::Project &project,

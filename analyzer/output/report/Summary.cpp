@@ -4,6 +4,7 @@
 
 #include "support/Text.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -67,6 +68,17 @@ Notes caveatsOf(const Coverage &coverage, const suite::Tests &tests) {
              "--max-paths raises the limit.");
   addSkipped(coverage.withoutVariables, "whose variables are not known",
              "Compile with full -g.");
+  addSkipped(coverage.withoutFormulas, "that an older covpath compiled",
+             "MC/DC needs a new recording: rebuild, and run the tests again.");
+  if (size_t count = coverage.unusedFunctions.size())
+    caveats.push_back(fmt::format(
+        "No measured code uses {} ({}), so the compiler made no code of {}. {}",
+        counted(count, "function"), shortList(coverage.unusedFunctions),
+        count == 1 ? "it" : "them",
+        criterion.isAboutDecisions() || criterion.kind == Criterion::DefUse
+            ? "Only the figures for lines count that."
+            : "Each counts as one open requirement."));
+  append_range(caveats, make_second_range(coverage.faultyJustifications));
   size_t untracked = 0;
   for (const FunctionCoverage &function : coverage.functions)
     untracked += function.untracked.size();
@@ -124,26 +136,23 @@ StringRef needText(format::Need need) {
                                                  : "failing input or output";
 }
 
-std::vector<Sentence> openIn(const Results &results, FunctionId id,
-                             format::Need need) {
-  const graph::Function &function = results.project.functions[id];
-  const FunctionCoverage &entry = results.coverage.functions[id];
-  if (entry.totals.open == 0)
-    return {};
-  bool isOneLine = !entry.wasCalled && results.project.functions.size() > 1;
-  if (isOneLine && need != format::Need::Nothing)
-    return {};
-  if (isOneLine)
-    return {{function.location,
-             fmt::format("no test calls it ({})",
-                         counted(entry.totals.open, "requirement"))}};
-  Narrator narrator(function);
-  std::vector<Sentence> sentences;
-  for (const Requirement &requirement : results.coverage.requirementsOf(id))
-    if (requirement.status == Status::Open && requirement.need == need)
-      sentences.push_back(narrator.describe(requirement));
-  std::ranges::stable_sort(sentences, {}, &Sentence::location);
-  return sentences;
+std::vector<std::string> justifiedLines(const Results &results) {
+  std::vector<std::string> lines;
+  for (FunctionId id : results.project.functions.ids()) {
+    MapVector<StringRef, std::pair<const Requirement *, size_t>> byReason;
+    for (const Requirement &requirement : results.coverage.requirementsOf(id))
+      if (requirement.isJustified())
+        ++byReason.try_emplace(requirement.reason, &requirement, 0)
+              .first->second.second;
+    for (const auto &[reason, group] : byReason)
+      lines.push_back(
+          fmt::format("{}, because {} ({})",
+                      describeAll(results.project, results.coverage,
+                                  results.coverage.idOf(*group.first))
+                          .front(),
+                      reason, counted(group.second, "requirement")));
+  }
+  return lines;
 }
 
 } // namespace covpath::report

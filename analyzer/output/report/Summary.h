@@ -34,14 +34,14 @@ std::vector<FileGroup> groupByFile(const Results &results);
 /// The names of the tests that cover some requirement.
 std::vector<std::string> coveringTests(const Results &results);
 
-/// A function's open requirements in source order. Among several functions, one
-/// that no test calls gets one sentence for all.
-std::vector<Sentence> openIn(const Results &results, FunctionId id,
-                             format::Need need = format::Need::Nothing);
-
 /// As in "a failing allocation".
 StringRef needText(format::Need need);
 inline constexpr format::Need failureNeeds[] = {format::Need::AllocationFailure,
                                                 format::Need::IoFailure};
+
+/// Each reason that users have given, with the first place that it is for and
+/// its number of requirements: "f.c:3: `p` is false, because REASON (2
+/// requirements)".
+std::vector<std::string> justifiedLines(const Results &results);
 
 } // namespace covpath::report

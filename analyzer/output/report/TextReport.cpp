@@ -1,5 +1,8 @@
 // The report for a person.
 
+#include "report/Decisions.h"
+#include "report/LineView.h"
+#include "report/OpenItems.h"
 #include "report/Summary.h"
 #include "report/Table.h"
 #include "support/Text.h"
@@ -12,8 +15,10 @@ namespace covpath::report {
 namespace {
 
 /// Beyond these, only the worst are shown.
-constexpr size_t maxFunctions = 40, maxFiles = 20, maxTests = 20, maxOpen = 100;
+constexpr size_t maxFunctions = 40, maxFiles = 20, maxTests = 20, maxOpen = 20;
 constexpr size_t worstCount = 10, maxChangeTests = 50;
+/// More proofs than this are only counted.
+constexpr size_t maxProofs = 3;
 
 Color colorOf(const Totals &totals) {
   if (totals.open == 0)
@@ -37,6 +42,10 @@ public:
     }
     bool isBig =
         detail == Detail::Brief && project.functions.size() > maxFunctions;
+    bool isWhole = detail != Detail::Brief || project.functions.size() == 1;
+    writeTotals();
+    bool listsOpen = writeOpen(isWhole);
+    writeDecisionTables(out, results, detail);
     if (isBig) {
       writeFiles();
       writeWorstFunctions();
@@ -44,30 +53,25 @@ public:
       writeFunctions();
     }
     writeTests();
-    bool listsOpen = detail != Detail::Brief || project.functions.size() == 1 ||
-                     openLineCount() <= (isBig ? maxFunctions : maxOpen);
-    bool listsInfeasible =
-        detail != Detail::Brief || project.functions.size() == 1 ||
-        countInfeasible(results) <= (isBig ? worstCount : maxFunctions);
-    if (listsInfeasible)
-      writeInfeasible(out, results);
-    if (listsOpen)
-      writeOpen();
     if (!isBig)
       writeUntracked();
     writeSkipped();
+    writeJustified(isWhole);
+    if (size_t proofs = countInfeasible(results);
+        isWhole || proofs <= maxProofs)
+      writeInfeasible(out, results);
+    else
+      out << fmt::format(
+          "{} can never run. `covpath prove` lists them, with reasons.\n\n",
+          counted(coverage.totals.infeasible, "requirement"));
     writeSummary();
-    if (!listsOpen)
+    if (!listsOpen) {
       writeNeeds();
-    if (!listsInfeasible)
-      out << "`covpath prove` lists the dead code and the infeasible "
-             "requirements, with reasons.\n";
-    if (!listsOpen)
-      out << "To list open requirements, add --function NAME or --include "
-             "FILE. "
-             "--all shows everything.\n";
-    else if (isBig || (tests.size() > maxTests && detail != Detail::All))
+      out << "To list all that is open, add --function NAME. --all shows "
+             "everything.\n";
+    } else if (isBig || (tests.size() > maxTests && detail != Detail::All)) {
       out << "--all shows every function and test.\n";
+    }
   }
 
 private:
@@ -187,12 +191,30 @@ private:
       table(rows);
   }
 
-  size_t openLineCount() const {
-    size_t lines = 0;
-    for (const FunctionCoverage &function : coverage.functions)
-      lines += function.wasCalled ? function.totals.open
-                                  : std::min<size_t>(function.totals.open, 1);
-    return lines;
+  void writeTotals() {
+    Tally tally;
+    for (const FileView &file : viewByLine(results))
+      tally.add(file.lines);
+    std::vector<Row> rows{{"",
+                           {"Lines", "Branches", coverage.criterion.name},
+                           Color::SAVEDCOLOR,
+                           true}};
+    std::array all{tally.lines, tally.branches, coverage.totals};
+    for (auto [label, count] : {std::pair{"Covered", &Totals::covered},
+                                {"Open", &Totals::open},
+                                {"Infeasible", &Totals::infeasible},
+                                {"Excluded", &Totals::excluded}}) {
+      Row row{label};
+      for (const Totals &totals : all)
+        row.figures.push_back(std::to_string(totals.*count));
+      if (rows.size() < 3 || llvm::count(row.figures, "0") != 3)
+        rows.push_back(std::move(row));
+    }
+    rows.push_back(
+        {"Coverage",
+         {percentText(all[0]), percentText(all[1]), percentText(all[2])},
+         colorOf(coverage.totals)});
+    table(rows);
   }
 
   void writeLine(const graph::Location &location, StringRef text) {
@@ -200,26 +222,35 @@ private:
         << printable(text) << '\n';
   }
 
-  void writeSentences(StringRef title, ArrayRef<Sentence> sentences) {
-    if (sentences.empty())
-      return;
-    heading(title);
-    for (const Sentence &sentence : sentences)
-      writeLine(sentence.location, sentence.text);
+  /// Returns whether it has listed all.
+  bool writeOpen(bool isWhole) {
+    std::vector<OpenItem> items = listOpenItems(results);
+    if (items.empty())
+      return true;
+    size_t count = isWhole ? items.size() : std::min(items.size(), maxOpen);
+    heading(count == items.size()
+                ? "Open, most useful first"
+                : fmt::format("Open, most useful first ({} of {})", count,
+                              items.size()));
+    for (const OpenItem &item : ArrayRef(items).take_front(count)) {
+      writeLine(item.sentence.location, item.sentence.text);
+      out << "    " << printable(remarkOn(results, item)) << '\n';
+    }
     out << '\n';
+    return count == items.size();
   }
 
-  void writeOpen() {
-    for (FunctionId id : project.functions.ids())
-      writeSentences("Open in " + printable(nameOf(id)), openIn(results, id));
-    for (format::Need need : failureNeeds) {
-      std::vector<Sentence> all;
-      for (FunctionId id : project.functions.ids())
-        for (const Sentence &one : openIn(results, id, need))
-          all.push_back({one.location, nameOf(id) + ": " + one.text});
-      writeSentences(fmt::format("Open, and in need of {}", needText(need)),
-                     all);
-    }
+  void writeJustified(bool isWhole) {
+    std::vector<std::string> lines = justifiedLines(results);
+    if (lines.empty())
+      return;
+    size_t count = isWhole ? lines.size() : std::min(lines.size(), maxOpen);
+    heading(count == lines.size()
+                ? "Justified"
+                : fmt::format("Justified ({} of {})", count, lines.size()));
+    for (const std::string &line : ArrayRef(lines).take_front(count))
+      out << printable(line) << '\n';
+    out << '\n';
   }
 
   void writeNeeds() {

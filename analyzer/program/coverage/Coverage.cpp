@@ -7,6 +7,37 @@
 using namespace llvm;
 
 namespace covpath {
+namespace {
+
+/// The others must have run none of the selected code.
+void keepTests(Coverage &coverage, ArrayRef<TestId> kept) {
+  IdVector<TestId, TestId> newIds(coverage.tests.size());
+  IdVector<TestId, TestCoverage> entries;
+  for (TestId id : kept)
+    newIds[id] = entries.add(coverage.tests[id]);
+  coverage.tests = std::move(entries);
+  auto renumber = [&](auto &covered) {
+    for (TestId test : std::exchange(covered.tests, {}))
+      covered.tests.add(newIds[test]);
+  };
+  auto renumberExample = [&](auto &part) {
+    if (part.example)
+      part.example = newIds[*part.example];
+  };
+  parallelForEach(coverage.requirements, renumber);
+  parallelForEach(coverage.lastLines, renumber);
+  parallelForEach(coverage.functions, [&](FunctionCoverage &function) {
+    for_each(function.lines, renumber);
+    for (NodeCoverage &node : function.nodes) {
+      renumberExample(node);
+      for_each(node.edges, renumberExample);
+    }
+  });
+  if (coverage.vectors)
+    keepTests(*coverage.vectors, kept);
+}
+
+} // namespace
 
 StringRef statusName(Status status) {
   return std::array{"covered", "infeasible", "excluded",
@@ -48,6 +79,22 @@ std::optional<unsigned> Totals::permille() const {
   return covered * 1000 / (covered + open);
 }
 
+bool FunctionCoverage::mayHaveRun(const Requirement &requirement) const {
+  return lostOrder && requirement.status == Status::Open &&
+         all_of(requirement.path,
+                [&](NodeId node) { return nodes[node].example.has_value(); });
+}
+
+void Coverage::recount() {
+  totals = {};
+  for (FunctionId id : functions.ids()) {
+    Totals &own = functions[id].totals = {};
+    for (const Requirement &requirement : requirementsOf(id))
+      own.count(requirement.status);
+    totals += own;
+  }
+}
+
 bool Coverage::isExact() const {
   return damage.empty() && none_of(tests, [](const TestCoverage &test) {
            return test.lostData || test.lostOrder;
@@ -74,28 +121,32 @@ void markInfeasible(Coverage &coverage, FunctionId function,
   }
 }
 
+void whileOnlyOpen(Coverage &coverage, const BitVector &wanted,
+                   function_ref<void()> work) {
+  std::vector<Requirement *> hidden;
+  for (auto [index, requirement] : enumerate(coverage.requirements))
+    if (!wanted[index] && requirement.status == Status::Open)
+      hidden.emplace_back(&requirement)->status = Status::Excluded;
+  work();
+  for (Requirement *requirement : hidden)
+    requirement->status = Status::Open;
+  coverage.recount();
+}
+
 void removeIdleHosts(suite::Tests &tests, Coverage &coverage) {
+  std::vector<TestId> kept;
+  for (TestId id : tests.ids())
+    if (const TestCoverage &entry = coverage.tests[id];
+        tests[id].kind != suite::TestKind::Host || !tests[id].hasPassed() ||
+        entry.ranSelectedCode || entry.isStale || entry.lostData)
+      kept.push_back(id);
+  if (kept.size() == tests.size())
+    return;
   suite::Tests keptTests;
-  IdVector<TestId, TestCoverage> keptEntries;
-  IdVector<TestId, TestId> newIds(tests.size());
-  for (TestId id : tests.ids()) {
-    const TestCoverage &entry = coverage.tests[id];
-    if (tests[id].kind == suite::TestKind::Host && tests[id].hasPassed() &&
-        !entry.ranSelectedCode && !entry.isStale && !entry.lostData)
-      continue;
-    newIds[id] = keptTests.add(std::move(tests[id]));
-    keptEntries.add(entry);
-  }
-  auto renumber = [&](auto &covered) {
-    for (TestId test : std::exchange(covered.tests, {}))
-      covered.tests.add(newIds[test]);
-  };
-  if (keptTests.size() != tests.size()) {
-    parallelForEach(coverage.requirements, renumber);
-    parallelForEach(coverage.lastLines, renumber);
-  }
+  for (TestId id : kept)
+    keptTests.add(std::move(tests[id]));
   tests = std::move(keptTests);
-  coverage.tests = std::move(keptEntries);
+  keepTests(coverage, kept);
 }
 
 IdVector<TestId, IdList<RequirementId>>

@@ -4,10 +4,13 @@
 #pragma once
 
 #include "coverage/Criterion.h"
+#include "coverage/Decision.h"
 #include "format/Scope.h"
 #include "graph/Project.h"
 #include "suite/Tests.h"
 #include "support/IdList.h"
+
+#include "llvm/ADT/BitVector.h"
 
 namespace covpath {
 
@@ -29,8 +32,6 @@ enum class WhyOpen : uint8_t {
 StringRef whyOpenName(WhyOpen why);
 StringRef scopeName(format::Scope scope);
 StringRef needName(format::Need need);
-
-using Path = SmallVector<NodeId, 3>;
 
 /// A definition of a variable, and a use that it can reach.
 struct DefUse {
@@ -58,14 +59,24 @@ struct DefUse {
 };
 
 struct Requirement {
-  Path path;                          ///< Of a def-use pair, only the ends.
+  Path path; ///< Of a def-use pair or a decision, only some nodes.
   std::shared_ptr<const DefUse> pair; ///< Null if it is a path.
   Status status = Status::Open;
   WhyOpen whyOpen = WhyOpen::Pending;
   format::Need need = format::Need::Nothing;     ///< If it is open.
   format::Scope scope = format::Scope::Function; ///< If it is infeasible.
   IdList<TestId> tests;
-  std::string reason; ///< Why it is infeasible.
+  /// Why it is infeasible; or, if a justification excludes it, the user's
+  /// reason.
+  std::string reason;
+  std::shared_ptr<const DecisionPart> part; ///< Null unless it is about one.
+  /// For an open condition, the vectors that would cover it.
+  SmallVector<uint32_t, 2> missing;
+
+  bool isPath() const { return !pair && !part; }
+  bool isJustified() const {
+    return status == Status::Excluded && !reason.empty();
+  }
 };
 
 struct Totals {
@@ -85,16 +96,39 @@ struct DeadNode {
   format::Scope scope;
 };
 
+struct LineCoverage {
+  graph::Location location; ///< With column 0.
+  Status status;            ///< Never `Infeasible`; see `report::viewByLine`.
+  IdList<TestId> tests;     ///< If the criterion `listsTestsOfLines`.
+};
+
+struct EdgeCoverage {
+  std::optional<TestId> example; ///< The shortest test that takes it.
+  /// `Infeasible` or `Excluded`, where a proof or a justification says so.
+  Status ifMissed = Status::Open;
+};
+
+struct NodeCoverage {
+  std::optional<TestId> example;  ///< The shortest test that enters it.
+  Status ifMissed = Status::Open; ///< As for an edge.
+  SmallVector<EdgeCoverage, 2> edges;
+};
+
 struct FunctionCoverage {
   /// Its requirements. Paths are sorted, and pairs are in source order.
   size_t firstRequirement = 0, requirementCount = 0;
-  std::vector<bool> ranLines; ///< One for each of the function's lines.
+  std::vector<LineCoverage> lines; ///< Sorted. They include its jumps.
+  IdVector<NodeId, NodeCoverage> nodes;
   Totals totals;
   bool wasCalled = false;
+  bool lostOrder = false; ///< As for some test that calls it.
   bool isSkipped = false; ///< Then it has no requirements.
   /// For def-use, the variables that it has no pairs for.
   std::vector<std::string> untracked;
   std::vector<DeadNode> deadNodes;
+
+  /// Whether it is open, but may lie in what a long test has dropped.
+  bool mayHaveRun(const Requirement &requirement) const;
 };
 
 struct TestCoverage {
@@ -123,7 +157,7 @@ struct Coverage {
   /// Those of the project, and then those that the criterion cannot measure.
   std::vector<graph::SkippedFunction> skipped;
   /// How many there are of the latter, without those that markers exclude.
-  size_t tooComplex = 0, withoutVariables = 0;
+  size_t tooComplex = 0, withoutVariables = 0, withoutFormulas = 0;
   Totals totals;
   /// Those that never ran, although their node was entered. In source order.
   std::vector<LateLine> unreachedLines;
@@ -132,6 +166,11 @@ struct Coverage {
   std::vector<LateLine> lastLines;
   std::vector<FileId> staleFiles; ///< Those that made a test stale.
   Notes damage;
+  /// Under MC/DC, the coverage of vectors from which this one follows.
+  std::shared_ptr<Coverage> vectors;
+  /// Those that a test contradicts or that match nothing, and what is wrong.
+  std::vector<std::pair<graph::Location, std::string>> faultyJustifications;
+  std::vector<std::string> unusedFunctions; ///< Those that have no code.
 
   ArrayRef<Requirement> requirementsOf(FunctionId function) const {
     return ArrayRef<Requirement>(requirements)
@@ -146,6 +185,8 @@ struct Coverage {
   RequirementId idOf(const Requirement &requirement) const {
     return static_cast<RequirementId>(&requirement - requirements.data());
   }
+  /// Brings all totals up to date with the requirements.
+  void recount();
   /// Whether everything that the tests ran is accounted for.
   bool isExact() const;
   /// The open requirements that the prover has not tried.
@@ -161,6 +202,10 @@ struct Measured {
 /// The requirement must be open.
 void markInfeasible(Coverage &coverage, FunctionId function,
                     RequirementId requirement, std::string reason);
+
+/// Runs `work` while only the requirements that are `wanted` count as open.
+void whileOnlyOpen(Coverage &coverage, const llvm::BitVector &wanted,
+                   function_ref<void()> work);
 
 /// Removes each host that passed and ran none of the selected code: it is then
 /// no test, but just the runner of its cases.

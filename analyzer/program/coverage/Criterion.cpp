@@ -2,6 +2,8 @@
 
 #include "coverage/Criterion.h"
 
+#include <map>
+
 using namespace llvm;
 
 namespace covpath {
@@ -10,15 +12,20 @@ Expected<Criterion> parseCriterion(StringRef name) {
   constexpr unsigned maxEdges = 100;
   Criterion criterion{name.str()};
   constexpr std::array shortNames{"node", "edge", "edge-pair"};
+  const std::map<StringRef, Criterion::Kind> kinds{
+      {"prime-path", Criterion::PrimePath},
+      {"def-use", Criterion::DefUse},
+      {"mcdc", Criterion::Masking},
+      {"mcdc-unique", Criterion::UniqueCause},
+      {"multiple-condition", Criterion::Vectors}};
   if (const auto *known = find(shortNames, name); known != shortNames.end()) {
     criterion.edges = known - shortNames.begin();
-  } else if (name == "prime-path") {
-    criterion.kind = Criterion::PrimePath;
-  } else if (name == "def-use") {
-    criterion.kind = Criterion::DefUse;
+  } else if (auto named = kinds.find(name); named != kinds.end()) {
+    criterion.kind = named->second;
   } else if (!name.consume_front("length-")) {
     return failure("there is no criterion '{}'. Use node, edge, edge-pair, "
-                   "length-N, prime-path or def-use",
+                   "length-N, prime-path, def-use, mcdc, mcdc-unique or "
+                   "multiple-condition",
                    name);
   } else if (name.getAsInteger(10, criterion.edges) || criterion.edges == 0 ||
              criterion.edges > maxEdges) {
@@ -26,7 +33,7 @@ Expected<Criterion> parseCriterion(StringRef name) {
                    "edges from 1 to {}, as in length-3",
                    criterion.name, maxEdges);
   }
-  if (criterion.kind == Criterion::PrimePath || criterion.edges > 2)
+  if (criterion.hasLongPaths() && criterion.kind != Criterion::DefUse)
     criterion.limit = maxLongPaths;
   return criterion;
 }

@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <deque>
+
 using namespace llvm;
 using covpath::format::DecisionKind;
 using covpath::format::TargetOrder;
@@ -261,21 +263,32 @@ Wording wordEdge(const Draft &draft, size_t index,
 void describeDecisions(Function &function, const format::Function &copy,
                        const Files &files) {
   std::vector<Draft> drafts;
-  for (auto [node, stored] : zip(function.nodes, copy.nodes)) {
-    function.callsSetjmp |= stored.returnsTwice;
-    if (stored.decision.kind == DecisionKind::None)
-      continue;
+  bool hasValues =
+      any_of(copy.formulas, std::mem_fn(&format::Formula::endsUnbranched));
+  auto addDraft = [&](Node &node, const format::Node &stored) {
     node.order = stored.decision.order;
     const SourceText &text = *files[node.decision.file].text;
     Draft draft{node, stored, text, findAnchor(text, stored.decision)};
     if (draft.anchor && stored.decision.kind == DecisionKind::Branch)
-      draft.operand = source::findOperand(text, *draft.anchor);
+      draft.operand = source::findOperand(text, *draft.anchor, hasValues);
     drafts.push_back(std::move(draft));
+  };
+  for (auto [node, stored] : zip(function.nodes, copy.nodes)) {
+    function.callsSetjmp |= stored.returnsTwice;
+    if (stored.decision.kind != DecisionKind::None)
+      addDraft(node, stored);
   }
+  size_t nodeDrafts = drafts.size();
+  std::deque<format::Node> operands;
+  for (Formula &formula : function.formulas)
+    if (formula.lastOperand)
+      addDraft(*formula.lastOperand,
+               operands.emplace_back(format::Node{
+                   .decision = formula.shape.lastOperand, .edges = {{}, {}}}));
   keepOutermost(drafts);
-  for (Draft &draft : drafts) {
+  for (auto [index, draft] : enumerate(drafts)) {
     findSubject(draft);
-    if (draft.node.decision.line == 0)
+    if (draft.node.decision.line == 0 && index < nodeDrafts)
       draft.subject +=
           fmt::format(" of node {}", &draft.stored - copy.nodes.data());
   }

@@ -37,6 +37,28 @@ struct Node {
   std::vector<Location> lines; ///< Those of any copy, with column 0.
   /// The tokens of a two-way decision's condition, if the source spells it out.
   std::optional<source::Span> conditionSpan;
+  std::string code; ///< Its first statement, if it has no condition.
+  /// For a node with no code, the `return`, `break` or the like that it is.
+  std::optional<Location> jump;
+
+  /// Where a reader would look for it.
+  const Location &shownAt() const { return jump ? *jump : location; }
+};
+
+/// The conditions that `&&` and `||` join into one decision of MC/DC.
+struct Formula {
+  format::Formula shape;
+  /// If it is not branched on. Its edges say its outcomes, and lead nowhere.
+  std::optional<Node> lastOperand;
+};
+
+/// A `break`, `continue`, `goto` or `return` on a line that has no other code.
+struct Jump {
+  Location location;
+  NodeId node;
+  std::optional<NodeId> to; ///< If it lies on an edge, and not within the node.
+
+  auto operator<=>(const Jump &) const = default;
 };
 
 /// A function of a map.
@@ -56,9 +78,11 @@ struct Function {
   Nodes nodes;
   /// The lines on which any copy has code, sorted, with column 0.
   std::vector<Location> lines;
-  std::string symbol; ///< Of the first copy.
-  std::vector<CopyId> copies;
+  std::string symbol;         ///< Of the first copy.
+  std::vector<CopyId> copies; ///< None, if nothing that was compiled uses it.
   bool callsSetjmp = false;
+  std::vector<Formula> formulas; ///< Those of any copy.
+  std::vector<Jump> jumps;       ///< Likewise, sorted.
 
   /// The shown paths of its lines' files. Empty if all lie in its own.
   std::map<FileId, std::string> fileNames;
@@ -95,6 +119,37 @@ predecessorsIn(const Nodes &nodes) {
     for (const Edge &edge : nodes[node].edges)
       predecessors[edge.to].push_back(node);
   return predecessors;
+}
+
+/// Calls `visit(from, edge, closesLoop)` for each edge, depth first.
+void forEachEdge(const Nodes &nodes, const auto &visit) {
+  enum State : uint8_t { NotYet, UnderWay, Done };
+  IdVector<NodeId, State> states(nodes.size());
+  std::vector<std::pair<NodeId, size_t>> stack;
+  for (NodeId root : nodes.ids()) {
+    if (states[root] == NotYet)
+      stack.emplace_back(root, 0);
+    while (!stack.empty()) {
+      auto [node, index] = stack.back();
+      const std::vector<Edge> &edges = nodes[node].edges;
+      states[node] = index == edges.size() ? Done : UnderWay;
+      if (index == edges.size()) {
+        stack.pop_back();
+        continue;
+      }
+      ++stack.back().second;
+      NodeId to = edges[index].to;
+      visit(node, edges[index], states[to] == UnderWay);
+      if (states[to] == NotYet)
+        stack.emplace_back(to, 0);
+    }
+  }
+}
+
+/// The edge's index in its node; or the number of edges there, if it is none.
+inline size_t edgeIndex(const Function &function, NodeId from, NodeId to) {
+  const std::vector<Edge> &edges = function.nodes[from].edges;
+  return std::ranges::find(edges, to, &Edge::to) - edges.begin();
 }
 
 inline const Edge &edgeBetween(const Function &function, NodeId from,

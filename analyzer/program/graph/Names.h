@@ -14,6 +14,8 @@ struct Name {
   bool isTemplate = false; ///< Or lies inside one.
 
   explicit Name(const std::string &given);
+  /// For a function that has no symbol, such as `io::File::size`.
+  static Name spelled(const std::string &qualified);
 
   /// The part that all copies of one source function have in common.
   std::string stem() const;

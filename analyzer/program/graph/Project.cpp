@@ -4,7 +4,9 @@
 
 #include "graph/Copies.h"
 #include "graph/Decisions.h"
+#include "graph/Unused.h"
 #include "source/Operands.h"
+#include "source/Statements.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -41,6 +43,18 @@ Node makeNode(Files &files, MapId map, const format::Node &stored,
   return node;
 }
 
+Formula makeFormula(Files &files, MapId map, const format::Formula &stored,
+                    Notes &notes) {
+  if (!stored.endsUnbranched())
+    return {stored};
+  Location place = loadedLocation(files, map, stored.lastOperand.place, notes);
+  Edge outcome{.isExcluded =
+                   files[place.file].exclusions.branches.contains(place.line)};
+  return {
+      stored,
+      Node{.location = place, .decision = place, .edges = {outcome, outcome}}};
+}
+
 class Builder {
 public:
   Builder(const store::Data &data, const Selection &selection, Notes &notes)
@@ -58,12 +72,22 @@ public:
     for (std::vector<Copy> &group : groupCopies(std::move(copies), files))
       if (std::string id = makeId(group.front()); isSelected(id, group))
         groups.emplace_back(id, std::move(group));
-    COVPATH_TRY(
-        selector.check(!groups.empty() || !project.skipped.empty(), notes));
+    std::vector<Function> functions;
+    if (selection.listsUnused)
+      functions = listUnused(data, files, selector, notes);
+    COVPATH_TRY(selector.check(!groups.empty() || !functions.empty() ||
+                                   !project.skipped.empty(),
+                               notes));
     if (selection.findChanges)
-      COVPATH_TRY(findChanges());
+      COVPATH_TRY(findChanges(functions));
     for (const auto &[id, group] : groups)
-      addFunction(id, group);
+      functions.push_back(joinCopies(id, group));
+    std::ranges::stable_sort(functions, {}, [&](const Function &function) {
+      return std::pair(StringRef(files[function.location.file].shown),
+                       function.location.line);
+    });
+    for (Function &function : functions)
+      addFunction(std::move(function));
     std::ranges::sort(project.skipped, {}, [&](const SkippedFunction &skipped) {
       return std::tie(files[skipped.location.file].shown, skipped.location.line,
                       skipped.name);
@@ -76,10 +100,14 @@ public:
   }
 
 private:
-  Error findChanges() {
+  Error findChanges(ArrayRef<Function> unused) {
+    std::set<FileId> withUnused;
+    for (const Function &function : unused)
+      withUnused.insert(function.location.file);
     std::vector<FileId> ids = files.ids();
     std::erase_if(ids, [&](FileId id) {
-      return !files[id].holdsCode || !selector.admits(id);
+      return !(files[id].holdsCode || withUnused.contains(id)) ||
+             !selector.admits(id);
     });
     project.changes = COVPATH_TRY(selection.findChanges(files, ids, notes));
     // Where a skipped function ends is not known.
@@ -177,7 +205,46 @@ private:
     return fmt::format("{:016x}", id);
   }
 
-  void addFunction(const std::string &id, const std::vector<Copy> &group) {
+  /// A constant in a template can give one copy another formula than the rest.
+  void addFormulas(Function &function, const Copy &copy) {
+    if (&data.maps[function.copies.front().map]
+             .module.functions[function.copies.front().index] == copy.stored)
+      return;
+    for (auto [index, stored] : enumerate(copy.stored->formulas))
+      if (none_of(function.formulas,
+                  [&, &stored = stored](const Formula &known) {
+                    return known.shape.conditions == stored.conditions;
+                  }))
+        function.formulas.push_back(
+            describeCopy(files, copy.map, *copy.stored, notes).formulas[index]);
+  }
+
+  void addJumps(Function &function, const std::vector<Copy> &group) {
+    std::set<Jump> jumps;
+    for (const Copy &copy : group) {
+      for (const format::Jump &stored : copy.stored->jumps) {
+        Jump jump{loadedLocation(files, copy.map, stored.place, notes),
+                  NodeId{stored.node}};
+        const auto &[file, line, column] = jump.location;
+        const source::SourceText &text = *files[file].text;
+        if (!is_contained({"break", "continue", "goto", "return"},
+                          text[text.tokenAt(line, column).value_or(-1)].text) ||
+            binary_search(function.lines, Location{file, line}))
+          continue;
+        if (stored.to != format::noNode)
+          jump.to = NodeId{stored.to};
+        if (Node &target = function.nodes[jump.to.value_or(jump.node)];
+            jump.to && target.lines.empty() && !target.jump) {
+          target.jump = jump.location;
+          target.code = source::statementAt(text, line, column);
+        }
+        jumps.insert(jump);
+      }
+    }
+    function.jumps.assign(jumps.begin(), jumps.end());
+  }
+
+  Function joinCopies(const std::string &id, const std::vector<Copy> &group) {
     const Copy &first = group.front();
     Function function = describeCopy(files, first.map, *first.stored, notes);
     function.id = id;
@@ -188,6 +255,7 @@ private:
           function.instances.back() != copy.name.full)
         function.instances.push_back(copy.name.full);
       function.copies.push_back({copy.map, copy.index});
+      addFormulas(function, copy);
       for (auto [number, node, stored] :
            enumerate(function.nodes, copy.stored->nodes)) {
         addLines(node, copy.map, stored);
@@ -203,6 +271,11 @@ private:
       for (const Location &line : lines)
         function.fileNames.try_emplace(line.file, files[line.file].shown);
     function.symbol = first.stored->symbol;
+    addJumps(function, group);
+    return function;
+  }
+
+  void addFunction(Function function) {
     if (project.changes) {
       project.changes->extendOver(function,
                                   *files[function.location.file].text);
@@ -210,7 +283,7 @@ private:
         return;
     }
     FunctionId added = project.functions.add(std::move(function));
-    for (const Copy &copy : group)
+    for (CopyId copy : project.functions[added].copies)
       project.copies[copy.map][copy.index].function = added;
   }
 
@@ -231,7 +304,13 @@ Function describeCopy(Files &files, MapId map, const format::Function &copy,
   Function function{.location = loadedLocation(files, map, copy.place, notes)};
   for (const format::Node &node : copy.nodes)
     function.nodes.add(makeNode(files, map, node, notes));
+  for (const format::Formula &formula : copy.formulas)
+    function.formulas.push_back(makeFormula(files, map, formula, notes));
   describeDecisions(function, copy, files);
+  for (auto [node, stored] : zip(function.nodes, copy.nodes))
+    if (const auto &[file, line, column] = node.location;
+        node.condition.empty() && !stored.lines.empty())
+      node.code = source::statementAt(*files[file].text, line, column);
   return function;
 }
 

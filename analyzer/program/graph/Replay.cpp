@@ -80,6 +80,8 @@ public:
 
   void onEvent(uint32_t threadId, store::EventId id, uint64_t frame) override {
     const Meaning &meaning = decode(id);
+    if (meaning.event.kind == Event::Vector)
+      return;
     if (wantedCalls == 0 && !meaning.isWanted) {
       hasSkipped = true;
       return;

@@ -24,14 +24,14 @@ std::vector<std::string> pathNames(StringRef path) {
 /// Absolute paths are tried only if no relative one fits. Otherwise `*test*`
 /// would match all of a project that lies in /home/tester.
 std::set<FileId> matchFiles(ArrayRef<std::string> patterns, const Files &files,
-                            std::vector<std::string> &idle) {
+                            bool takesAll, std::vector<std::string> &idle) {
   std::set<FileId> matched;
   for (const std::string &pattern : patterns) {
     Filter filter(pattern);
     for (auto path : {&SourceFile::shown, &SourceFile::path})
       if (filter.unused())
         for (FileId file : files.ids())
-          if (files[file].holdsCode &&
+          if ((takesAll || files[file].holdsCode) &&
               filter.matches(pathNames(files[file].*path)))
             matched.insert(file);
     if (filter.unused())
@@ -47,9 +47,9 @@ Selector::Selector(const Selection &selection, const store::Data &data,
     : selection(selection), files(files), functions(selection.functions),
       testCode(data, files) {
   std::set<FileId> included =
-      matchFiles(selection.include, files, idleIncludes);
+      matchFiles(selection.include, files, selection.listsUnused, idleIncludes);
   std::set<FileId> excluded =
-      matchFiles(selection.exclude, files, idleExcludes);
+      matchFiles(selection.exclude, files, selection.listsUnused, idleExcludes);
   for (FileId file : files.ids()) {
     bool passes = (selection.include.empty() || included.contains(file)) &&
                   !excluded.contains(file);
@@ -57,6 +57,12 @@ Selector::Selector(const Selection &selection, const store::Data &data,
   }
   if (selection.include.empty() && !selection.keepsTestCode)
     keepToProduct(data);
+}
+
+bool Selector::admitsUnused(FileId file) const {
+  return admits(file) && (!selection.include.empty() ||
+                          (testCode.purposeOf(file) == Purpose::Product &&
+                           sys::path::is_relative(files[file].shown)));
 }
 
 /// Leaves out as much as it can while some function remains.

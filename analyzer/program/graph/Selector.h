@@ -14,6 +14,8 @@ struct Selection {
   std::vector<std::string> functions, include, exclude;
   std::string root;
   bool keepsTestCode = false;
+  /// Adds the functions that have no code. Only reports can handle those.
+  bool listsUnused = false;
   /// For `--diff`. It takes the files that are selected.
   std::function<Expected<Changes>(const Files &, ArrayRef<FileId>, Notes &)>
       findChanges;
@@ -31,6 +33,8 @@ public:
            const Files &files);
 
   bool admits(FileId file) const { return admitted.contains(file); }
+  /// Whether its functions without code count too.
+  bool admitsUnused(FileId file) const;
   bool admits(MapId map, const format::Function &function);
   /// An id counts only in full, since a glob for names could fit it by chance.
   bool admits(const Name &name, const std::string &id = "") {

@@ -4,6 +4,7 @@
 
 #include "format/Mutations.h"
 #include "format/SecondReturns.h"
+#include "format/Vectors.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
@@ -79,7 +80,7 @@ BasicBlock *splitEdge(Instruction &terminator, unsigned index) {
   return between;
 }
 
-NodeStarts placeNodes(Function &function) {
+NodeStarts placeNodes(Function &function, bool withOperandOutcomes) {
   SmallVector<Instruction *> all(make_pointer_range(instructions(function)));
   NodeStarts starts;
   for (Instruction *instruction : all) {
@@ -90,6 +91,26 @@ NodeStarts placeNodes(Function &function) {
           numberAt(*anchor, 0);
     if (const MDNode *anchor = instruction->getMetadata(format::edgeAnchor))
       placeEmptyNodes(*instruction, *anchor, starts);
+  }
+  if (withOperandOutcomes)
+    for (auto start : placeOperandOutcomes(function))
+      starts.insert(start);
+  return starts;
+}
+
+NodeStarts placeOperandOutcomes(Function &function) {
+  NodeStarts starts;
+  for (BasicBlock *block : to_vector(make_pointer_range(function))) {
+    Instruction &jump = *block->getTerminator();
+    const MDNode *anchor = jump.getMetadata(format::operandAnchor);
+    Value *operand = anchor ? unbranchedCondition(jump) : nullptr;
+    if (!operand)
+      continue;
+    std::array<Instruction *, 2> arms{};
+    SplitBlockAndInsertIfThenElse(operand, &jump, arms.data(), &arms[1]);
+    for (auto [outcome, arm] : enumerate(arms))
+      starts[arm->getParent()] =
+          format::operandOutcome(numberAt(*anchor, 0), outcome);
   }
   return starts;
 }

@@ -22,7 +22,12 @@ llvm::BasicBlock *splitEdge(llvm::Instruction &terminator, unsigned index);
 using NodeStarts = llvm::DenseMap<const llvm::BasicBlock *, uint32_t>;
 
 /// Gives each node a block of its own, without changing what the function does.
-NodeStarts placeNodes(llvm::Function &function);
+NodeStarts placeNodes(llvm::Function &function,
+                      bool withOperandOutcomes = false);
+
+/// Likewise for the outcomes of each last operand that is not branched on. It
+/// numbers them by `format::operandOutcome`.
+NodeStarts placeOperandOutcomes(llvm::Function &function);
 
 /// The instruction of each site of mutants, by the site's index.
 llvm::DenseMap<uint64_t, llvm::Instruction *> sitesIn(llvm::Function &function);

@@ -14,7 +14,8 @@ namespace {
 
 class Finder : Walker {
 public:
-  explicit Finder(const SourceText &text) : Walker(text) {}
+  Finder(const SourceText &text, bool mayBeValue)
+      : Walker(text), mayBeValue(mayBeValue) {}
 
   std::optional<Operand> find(ptrdiff_t token) const {
     Operand operand{token, token};
@@ -108,7 +109,7 @@ private:
   /// Looks outward for what tests the operand.
   bool isTested(Operand &operand) const {
     ptrdiff_t first = operand.first, last = operand.last;
-    for (bool isAlone = true;;) {
+    for (bool isAlone = true, endsValue = false;;) {
       StringRef before = at(first - 1), after = at(last + 1);
       bool isJoined = isAnd(before) || isOr(before);
       // A cast or an operator to the left of the parentheses makes it a part.
@@ -116,23 +117,31 @@ private:
           !endsOperand(before) && !startsExpression(before) &&
           !isAssignment(before) && before != "," &&
           !closesControlHead(first - 1))
-        return false;
+        return endsValue;
       if (isAnd(after) || isOr(after) || after == "?") {
         operand.trueComesFirst ^= isOr(after);
         return true;
       }
       isAlone &= !isJoined && before != ":";
+      endsValue |= mayBeValue && isJoined;
       std::optional<ptrdiff_t> open = enclosingBracket(first);
+      // The first arm of a `?:` is tested if the whole is.
+      if (open && before == "?" && after == ":") {
+        last = text.partner(*open).value_or(last + 1) - 1;
+        after = at(last + 1);
+        isAlone = false;
+      }
       if (!open || (after != ")" && after != ";"))
-        return false;
+        return endsValue;
       StringRef keyword = at(*open - 1);
       if (isControl(keyword)) {
         operand.isWholeLoopTest = isAlone && isLoop(keyword);
-        return keyword == "for" ? after == ";" && hasSemicolon(*open, first)
-                                : after == ")";
+        return endsValue ||
+               (keyword == "for" ? after == ";" && hasSemicolon(*open, first)
+                                 : after == ")");
       }
       if (after != ")" || !isGrouping(*open))
-        return false;
+        return endsValue;
       ++last;
       for (first = *open; isNot(at(first - 1)); --first)
         operand.trueComesFirst = !operand.trueComesFirst;
@@ -196,12 +205,15 @@ private:
     }
     return operand;
   }
+
+  bool mayBeValue;
 };
 
 } // namespace
 
-std::optional<Operand> findOperand(const SourceText &text, ptrdiff_t token) {
-  return Finder(text).find(token);
+std::optional<Operand> findOperand(const SourceText &text, ptrdiff_t token,
+                                   bool mayBeValue) {
+  return Finder(text, mayBeValue).find(token);
 }
 
 std::optional<ptrdiff_t> keywordOfTestedChoice(const SourceText &text,

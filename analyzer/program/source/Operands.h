@@ -21,8 +21,10 @@ struct Operand {
 };
 
 /// `token` may also be the keyword of an `if` or a loop, which stands for its
-/// test.
-std::optional<Operand> findOperand(const SourceText &text, ptrdiff_t token);
+/// test. If it `mayBeValue`, the last operand of an `&&` or `||` counts even
+/// where nothing tests the result.
+std::optional<Operand> findOperand(const SourceText &text, ptrdiff_t token,
+                                   bool mayBeValue = false);
 
 /// The `if` or `while` whose whole condition is a `?:` that starts at `token`.
 std::optional<ptrdiff_t> keywordOfTestedChoice(const SourceText &text,

@@ -36,6 +36,27 @@ bool hasFittingEdges(const format::Node &node, size_t nodeCount) {
   }
 }
 
+/// `isTested` says which nodes the function's other formulas have taken.
+bool isWellFormed(const format::Formula &formula, ArrayRef<format::Node> nodes,
+                  std::vector<bool> &isTested) {
+  size_t count = formula.conditions.size(),
+         branched = count - (formula.endsUnbranched() ? 1 : 0);
+  if (count == 0 || branched == 0)
+    return false;
+  for (auto [index, condition] : enumerate(formula.conditions)) {
+    if (std::ranges::min(condition.next) <= index ||
+        std::ranges::max(condition.next) > count + 1)
+      return false;
+    if (index == branched)
+      return condition.node < nodes.size() || condition.node == format::noNode;
+    if (condition.node >= nodes.size() || isTested[condition.node] ||
+        nodes[condition.node].decision.kind != format::DecisionKind::Branch)
+      return false;
+    isTested[condition.node] = true;
+  }
+  return true;
+}
+
 bool isConsistent(const format::Function &function, size_t fileCount) {
   auto isKnown = [&](const format::Place &place) {
     return place.file < fileCount;
@@ -43,7 +64,25 @@ bool isConsistent(const format::Function &function, size_t fileCount) {
   auto isSound = [&](const format::Access &access) {
     return isKnown(access.place) && access.variable < function.variables.size();
   };
-  return all_of(function.variables,
+  std::vector<bool> isTested(function.nodes.size());
+  return all_of(function.formulas,
+                [&](const format::Formula &formula) {
+                  return isWellFormed(formula, function.nodes, isTested) &&
+                         formula.lastOperand.kind <=
+                             format::DecisionKind::Branch &&
+                         isKnown(formula.lastOperand.place) &&
+                         isKnown(formula.lastOperand.operand);
+                }) &&
+         std::ranges::is_sorted(function.jumps, {}, &format::Jump::node) &&
+         all_of(function.jumps,
+                [&](const format::Jump &jump) {
+                  return isKnown(jump.place) &&
+                         jump.node < function.nodes.size() &&
+                         (jump.to == format::noNode ||
+                          std::ranges::count(function.nodes[jump.node].edges,
+                                             jump.to, &format::Edge::to) != 0);
+                }) &&
+         all_of(function.variables,
                 [&](const format::Variable &variable) {
                   return isKnown(variable.place);
                 }) &&
@@ -69,7 +108,7 @@ bool check(Map &map) {
         !isConsistent(function, module.files.size()))
       return false;
     std::optional<format::Numbering> numbering =
-        format::Numbering::of(function.nodes);
+        format::Numbering::of(function.nodes, function.formulas);
     if (!numbering)
       return false;
     nextId += numbering->idCount();
@@ -186,7 +225,14 @@ Expected<Map> readMap(StringRef bytes) {
           packed(format::BitcodePart)};
   format::FieldReader reader(graphs);
   reader(map.module);
-  if (header.signature.version != format::plainMapVersion)
+  bool hasSchema = header.signature.version == format::mapVersionWithMutants;
+  map.hasFormulas = header.signature.version >= format::mapVersionWithFormulas;
+  if (map.hasFormulas) {
+    for (format::Function &function : map.module.functions)
+      format::Function::laterFields(function, reader);
+    reader(hasSchema);
+  }
+  if (hasSchema)
     reader(map.schema.emplace());
   if (!reader.readAll() || !check(map) ||
       (map.schema && !fitsModule(*map.schema, map.module)) ||

@@ -27,6 +27,7 @@ struct Map {
   /// An object or a library that it was found in; or empty.
   std::string linkable;
   std::optional<format::Schema> schema; ///< If it was compiled with mutants.
+  bool hasFormulas = false;             ///< Otherwise an older plugin wrote it.
 
   /// The file that was compiled.
   const std::string &source() const { return module.files.front().path; }

@@ -18,6 +18,26 @@ bool areProbedAlike(const format::Node &a, const format::Node &b) {
   return probes(a) == probes(b);
 }
 
+/// The formula with probes that starts at a node; or null.
+const format::Formula *probedFormulaAt(const format::Function &function,
+                                       uint32_t node) {
+  auto found = find_if(function.formulas, [&](const format::Formula &formula) {
+    return formula.conditions.front().node == node;
+  });
+  return found == function.formulas.end() || format::idCountOf(*found) == 0
+             ? nullptr
+             : &*found;
+}
+
+bool areProbedAlike(const format::Formula *a, const format::Formula *b) {
+  if (!a || !b)
+    return a == b;
+  return a->probesAll == b->probesAll &&
+         a->endsUnbranched() == b->endsUnbranched() &&
+         std::ranges::equal(a->conditions, b->conditions, {},
+                            &format::Condition::next, &format::Condition::next);
+}
+
 } // namespace
 
 NodeMatch::NodeMatch(const Side &before, const Side &after,
@@ -56,7 +76,9 @@ std::string NodeMatch::pair(uint32_t old, uint32_t now) {
     return known->second == now ? "" : ownCause;
   if (old >= before.code.nodes.size() || now >= after.code.nodes.size() ||
       taken.contains(now) ||
-      !areProbedAlike(before.graph.nodes[old], after.graph.nodes[now]))
+      !areProbedAlike(before.graph.nodes[old], after.graph.nodes[now]) ||
+      !areProbedAlike(probedFormulaAt(before.graph, old),
+                      probedFormulaAt(after.graph, now)))
     return ownCause;
   std::string cause = compare(before.code.nodes[old], after.code.nodes[now]);
   if (cause.empty()) {
@@ -82,6 +104,14 @@ void NodeMatch::follow(uint32_t from, const Region &old, const Region &now) {
 std::string NodeMatch::carry(format::Event &event) const {
   if (!entryCause.empty())
     return entryCause;
+  if (event.kind == format::Event::Vector) {
+    auto root = nodes.find(
+        before.graph.formulas[event.formula].conditions.front().node);
+    if (root == nodes.end())
+      return ownCause;
+    event.formula = probedFormulaAt(after.graph, root->second) -
+                    after.graph.formulas.data();
+  }
   for (auto [at, node] : enumerate(event.path)) {
     auto edge =
         changedEdges.find({at == 0 ? outside : event.path[at - 1], node});

@@ -103,8 +103,9 @@ private:
                         std::move(replacements));
     if (isMain && context.focus)
       context.focus->mark(modules);
-    Code code =
-        COVPATH_TRY(makeCode(std::move(modules), subjects.chosen, symbols));
+    Code code = COVPATH_TRY(
+        makeCode(std::move(modules), subjects.chosen, symbols,
+                 isMain && context.watched == Watched::NodesAndOperands));
     // A module must go before its context.
     program.code.module.reset();
     program = {std::move(code),

@@ -5,6 +5,7 @@
 #include "process/ScratchFolder.h"
 #include "testgen/execute/Focus.h"
 #include "testgen/execute/Harness.h"
+#include "testgen/execute/NodeHooks.h"
 #include "testgen/execute/Sources.h"
 #include "testgen/subject/Subjects.h"
 
@@ -22,6 +23,7 @@ struct Context {
   const Focus *focus = nullptr;
   /// Otherwise no program is built with UBSan, and no test can be confirmed.
   bool isChecked = true;
+  Watched watched = Watched::Nodes;                  ///< In the main programs.
   mutable Sources sources{data, project, toolchain}; ///< Only a cache.
 };
 

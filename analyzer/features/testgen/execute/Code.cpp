@@ -182,7 +182,7 @@ Value *sharedField(IRBuilderBase &builder, uint64_t offset) {
 }
 
 Expected<Code> makeCode(ir::Modules modules, ArrayRef<Subject> subjects,
-                        const DataSymbols &symbols) {
+                        const DataSymbols &symbols, bool watchesOperands) {
   std::vector<ir::Symbol> roots;
   for (const Entry &entry : subjects)
     append_range(roots, entry.roots());
@@ -200,7 +200,7 @@ Expected<Code> makeCode(ir::Modules modules, ArrayRef<Subject> subjects,
     Function &function = **root++;
     Function *predicate = entry.predicate ? *root++ : nullptr;
     code.targets.push_back({&function, &addThunk(entry, function, predicate),
-                            ir::placeNodes(function)});
+                            ir::placeNodes(function, watchesOperands)});
   }
   for (Function &function : *code.module)
     if (!function.isDeclaration() && !function.hasFnAttribute(Attribute::Naked))

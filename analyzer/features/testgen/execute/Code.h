@@ -57,7 +57,7 @@ struct Code {
 };
 
 Expected<Code> makeCode(ir::Modules modules, ArrayRef<Subject> subjects,
-                        const DataSymbols &symbols);
+                        const DataSymbols &symbols, bool watchesOperands);
 
 /// Makes the copy of the code that the harness runs, and fills the code's
 /// lists. Each copy counts its steps and says where it is. One that `isWatched`

@@ -34,9 +34,8 @@ ir::NodeStarts decidedBlocks(const Function &function) {
 
 class Instrumenter {
 public:
-  Instrumenter(Module &module, bool followsGraphs)
-      : module(module), builder(module.getContext()),
-        followsGraphs(followsGraphs) {}
+  Instrumenter(Module &module, Watched watched)
+      : module(module), builder(module.getContext()), watched(watched) {}
 
   Hooks run() {
     for (Function *function : to_vector(make_pointer_range(module)))
@@ -50,12 +49,15 @@ public:
 
 private:
   void instrument(Function &function) {
-    bool isOwn = isOwnCode(function);
+    bool isOwn = isOwnCode(function),
+         followsGraphs = watched != Watched::Blocks;
     std::optional<graph::CopyId> copy =
         followsGraphs && hasNodes(function) ? copyOf(function) : std::nullopt;
     for (Instruction &instruction : instructions(function))
       instruction.dropDbgRecords();
-    ir::NodeStarts starts = copy ? ir::placeNodes(function) : ir::NodeStarts();
+    ir::NodeStarts starts =
+        copy ? ir::placeNodes(function, watched == Watched::NodesAndOperands)
+             : ir::NodeStarts();
     prepareForHooks(function);
     for (Instruction *instruction :
          to_vector(make_pointer_range(instructions(function)))) {
@@ -121,7 +123,7 @@ private:
 
   Module &module;
   IRBuilder<> builder;
-  const bool followsGraphs;
+  const Watched watched;
   Hooks hooks;
   std::map<std::pair<const DIFile *, unsigned>, uint32_t> placeIds;
 };
@@ -182,8 +184,8 @@ void markCopies(const store::Data &data, ir::Modules &modules,
             std::to_string(uint64_t{static_cast<uint32_t>(map)} << 32 | index));
 }
 
-Hooks addNodeHooks(Module &module, bool followsGraphs) {
-  return Instrumenter(module, followsGraphs).run();
+Hooks addNodeHooks(Module &module, Watched watched) {
+  return Instrumenter(module, watched).run();
 }
 
 void addList(Module &module, StringRef name, std::vector<Constant *> words) {

@@ -52,8 +52,10 @@ void clearRun(format::harness::Shared &shared);
 /// Whether it is the user's code, and not the driver's or the system's.
 bool isOwnCode(const llvm::Function &function);
 
-/// If it `followsGraphs`, it also adds the checks of arithmetic.
-Hooks addNodeHooks(llvm::Module &module, bool followsGraphs);
+/// What the visits are of. All but `Blocks` also add the checks of arithmetic.
+enum class Watched : uint8_t { Blocks, Nodes, NodesAndOperands };
+
+Hooks addNodeHooks(llvm::Module &module, Watched watched);
 
 /// Defines a list of addresses for the harness. It ends with null pointers.
 void addList(llvm::Module &module, StringRef name,

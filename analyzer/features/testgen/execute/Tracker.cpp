@@ -102,6 +102,8 @@ BitVector Tracker::coveredBy(ArrayRef<Visit> visits) const {
       calls.emplace_back().number = visit.call;
     if (visit.node == Visit::returns)
       leaveNode(calls.back(), true);
+    else if (format::isOperandOutcome(visit.node))
+      calls.back().enter(visit.node, cover);
     else if (uint32_t node = visit.node % Visit::afterSetjmp;
              node < stored.nodes.size())
       advance(calls.back(), node, visit.node >= Visit::afterSetjmp);

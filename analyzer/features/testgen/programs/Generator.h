@@ -41,5 +41,7 @@ Expected<Result> generate(Pipeline &pipeline, const Coverage &coverage,
 
 void writeSummary(raw_ostream &out, const Result &result);
 void writeSummaryJson(raw_ostream &out, const Result &result);
+/// Only its findings.
+void writeSummarySarif(raw_ostream &out, const Result &result);
 
 } // namespace covpath::testgen::programs

@@ -28,12 +28,25 @@ std::string inputText(const Input &input, size_t most) {
 
 Totals totalsOf(const Result &result, const BitVector &covered) {
   Totals totals;
-  for (auto [index, requirement] : enumerate(result.coverage.requirements))
-    totals.count(statusGiven(requirement, covered[index]));
+  for (FunctionId id : result.coverage.functions.ids())
+    totals += totalsGiven(result.coverage, id, covered);
   return totals;
 }
 
+std::vector<ShownFinding> findingsOf(const Result &result) {
+  std::vector<ShownFinding> findings;
+  findings.reserve(result.faults.size());
+  for (const Fault &fault : result.faults)
+    findings.push_back({"input", fault.what, fault.file, fault.line,
+                        inputText(fault.input, SIZE_MAX)});
+  return findings;
+}
+
 } // namespace
+
+void writeSummarySarif(raw_ostream &out, const Result &result) {
+  writeFindingsSarif(out, result.project, findingsOf(result));
+}
 
 void writeSummary(raw_ostream &out, const Result &result) {
   std::map<Origin, size_t> origins;
@@ -105,10 +118,7 @@ void writeSummaryJson(raw_ostream &out, const Result &result) {
                    json.attribute("form", "input");
                    json.attribute("origin", nameOf(std::get<1>(test).origin));
                  });
-    writeObjects(json, "findings", result.faults, [&](const Fault &fault) {
-      writeFinding(json, result.project, fault, "input",
-                   inputText(fault.input, SIZE_MAX));
-    });
+    writeFindings(json, result.project, findingsOf(result));
     json.attributeArray("refused", [] {});
     writeObjects(json, "limits", result.limits, [&](const Limit &limit) {
       json.attribute("field", validUtf8(limit.name));

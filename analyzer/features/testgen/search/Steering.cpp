@@ -13,7 +13,7 @@ namespace {
 
 /// How often similar queries are asked, by their urgency.
 constexpr std::array<unsigned, 4> patience{30, 16, 4, 3};
-constexpr size_t historySize = 24, maxLookBack = 400;
+constexpr size_t historySize = 24, maxLookBack = 400, maxVectorsTried = 32;
 
 /// A loop asks the same at each turn. The first turns and the last are kept.
 void thinOut(std::vector<Query> &queries) {
@@ -27,18 +27,32 @@ void thinOut(std::vector<Query> &queries) {
   });
 }
 
+std::vector<Path> routesOf(const Requirement &requirement) {
+  if (!requirement.part)
+    return {requirement.path};
+  std::vector<uint32_t> vectors = requirement.part->helpfulVectors();
+  vectors.resize(std::min(vectors.size(), maxVectorsTried));
+  std::vector<Path> routes;
+  for (uint32_t number : vectors)
+    append_range(routes, requirement.part->decision->routesOf(number));
+  return routes;
+}
+
 } // namespace
 
 Steering::Steering(const Goals &goals, const Code &code)
     : goals(goals), target(code.targets[goals.tracker.entry]),
-      holders(goals.tracker.function.nodes.size()),
       predecessors(graph::predecessorsIn(goals.tracker.function.nodes)) {
   for (size_t index = 0; index < goals.size(); ++index) {
     if (goals[index].comparison)
       goalsByComparison[goals[index].comparison].push_back(index);
-    if (goals[index].requirement)
-      for (auto [position, node] : enumerate(goals[index].requirement->path))
-        holders[node].emplace_back(index, position);
+    if (!goals[index].requirement)
+      continue;
+    for (const Path &route : routesOf(*goals[index].requirement)) {
+      for (auto [position, node] : enumerate(route))
+        holders[node].push_back({index, routes.size(), position});
+      routes.push_back(route);
+    }
   }
 }
 
@@ -67,7 +81,7 @@ Steering::Nodes Steering::historyAt(ArrayRef<Visit> visits) const {
       continue;
     if (!call && visit.node == Visit::returns) {
       ended = visit.call;
-    } else if (visit.node < holders.size() &&
+    } else if (visit.node < predecessors.size() &&
                visit.call == call.value_or(visit.call)) {
       call = visit.call;
       history.push_back(NodeId{visit.node});
@@ -100,7 +114,7 @@ BitVector Steering::promisingNodes(const BitVector &open) const {
   for (size_t goal : open.set_bits())
     if (std::optional<NodeId> node = goals[goal].node)
       work.push_back(*node);
-  BitVector promising(holders.size());
+  BitVector promising(predecessors.size());
   // A call must still get to its end in the right way.
   if (const Focus *focus = goals.tracker.focus) {
     for (auto [from, to] : focus->viable)
@@ -125,11 +139,10 @@ std::optional<size_t> Steering::requirementAlong(Nodes path, NodeId next,
   path.push_back(next);
   std::optional<size_t> best;
   size_t leastLeft = SIZE_MAX;
-  for (auto [index, position] : holders[next]) {
+  for (auto [index, route, position] : holders.lookup(next)) {
     const Requirement &requirement = *goals[index].requirement;
-    ArrayRef<NodeId> start =
-        ArrayRef(requirement.path).take_front(position + 1);
-    size_t left = requirement.path.size() - start.size();
+    ArrayRef<NodeId> start = ArrayRef(routes[route]).take_front(position + 1);
+    size_t left = routes[route].size() - start.size();
     bool isOnIt = requirement.pair
                       ? is_contained(path, start.front())
                       : ArrayRef(path).take_back(start.size()) == start;
@@ -162,7 +175,8 @@ std::optional<Query> Steering::queryOf(const Branch &untaken,
                    ? nodesAfter(*untaken.to)
                    : Nodes(ArrayRef(history).take_back());
   if (!next.empty() && none_of(next, [&](NodeId node) {
-        return promising[static_cast<size_t>(node)];
+        return format::isOperandOutcome(static_cast<uint32_t>(node)) ||
+               promising[static_cast<size_t>(node)];
       }))
     return std::nullopt;
   for (NodeId node : next)

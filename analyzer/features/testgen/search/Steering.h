@@ -58,8 +58,12 @@ private:
 
   const Goals &goals;
   const Code::Target &target;
-  /// The goals whose requirement holds each node, and where in its path.
-  IdVector<NodeId, std::vector<std::pair<size_t, size_t>>> holders;
+  /// A goal, one of the paths that would meet it, and a position in that.
+  struct Holder {
+    size_t goal, route, position;
+  };
+  std::vector<Path> routes;
+  llvm::DenseMap<NodeId, std::vector<Holder>> holders;
   IdVector<NodeId, std::vector<NodeId>> predecessors;
   llvm::DenseMap<const llvm::Instruction *, SmallVector<size_t>>
       goalsByComparison;

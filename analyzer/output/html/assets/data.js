@@ -6,7 +6,7 @@ const pieces = new Map();
 /** @type {Map<string, (value: any) => void>} */
 const receivers = new Map();
 
-/** In the order of the analyzer's `WhyOpen`, and then of its `Need`. */
+/** In the order of the analyzer's `WhyOpen`, then of its `Need`, and then for what is not known. */
 const whyOpenTexts = [
   "No proof was attempted, so it may be infeasible.",
   "The prover found nothing that rules it out.",
@@ -16,6 +16,7 @@ const whyOpenTexts = [
   "The prover failed on it, so it may be infeasible.",
   "It runs only if an allocation fails.",
   "It runs only if input or output fails.",
+  "A long test that entered its nodes dropped its repeats. `COVPATH_ORDER=full` keeps them.",
 ];
 
 /**
@@ -72,26 +73,28 @@ function holdsTest(runs, test) {
 }
 
 /**
- * @param {FunctionPage} page
+ * @param {FunctionSummary} summary
  * @param {number} criterion
- * @returns {Promise<{list: Requirement[], untracked: string[]}>}
+ * @param {GraphNode[]} [nodes] Without them, a long path has no line and is named by its nodes.
+ * @returns {Promise<{list: Requirement[], stored: StoredRequirements}>}
  */
-async function loadRequirements(page, criterion) {
+async function loadRequirements(summary, criterion, nodes = []) {
   /** @type {StoredRequirements} */
-  const stored = await loadAt(`requirements-${criterion}`, page.requirements[criterion]);
+  const stored = await loadAt(`requirements-${criterion}`, summary.requirements[criterion]);
   /** @type {number[]} */
   let path = [];
-  const list = stored.list.map(([code, detail, shared, rest, line, text, pair]) => {
+  const list = stored.list.map(([code, detail, shared, rest, line, text, pair, part]) => {
     const status = statuses[code];
     path = path.slice(0, shared).concat(rest);
     return {
-      key: path.concat(pair ? /** @type {any[]} */ (pair) : []).join("-"),
-      status, path, pair,
-      line: line ?? page.nodes[path[0]].line,
-      text: text ?? path.map((node) => page.nodes[node].line || `n${node}`).join(" → "),
+      key: (part ? ["d", part[0], part[1], part[3]] : [...path, ...pair ?? []]).join("-"),
+      status, path, pair, part,
+      line: line ?? nodes[path[0]]?.line ?? 0,
+      text: text ?? path.map((node) => nodes[node]?.line || `n${node}`).join(" → "),
       tests: status === "covered" ? stored.testSets[detail] : [],
-      reason: status === "infeasible" ? stored.reasons[detail] : whyOpenTexts[detail],
+      isUnknown: status === "open" && detail === whyOpenTexts.length - 1,
+      reason: status === "open" ? whyOpenTexts[detail] : stored.reasons[detail],
     };
   });
-  return {list, untracked: stored.untracked};
+  return {list, stored};
 }

@@ -106,6 +106,15 @@ function amendRoute(changes) {
   location.replace(linkWith(changes));
 }
 
+/**
+ * The parameters that the address has, but that name nothing.
+ * @param {Route} route
+ * @param {Record<string, boolean>} isKnown
+ */
+function unknownParts(route, isKnown) {
+  return Object.keys(isKnown).filter((name) => route[name] && !isKnown[name]);
+}
+
 /** @param {number} number */
 function figure(number) {
   return number.toLocaleString("en-US");
@@ -190,11 +199,12 @@ function fitsQuery(text, query) {
  * @param {string} parameter
  * @param {[value: string, content: Child][]} choices
  * @param {string} chosen
+ * @param {Route} [resets] What else each link changes.
  */
-function switchOf(label, parameter, choices, chosen) {
+function switchOf(label, parameter, choices, chosen, resets = {}) {
   return html("nav", {class: "switch", "aria-label": label}, choices.map(([value, content]) =>
     html("a", {
-      href: linkWith({[parameter]: value}), "aria-current": value === chosen,
+      href: linkWith({...resets, [parameter]: value}), "aria-current": value === chosen,
       "data-key": `${parameter}=${value}`,
     }, content)));
 }

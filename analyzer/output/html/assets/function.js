@@ -30,7 +30,7 @@ function testPicker(tests, nodes) {
   const callers = [...new Set([...new Set(nodes.map((node) => node.tests))].flatMap(testsIn))];
   const picker = html("select", {
     id: "test", "aria-label": "Show what one test ran", disabled: callers.length === 0,
-    change: () => amendRoute({test: picker.value, pick: "", show: ""}),
+    change: () => amendRoute({test: picker.value, pick: "", show: "", line: ""}),
   },
   html("option", {value: ""}, callers.length ? `All ${counted(callers.length, "test")}` : "No test calls it"),
   callers.sort((a, b) => a - b).map((test) => html("option", {value: tests[test][0]}, tests[test][0])));
@@ -106,46 +106,74 @@ async function functionView(index, shown, id) {
   const summary = summaryOf(index, id);
   /** @type {[FunctionPage, Test[]]} */
   const [page, tests] = await Promise.all([loadAt("functions", summary.page), load("tests")]);
-  const [nodes, edges, own] = await Promise.all([0, 1, shown].map((at) => loadRequirements(page, at)));
+  const [nodes, edges, own] = await Promise.all([0, 1, shown].map((at) => loadRequirements(summary, at, page.nodes)));
   const statusOf = new Map([...nodes.list, ...edges.list].map(({key, status}) => [key, status]));
   const all = own.list.sort((a, b) => a.line - b.line);
-  const [source, graph] = [sourcePane(page, statusOf), graphPane(page, statusOf)];
+  const [source, graph] = [sourcePane(page), graphPane(page, statusOf)];
   const picker = testPicker(tests, nodes.list);
   const [filter, list] = [html("div", {class: "filter"}), html("div", {class: "scroll"})];
   const details = html("div", {class: "details", id: "details", "aria-live": "polite"});
   const criterion = index.criteria[shown];
   const skipReason = !summary.counts[shown] &&
     criterion.skipped.find(([name, place]) => name === summary.name && place === placeOf(summary))?.[2];
-  const key = html("span", {class: "key"}, signOf("covered"), "ran", html("span", {class: "sign partial"}, "◐"),
-    "an outcome is open", signOf("open"), "never ran");
+  const widener = html("button", {
+    "aria-label": "Widen the source",
+    click: () => setWide(!panels.classList.contains("wide")),
+  }, "↔");
+  const panels = html("div", {class: "panels", click: pickLine},
+    panelOf("Source", [stateKey(), widener], source.element),
+    panelOf("Graph", graph.controls, graph.element),
+    panelOf("Requirements", picker, filter, list, details));
+  /** @param {boolean} isWide */
+  const setWide = (isWide) => {
+    panels.classList.toggle("wide", isWide);
+    widener.setAttribute("aria-pressed", `${isWide}`);
+    storage()?.setItem("covpath-wide", isWide ? "yes" : "");
+  };
+  setWide(Boolean(storage()?.getItem("covpath-wide")));
+  /** @param {number} row */
+  const lineDetails = (row) => {
+    const [line, , state, set, file] = page.rows[row];
+    return [html("h3", {}, stateSign(state), `Line ${line}`,
+      html("a", {href: linkTo({file: file ?? summary.file, line: `${line}`})}, "In its file")),
+    lineVerdict(state, page.testSets[set], tests, linkToRun)];
+  };
+  const {untracked} = own.stored;
+  let isFirst = true;
   return {
     title: summary.name,
     element: html("div", {class: "function"},
       functionHeading(index, summary, page, shown),
       noticeOf([...criterion.lostOrder
         ? ["This is a lower bound, as a long test dropped its repeats. `COVPATH_ORDER=full` keeps them."] : [],
-        ...own.untracked.length ? [`These have no pairs, being arrays or structs or having their address taken: ${
-          own.untracked.map((name) => `\`${name}\``).join(", ")}.`] : []]),
-      html("div", {class: "panels"},
-        panelOf("Source", key, source.element),
-        panelOf("Graph", graph.controls, graph.element),
-        panelOf("Requirements", picker, filter, list, details))),
+        ...untracked.length ? [`These have no pairs, being arrays or structs or having their address taken: ${
+          untracked.map((name) => `\`${name}\``).join(", ")}.`] : []]),
+      panels),
     update(route) {
       const test = tests.findIndex(([name]) => name === route.test);
       const picked = all.find((requirement) => requirement.key === route.pick);
       const ofTest = all.filter((requirement) => test < 0 || holdsTest(requirement.tests, test));
       picker.value = route.test ?? "";
-      refill(filter, statusSwitch(ofTest, route.show ?? ""));
-      refill(list, requirementList(ofTest.filter(({status}) => !route.show || status === route.show), picked,
+      const row = page.rows.findIndex(([line]) => `${line}` === route.line);
+      const show = statuses.find((status) => status === route.show) ?? "";
+      refill(filter, statusSwitch(ofTest, show));
+      refill(list, requirementList(ofTest.filter(({status}) => !show || status === show), picked,
         skipReason ? `Not measured: ${skipReason}.` : "No requirement to show."));
-      refill(details, picked ? requirementDetails(page, picked, tests) : html("p", {class: "muted"},
-        test < 0 ? "Pick a requirement to light its path, or a test to see what it ran."
+      refill(details, picked ? requirementDetails(page, picked, own.stored, tests) : row >= 0 ? lineDetails(row) : html("p", {class: "muted"},
+        test < 0 ? "Pick a requirement to light its path, a line to see its tests, or a test to see what it ran."
           : ["Lit: the nodes that ", testLink(tests[test]), " entered, and the edges that it took."]));
       const light = picked ? lightOfRequirement(picked)
         : test >= 0 ? lightOfTest(test, nodes.list, edges.list) : null;
       source.show(light);
       graph.show(light);
+      source.pick(picked ? -1 : row);
       reveal(list, [...list.querySelectorAll("[aria-current]")]);
+      // In a narrow window the panels lie below each other.
+      if (picked ? isFirst : row >= 0) {
+        details.scrollIntoView({block: "nearest"});
+      }
+      isFirst = false;
+      return unknownParts(route, {test: test >= 0, pick: Boolean(picked), show: Boolean(show), line: row >= 0});
     },
   };
 }

@@ -28,7 +28,7 @@ function storage() {
  */
 function topBar(index, shown, route) {
   const isSuite = !route.function && (route.view === "suite" || "test" in route);
-  const isMutants = route.view === "mutants";
+  const [isMutants, isSearch] = [route.view === "mutants", route.view === "search"];
   return [
     html("a", {class: "brand", href: linkTo({})},
       svg("svg", {viewBox: "0 0 24 24", width: 22, height: 22, "aria-hidden": true},
@@ -36,11 +36,13 @@ function topBar(index, shown, route) {
         [[8, 4], [18, 12], [8, 20]].map(([cx, cy]) => svg("circle", {cx, cy, r: 3}))),
       "covpath", html("span", {}, index.title)),
     html("nav", {class: "views", "aria-label": "Pages"},
-      html("a", {href: linkTo({}), "aria-current": !isSuite && !isMutants, "data-key": "code"}, "Code"),
+      html("a", {href: linkTo({}), "aria-current": !isSuite && !isMutants && !isSearch, "data-key": "code"}, "Code"),
       html("a", {href: linkTo({view: "suite"}), "aria-current": isSuite, "data-key": "suite"}, "Suite"),
       index.hasMutants &&
-        html("a", {href: linkTo({view: "mutants"}), "aria-current": isMutants, "data-key": "mutants"}, "Mutants")),
-    switchOf("Criterion", "criterion", index.criteria.map(({name}) => [name, name]), index.criteria[shown].name),
+        html("a", {href: linkTo({view: "mutants"}), "aria-current": isMutants, "data-key": "mutants"}, "Mutants"),
+      html("a", {href: linkTo({view: "search"}), "aria-current": isSearch, "aria-keyshortcuts": "/"}, "Search")),
+    switchOf("Criterion", "criterion", index.criteria.map(({name}) => [name, name]), index.criteria[shown].name,
+      route.function ? {show: "", pick: ""} : {}),
     html("button", {click: toggleTheme, "data-key": "theme", "aria-label": "Switch between light and dark"}, "◑"),
   ];
 }
@@ -61,6 +63,12 @@ function chooseView(index, shown, route) {
   if (route.test) {
     return [`test ${route.test}`, () => testView(index, shown, route.test)];
   }
+  if (route.file) {
+    return [`file ${route.file}`, () => fileView(index, route.file)];
+  }
+  if (route.view === "search") {
+    return ["search", () => searchView(index)];
+  }
   if (route.view === "mutants" && index.hasMutants) {
     return ["mutants", () => mutantsView(index)];
   }
@@ -68,8 +76,27 @@ function chooseView(index, shown, route) {
     : [`in ${route.in}`, () => overviewView(index, shown, route.in ?? "")];
 }
 
+/** Notes in the history how far the reader has got, before a link leads away. */
+function keepPlace() {
+  history.replaceState({
+    top: scrollY, rows: document.querySelectorAll("tbody tr").length,
+    panes: [...document.querySelectorAll(".scroll")].map((pane) => pane.scrollTop),
+  }, "");
+}
+
+/** @param {{top: number, rows: number, panes: number[]}} place */
+function restorePlace({top, rows, panes}) {
+  const more = document.querySelector(".table .more");
+  while (more instanceof HTMLElement && !more.hidden && document.querySelectorAll("tbody tr").length < rows) {
+    more.click();
+  }
+  document.querySelectorAll(".scroll").forEach((pane, at) => pane.scrollTop = panes[at] ?? 0);
+  scrollTo(0, top);
+}
+
 async function render() {
-  const [top, main] = ["top", "main"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
+  const place = history.state;
+  const [top, unknown, main] = ["top", "unknown", "main"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
   try {
     /** @type {Index} */
     const index = await load("index");
@@ -86,7 +113,8 @@ async function render() {
     if (wanted !== current) {
       return;
     }
-    if (!view.element.isConnected) {
+    const isNew = !view.element.isConnected;
+    if (isNew) {
       const hadFocus = main.contains(document.activeElement);
       main.replaceChildren(view.element);
       document.title = `${view.title} · ${index.title} · covpath`;
@@ -95,8 +123,15 @@ async function render() {
         main.focus({preventScroll: true});
       }
     }
-    view.update(currentRoute());
+    const parts = [...view.update(currentRoute()) ?? [], ...unknownParts(route, {
+      criterion: named >= 0, view: [route.view, `${route.view} ${route.function}`].includes(name),
+    })];
+    refill(unknown, noticeOf(parts.map((part) => `This report has nothing for \`${part}=${route[part]}\` in the link, so that part is ignored.`)));
+    if (place && isNew) {
+      restorePlace(place);
+    }
   } catch (error) {
+    refill(unknown);
     refill(main, html("div", {class: "page"}, noticeOf([/** @type {Error} */ (error).message])));
   }
 }
@@ -104,14 +139,27 @@ async function render() {
 /** @param {KeyboardEvent} event */
 function onShortcut(event) {
   const search = document.getElementById("search");
-  if (event.key === "/" && search && event.target !== search) {
+  const {pick, line} = currentRoute();
+  if (event.key === "Escape" && (pick || line)) {
+    amendRoute({pick: "", line: ""});
+  }
+  if (event.ctrlKey || event.metaKey || event.altKey ||
+      (event.target instanceof Element && event.target.matches("input, textarea, select"))) {
+    return;
+  }
+  const control = event.key.length === 1 && document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key)}"]`);
+  if (control instanceof HTMLElement) {
     event.preventDefault();
-    search.focus();
-  } else if (event.key === "Escape" && currentRoute().pick) {
-    amendRoute({pick: ""});
+    if (event.key === "/" && search) {
+      search.focus();
+    } else {
+      control.click();
+    }
   }
 }
 
+history.scrollRestoration = "manual";
+addEventListener("click", (event) => event.target instanceof Element && event.target.closest("a") && keepPlace());
 furnish(document.documentElement, {"data-theme": storage()?.getItem("covpath-theme")}, []);
 addEventListener("hashchange", render);
 addEventListener("keydown", onShortcut);

@@ -37,7 +37,7 @@ function mutantColumns(index, mutation, status) {
   const columns = [{
     key: "place", title: "Place", className: "place",
     value: ([, , file, line]) => `${file} ${String(line).padStart(10)}`,
-    cell: ([, at, file, line]) => [html("a", {href: linkTo({function: index.functions[at].id})}, `${file}:${line}`),
+    cell: ([, at, file, line]) => [html("a", {href: linkTo({function: index.functions[at].id, line: `${line}`})}, `${file}:${line}`),
       html("span", {class: "remark"}, index.functions[at].name)],
   }, {
     key: "change", title: "Change", className: "change",
@@ -60,6 +60,7 @@ async function mutantsView(index) {
   const having = (list, status) => list.filter(([own]) => own === status);
   const {idle, list} = mutation;
   const [choices, table, search] = [html("div"), html("div"), searchField("Search mutants")];
+  const elsewhere = searchResults(index, ["Surviving mutants"]);
   return {
     title: "Mutants",
     element: html("div", {class: "page"},
@@ -71,7 +72,7 @@ async function mutantsView(index) {
         idle && card("Tests that kill no mutant", figure(idle.length), "they may check nothing")),
       noticeOf(mutation.caveats),
       idle && idle.length > 0 && html("div", {class: "role"}, html("b", {}, "These kill no mutant: "), someNames(idle)),
-      html("div", {class: "tools"}, choices, search), table),
+      html("div", {class: "tools"}, choices, search), elsewhere.element, table),
     update(route) {
       const status = Object.keys(mutantStatuses).find((one) => one === route.show) ?? "survived";
       const found = list.filter(([, at, file, , , change]) =>
@@ -81,6 +82,8 @@ async function mutantsView(index) {
         .filter(([one]) => one === "survived" || having(list, one).length > 0)
         .map(([one, [label]]) => [one, `${label} ${figure(having(found, one).length)}`]), status));
       refill(table, tableOf(mutantColumns(index, mutation, status), having(found, status), route.sort ?? "place", "None."));
+      elsewhere.show(search.value);
+      return unknownParts(route, {show: status === route.show, sort: canSortBy(mutantColumns(index, mutation, status), route)});
     },
   };
 }

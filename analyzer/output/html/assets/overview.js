@@ -6,6 +6,7 @@
  * @property {string} name
  * @property {string} [remark]
  * @property {string} href
+ * @property {string} [path] Of a file or a folder.
  * @property {(Counts | null)[]} counts
  * @property {number[]} skipped How many of its functions each criterion leaves out.
  */
@@ -13,6 +14,41 @@
 /** @param {FunctionSummary} summary */
 function placeOf({file, line}) {
   return line ? `${file}:${line}` : file;
+}
+
+/**
+ * A file's source, or else a folder's overview.
+ * @param {Index} index
+ * @param {string} path
+ */
+function linkToPath(index, path) {
+  return linkTo(index.files.some((file) => file.path === path) ? {file: path} : {in: path});
+}
+
+/**
+ * The lines and branches of a file, or of the files in a folder.
+ * @param {Index} index
+ * @param {string} scope
+ */
+function tallyOf({files}, scope) {
+  const within = files.filter(({path}) => scope === "" || scope.endsWith("/") ? path.startsWith(scope) : path === scope);
+  /** @param {"lines" | "branches"} kind */
+  const sum = (kind) => /** @type {Counts} */ (statuses.map((_, at) => within.reduce((total, file) => total + file[kind][at], 0)));
+  return {lines: sum("lines"), branches: sum("branches")};
+}
+
+/** @param {{lines: Counts, branches: Counts}} tally */
+function lineScores({lines, branches}) {
+  return html("div", {class: "scores"}, Object.entries({lines, branches}).map(([name, counts]) =>
+    html("div", {class: "score"}, html("span", {}, `${name} `, html("b", {}, percentOf(counts))), barOf(counts))));
+}
+
+/**
+ * What has nothing to cover sorts after the best.
+ * @param {Counts | null} counts
+ */
+function rankOf(counts) {
+  return permilleOf(counts) < 0 ? 1001 : permilleOf(counts);
 }
 
 /**
@@ -25,7 +61,7 @@ function trailOf(index, path) {
   return html("nav", {class: "trail", "aria-label": "Folders"},
     html("a", {href: linkTo({})}, index.title || "All"),
     (path.match(/\/?[^/]+\/?/g) ?? []).map((part) =>
-      [" / ", html("a", {href: linkTo({in: scope += part})}, part.replace(/\/$/, ""))]));
+      [" / ", html("a", {href: linkToPath(index, scope += part)}, part.replace(/\/$/, ""))]));
 }
 
 /**
@@ -40,7 +76,7 @@ function groupsOf(functions, pathOf, scope, shown) {
   for (const summary of functions) {
     const path = pathOf(summary);
     const group = groups.get(path) ?? {
-      name: path.slice(scope.lastIndexOf("/") + 1), href: linkTo({in: path}),
+      name: path.slice(scope.lastIndexOf("/") + 1), path, href: "",
       counts: summary.counts.map(() => null), skipped: [],
     };
     group.counts = group.counts.map((sum, criterion) => {
@@ -86,12 +122,12 @@ function overviewColumns(index, shown, by) {
     {
       key: "name", title: by === "folder" ? "Folder or file" : by === "file" ? "File" : "Function",
       className: "name", value: (row) => row.name.toLowerCase(),
-      cell: (row) => [html("a", {href: row.href, title: row.name}, row.name),
+      cell: (row) => [html("a", {href: row.path ? linkToPath(index, row.path) : row.href, title: row.name}, row.name),
         row.remark && html("span", {class: "remark"}, row.remark)],
     },
     {
       key: "coverage", title: index.criteria[shown].name, className: "coverage",
-      value: (row) => permilleOf(row.counts[shown]),
+      rises: true, value: (row) => rankOf(row.counts[shown]),
       cell: (row) => {
         const counts = row.counts[shown];
         return counts ? html("div", {}, barOf(counts), html("b", {}, percentOf(counts)))
@@ -101,9 +137,14 @@ function overviewColumns(index, shown, by) {
     ...[0, 3, 1, 2].filter((at) => at !== 2 || index.criteria[shown].counts[2]).map((at) =>
       numberColumn(statuses[at], statuses[at][0].toUpperCase() + statuses[at].slice(1),
         (/** @type {Group} */ row) => row.counts[shown]?.[at] ?? -1)),
+    ...(by === "function" ? [] : /** @type {const} */ (["lines", "branches"])).map((kind) => ({
+      key: kind, title: kind, className: "number", rises: true,
+      value: (/** @type {Group} */ row) => rankOf(tallyOf(index, row.path ?? "")[kind]),
+      cell: (/** @type {Group} */ row) => percentOf(tallyOf(index, row.path ?? "")[kind]),
+    })),
     ...index.criteria.map(({name}, other) => ({
       key: name, title: name, className: "number other",
-      value: (/** @type {Group} */ row) => permilleOf(row.counts[other]),
+      rises: true, value: (/** @type {Group} */ row) => rankOf(row.counts[other]),
       cell: (/** @type {Group} */ row) => [row.skipped[other] > 0 &&
         html("abbr", {title: `${counted(row.skipped[other], "function")} not measured`}, "*"),
       percentOf(row.counts[other])],
@@ -162,28 +203,36 @@ function overviewView(index, shown, scope) {
   const fileCount = new Set(functions.map(({file}) => file)).size;
   const [cards, choices, table] = [html("div", {class: "cards"}), html("div"), html("div")];
   const search = searchField("Search files and functions");
+  const elsewhere = searchResults(index, ["Functions"]);
   return {
     title: scope || "Overview",
     element: html("div", {class: "page"},
       scope && trailOf(index, scope),
-      html("h1", {}, scope || (index.revision ? `Lines changed since ${index.revision}` : "Coverage")),
+      html("div", {class: "heading"},
+        html("h1", {}, scope || (index.revision ? `Lines changed since ${index.revision}` : "Coverage")),
+        fileModes(index, scope, "in") || (fileCount === 1 && html("a", {href: linkToPath(index, functions[0].file)}, "The whole source")),
+        lineScores(tallyOf(index, scope))),
       html("p", {class: "lead"},
         `${counted(functions.length, "function")} in ${counted(fileCount, "file")}, from ` +
         counted(index.testCount, "test"), index.failedCount > 0 && `, of which ${index.failedCount} failed`),
       cards, boundsNote(index, shown), noticeOf(index.criteria[shown].caveats), skippedList(index.criteria[shown]),
-      html("div", {class: "tools"}, choices, search), table),
+      html("div", {class: "tools"}, choices, search), elsewhere.element, table),
     update(route) {
       const query = route.q ?? "";
-      const by = route.by ?? (query || fileCount === 1 ? "function" : "folder");
+      const knowsRows = ["folder", "file", "function"].includes(route.by);
+      const by = knowsRows ? route.by : (query || fileCount === 1 ? "function" : "folder");
       search.value = query;
       refill(cards, index.criteria.map((criterion, at) =>
         cardOf(criterion, sums[at] ?? [0, 0, 0, 0], functions.filter(({counts}) => !counts[at]).length, at === shown)));
       refill(choices, switchOf("Rows", "by",
         [["folder", "Folders"], ["file", "Files"], ["function", "Functions"]], by));
-      const found = functions.filter(({name, file}) =>
-        fitsQuery(by === "function" ? `${name} ${file}` : file, query));
-      refill(table, tableOf(overviewColumns(index, shown, by), overviewRows(found, by, scope, shown),
-        route.sort ?? "-open", index.revision && !index.functions.length ? "No requirement touches a changed line." : "Nothing matches."));
-    },
+      const found = functions.filter((summary) =>
+        by === "function" ? functionFits(summary, query) : fitsQuery(summary.file, query));
+      const columns = overviewColumns(index, shown, by);
+      refill(table, tableOf(columns, overviewRows(found, by, scope, shown), canSortBy(columns, route) ? route.sort : "-open",
+        index.revision && !index.functions.length ? "No requirement touches a changed line." : "No file or function matches."));
+      elsewhere.show(query);
+      return unknownParts(route, {in: functions.length > 0, by: knowsRows, sort: canSortBy(columns, route)});
+},
   };
 }

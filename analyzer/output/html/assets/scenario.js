@@ -51,7 +51,7 @@ function addArrowKeys(pane) {
 function addPicking(page, choices, source, graph) {
   const rows = [...source.querySelectorAll(".row")];
   /** @param {number} row */
-  const placeOfRow = (row) => (page.rows[row][3] ? `${page.rows[row][3]}:` : "") + page.rows[row][0];
+  const placeOfRow = (row) => (page.rows[row][4] ? `${page.rows[row][4]}:` : "") + page.rows[row][0];
   page.rows.forEach(([line, text, state], row) => {
     if (state || /\b(break|continue|goto|return)\b/.test(text.replace(/\/[/*].*/, ""))) {
       makePickable(rows[row], placeOfRow(row), `Line ${line}: ${text.trim()}`);
@@ -192,7 +192,7 @@ async function scenarioView(index, shown, id) {
   const summary = summaryOf(index, id);
   /** @type {[FunctionPage, Record<string, string>]} */
   const [page, choices] = await Promise.all([loadAt("functions", summary.page), request("choices", {function: id})]);
-  const [source, graph] = [sourcePane(page, new Map()), graphPane(page, new Map())];
+  const [source, graph] = [sourcePane(page), graphPane(page, new Map())];
   addPicking(page, choices, source.element, graph.element);
   /** @type {Answer | undefined} */
   let answer;

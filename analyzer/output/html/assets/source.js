@@ -66,23 +66,26 @@ function codeOf(tokens, variable = "", columns = []) {
     : word.kind ? html("span", {class: word.kind}, word.text) : word.text);
 }
 
+/** @param {LineState | ""} state */
+function stateSign(state) {
+  return state === "partial" ? html("span", {class: "sign partial", role: "img", "aria-label": "an outcome is open"}, "◐")
+    : state ? signOf(state) : html("span", {class: "sign"});
+}
+
+function stateKey() {
+  return html("span", {class: "key"}, signOf("covered"), "ran", stateSign("partial"), "partly", signOf("open"), "missed",
+    signOf("infeasible"), "impossible");
+}
+
 /**
- * @param {FunctionPage} page
- * @param {Map<string, Status>} statusOf By "node" and by "from-to".
+ * A click on a row or a node asks for the tests of its line, unless it selects text or follows a link.
+ * @param {MouseEvent} event
  */
-function rowStates(page, statusOf) {
-  /** @type {string[]} */
-  const states = page.rows.map(([, , state]) => state);
-  const live = new Set(page.nodes.flatMap((node, id) =>
-    statusOf.get(`${id}`) === "infeasible" ? [] : node.rows));
-  page.nodes.forEach((node, id) => {
-    node.rows.filter((row) => !live.has(row)).forEach((row) => states[row] &&= "infeasible");
-    if (states[node.decision] === "covered" &&
-        node.edges.some(([to]) => statusOf.get(`${id}-${to}`) === "open")) {
-      states[node.decision] = "partial";
-    }
-  });
-  return states;
+function pickLine({target}) {
+  const line = target instanceof Element && !target.closest("a") && target.closest("[data-line]")?.getAttribute("data-line");
+  if (line && getSelection()?.isCollapsed) {
+    amendRoute({line, pick: ""});
+  }
 }
 
 /**
@@ -133,18 +136,11 @@ function foldBetween(rows, lit) {
     });
 }
 
-/**
- * @param {FunctionPage} page
- * @param {Map<string, Status>} statusOf
- */
-function sourcePane(page, statusOf) {
+/** @param {FunctionPage} page */
+function sourcePane(page) {
   const tokens = tokensOf(page.rows.map(([, text]) => text));
-  const states = rowStates(page, statusOf);
-  const rows = page.rows.map(([line, , , otherFile], row) => html("div", {class: `row ${states[row]}`},
-    html("span", {class: "line", title: otherFile}, otherFile && "… ", line),
-    states[row] === "partial"
-      ? html("span", {class: "sign partial", role: "img", "aria-label": "an outcome is open"}, "◐")
-      : states[row] ? signOf(/** @type {Status} */ (states[row])) : html("span", {class: "sign"}),
+  const rows = page.rows.map(([line, , state, , otherFile], row) => html("div", {class: `row ${state}`, "data-line": line},
+    html("span", {class: "line", title: otherFile}, otherFile && "… ", line), stateSign(state),
     html("span", {class: "steps"}), html("code", {}, codeOf(tokens[row]))));
   const pane = html("div", {class: "scroll", tabindex: 0, role: "group", "aria-label": "Source"},
     rows.length > 0 ? html("div", {class: "source"}, rows)
@@ -155,6 +151,11 @@ function sourcePane(page, statusOf) {
   let folds = [];
   return {
     element: pane,
+    /** @param {number} picked A row, or -1. */
+    pick(picked) {
+      rows.forEach((row, at) => row.classList.toggle("picked", at === picked));
+      reveal(pane, picked < 0 ? [] : [rows[picked].children[0]]);
+    },
     /** @param {Light | null} light */
     show(light) {
       const lit = light ? litRows(page, light) : new Map();

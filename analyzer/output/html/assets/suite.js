@@ -82,15 +82,16 @@ function card(label, value, remark) {
  * @param {Criterion} criterion
  */
 function suiteSummary(pruning, tests, criterion) {
-  const redundant = pruning.tests.filter(([, isKept]) => !isKept);
-  /** @param {PrunedTest[]} rows */
-  const timeOf = (rows) => rows.reduce((sum, [test]) => sum + (tests[test][2] ?? 0), 0);
+  const kept = pruning.tests.filter(([, isKept]) => isKept);
+  const idle = kept.filter(([, , , alone, reason]) => reason && alone === 0).length;
+  const [saved, total, unskippable] = pruning.savings ?? [0, 0, 0];
   return html("div", {class: "cards"},
-    card("Kept", figure(tests.length - redundant.length),
-      pruning.optimal ? "no smaller set covers as much" : "a smaller set may exist"),
-    card("Redundant", figure(redundant.length), `under ${criterion.name}, they add nothing`),
-    timeOf(pruning.tests) > 0 && card("Time in redundant tests", timeText(timeOf(redundant)),
-      `of ${timeText(timeOf(pruning.tests))}`));
+    card("Kept", figure(kept.length), idle > 0 ? `${figure(idle)} of them not for coverage, but for the reason shown`
+      : !pruning.optimal ? "a smaller set may exist"
+        : kept.some((row) => row[4]) ? "the fewest, beside those that must stay" : "no smaller set covers as much"),
+    card("Redundant", figure(tests.length - kept.length), `under ${criterion.name}, they add nothing`),
+    total > 0 && card("Skipping them saves", timeText(saved), `of ${timeText(total)} in the tests themselves` +
+      (unskippable > 0 ? `; no option skips ${figure(unskippable)} of them` : "")));
 }
 
 /**
@@ -117,6 +118,7 @@ async function suiteView(index, shown) {
   const criterion = index.criteria[shown];
   const wards = wardsOf(pruning, tests);
   const [choices, table, search] = [html("div"), html("div"), searchField("Search tests")];
+  const elsewhere = searchResults(index, ["Tests"]);
   return {
     title: "Suite",
     element: html("div", {class: "page"},
@@ -124,17 +126,20 @@ async function suiteView(index, shown) {
       html("p", {class: "lead"}, "The smallest set of tests that covers as much as all. ",
         "Equal coverage does not mean equal assertions: a redundant test may check what no kept one does."),
       suiteSummary(pruning, tests, criterion), noticeOf(suiteCaveats(index, shown)), plotOf(pruning, criterion),
-      html("div", {class: "tools"}, choices, search), table),
+      html("div", {class: "tools"}, choices, search), elsewhere.element, table),
     update(route) {
       const ofKept = route.show !== "redundant";
       const found = pruning.tests.filter(([test]) => fitsQuery(tests[test][0], route.q ?? ""));
       const kept = found.filter(([, isKept]) => isKept).length;
       search.value = route.q ?? "";
-      refill(choices, switchOf("Tests", "show",
-        [["", `Kept ${figure(kept)}`], ["redundant", `Redundant ${figure(found.length - kept)}`]], route.show ?? ""));
-      refill(table, tableOf(suiteColumns(tests, wards, ofKept), found.filter(([, isKept]) => isKept === ofKept),
-        route.sort ?? (ofKept ? "-alone" : "name"), "None."));
-    },
+      refill(choices, switchOf("Tests", "show", [["", `Kept ${figure(kept)}`],
+        ["redundant", `Redundant ${figure(found.length - kept)}`]], ofKept ? "" : "redundant", {sort: ""}));
+      const columns = suiteColumns(tests, wards, ofKept);
+      refill(table, tableOf(columns, found.filter(([, isKept]) => isKept === ofKept),
+        canSortBy(columns, route) ? route.sort : ofKept ? "-alone" : "name", "None."));
+      elsewhere.show(search.value);
+      return unknownParts(route, {show: !ofKept, sort: canSortBy(columns, route)});
+},
   };
 }
 
@@ -171,13 +176,26 @@ async function testView(index, shown, name) {
   }
   const [test, , covered] = row;
   const [, outcome, microseconds] = tests[test];
-  const called = index.functions.filter((_, at) => holdsTest(callers[at], test));
+  const called = await Promise.all(index.functions.filter((_, at) => holdsTest(callers[at], test)).map(async (summary) => {
+    const covers = (await loadRequirements(summary, shown)).list.filter((one) => holdsTest(one.tests, test));
+    return {summary, covers, alone: covers.filter((one) => one.tests.length === 2 && one.tests[1] === 1)};
+  }));
   const [table, search] = [html("div"), searchField("Search functions")];
-  /** @type {Column<FunctionSummary>[]} */
-  const columns = [{
-    key: "name", title: "Function", className: "name", value: (summary) => summary.name.toLowerCase(),
-    cell: (summary) => html("a", {href: linkTo({function: summary.id, test: name})}, summary.name),
-  }, {key: "place", title: "Place", className: "list", value: (summary) => summary.file, cell: placeOf}];
+  const elsewhere = searchResults(index, ["Functions"]);
+  /** @type {Column<typeof called[number]>[]} */
+  const columns = [
+    {
+      key: "name", title: "Function", className: "name", value: ({summary}) => summary.name.toLowerCase(),
+      cell: ({summary}) => html("a", {href: linkTo({function: summary.id, test: name})}, summary.name),
+    },
+    {key: "place", title: "Place", className: "list", rises: true, value: ({summary}) => summary.file, cell: ({summary}) => placeOf(summary)},
+    numberColumn("covers", "Covers", ({covers}) => covers.length),
+    numberColumn("alone", "No other test covers", ({alone}) => alone.length),
+  ];
+  const own = called.flatMap(({summary, alone}) => alone.map((requirement) => ({summary, requirement})));
+  const ownList = html("ul", {class: "alone"});
+  const more = fillInParts(ownList, own, ({summary, requirement: {key, line, text}}) => html("li", {},
+    html("a", {href: linkTo({function: summary.id, pick: key})}, placeOf({...summary, line})), " ", prose(text)));
   return {
     title: name,
     element: html("div", {class: "page"},
@@ -186,10 +204,14 @@ async function testView(index, shown, name) {
       html("p", {class: "lead"}, outcome && `${outcome} · `, microseconds !== null && `${timeText(microseconds)} · `,
         `covers ${counted(covered, `${index.criteria[shown].name} requirement`)}`),
       noticeOf(suiteCaveats(index, shown)), roleOf(row, wardsOf(pruning, tests)[test], tests),
-      html("div", {class: "tools"}, html("h2", {}, `It runs ${counted(called.length, "function")}`), search), table),
+      own.length > 0 && html("details", {class: "role", open: own.length <= 10},
+        html("summary", {}, `No other test covers ${counted(own.length, "requirement")}`), ownList, more),
+      html("div", {class: "tools"}, html("h2", {}, `It runs ${counted(called.length, "function")}`), search), elsewhere.element, table),
     update(route) {
-      refill(table, tableOf(columns, called.filter((summary) =>
-        fitsQuery(`${summary.name} ${summary.file}`, route.q ?? "")), route.sort ?? "place", "No such function."));
+      refill(table, tableOf(columns, called.filter(({summary}) => functionFits(summary, route.q ?? "")),
+        canSortBy(columns, route) ? route.sort : "place", "No such function."));
+      elsewhere.show(route.q ?? "");
+      return unknownParts(route, {sort: canSortBy(columns, route)});
     },
   };
 }

@@ -49,7 +49,7 @@ function tableOf(columns, rows, sort, ifEmpty) {
 
   /** @param {Column<Row>} column */
   const heading = (column) => {
-    const fallsNext = column === sorted ? !falls : column !== columns[0];
+    const fallsNext = column === sorted ? !falls : column !== columns[0] && !column.rises;
     return html("th", {
       scope: "col", class: column.className,
       "aria-sort": column === sorted && (falls ? "descending" : "ascending"),
@@ -63,6 +63,14 @@ function tableOf(columns, rows, sort, ifEmpty) {
     html("td", {class: column.className}, column.cell(row)))));
   return html("div", {class: "table"},
     html("table", {}, html("thead", {}, html("tr", {}, columns.map(heading))), body), more);
+}
+
+/**
+ * @param {Column<any>[]} columns
+ * @param {Route} route
+ */
+function canSortBy(columns, {sort}) {
+  return columns.some(({key, value}) => value && (sort === key || sort === `-${key}`));
 }
 
 /**

@@ -1,6 +1,8 @@
 // The data that the analyzer writes for the page, and the page's own types.
 
 type Status = "covered" | "infeasible" | "excluded" | "open";
+/** A partial line ran, but has an open outcome. */
+type LineState = Status | "partial";
 /** Requirements, in the order of `Status`. */
 type Counts = [number, number, number, number];
 /** A chunk's number, and a position in its list. */
@@ -21,7 +23,25 @@ interface Index {
   shownFirst: number;
   /** The first two are `node` and `edge`. */
   criteria: Criterion[];
+  files: FileSummary[];
   functions: FunctionSummary[];
+}
+
+interface FileSummary {
+  path: string;
+  lines: Counts;
+  branches: Counts;
+  page: Address;
+}
+
+interface FilePage {
+  text: string;
+  /** The lines with code. `tests` is an index into `testSets`. */
+  marks: [line: number, state: LineState, tests: number][];
+  testSets: TestRuns[];
+  functions: [functionIndex: number, lastLine: number][];
+  /** The kind is the status of an outcome, or "survived". */
+  remarks: [line: number, kind: string, text: string][];
 }
 
 interface Criterion {
@@ -38,18 +58,21 @@ interface FunctionSummary {
   name: string;
   file: string;
   line: number;
+  /** As the source spells it. */
+  declaration: string;
   page: Address;
+  /** For each criterion. */
+  requirements: Address[];
   /** For each criterion; null where the function is skipped. */
   counts: (Counts | null)[];
 }
 
 interface FunctionPage {
   instances: string[];
-  rows: [line: number, text: string, state: Status | "", otherFile?: string][];
+  rows: [line: number, text: string, state: LineState | "", tests: number, otherFile?: string][];
+  testSets: TestRuns[];
   nodes: GraphNode[];
   layout?: Layout;
-  /** For each criterion. */
-  requirements: Address[];
 }
 
 interface GraphNode {
@@ -72,13 +95,17 @@ interface Layout {
 type Pair = [variable: string, definitionRow: number, definitionColumn: number,
              useRow: number, useColumn: number];
 
+/** `missing` holds numbers of vectors. `variant` tells it from the others of its condition. */
+type Part = [decision: number, condition: number | null, missing: number[], variant: number];
+
 interface StoredRequirements {
   /**
    * `detail` is an index into `testSets` or `reasons`, or says why it is open.
    * A path is the first `shared` nodes of the one before it, and then `rest`.
    */
   list: [status: number, detail: number, shared: number, rest: number[],
-         line?: number, text?: string, pair?: Pair][];
+         line?: number, text?: string, pair?: Pair, part?: Part][];
+  decisions: {conditions: string[], vectors: [pattern: string, result: boolean, status: number, detail: number][]}[];
   testSets: TestRuns[];
   reasons: string[];
   untracked: string[];
@@ -88,6 +115,8 @@ type Test = [name: string, outcome: string, microseconds: number | null];
 
 interface Pruning {
   optimal: boolean;
+  /** In microseconds, as `covpath prune` counts them; and the dropped tests that nothing can skip. */
+  savings?: [saved: number, total: number, unskippable: number];
   tests: PrunedTest[];
   bestFirst: [tests: number, covered: number][];
   byName: [tests: number, covered: number][];
@@ -117,8 +146,11 @@ interface Requirement {
   line: number;
   text: string;
   pair?: Pair;
+  part?: Part;
   tests: TestRuns;
-  /** Why it is infeasible or open. */
+  /** It is open, but a long test may have covered it unseen. */
+  isUnknown: boolean;
+  /** Why it is infeasible, justified or open. */
   reason: string;
 }
 
@@ -128,8 +160,8 @@ type Route = Record<string, string>;
 interface View {
   title: string;
   element: HTMLElement;
-  /** Follows the parameters that may change while the view stays. */
-  update(route: Route): void;
+  /** Follows the parameters that may change while the view stays. Returns those that name nothing. */
+  update(route: Route): string[] | void;
 }
 
 /** What a function's page lights. */
@@ -185,6 +217,8 @@ interface Column<Row> {
   className?: string;
   /** Without it, the table cannot be sorted by this column. */
   value?: (row: Row) => number | string;
+  /** Low values come first when it is first sorted by. */
+  rises?: boolean;
   cell: (row: Row) => Child;
 }
 

@@ -42,7 +42,7 @@ public:
     COVPATH_TRY(survey());
     ir::Modules::Linked main = COVPATH_TRY(link({}));
     inspect(*main.module);
-    builds.main.hooks = addNodeHooks(*main.module, /*followsGraphs=*/true);
+    builds.main.hooks = addNodeHooks(*main.module, context.watched);
     builds.main.path = context.scratch.path("program");
     std::optional<ir::Modules::Linked> mutated;
     if (!builds.takesAnyInput) {
@@ -50,7 +50,7 @@ public:
       builds.hasFloats = addNudges(module);
       builds.mutantCount = addMutantsEverywhere(module, mostMutants);
       builds.mutated = {context.scratch.path("mutated"),
-                        addNodeHooks(module, false)};
+                        addNodeHooks(module, Watched::Blocks)};
     }
     builds.checked.path = context.scratch.path("checked");
     // The longest job comes first.
@@ -174,7 +174,7 @@ private:
         replacements[map] = compiled->bitcode;
     }
     ir::Modules::Linked linked = COVPATH_TRY(link(std::move(replacements)));
-    checked.places = addNodeHooks(*linked.module, false).places;
+    checked.places = addNodeHooks(*linked.module, Watched::Blocks).places;
     COVPATH_TRY(compile(*linked.module, MemoryChecks::Asan, builds.checked));
     return checked;
   }

@@ -43,12 +43,12 @@ public:
     COVPATH_TRY(survey());
     Module &main = *COVPATH_TRY(link(library.main, "main", driver, {}));
     plan.inspect(main);
-    library.main.hooks = addHooks(main, interface, /*followsGraphs=*/true);
+    library.main.hooks = addHooks(main, interface, context.watched);
     if (!plan.mutants.empty()) {
       Module &module =
           *COVPATH_TRY(link(library.mutated, "mutated", driver, {}));
       library.mutants = addMutants(module, context.data, plan.mutants);
-      library.mutated.hooks = addHooks(module, interface, false);
+      library.mutated.hooks = addHooks(module, interface, Watched::Blocks);
     }
     COVPATH_TRY(context.isChecked ? addChecked() : Error::success());
     return compileAll();
@@ -199,7 +199,7 @@ private:
         COVPATH_TRY(compileDriver(interface, context.toolchain, flags));
     Module &module = *COVPATH_TRY(link(library.checked, "checked",
                                        checkedDriver, std::move(replacements)));
-    library.checked.hooks = addHooks(module, interface, false);
+    library.checked.hooks = addHooks(module, interface, Watched::Blocks);
     return Error::success();
   }
 

@@ -22,7 +22,7 @@ bool isState(const GlobalVariable &global) {
 
 } // namespace
 
-Hooks addHooks(Module &module, const Interface &interface, bool followsGraphs) {
+Hooks addHooks(Module &module, const Interface &interface, Watched watched) {
   IRBuilder<> builder(module.getContext());
   std::vector<Constant *> thunks, state;
   for (OperationId id : interface.operations.ids()) {
@@ -48,7 +48,7 @@ Hooks addHooks(Module &module, const Interface &interface, bool followsGraphs) {
                                                    builder.getPtrTy(),
                                                    builder.getInt64Ty())
                               .getCallee())});
-  return addNodeHooks(module, followsGraphs);
+  return addNodeHooks(module, watched);
 }
 
 } // namespace covpath::testgen::sequences

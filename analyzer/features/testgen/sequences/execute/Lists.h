@@ -9,6 +9,6 @@ namespace covpath::testgen::sequences {
 
 /// Adds them, and then the hooks of `addNodeHooks`.
 Hooks addHooks(llvm::Module &module, const Interface &interface,
-               bool followsGraphs);
+               Watched watched);
 
 } // namespace covpath::testgen::sequences
