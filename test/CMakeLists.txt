@@ -29,8 +29,8 @@ add_subdirectory(fuzz)
 
 set(COVPATH_CATCH2_V3 "" CACHE PATH "Where Catch2 v3 is installed, to test against it too")
 set(COVPATH_LLAMA "" CACHE PATH "A folder with bin/llama-server and model.gguf, to test a real model")
-set(suites builds changes command criteria data formats generate graph install mutate pass programs prove
-  prune query report run runtime textbook)
+set(suites builds changes command criteria data formats generate graph install mcdc mutate pass programs
+  prove prune query report run runtime textbook)
 if(COVPATH_CATCH2_V3)
   list(APPEND suites catch2v3)
 endif()
@@ -45,7 +45,8 @@ endforeach()
 
 # The suites whose results could depend on the compiler run with the others too.
 set(COVPATH_TEST_CLANGS "" CACHE STRING "Further versions of clang to test with")
-set(portable builds criteria graph prove runtime textbook generate/kinds.test
+set(portable builds criteria graph prove runtime textbook mcdc/twin.test mcdc/shapes.cpp report/jumps.c
+  generate/kinds.test
   changes/nodes.test changes/classes.test changes/other_code.test generate/findings.test generate/library.test programs/forms.test query/points.test query/traces.test
   mutate/operators.test mutate/equivalents.c mutate/machinery.cpp
   mutate/places.c mutate/twins.test mutate/skipping.c run/cmocka.c run/unity.c)

@@ -29,7 +29,7 @@ def use_mouse(reader: Reader) -> None:
     reader.click("td a", "fetch")
     reader.click(".modes a", "Scenario")
     sees_settled(reader, [], "possible")
-    reader.sees(".row[data-untested=true] .line", ["18"])
+    reader.sees(".row[data-untested=true] .line", ["16", "18"])
 
     reader.click(".row code", "return i + 1")
     sees_settled(reader, ["8 return i + 1; runs"], "possible")

@@ -98,7 +98,8 @@ class Reader:
 
 def read_overview(reader: Reader) -> None:
     reader.sees(".card .label",
-                ["node", "edge", "edge-pair", "prime-path", "def-use"])
+                ["node", "edge", "edge-pair", "prime-path", "def-use",
+                 "mcdc"])
     reader.sees(".card[aria-current] b", ["7", "2", "1"])
     reader.click(".switch a", "Folders")
     reader.click("td a", "src/")

@@ -11,6 +11,7 @@ Usage: show.py VIEW...
   pairs   NAME: each def-use pair as VARIABLE:LINE>LINE, with the sign below
   lines   NAME: each line, with + if covered, - if open and x if excluded;
           ! is for infeasible
+  decisions NAME: each decision's conditions, and its vectors with that sign
   tests   each test, with its program and how many requirements it covers
   outcomes each test, with its outcome and how many requirements it covers
   dead    the lines on which dead code starts
@@ -79,6 +80,11 @@ FUNCTION_VIEWS: dict[str, Callable[[Json], str]] = {
         [f"{one['variable']}:{one['definition']['line']}>{one['use']['line']}"
          f"{SIGNS[one['status']]}" for one in f["requirements"]]
         + [f"({name})" for name in f["untracked_variables"]]) or "none",
+    "decisions": lambda f: "; ".join(
+        f"[{', '.join(one['condition'] for one in decision['conditions'])}] "
+        + " ".join(one["vector"] + SIGNS[one["status"]]
+                   for one in decision["vectors"])
+        for decision in f["decisions"]),
     "lines": lambda f: " ".join(f"{line['line']}{SIGNS[line['status']]}"
                                 for line in f["lines"]),
 }

@@ -259,13 +259,19 @@ void applyJustifications(ArrayRef<Justification> all,
                           one.claim.empty() || !one.criterion.empty()
                               ? ""
                               : ". If it is for one criterion, name that");
-    if (!fault.empty())
+    if (!fault.empty()) {
       coverage.faultyJustifications.emplace_back(
           one.line, fmt::format("The justification at {} is ignored: {}.",
                                 one.origin, fault));
-    else
-      for (const auto &[justifier, found] : matches)
-        justifier->accept(found, one.reason);
+      continue;
+    }
+    for (const auto &[justifier, found] : matches)
+      justifier->accept(found, one.reason);
+    coverage.justified.push_back(fmt::format(
+        "{}: no test needs to {}, because {}",
+        report::placeText(project.files, one.line),
+        one.claim.empty() ? "run this line" : "show that " + one.claim,
+        one.reason));
   }
   if (justifiers.empty())
     return;

@@ -41,8 +41,7 @@ public:
           "{}: {} ({})", placeText(project.files, item.sentence.location),
           item.sentence.text, remarkOn(results, item)));
     writeList("Open requirements", coverage.totals.open, open);
-    std::vector<std::string> justified = justifiedLines(results);
-    writeList("Justified", justified.size(), justified);
+    writeList("Justified", coverage.justified.size(), coverage.justified);
     if (project.changes) {
       std::vector<std::string> names = coveringTests(results);
       writeList("Tests that run the change", names.size(), names);

@@ -23,18 +23,22 @@ public:
         gapBefore(function.nodes.size()) {}
 
   std::vector<OpenItem> run() {
-    if (!entry.wasCalled &&
-        (results.project.functions.size() > 1 || function.copies.empty()))
-      return {{id,
-               {function.location,
-                function.copies.empty()
-                    ? fmt::format("no measured code uses `{}`", function.name)
-                    : fmt::format("no test calls `{}`", function.name)},
-               entry.totals.open}};
+    bool isOneItem =
+        !entry.wasCalled &&
+        (results.project.functions.size() > 1 || function.copies.empty());
+    if (isOneItem)
+      items.push_back(
+          {id,
+           {function.location,
+            fmt::format("no {} `{}`",
+                        function.copies.empty() ? "measured code uses"
+                                                : "test calls",
+                        function.name)}});
     findGaps();
     for (const Requirement &requirement : results.coverage.requirementsOf(id))
       if (requirement.status == Status::Open)
-        add(requirement);
+        (isOneItem ? items.front() : itemOf(requirement))
+            .requirements.push_back(results.coverage.idOf(requirement));
     std::ranges::stable_sort(
         items, {}, [](const OpenItem &item) { return item.sentence.location; });
     return std::move(items);
@@ -65,7 +69,7 @@ private:
     auto leave = [&](NodeId from) {
       for (auto [edge, own] :
            zip(function.nodes[from].edges, entry.nodes[from].edges))
-        if (own.ifMissed == Status::Open && !edge.isExcluded)
+        if (own.ifMissed == Status::Open)
           reach(edge.to, gapBefore[from].value_or(Gap{from, edge.to}));
     };
     for (NodeId node : function.nodes.ids())
@@ -116,11 +120,11 @@ private:
     return best.second;
   }
 
-  OpenItem itemFor(const Requirement &requirement,
+  OpenItem newItem(const Requirement &requirement,
                    const Requirement *vector) const {
     OpenItem item{id,
                   narrator.describe(requirement),
-                  0,
+                  {},
                   entry.nodes[requirement.path.front()].example,
                   requirement.need,
                   entry.mayHaveRun(requirement)};
@@ -133,7 +137,7 @@ private:
     return item;
   }
 
-  void add(const Requirement &requirement) {
+  OpenItem &itemOf(const Requirement &requirement) {
     const Requirement *vector = missingVector(requirement);
     const Path &path = (vector ? *vector : requirement).path;
     // An edge between the ends of a def-use pair need not be its way.
@@ -150,17 +154,20 @@ private:
                        vector->part->decision->conditions.size() > 1 &&
                        wasEntered(path.front());
     if (index == next && gap)
-      items.push_back({id, narrator.describeGap(gap->first, gap->second), 0,
-                       entry.nodes[gap->first].example, requirement.need});
+      items.push_back({id,
+                       narrator.describeGap(gap->first, gap->second),
+                       {},
+                       entry.nodes[gap->first].example,
+                       requirement.need});
     if (index == next && !gap)
-      items.push_back(itemFor(requirement, vector));
+      items.push_back(newItem(requirement, vector));
     OpenItem &item = items[index];
     if (gap && tellsVector && toldVector.insert(index).second)
-      item.sentence = itemFor(requirement, vector).sentence;
+      item.sentence = newItem(requirement, vector).sentence;
     if (requirement.need == format::Need::Nothing &&
         (!gap || wasEntered(path.front())))
       item.need = requirement.need;
-    ++item.count;
+    return item;
   }
 
   const Results &results;
@@ -183,13 +190,14 @@ std::vector<OpenItem> listOpenItems(const Results &results) {
     if (results.coverage.functions[id].totals.open != 0)
       append_range(items, Grouper(results, id).run());
   std::ranges::stable_sort(items, {}, [](const OpenItem &item) {
-    return std::tuple(item.mayHaveRun, item.need, SIZE_MAX - item.count);
+    return std::tuple(item.mayHaveRun, item.need,
+                      SIZE_MAX - item.requirements.size());
   });
   return items;
 }
 
 std::string remarkOn(const Results &results, const OpenItem &item) {
-  std::string text = counted(item.count, "requirement");
+  std::string text = counted(item.requirements.size(), "requirement");
   if (results.coverage.functions[item.function].wasCalled)
     text += " in " + results.project.functions[item.function].name;
   if (item.need != format::Need::Nothing)

@@ -12,7 +12,7 @@ namespace covpath::report {
 struct OpenItem {
   FunctionId function{};
   Sentence sentence;
-  size_t count = 0; ///< Of the open requirements that wait for it.
+  std::vector<RequirementId> requirements; ///< The open ones that wait for it.
   /// The shortest test that gets to where it would have to go another way.
   std::optional<TestId> nearest;
   format::Need need = format::Need::Nothing;

@@ -4,7 +4,6 @@
 
 #include "support/Text.h"
 
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -134,25 +133,6 @@ std::vector<std::string> coveringTests(const Results &results) {
 StringRef needText(format::Need need) {
   return need == format::Need::AllocationFailure ? "a failing allocation"
                                                  : "failing input or output";
-}
-
-std::vector<std::string> justifiedLines(const Results &results) {
-  std::vector<std::string> lines;
-  for (FunctionId id : results.project.functions.ids()) {
-    MapVector<StringRef, std::pair<const Requirement *, size_t>> byReason;
-    for (const Requirement &requirement : results.coverage.requirementsOf(id))
-      if (requirement.isJustified())
-        ++byReason.try_emplace(requirement.reason, &requirement, 0)
-              .first->second.second;
-    for (const auto &[reason, group] : byReason)
-      lines.push_back(
-          fmt::format("{}, because {} ({})",
-                      describeAll(results.project, results.coverage,
-                                  results.coverage.idOf(*group.first))
-                          .front(),
-                      reason, counted(group.second, "requirement")));
-  }
-  return lines;
 }
 
 } // namespace covpath::report

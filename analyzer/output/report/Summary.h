@@ -39,9 +39,4 @@ StringRef needText(format::Need need);
 inline constexpr format::Need failureNeeds[] = {format::Need::AllocationFailure,
                                                 format::Need::IoFailure};
 
-/// Each reason that users have given, with the first place that it is for and
-/// its number of requirements: "f.c:3: `p` is false, because REASON (2
-/// requirements)".
-std::vector<std::string> justifiedLines(const Results &results);
-
 } // namespace covpath::report

@@ -235,20 +235,24 @@ private:
     for (const OpenItem &item : ArrayRef(items).take_front(count)) {
       writeLine(item.sentence.location, item.sentence.text);
       out << "    " << printable(remarkOn(results, item)) << '\n';
+      if (detail == Detail::All && item.requirements.size() > 1)
+        for (const std::string &line :
+             describeAll(project, coverage, item.requirements))
+          out << "    " << printable(line) << '\n';
     }
     out << '\n';
     return count == items.size();
   }
 
   void writeJustified(bool isWhole) {
-    std::vector<std::string> lines = justifiedLines(results);
+    ArrayRef lines = coverage.justified;
     if (lines.empty())
       return;
     size_t count = isWhole ? lines.size() : std::min(lines.size(), maxOpen);
     heading(count == lines.size()
                 ? "Justified"
                 : fmt::format("Justified ({} of {})", count, lines.size()));
-    for (const std::string &line : ArrayRef(lines).take_front(count))
+    for (const std::string &line : lines.take_front(count))
       out << printable(line) << '\n';
     out << '\n';
   }

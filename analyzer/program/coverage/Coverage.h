@@ -168,6 +168,8 @@ struct Coverage {
   Notes damage;
   /// Under MC/DC, the coverage of vectors from which this one follows.
   std::shared_ptr<Coverage> vectors;
+  /// The justifications that hold, as "file:line: claim, because reason".
+  std::vector<std::string> justified;
   /// Those that a test contradicts or that match nothing, and what is wrong.
   std::vector<std::pair<graph::Location, std::string>> faultyJustifications;
   std::vector<std::string> unusedFunctions; ///< Those that have no code.

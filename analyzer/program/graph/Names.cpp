@@ -100,13 +100,6 @@ Name::Name(const std::string &given) {
   isTemplate = withoutTemplateArguments(qualified) != qualified;
 }
 
-Name Name::spelled(const std::string &qualified) {
-  Name name(qualified);
-  if (size_t colons = qualified.rfind("::"); colons != std::string::npos)
-    name.base = qualified.substr(colons + 2);
-  return name;
-}
-
 std::string Name::stem() const {
   if (!isTemplate)
     return withoutTags(qualified);

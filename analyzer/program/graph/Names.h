@@ -14,9 +14,6 @@ struct Name {
   bool isTemplate = false; ///< Or lies inside one.
 
   explicit Name(const std::string &given);
-  /// For a function that has no symbol, such as `io::File::size`.
-  static Name spelled(const std::string &qualified);
-
   /// The part that all copies of one source function have in common.
   std::string stem() const;
   /// Its own name and those round it, with no arguments or parameters.

@@ -111,7 +111,7 @@ std::vector<Function> listUnused(const store::Data &data, Files &files,
       const uint32_t *next = lower_bound(lines, text[definition.first].line);
       if ((next == lines.end() || *next > text[definition.body.last].line) &&
           seen.contains(text[definition.word].line) &&
-          selector.admits(Name::spelled(definition.name)))
+          selector.admits(Name(definition.name)))
         unused.push_back(describe(files[id], id, definition));
     }
   }

@@ -11,7 +11,7 @@
 // RUN: not grep '@covpath' other.ll
 
 // CHECK-DAG: @covpath.seen = internal global [{{[0-9]+}} x i8] zeroinitializer
-// CHECK-DAG: @covpath.map = internal constant {{.*}} c"covp-map\01{{.*}} section "covpath_maps"
+// CHECK-DAG: @covpath.map = internal constant {{.*}} c"covp-map\03{{.*}} section "covpath_maps"
 // CHECK-DAG: @covpath.module = internal global {{.*}} section "covpath_modules_v1"
 
 // CHECK-LABEL: define {{.*}} @three_branches(

@@ -1,9 +1,9 @@
-// Requirements that only a failure reaches are listed together.
+// Requirements that only a failure reaches are listed last.
 // RUN: cp %s needs.c && %cc needs.c -o needs && ./needs
 // RUN: covpath report --criterion edge --root . | FileCheck %s
 // RUN: covpath report --criterion edge --format json | grep -o '"needs":"[a-z-]*"' | uniq -c | xargs \
 // RUN:   | grep -x '2 needs:allocation-failure 1 needs:io-failure'
-// RUN: covpath report --criterion edge --format markdown | grep -F '`!copy` is true (needs a failing allocation)'
+// RUN: covpath report --criterion edge --format markdown | grep -F '`!copy` is true (1 requirement in save; needs a failing allocation'
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,12 +24,11 @@ int save(size_t size) {
 }
 int main(void) { return save(1); }
 
-// CHECK: Open in save
-// CHECK-NEXT: `!spare` is true
-// CHECK-EMPTY:
-// CHECK-NEXT: Open, and in need of a failing allocation
-// CHECK-NEXT: needs.c:15: save: `!copy` is true
-// CHECK-NEXT: needs.c:19: save: `!allocate(size)` is true
-// CHECK-EMPTY:
-// CHECK-NEXT: Open, and in need of failing input or output
-// CHECK-NEXT: needs.c:21: save: `fputs("", stdout) < 0` is true
+// CHECK:      `!spare` is true
+// CHECK-NEXT: in save; nearest
+// CHECK-NEXT: needs.c:15: `!copy` is true
+// CHECK-NEXT: needs a failing allocation
+// CHECK-NEXT: needs.c:19: `!allocate(size)` is true
+// CHECK-NEXT: needs a failing allocation
+// CHECK-NEXT: needs.c:21: `fputs("", stdout) < 0` is true
+// CHECK-NEXT: needs failing input or output

@@ -1,10 +1,10 @@
 // Open requirements read differently even where they share a place.
 // RUN: %cc %s -o program && ./program
-// RUN: covpath report --function '*' | FileCheck %s
-// RUN: covpath report --function '*' | grep sentences.c: | sort | uniq -d | count 0
+// RUN: covpath report --all | FileCheck %s
+// RUN: covpath report --all | grep '^    .*sentences.c:' | sort | uniq -d | count 0
 // RUN: %cc -gline-tables-only %s -o program && covpath clean && ./program
-// RUN: covpath report --function in_macro | FileCheck %s --check-prefix=NAMELESS
-// RUN: covpath report --function '*' | grep sentences.c: | sort | uniq -d | count 0
+// RUN: covpath report --function in_macro --all | FileCheck %s --check-prefix=NAMELESS
+// RUN: covpath report --all | grep '^    .*sentences.c:' | sort | uniq -d | count 0
 enum kind { SMALL, LARGE };
 struct list {
   struct list *next;
@@ -13,8 +13,7 @@ struct list {
 #define VALID(list, i) ((list) != 0 && (list)->next->values[i] > 3)
 int sink;
 
-// CHECK: Open in in_macro
-// CHECK: :[[@LINE+4]]: `list != NULL` (in VALID) is true, then `list->next->values[1] > 3` (in VALID) is false
+// CHECK-DAG: :[[@LINE+4]]: `list != NULL` (in VALID) is true, then `list->next->values[1] > 3` (in VALID) is false
 // NAMELESS: :[[@LINE+3]]: the condition (in VALID) (1 of 2) is true, then the condition (in VALID) (2 of 2) is false
 int in_macro(struct list *list) {
   sink++;
@@ -23,12 +22,10 @@ int in_macro(struct list *list) {
   return 0;
 }
 
-// CHECK: Open in repeated
 // CHECK-DAG: :[[@LINE+2]]: `a` is true, then `b` (1 of 2) is false
 // CHECK-DAG: :[[@LINE+1]]: `c` is true, then `b` (2 of 2) is true
 int repeated(int a, int b, int c) { return (a && b) || (c && b) ? 1 : 2; }
 
-// CHECK: Open in choose
 // CHECK-DAG: :[[@LINE+4]]: `kind` is LARGE, then `sink > 1` is true (line [[@LINE+11]])
 // CHECK-DAG: :[[@LINE+3]]: `kind` takes the default, then `sink > 1` is false
 // CHECK-DAG: :[[@LINE+2]]: `kind` is LARGE, then line [[@LINE+9]] from column 10 runs
@@ -43,8 +40,7 @@ int choose(enum kind kind) {
   return sink > 1 ? 1 : 2;
 }
 
-// CHECK: Open in idle
-// CHECK-NEXT: :[[@LINE+1]]: no test calls it (2 requirements)
+// CHECK-DAG: :[[@LINE+1]]: no test calls `idle`
 int idle(int a) {
   if (a)
     return 1;
