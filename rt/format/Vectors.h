@@ -15,7 +15,7 @@
 namespace covpath::format {
 
 /// A formula with more is not measured.
-inline constexpr uint32_t maxVectors = 1 << 16;
+inline constexpr uint32_t maxVectors = 1 << 18;
 
 /// For each condition, and then each outcome of the formula, the number of ways
 /// from there to the end. The first is thus the number of vectors. None is more

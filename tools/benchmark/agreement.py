@@ -6,11 +6,13 @@ many of its two outcomes.
 """
 
 import json
+import re
 import subprocess
 from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 from random import Random
-from typing import Any, Iterator, NamedTuple
+from typing import Iterator, NamedTuple
 
 import pools
 from projects import COVPATH, HERE, Project, Workshop
@@ -78,29 +80,33 @@ def from_covpath(folder: Path, criterion: str) -> list[Decision]:
     return found
 
 
-def llvm_decisions(function: Any) -> Iterator[tuple[Any, Decision]]:
-    """A decision in a macro is placed where the macro is used."""
-    uses = {region[6]: region for region in function["regions"]
-            if region[7] == 1}
-    for entry in function["mcdc_records"]:
-        place, file = entry[:4], entry[6]
-        order = [place[:2]]
-        while file in uses:
-            place, file = uses[file][:4], uses[file][5]
-            order.insert(0, place[:2])
-        shown = next(part for part in entry if isinstance(part, list))
-        yield order, Decision(Path(function["filenames"][0]).name,
-                              range(place[0], place[2] + 1),
-                              list(map(int, shown)))
+@cache
+def origins(preprocessed: Path) -> list[tuple[str, int]]:
+    """For each of its lines, from 1, the file and line that it came from."""
+    found = [("", 0)]
+    file, line = "", 0
+    for text in preprocessed.read_text(errors="replace").split("\n"):
+        found.append((file, line))
+        line += 1
+        if marker := re.match(r'# (\d+) "(.*)"', text):
+            file, line = Path(marker[2]).name, int(marker[1])
+    return found
 
 
 def from_llvm(program: Path, folder: Path) -> list[Decision]:
-    run(["llvm-profdata-22", "merge", *folder.glob("*.profraw"), "-o", "all"],
+    run(["llvm-profdata-19", "merge", *folder.glob("*.profraw"), "-o", "all"],
         folder)
-    data = json.loads(run(["llvm-cov-22", "export", program,
+    data = json.loads(run(["llvm-cov-19", "export", program,
                            "-instr-profile=all"], folder).output)["data"][0]
-    return [decision for function in data["functions"] for _, decision
-            in sorted(llvm_decisions(function), key=lambda pair: pair[0])]
+    found = []
+    for function in data["functions"]:
+        places = origins(program.parent / function["filenames"][0])
+        for entry in sorted(function["mcdc_records"], key=lambda e: e[:2]):
+            (file, first), (_, last) = places[entry[0]], places[entry[2]]
+            shown = next(part for part in entry if isinstance(part, list))
+            found.append(Decision(file, range(first, last + 1),
+                                  list(map(int, shown))))
+    return found
 
 
 def from_gcc(gcc: str, program: Path) -> list[Decision]:
@@ -142,7 +148,10 @@ def compare(ours: list[Decision], theirs: list[Decision]) -> list[str]:
         theirs = left
     for peer in theirs:
         alone += len(peer.shown)
-        print(f"{peer.file}:{peer.lines[0]}: only the peer has {peer.shown}")
+        sizes = [len(one.shown) for one in ours if one.file == peer.file
+                 and set(one.lines) & set(peer.lines)]
+        print(f"{peer.file}:{peer.lines[0]}: only the peer has a decision of "
+              f"{len(peer.shown)}; covpath has {sizes}")
     return [f"{compared:,}", str(differing), str(alone)]
 
 

@@ -22,8 +22,9 @@ FLAGS: dict[str, list[str]] = {
     "plain": [],
     "clang": ["-fprofile-instr-generate", "-fcoverage-mapping"],
     "covpath": [f"-fpass-plugin={PLUGIN}"],
+    # Without macros, llvm-cov lists the conditions in source order.
     "clang-mcdc": ["-fprofile-instr-generate", "-fcoverage-mapping",
-                   "-fcoverage-mcdc"],
+                   "-fcoverage-mcdc", "-save-temps"],
     "gcc": [],
     "gcc-mcdc": ["--coverage", "-fcondition-coverage"],
     "gcc-paths": ["--coverage", "-fpath-coverage"]}
@@ -102,9 +103,6 @@ class Workshop:
 
     def compiler(self, project: Project, way: str) -> str:
         is_cxx = project.sources[0].suffix == ".cpp"
-        if way == "clang-mcdc":
-            # Earlier versions do not export the file of a decision.
-            return "clang-22"
         if not way.startswith("gcc"):
             return "clang++-19" if is_cxx else "clang-19"
         assert self.gcc

@@ -20,8 +20,7 @@ void CriterionOptions::addTo(po::options_description &options,
           .c_str())(
       "max-paths", value(limit, "N"),
       fmt::format("a function with more requirements is named as too complex "
-                  "(default: {} for prime-path, length-N and the vectors of "
-                  "one decision, else {})",
+                  "(default: {} for prime-path and length-N, else {})",
                   maxLongPaths, maxShortPaths)
           .c_str());
 }

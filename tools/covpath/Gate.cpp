@@ -79,7 +79,9 @@ ExitStatus Gate::judge(const Coverage &coverage) const {
       "coverage is not known to reach {}%, since {} could not be measured. {}, "
       "or leave the code out with --exclude or LCOV_EXCL_START",
       least, counted(unknown, "function"),
-      coverage.tooComplex != 0        ? "Raise --max-paths"
+      coverage.tooComplex != 0        ? (coverage.criterion.isAboutDecisions()
+                                             ? "Split its largest decision"
+                                             : "Raise --max-paths")
       : coverage.withoutFormulas != 0 ? "Rebuild and record again"
                                       : "Compile with full -g"));
   return ExitStatus::Failed;

@@ -88,9 +88,14 @@ void Checklist::add(FunctionId id, Listing listing, Coverage &target) {
       listing.fault != Listing::None && listing.requirements.empty();
   if (listing.fault != Listing::None) {
     auto [reason, count] = std::array<std::pair<std::string, size_t *>, 3>{
-        {{fmt::format("it is too complex: listing its {} requirements takes "
-                      "more than --max-paths {}",
-                      target.criterion.name, target.criterion.limit),
+        {{target.criterion.isAboutDecisions()
+              ? fmt::format(
+                    "it is too complex: a decision has more than {} vectors",
+                    std::min<size_t>(target.criterion.limit,
+                                     format::maxVectors))
+              : fmt::format("it is too complex: listing its {} requirements "
+                            "takes more than --max-paths {}",
+                            target.criterion.name, target.criterion.limit),
           &target.tooComplex},
          {"def-use needs its variables, which only full -g gives",
           &target.withoutVariables},

@@ -31,6 +31,7 @@ using Obligations = IdVector<FunctionId, std::vector<NodeList>>;
 using Claim = SmallVector<SmallVector<NodeList, 1>, 1>;
 
 constexpr double workPerUnit = 1e6;
+constexpr uint32_t maxVectorsTried = 1024;
 /// So that an interrupted run loses little.
 constexpr std::chrono::seconds savePeriod{20};
 
@@ -50,6 +51,12 @@ SmallVector<NodeList, 1> pathsIn(const Requirement &requirement) {
   if (requirement.pair)
     return {};
   return {plain(requirement.path)};
+}
+
+/// Its decision has so many vectors that only their short parts are tried.
+bool isOneOfTooMany(const Requirement &requirement) {
+  return requirement.part &&
+         requirement.part->decision->vectorCount() > maxVectorsTried;
 }
 
 Claim claimOf(const Requirement &requirement, const Routes &routes) {
@@ -160,6 +167,11 @@ private:
     Obligations obligations;
     for (FunctionId id : project.functions.ids())
       obligations.add(pathsOf(id));
+    size_t count = 0;
+    for (const std::vector<NodeList> &paths : obligations)
+      count += paths.size();
+    if (areLong && count > settings.maxLongPaths)
+      return;
     ask(tasksFor(obligations, /*ofFirst=*/true), areLong);
     ask(tasksFor(obligations, /*ofFirst=*/false), areLong);
   }
@@ -216,6 +228,8 @@ private:
     Verdicts verdicts(project.functions[id], findings);
     std::vector<NodeList> wanted, ran;
     for (const Requirement &requirement : coverage.requirementsOf(id)) {
+      if (areLong && isOneOfTooMany(requirement))
+        continue;
       if (isWanted(requirement)) {
         for (MutableArrayRef<NodeList> list : claimOf(requirement, routes))
           std::ranges::move(list, std::back_inserter(wanted));
@@ -367,7 +381,9 @@ private:
         scope = std::max(scope, proof->scope);
       if (proofs.empty() ||
           (scope > trusted && requirement.status == Status::Open)) {
-        requirement.whyOpen = whyOpen(claim, verdicts);
+        requirement.whyOpen = isOneOfTooMany(requirement)
+                                  ? WhyOpen::TooBig
+                                  : whyOpen(claim, verdicts);
         requirement.need = needOf(claim, verdicts);
         hasCrashed |= requirement.whyOpen == WhyOpen::Crashed;
         continue;

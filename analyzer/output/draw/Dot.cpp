@@ -13,8 +13,9 @@ namespace covpath::draw {
 namespace {
 
 constexpr size_t maxNodeText = 34, maxEdgeText = 20;
-/// Beyond these numbers of edges, the layout takes short cuts.
-constexpr size_t manyEdges = 150, veryManyEdges = 500;
+/// Beyond these numbers of edges, the layout takes short cuts. Past the
+/// second it draws straight lines, since routing curves can take seconds.
+constexpr size_t manyEdges = 150, veryManyEdges = 250;
 constexpr double letterPoints = 7.3, pointsPerInch = 72;
 
 std::string shortened(StringRef raw, size_t most) {

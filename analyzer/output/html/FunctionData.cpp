@@ -170,13 +170,17 @@ private:
               [&](const Decision::Condition &condition) {
                 json.value(printable(condition.subject));
               });
-    writeList(json, "vectors", vectors, [&](const Requirement &vector) {
-      json.array([&] {
-        json.value(decision.pattern(*vector.part->vector));
-        json.value(decision.vector(*vector.part->vector).result);
-        writeStatus(vector);
-      });
-    });
+    std::vector<const Requirement *> shown = rowsOf(coverage, id, vectors);
+    json.attribute("hidden", vectors.size() - shown.size());
+    writeList(json, "vectors", make_pointee_range(shown),
+              [&](const Requirement &vector) {
+                json.array([&] {
+                  json.value(*vector.part->vector);
+                  json.value(decision.pattern(*vector.part->vector));
+                  json.value(decision.vector(*vector.part->vector).result);
+                  writeStatus(vector);
+                });
+              });
   }
 
   json::OStream &json;

@@ -25,8 +25,8 @@ std::string verdictOn(const Results &results, const Requirement &vector) {
   return shortList(names, maxNamedTests);
 }
 
-void writeVectors(raw_ostream &out, const Results &results,
-                  ArrayRef<Requirement> vectors, Detail detail) {
+void writeVectors(raw_ostream &out, const Results &results, FunctionId id,
+                  ArrayRef<Requirement> vectors) {
   const Decision &decision = *vectors.front().part->decision;
   writeStyled(out, "Decision at " + printable(decision.place),
               Color::SAVEDCOLOR, /*bold=*/true);
@@ -34,18 +34,16 @@ void writeVectors(raw_ostream &out, const Results &results,
   for (auto [index, condition] : enumerate(decision.conditions))
     out << fmt::format("  condition {}: {}\n", index + 1,
                        printable(condition.subject));
-  size_t hidden = 0;
-  for (auto [number, vector] : enumerate(vectors)) {
-    if (detail != Detail::All && number - hidden >= maxRows) {
-      ++hidden;
-      continue;
-    }
-    out << fmt::format("  {}  {:5}  {}\n", decision.pattern(number),
-                       decision.vector(number).result,
-                       printable(verdictOn(results, vector)));
-  }
-  if (hidden != 0)
-    out << fmt::format("  ... and {} more, which --all shows\n", hidden);
+  std::vector<const Requirement *> rows =
+      rowsOf(results.coverage, id, vectors, maxRows);
+  for (const Requirement *vector : rows)
+    out << fmt::format("  {}  {:5}  {}\n",
+                       decision.pattern(*vector->part->vector),
+                       decision.vector(*vector->part->vector).result,
+                       printable(verdictOn(results, *vector)));
+  if (rows.size() < vectors.size())
+    out << fmt::format("  ... and {} more that no test runs\n",
+                       vectors.size() - rows.size());
   out << '\n';
 }
 
@@ -63,9 +61,26 @@ std::vector<ArrayRef<Requirement>> decisionsIn(const Coverage &coverage,
   return decisions;
 }
 
+std::vector<const Requirement *> rowsOf(const Coverage &coverage, FunctionId id,
+                                        ArrayRef<Requirement> vectors,
+                                        size_t most) {
+  std::set<uint32_t> missing;
+  for (const Requirement &one : vectors.size() > most
+                                    ? coverage.requirementsOf(id)
+                                    : ArrayRef<Requirement>())
+    if (one.part->decision == vectors.front().part->decision)
+      missing.insert(one.missing.begin(), one.missing.end());
+  std::vector<const Requirement *> rows;
+  for (auto [number, vector] : enumerate(vectors))
+    if (vectors.size() <= most || vector.status == Status::Covered ||
+        missing.contains(number))
+      rows.push_back(&vector);
+  return rows;
+}
+
 void writeDecisionTables(raw_ostream &out, const Results &results,
                          Detail detail) {
-  std::vector<ArrayRef<Requirement>> shown;
+  std::vector<std::pair<FunctionId, ArrayRef<Requirement>>> shown;
   for (FunctionId id : results.project.functions.ids()) {
     std::set<const Decision *> open;
     for (const Requirement &requirement : results.coverage.requirementsOf(id))
@@ -76,12 +91,12 @@ void writeDecisionTables(raw_ostream &out, const Results &results,
       if (const Decision *decision = vectors.front().part->decision.get();
           decision->conditions.size() > 1 &&
           (detail != Detail::Brief || open.contains(decision)))
-        shown.push_back(vectors);
+        shown.emplace_back(id, vectors);
   }
   if (detail == Detail::Brief && shown.size() > maxTables)
     return;
-  for (ArrayRef vectors : shown)
-    writeVectors(out, results, vectors, detail);
+  for (auto [id, vectors] : shown)
+    writeVectors(out, results, id, vectors);
 }
 
 void writeDecisions(json::OStream &json, const Results &results,
@@ -94,12 +109,17 @@ void writeDecisions(json::OStream &json, const Results &results,
                      [&](const Decision::Condition &condition) {
                        writeCondition(json, condition);
                      });
-        writeObjects(json, "vectors", vectors, [&](const Requirement &vector) {
-          json.attribute("vector", decision.pattern(*vector.part->vector));
-          json.attribute("result",
-                         decision.vector(*vector.part->vector).result);
-          writeVerdict(json, vector, results.tests);
-        });
+        json.attribute("vector_count", vectors.size());
+        std::vector<const Requirement *> rows =
+            rowsOf(results.coverage, id, vectors);
+        writeObjects(
+            json, "vectors", make_pointee_range(rows),
+            [&](const Requirement &vector) {
+              json.attribute("vector", decision.pattern(*vector.part->vector));
+              json.attribute("result",
+                             decision.vector(*vector.part->vector).result);
+              writeVerdict(json, vector, results.tests);
+            });
       });
 }
 

@@ -13,6 +13,12 @@ namespace covpath::report {
 std::vector<ArrayRef<Requirement>> decisionsIn(const Coverage &coverage,
                                                FunctionId id);
 
+/// The rows of a decision's table. Beyond `most`, only the vectors that have
+/// run or that an open condition lacks.
+std::vector<const Requirement *> rowsOf(const Coverage &coverage, FunctionId id,
+                                        ArrayRef<Requirement> vectors,
+                                        size_t most = 1024);
+
 /// The tables of the decisions with several conditions. In brief, only of those
 /// with an open requirement, and only if they are few.
 void writeDecisionTables(raw_ostream &out, const Results &results,

@@ -64,7 +64,8 @@ Notes caveatsOf(const Coverage &coverage, const suite::Tests &tests) {
   addSkipped(coverage.tooComplex,
              coverage.tooComplex == 1 ? "that is too complex"
                                       : "that are too complex",
-             "--max-paths raises the limit.");
+             criterion.isAboutDecisions() ? "Split the largest decisions."
+                                          : "--max-paths raises the limit.");
   addSkipped(coverage.withoutVariables, "whose variables are not known",
              "Compile with full -g.");
   addSkipped(coverage.withoutFormulas, "that an older covpath compiled",

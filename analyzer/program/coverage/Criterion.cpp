@@ -33,7 +33,7 @@ Expected<Criterion> parseCriterion(StringRef name) {
                    "edges from 1 to {}, as in length-3",
                    criterion.name, maxEdges);
   }
-  if (criterion.hasLongPaths() && criterion.kind != Criterion::DefUse)
+  if (criterion.kind == Criterion::PrimePath || criterion.edges > 2)
     criterion.limit = maxLongPaths;
   return criterion;
 }

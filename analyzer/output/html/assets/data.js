@@ -88,7 +88,7 @@ async function loadRequirements(summary, criterion, nodes = []) {
     path = path.slice(0, shared).concat(rest);
     return {
       key: (part ? ["d", part[0], part[1], part[3]] : [...path, ...pair ?? []]).join("-"),
-      status, path, pair, part,
+      status, path, pair: pair ?? undefined, part,
       line: line ?? nodes[path[0]]?.line ?? 0,
       text: text ?? path.map((node) => nodes[node]?.line || `n${node}`).join(" → "),
       tests: status === "covered" ? stored.testSets[detail] : [],

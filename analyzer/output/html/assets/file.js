@@ -145,6 +145,10 @@ async function fileView(index, path) {
       source.show(isKnown ? line : 0);
       refill(details, isKnown ? detailsOf(line) : html("p", {class: "muted"},
         `Click a line to see the tests that ran it. The file has ${counted(misses.length, "place")} with a miss.`));
+      // In a narrow window the details lie below the source.
+      if (isKnown) {
+        details.closest(".panels")?.scrollIntoView();
+      }
       return unknownParts(route, {line: isKnown});
     },
   };

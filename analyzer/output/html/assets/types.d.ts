@@ -104,8 +104,13 @@ interface StoredRequirements {
    * A path is the first `shared` nodes of the one before it, and then `rest`.
    */
   list: [status: number, detail: number, shared: number, rest: number[],
-         line?: number, text?: string, pair?: Pair, part?: Part][];
-  decisions: {conditions: string[], vectors: [pattern: string, result: boolean, status: number, detail: number][]}[];
+         line?: number, text?: string, pair?: Pair | null, part?: Part][];
+  decisions: {
+    conditions: string[],
+    vectors: [number: number, pattern: string, result: boolean, status: number, detail: number][],
+    /** How many vectors that have not run are left out. */
+    hidden: number,
+  }[];
   testSets: TestRuns[];
   reasons: string[];
   untracked: string[];
