@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, Union
 
 Tree = Union[int, tuple[Any, ...]]  # A condition's position, or an operator.
 Values = dict[int, bool]  # Of the conditions that were evaluated.
-INPUTS = list(itertools.product(range(8), repeat=2))
+INPUTS = [(x, y) for x in range(8) for y in range(8)]
 PLACES = ["if ({}) return 1; return 0;",
           "return {};",
           "int r = {}; return r;",
@@ -117,11 +117,11 @@ def check(sample: Sample, tried: list[tuple[int, int]], criterion: str,
           function: Any) -> list[str]:
     covered, possible = (shown(sample, inputs, criterion)
                          for inputs in (tried, INPUTS))
+    outcomes: list[Any] = [True, False] if criterion == "mcdc" else [None]
     wanted = {key: "covered" if key in covered
               else "open" if key in possible else "infeasible"
-              for key in itertools.product(
-                  range(len(sample.conditions)),
-                  [True, False] if criterion == "mcdc" else [None])}
+              for key in itertools.product(range(len(sample.conditions)),
+                                           outcomes)}
     found = {(one["position"], one.get("outcome")): one["status"]
              for one in function["requirements"]}
     if found != wanted or len(function["decisions"]) != 1:

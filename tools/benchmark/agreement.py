@@ -1,8 +1,8 @@
 """Compares covpath's MC/DC with that of llvm-cov and of GCC, on the same runs.
 
 A decision is compared if the peer has one of as many conditions on its lines.
-GCC may turn a condition round, so there a condition agrees if both have seen as
-many of its two outcomes.
+GCC may turn a condition round, so there a condition agrees if both have seen
+as many of its two outcomes.
 """
 
 import json
@@ -10,6 +10,7 @@ import re
 import subprocess
 from collections import Counter, defaultdict
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from random import Random
 from typing import Iterator, NamedTuple
@@ -101,7 +102,7 @@ def from_llvm(program: Path, folder: Path) -> list[Decision]:
     found = []
     for function in data["functions"]:
         places = origins(program.parent / function["filenames"][0])
-        for entry in sorted(function["mcdc_records"], key=lambda e: e[:2]):
+        for entry in sorted(function["mcdc_records"], key=itemgetter(0, 1)):
             (file, first), (_, last) = places[entry[0]], places[entry[2]]
             shown = next(part for part in entry if isinstance(part, list))
             found.append(Decision(file, range(first, last + 1),

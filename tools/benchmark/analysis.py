@@ -87,7 +87,8 @@ def sites(shop: Workshop, rounds: int) -> None:
     sqlite = emptied(shop.folder / "data/site-sqlite")
     run([shop.program(project, "covpath", "-O2"), *project.arguments], sqlite)
     html: Words = [COVPATH, "report", "--format", "html"]
-    rows = [[name, summary(command, folder, 1), summary(command, folder, rounds),
+    rows = [[name, summary(command, folder, 1),
+             summary(command, folder, rounds),
              f"{bytes_in(folder / 'covpath-report') / 1e6:.1f} MB"]
             for name, folder, command in [
                 ("cJSON", cjson, html),

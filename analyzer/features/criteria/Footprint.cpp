@@ -67,6 +67,17 @@ void Footprint::addJumps(CopyId copy, const format::Event &event,
   const format::Function &stored =
       data.maps[copy.map].module.functions[copy.index];
   ArrayRef shown = project.functions[functionOf(copy)].jumps;
+  for (const graph::Jump &jump : shown) {
+    auto at = jump.isFolded ? find(event.path, static_cast<uint32_t>(jump.node))
+                            : event.path.end();
+    if (at == event.path.end())
+      continue;
+    if (LineCoverage &line = lineAt(functionOf(copy), jump.location);
+        at + 1 != event.path.end())
+      ran.push_back(&line);
+    else if (!jump.to)
+      doubtful.insert(&line);
+  }
   for (auto [position, node] : enumerate(event.path)) {
     for (const format::Jump &jump : std::ranges::equal_range(
              stored.jumps, node, {}, &format::Jump::node)) {

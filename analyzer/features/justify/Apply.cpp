@@ -38,9 +38,13 @@ constexpr NodeId wholeNode{UINT32_MAX};
 struct Match {
   std::vector<Part> parts;
   std::vector<Requirement *> requirements;
+  /// It never ran, although its node was entered.
+  std::optional<Location> unreachedLine;
   std::optional<TestId> contradiction;
 
-  bool empty() const { return parts.empty() && requirements.empty(); }
+  bool empty() const {
+    return parts.empty() && requirements.empty() && !unreachedLine;
+  }
 };
 
 class Justifier {
@@ -50,14 +54,16 @@ public:
         basis(coverage.vectors ? *coverage.vectors : coverage),
         entry(basis.functions[id]), narrator(function) {}
 
-  Match match(const Justification &one) {
+  Match match(Justification one) {
     Match found;
-    if (one.claim.empty())
-      matchLine(one.line, found);
-    else
-      matchOutcome(one, found);
-    if (found.empty() && !one.claim.empty())
-      matchSentence(one, found);
+    for (; found.empty() && one.line.line <= one.lastLine; ++one.line.line) {
+      if (one.claim.empty())
+        matchLine(one.line, found);
+      else
+        matchOutcome(one, found);
+      if (found.empty() && !one.claim.empty())
+        matchSentence(one, found);
+    }
     return found;
   }
 
@@ -66,6 +72,12 @@ public:
       barred.emplace(part, reason);
     for (Requirement *requirement : found.requirements)
       exclude(*requirement, reason);
+    std::erase_if(coverage.unreachedLines, [&](const LateLine &line) {
+      return line.location == found.unreachedLine;
+    });
+    for (LineCoverage &line : coverage.functions[id].lines)
+      if (line.location == found.unreachedLine)
+        line.status = Status::Excluded;
   }
 
   /// Call it after the last `accept`.
@@ -113,9 +125,17 @@ private:
   void matchLine(const Location &line, Match &found) {
     if (isOnLine(function.location, line))
       addPart({}, wholeNode, found);
-    for (NodeId node : function.nodes.ids())
-      if (is_contained(function.nodes[node].lines, line))
+    if (std::ranges::count(coverage.unreachedLines, line,
+                           &LateLine::location) != 0)
+      found.unreachedLine = line;
+    for (NodeId node : function.nodes.ids()) {
+      if (!is_contained(function.nodes[node].lines, line))
+        continue;
+      if (!found.unreachedLine || !entry.nodes[node].example)
         addPart(node, wholeNode, found);
+      for (const graph::Edge &edge : function.nodes[node].edges)
+        addPart(node, edge.to, found);
+    }
     for (const graph::Jump &jump : function.jumps)
       if (isOnLine(jump.location, line))
         addPart(jump.node, jump.to.value_or(wholeNode), found);
@@ -199,10 +219,11 @@ private:
   std::map<Part, std::string> barred; ///< With the reasons.
 };
 
-bool spans(const graph::Function &function, const Location &line) {
+bool spans(const graph::Function &function, const Justification &one) {
+  const Location &line = one.line;
   auto isThere = [&](const Location &place) { return isOnLine(place, line); };
   return (function.location.file == line.file &&
-          function.location.line <= line.line &&
+          function.location.line <= one.lastLine &&
           line.line <= function.lastLine()) ||
          any_of(function.lines, isThere) ||
          any_of(function.jumps, [&](const graph::Jump &jump) {
@@ -238,7 +259,7 @@ void applyJustifications(ArrayRef<Justification> all,
              !isNarrowed && !project.besideProduct.contains(one.line.file),
          mayMiss = false;
     for (FunctionId id : project.functions.ids()) {
-      if (!spans(project.functions[id], one.line))
+      if (!spans(project.functions[id], one))
         continue;
       isExpected = !project.changes;
       mayMiss |= coverage.functions[id].isSkipped ||
@@ -258,7 +279,8 @@ void applyJustifications(ArrayRef<Justification> all,
       fault = fmt::format("it matches nothing on line {}{}", one.line.line,
                           one.claim.empty() || !one.criterion.empty()
                               ? ""
-                              : ". If it is for one criterion, name that");
+                              : ". Word it as `report --all` does, and name "
+                                "the criterion of a sentence");
     if (!fault.empty()) {
       coverage.faultyJustifications.emplace_back(
           one.line, fmt::format("The justification at {} is ignored: {}.",

@@ -3,7 +3,9 @@
 #include "justify/Justifications.h"
 
 #include "coverage/Criterion.h"
+#include "source/Walker.h"
 #include "support/Lines.h"
+#include "support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -40,6 +42,38 @@ Justification parse(StringRef text) {
   return result;
 }
 
+void place(Justification &one, const graph::SourceFile &file,
+           graph::Location line) {
+  one.line = line;
+  one.lastLine = line.line;
+  if (!file.text ||
+      (*file.text)[file.text->tokenFrom(line.line, 0)].line != line.line)
+    return;
+  const source::SourceText &text = *file.text;
+  for (ptrdiff_t at = text.tokenFrom(line.line, 0);
+       !is_contained({"", ";", "{", "}"}, text[at].text); ++at) {
+    at = std::max(at, text.partner(at).value_or(at));
+    one.lastLine = text[at].line;
+    // What an `if` or a loop governs is another statement.
+    if (source::Walker(text).closesControlHead(at))
+      break;
+  }
+}
+
+/// What follows `start` in its comment, on one line.
+std::string restOfComment(StringRef contents, StringRef line, size_t start) {
+  if (!line.take_front(start).contains("/*"))
+    return line.substr(start).split("*/").first.str();
+  std::string rest;
+  for (StringRef part :
+       split(contents.substr(line.begin() + start - contents.begin())
+                 .split("*/")
+                 .first,
+             '\n'))
+    rest += (rest.empty() ? part : part.ltrim(" \t*")).str() + " ";
+  return singleSpaced(rest);
+}
+
 void addComments(const graph::SourceFile &file, FileId id,
                  std::vector<Justification> &all) {
   if (!file.text || !file.text->contents().contains(marker))
@@ -56,10 +90,11 @@ void addComments(const graph::SourceFile &file, FileId id,
     if (!before.text.empty() && before.text.end() > line.begin() + column)
       continue;
     Justification &one = all.emplace_back(
-        parse(line.substr(column + marker.size()).split("*/").first));
-    one.line = {id, before.line == number || text[next].line == 0
-                        ? number
-                        : text[next].line};
+        parse(restOfComment(text.contents(), line, column + marker.size())));
+    place(one, file,
+          {id, before.line == number || text[next].line == 0
+                   ? number
+                   : text[next].line});
     one.origin = fmt::format("{}:{}", file.shown, number);
   }
 }
@@ -70,7 +105,9 @@ Error addFile(const graph::Files &files, const std::string &path,
   for (FileId id : files.ids())
     byName[files[id].shown] = byName[files[id].path] = id;
   for (const TextLine &line : COVPATH_TRY(readLines(path))) {
-    StringRef text = line.text;
+    // Text that was copied from a page can have no-break spaces.
+    std::string plain = join(split(line.text, "\u00a0"), " ");
+    StringRef text = plain;
     if (text.starts_with("#"))
       continue;
     // The first colon before a number ends the file's name.
@@ -90,7 +127,7 @@ Error addFile(const graph::Files &files, const std::string &path,
       return failure("{}:{}: {}", path, line.number, one.fault);
     name.consume_front("./");
     if (auto file = byName.find(name); file != byName.end())
-      one.line = {file->second, number};
+      place(one, files[file->second], {file->second, number});
     else
       one.fault = fmt::format("it matches nothing: the data has no file {}. "
                               "Paths are relative to {}",

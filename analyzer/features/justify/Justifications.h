@@ -9,6 +9,9 @@ namespace covpath::justify {
 
 struct Justification {
   graph::Location line;
+  /// If nothing on its line matches, the lines up to this one are tried. They
+  /// are the rest of a statement, or of the head of one.
+  uint32_t lastLine = 0;
   std::string origin;    ///< Where it is written, as "file:line".
   std::string criterion; ///< Empty if it holds for all.
   std::string claim;     ///< What no test can do. Empty for running the line.

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace covpath::report {
 namespace {
 
-constexpr size_t maxTables = 5, maxRows = 32, maxNamedTests = 3;
+constexpr size_t maxTables = 5, maxShownVectors = 32, maxNamedTests = 3;
 
 std::string verdictOn(const Results &results, const Requirement &vector) {
   if (vector.status == Status::Open)
@@ -35,7 +35,7 @@ void writeVectors(raw_ostream &out, const Results &results, FunctionId id,
     out << fmt::format("  condition {}: {}\n", index + 1,
                        printable(condition.subject));
   std::vector<const Requirement *> rows =
-      rowsOf(results.coverage, id, vectors, maxRows);
+      rowsOf(results.coverage, id, vectors, maxShownVectors);
   for (const Requirement *vector : rows)
     out << fmt::format("  {}  {:5}  {}\n",
                        decision.pattern(*vector->part->vector),

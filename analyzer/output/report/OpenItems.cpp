@@ -31,7 +31,7 @@ public:
           {id,
            {function.location,
             fmt::format("no {} `{}`",
-                        function.copies.empty() ? "measured code uses"
+                        function.copies.empty() ? "measured code calls"
                                                 : "test calls",
                         function.name)}});
     findGaps();

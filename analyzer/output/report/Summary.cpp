@@ -72,7 +72,8 @@ Notes caveatsOf(const Coverage &coverage, const suite::Tests &tests) {
              "MC/DC needs a new recording: rebuild, and run the tests again.");
   if (size_t count = coverage.unusedFunctions.size())
     caveats.push_back(fmt::format(
-        "No measured code uses {} ({}), so the compiler made no code of {}. {}",
+        "No measured code calls {} ({}), so the compiler made no code of {}. "
+        "{}",
         counted(count, "function"), shortList(coverage.unusedFunctions),
         count == 1 ? "it" : "them",
         criterion.isAboutDecisions() || criterion.kind == Criterion::DefUse

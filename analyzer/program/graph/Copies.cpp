@@ -2,15 +2,29 @@
 
 #include "graph/Copies.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 
 namespace covpath::graph {
 namespace {
 
+/// As where a constant in `S ? a : b` leaves each instance another operand.
+bool testOtherVariables(const format::Decision &a, const format::Decision &b) {
+  auto variableOf = [](StringRef expression) {
+    return expression.ltrim("!*&(").take_while(
+        [](char letter) { return isAlnum(letter) || letter == '_'; });
+  };
+  return a.operand.column != b.operand.column && !a.expression.empty() &&
+         !b.expression.empty() &&
+         variableOf(a.expression) != variableOf(b.expression);
+}
+
 bool haveSameShape(const format::Node &a, const format::Node &b) {
   return a.isEntry == b.isEntry && a.isExcluded == b.isExcluded &&
          a.decision.kind == b.decision.kind &&
          a.decision.place.line == b.decision.place.line &&
+         !testOtherVariables(a.decision, b.decision) &&
          std::ranges::equal(a.edges, b.edges, {}, &format::Edge::to,
                             &format::Edge::to);
 }

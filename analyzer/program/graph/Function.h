@@ -57,6 +57,7 @@ struct Jump {
   Location location;
   NodeId node;
   std::optional<NodeId> to; ///< If it lies on an edge, and not within the node.
+  bool isFolded = false;    ///< It has no instruction, so no map lists it.
 
   auto operator<=>(const Jump &) const = default;
 };

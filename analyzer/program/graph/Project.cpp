@@ -4,6 +4,7 @@
 
 #include "graph/Copies.h"
 #include "graph/Decisions.h"
+#include "graph/Jumps.h"
 #include "graph/Unused.h"
 #include "source/Operands.h"
 #include "source/Statements.h"
@@ -219,31 +220,6 @@ private:
             describeCopy(files, copy.map, *copy.stored, notes).formulas[index]);
   }
 
-  void addJumps(Function &function, const std::vector<Copy> &group) {
-    std::set<Jump> jumps;
-    for (const Copy &copy : group) {
-      for (const format::Jump &stored : copy.stored->jumps) {
-        Jump jump{loadedLocation(files, copy.map, stored.place, notes),
-                  NodeId{stored.node}};
-        const auto &[file, line, column] = jump.location;
-        const source::SourceText &text = *files[file].text;
-        if (!is_contained({"break", "continue", "goto", "return"},
-                          text[text.tokenAt(line, column).value_or(-1)].text) ||
-            binary_search(function.lines, Location{file, line}))
-          continue;
-        if (stored.to != format::noNode)
-          jump.to = NodeId{stored.to};
-        if (Node &target = function.nodes[jump.to.value_or(jump.node)];
-            jump.to && target.lines.empty() && !target.jump) {
-          target.jump = jump.location;
-          target.code = source::statementAt(text, line, column);
-        }
-        jumps.insert(jump);
-      }
-    }
-    function.jumps.assign(jumps.begin(), jumps.end());
-  }
-
   Function joinCopies(const std::string &id, const std::vector<Copy> &group) {
     const Copy &first = group.front();
     Function function = describeCopy(files, first.map, *first.stored, notes);
@@ -271,7 +247,7 @@ private:
       for (const Location &line : lines)
         function.fileNames.try_emplace(line.file, files[line.file].shown);
     function.symbol = first.stored->symbol;
-    addJumps(function, group);
+    addJumps(function, group, files, notes);
     return function;
   }
 

@@ -24,8 +24,10 @@ std::map<FileId, std::vector<uint32_t>> compiledLines(const store::Data &data,
     };
     // The file that was compiled counts even if it has no function.
     add({});
-    for (const format::Function &function : data.maps[map].module.functions)
+    for (const format::Function &function : data.maps[map].module.functions) {
       add(function.place);
+      add(function.nodes.front().place);
+    }
     for (const format::Skipped &function : data.maps[map].module.skipped)
       add(function.place);
   }
@@ -36,7 +38,8 @@ std::map<FileId, std::vector<uint32_t>> compiledLines(const store::Data &data,
 }
 
 Function describe(const SourceFile &file, FileId id,
-                  const source::Definition &definition) {
+                  const source::Definition &definition,
+                  const source::SeenLines &seen) {
   const source::SourceText &text = *file.text;
   Function function{.location = {id, text[definition.word].line,
                                  text[definition.word].column}};
@@ -44,13 +47,15 @@ Function describe(const SourceFile &file, FileId id,
       fmt::format("{:016x}", format::mix(xxHash64(file.hash), definition.word));
   function.symbol = function.name = definition.name;
   if (sys::path::extension(file.path) != ".c")
-    function.name +=
-        text.spell(definition.parameters.first, definition.parameters.last);
+    function.name += text.spell(
+        definition.parameters.first,
+        definition.parameters.last +
+            (text[definition.parameters.last + 1].text == "const" ? 1 : 0));
   function.instances = {function.name};
   for (ptrdiff_t token = definition.body.first; token < definition.body.last;
        ++token)
     if (Location line{id, text[token].line};
-        text[token].isWord() &&
+        text[token].isWord() && seen.contains(line.line) &&
         (function.lines.empty() || function.lines.back() != line))
       function.lines.push_back(line);
   function.nodes.add(
@@ -90,6 +95,11 @@ std::vector<Function> listUnused(const store::Data &data, Files &files,
           return function.place.line == 0;
         }))
       return {};
+  // One that is not measured may have no line either.
+  std::set<std::string> skipped;
+  for (const store::Map &map : data.maps)
+    for (const format::Skipped &function : map.module.skipped)
+      skipped.insert(Name(function.symbol).base);
   std::vector<Function> unused;
   auto known = make_first_range(compiled);
   for (std::vector<FileId> todo(known.begin(), known.end()); !todo.empty();) {
@@ -111,8 +121,9 @@ std::vector<Function> listUnused(const store::Data &data, Files &files,
       const uint32_t *next = lower_bound(lines, text[definition.first].line);
       if ((next == lines.end() || *next > text[definition.body.last].line) &&
           seen.contains(text[definition.word].line) &&
+          !skipped.contains(text[definition.word].text.str()) &&
           selector.admits(Name(definition.name)))
-        unused.push_back(describe(files[id], id, definition));
+        unused.push_back(describe(files[id], id, definition, seen));
     }
   }
   return unused;

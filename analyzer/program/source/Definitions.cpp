@@ -73,7 +73,8 @@ private:
         ++open;
     } else if (looksLikeMacro(at(index)) || at(index).starts_with("__") ||
                isOneOf(at(index), {"decltype", "noexcept", "throw", "alignas",
-                                   "requires", "explicit"})) {
+                                   "requires", "explicit", "void", "char",
+                                   "int", "long", "double", "bool"})) {
       return index;
     }
     std::optional<ptrdiff_t> close = text.partner(open);
@@ -202,6 +203,9 @@ SeenLines::SeenLines(const SourceText &text, ArrayRef<uint32_t> compiled)
   for (uint32_t line = 1; line < armOf.size(); ++line) {
     if (armOf[line] == line && outerOf[line] == 0 && isGuard(text, line))
       isTaken[line] = true;
+    // The code after it is compiled under other lines' numbers.
+    if (directiveOf(text.line(line)).first == "line")
+      break;
     isSeen[line] = isTaken[armOf[line]];
     if (auto [word, name] = directiveOf(text.line(line));
         word == "include" && isSeen[line])

@@ -72,6 +72,19 @@ std::string statementAt(const SourceText &text, uint32_t line,
   return end == first ? "" : text.spell(first, end - 1);
 }
 
+std::optional<ptrdiff_t> afterPlainStatement(const SourceText &text,
+                                             uint32_t line) {
+  ptrdiff_t first = text.tokenFrom(line, 0), end = statementEnd(text, first);
+  if (!is_contained({";", "{", "}", ":"}, text[first - 1].text) ||
+      text[end].text != ";" ||
+      is_contained({"if", "for", "while", "return", "goto", "break", "continue",
+                    "throw"},
+                   text[first].text) ||
+      text.hasDirective(first, end + 1))
+    return std::nullopt;
+  return end + 1;
+}
+
 uint32_t endOfFunction(const SourceText &text, uint32_t first, uint32_t last) {
   for (ptrdiff_t at = text.tokenFrom(first, 0);
        !text[at].text.empty() && text[at].line <= last; ++at)

@@ -10,6 +10,11 @@ namespace covpath::source {
 /// The simple statement or operand round a place; or empty.
 std::string statementAt(const SourceText &text, uint32_t line, uint32_t column);
 
+/// The token after the statement that `line` starts. Nothing if that is a jump,
+/// is governed by an `if` or a loop without braces, or holds a block.
+std::optional<ptrdiff_t> afterPlainStatement(const SourceText &text,
+                                             uint32_t line);
+
 /// The line of the closing brace of a function that starts on the line `first`
 /// and has code up to the line `last`.
 uint32_t endOfFunction(const SourceText &text, uint32_t first, uint32_t last);

@@ -52,6 +52,14 @@ void is_loop(int n) {
 // CHECK: bool is_template<double>(double, double): [a > 0, !(b > 0)] TT+ TF+ F--
 template <typename T> bool is_template(T a, T b) { return a > 0 && !(b > 0); }
 
+// Unless a constant leaves them different conditions.
+// CHECK: void is_either<false>(int, int): [b] T+ F-
+// CHECK: void is_either<true>(int, int): [a] T- F+
+template <bool first> void is_either(int a, int b) {
+  if (first ? a : b)
+    same(true);
+}
+
 // An exception ends an evaluation, which then has no vector.
 // CHECK: is_thrown(bool): [a, fails()] TT- TF- F-+
 bool fails() { throw 1; }
@@ -74,6 +82,8 @@ int main() {
   is_loop(5);
   is_template(1, 1);
   is_template(1.0, -1.0);
+  is_either<true>(0, 1);
+  is_either<false>(0, 1);
   is_thrown(false);
   try {
     is_thrown(true);

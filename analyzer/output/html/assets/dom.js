@@ -180,6 +180,9 @@ function searchField(label) {
   const field = html("input", {
     type: "search", id: "search", placeholder: label, "aria-label": label, "aria-keyshortcuts": "/",
     value: currentRoute().q, input: () => amendRoute({q: field.value}),
+    // Enter follows the first result.
+    keydown: (/** @type {KeyboardEvent} */ {key}) => key === "Enter" &&
+      /** @type {HTMLElement | null} */ (document.querySelector("td a") ?? document.querySelector(".hits a"))?.click(),
   });
   return field;
 }

@@ -54,11 +54,13 @@ function fileSource(index, page, lines, states) {
     html("a", {class: "line", href: linkWith({line: `${line}`}), tabindex: -1}, line), stateSign(states.get(line) ?? ""),
     html("span", {class: "steps"}, survivors.has(line) && html("b", {class: "survivor", title: "A mutant survived"}, "M")),
     html("code", {}, codeOf(tokens[line - 1])),
-    starts.get(line)?.map(({id, name}) => html("a", {class: "paths", href: linkTo({function: id}), title: name}, "paths →")));
+    starts.get(line)?.map(({id, name}) =>
+      html("a", {class: "paths", href: linkTo({function: id}), title: name}, "paths →")));
   /** @param {number} at */
   const fill = (at) => {
     if (!blocks[at].firstChild) {
-      addChild(blocks[at], lines.slice(at * blockLines, (at + 1) * blockLines).map((_, row) => rowOf(at * blockLines + row + 1)));
+      addChild(blocks[at], lines.slice(at * blockLines, (at + 1) * blockLines)
+        .map((_, row) => rowOf(at * blockLines + row + 1)));
     }
     return blocks[at];
   };

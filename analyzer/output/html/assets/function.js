@@ -159,7 +159,8 @@ async function functionView(index, shown, id) {
       refill(filter, statusSwitch(ofTest, show));
       refill(list, requirementList(ofTest.filter(({status}) => !show || status === show), picked,
         skipReason ? `Not measured: ${skipReason}.` : "No requirement to show."));
-      refill(details, picked ? requirementDetails(page, picked, own.stored, tests) : row >= 0 ? lineDetails(row) : html("p", {class: "muted"},
+      refill(details, picked ? requirementDetails(page, picked, own.stored, tests)
+        : row >= 0 ? lineDetails(row) : html("p", {class: "muted"},
         test < 0 ? "Pick a requirement to light its path, a line to see its tests, or a test to see what it ran."
           : ["Lit: the nodes that ", testLink(tests[test]), " entered, and the edges that it took."]));
       const light = picked ? lightOfRequirement(picked)

@@ -27,7 +27,8 @@ function edgeShape([from, to, labelX, labelY, points], outcome, status) {
  * @param {Status | undefined} status
  */
 function nodeShape(node, id, [x, y, width, height], status) {
-  return svg("g", {class: `node ${status ?? ""}`, "data-node": id, "data-line": node.line, transform: `translate(${x} ${y})`},
+  return svg("g", {class: `node ${status ?? ""}`, "data-node": id, "data-line": node.line,
+    transform: `translate(${x} ${y})`},
     status && svg("title", {}, status),
     svg("rect", {x: -width / 2, y: -height / 2, width, height, rx: node.edges.length > 1 ? 12 : 4}),
     svg("text", {class: "place", y: node.code ? -4 : 4}, status && `${signs[status]} `, node.place),

@@ -96,7 +96,8 @@ function restorePlace({top, rows, panes}) {
 
 async function render() {
   const place = history.state;
-  const [top, unknown, main] = ["top", "unknown", "main"].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
+  const [top, unknown, main] = ["top", "unknown", "main"]
+    .map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
   try {
     /** @type {Index} */
     const index = await load("index");
@@ -126,7 +127,8 @@ async function render() {
     const parts = [...view.update(currentRoute()) ?? [], ...unknownParts(route, {
       criterion: named >= 0, view: [route.view, `${route.view} ${route.function}`].includes(name),
     })];
-    refill(unknown, noticeOf(parts.map((part) => `This report has nothing for \`${part}=${route[part]}\` in the link, so that part is ignored.`)));
+    refill(unknown, noticeOf(parts.map((part) =>
+      `This report has nothing for \`${part}=${route[part]}\` in the link, so that part is ignored.`)));
     if (place && isNew) {
       restorePlace(place);
     }

@@ -37,7 +37,8 @@ function mutantColumns(index, mutation, status) {
   const columns = [{
     key: "place", title: "Place", className: "place",
     value: ([, , file, line]) => `${file} ${String(line).padStart(10)}`,
-    cell: ([, at, file, line]) => [html("a", {href: linkTo({function: index.functions[at].id, line: `${line}`})}, `${file}:${line}`),
+    cell: ([, at, file, line]) => [html("a", {href: linkTo({function: index.functions[at].id, line: `${line}`})},
+      `${file}:${line}`),
       html("span", {class: "remark"}, index.functions[at].name)],
   }, {
     key: "change", title: "Change", className: "change",
@@ -83,7 +84,8 @@ async function mutantsView(index) {
         .map(([one, [label]]) => [one, `${label} ${figure(having(found, one).length)}`]), status));
       refill(table, tableOf(mutantColumns(index, mutation, status), having(found, status), route.sort ?? "place", "None."));
       elsewhere.show(search.value);
-      return unknownParts(route, {show: status === route.show, sort: canSortBy(mutantColumns(index, mutation, status), route)});
+      return unknownParts(route, {show: status === route.show,
+        sort: canSortBy(mutantColumns(index, mutation, status), route)});
     },
   };
 }

@@ -33,7 +33,8 @@ function linkToPath(index, path) {
 function tallyOf({files}, scope) {
   const within = files.filter(({path}) => scope === "" || scope.endsWith("/") ? path.startsWith(scope) : path === scope);
   /** @param {"lines" | "branches"} kind */
-  const sum = (kind) => /** @type {Counts} */ (statuses.map((_, at) => within.reduce((total, file) => total + file[kind][at], 0)));
+  const sum = (kind) => /** @type {Counts} */ (statuses.map((_, at) =>
+    within.reduce((total, file) => total + file[kind][at], 0)));
   return {lines: sum("lines"), branches: sum("branches")};
 }
 
@@ -210,7 +211,8 @@ function overviewView(index, shown, scope) {
       scope && trailOf(index, scope),
       html("div", {class: "heading"},
         html("h1", {}, scope || (index.revision ? `Lines changed since ${index.revision}` : "Coverage")),
-        fileModes(index, scope, "in") || (fileCount === 1 && html("a", {href: linkToPath(index, functions[0].file)}, "The whole source")),
+        fileModes(index, scope, "in") ||
+          (fileCount === 1 && html("a", {href: linkToPath(index, functions[0].file)}, "The whole source")),
         lineScores(tallyOf(index, scope))),
       html("p", {class: "lead"},
         `${counted(functions.length, "function")} in ${counted(fileCount, "file")}, from ` +
@@ -229,7 +231,8 @@ function overviewView(index, shown, scope) {
       const found = functions.filter((summary) =>
         by === "function" ? functionFits(summary, query) : fitsQuery(summary.file, query));
       const columns = overviewColumns(index, shown, by);
-      refill(table, tableOf(columns, overviewRows(found, by, scope, shown), canSortBy(columns, route) ? route.sort : "-open",
+      refill(table, tableOf(columns, overviewRows(found, by, scope, shown),
+        canSortBy(columns, route) ? route.sort : "-open",
         index.revision && !index.functions.length ? "No requirement touches a changed line." : "No file or function matches."));
       elsewhere.show(query);
       return unknownParts(route, {in: functions.length > 0, by: knowsRows, sort: canSortBy(columns, route)});

@@ -72,7 +72,8 @@ function stepList(page, path) {
  */
 function testList(ids, tests, linkOf) {
   const list = html("ul", {class: "tests"});
-  return [list, fillInParts(list, ids, (id) => html("li", {}, html("a", {href: linkOf(tests[id][0]), title: tests[id][0]}, tests[id][0])))];
+  return [list, fillInParts(list, ids, (id) =>
+    html("li", {}, html("a", {href: linkOf(tests[id][0]), title: tests[id][0]}, tests[id][0])))];
 }
 
 /**

@@ -29,7 +29,8 @@ async function searchAll(index, query) {
       .map(({id, name}) => [name, {function: id}])],
     ["Tests", tests.filter(([name]) => fitsQuery(name, query)).map(([name]) => [name, {test: name}])],
     ["Surviving mutants", (mutation?.list ?? [])
-      .filter(([status, at, , , , change]) => status === "survived" && fitsQuery(`${index.functions[at].name} ${change}`, query))
+      .filter(([status, at, , , , change]) => status === "survived" &&
+        fitsQuery(`${index.functions[at].name} ${change}`, query))
       .map(([, , path, number, , change]) => [`${path}:${number}: ${change}`, {file: path, line: `${number}`}])],
   ];
 }
@@ -51,7 +52,8 @@ function searchResults(index, own, most = hitsAtOnce) {
       if (query === (currentRoute().q ?? "")) {
         refill(element, kinds.map(([kind, hits]) => html("p", {}, html("b", {}, kind),
           hits.slice(0, most).map(([text, route]) => html("a", {href: linkTo(route)}, text)),
-          hits.length > most && html("a", {href: linkTo({view: "search", q: query})}, `and ${figure(hits.length - most)} more`))),
+          hits.length > most &&
+            html("a", {href: linkTo({view: "search", q: query})}, `and ${figure(hits.length - most)} more`))),
         own.length === 0 && kinds.length === 0 && query && html("p", {class: "empty"}, "Nothing matches."));
       }
     },
@@ -67,7 +69,8 @@ function searchView(index) {
   const results = searchResults(index, [], rowsAtOnce);
   return {
     title: "Search",
-    element: html("div", {class: "page search"}, html("h1", {}, "Search"), html("div", {class: "tools"}, field), results.element),
+    element: html("div", {class: "page search"}, html("h1", {}, "Search"),
+      html("div", {class: "tools"}, field), results.element),
     update(route) {
       field.value = route.q ?? "";
       field.focus();

@@ -188,7 +188,8 @@ async function testView(index, shown, name) {
       key: "name", title: "Function", className: "name", value: ({summary}) => summary.name.toLowerCase(),
       cell: ({summary}) => html("a", {href: linkTo({function: summary.id, test: name})}, summary.name),
     },
-    {key: "place", title: "Place", className: "list", rises: true, value: ({summary}) => summary.file, cell: ({summary}) => placeOf(summary)},
+    {key: "place", title: "Place", className: "list", rises: true, value: ({summary}) => summary.file,
+      cell: ({summary}) => placeOf(summary)},
     numberColumn("covers", "Covers", ({covers}) => covers.length),
     numberColumn("alone", "No other test covers", ({alone}) => alone.length),
   ];
@@ -206,7 +207,8 @@ async function testView(index, shown, name) {
       noticeOf(suiteCaveats(index, shown)), roleOf(row, wardsOf(pruning, tests)[test], tests),
       own.length > 0 && html("details", {class: "role", open: own.length <= 10},
         html("summary", {}, `No other test covers ${counted(own.length, "requirement")}`), ownList, more),
-      html("div", {class: "tools"}, html("h2", {}, `It runs ${counted(called.length, "function")}`), search), elsewhere.element, table),
+      html("div", {class: "tools"}, html("h2", {}, `It runs ${counted(called.length, "function")}`), search),
+        elsewhere.element, table),
     update(route) {
       refill(table, tableOf(columns, called.filter(({summary}) => functionFits(summary, route.q ?? "")),
         canSortBy(columns, route) ? route.sort : "place", "No such function."));
