@@ -66,16 +66,14 @@ def long_criteria(shop: Workshop, rounds: int) -> None:
             folder)
         primes = [*report, "--criterion", "prime-path"]
         times = [summary(primes, folder, rounds),
-                 summary([*report, "--criterion", "def-use"], folder, rounds),
-                 summary([*report, "--format", "html"], folder, 1)]
+                 summary([*report, "--criterion", "def-use"], folder, rounds)]
         text = run(primes, folder).output.decode()
         counts = re.findall(r"(\d+) (?:covered|open|excluded)[,)]", text)
         rows.append([project.name, f"{sum(map(int, counts)):,}",
-                     str(text.count(": it is too complex")), *times,
-                     f"{bytes_in(folder / 'covpath-report') / 1e6:.1f} MB"])
-    print_table("Longer criteria and the HTML report, with --no-prove", [
+                     str(text.count(": it is too complex")), *times])
+    print_table("Longer criteria, with --no-prove", [
         "", "Prime paths", "Functions too complex", "`prime-path`",
-        "`def-use`", "`html`", "The site"], rows)
+        "`def-use`"], rows)
 
 
 def sites(shop: Workshop, rounds: int) -> None:
