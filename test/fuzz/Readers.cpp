@@ -92,15 +92,18 @@ void reportOn(const store::Map &map, StringRef trace) {
   data.images[1] = {1, {{map.id, map.idCount}}};
   data.recordings.push_back({{}, {fmt::format("/proc/self/fd/{}", file)}});
   Notes notes;
-  auto project = llvm::expectedToOptional(graph::buildProject(data, {.listsUnused = true}, notes));
+  auto project = llvm::expectedToOptional(
+      graph::buildProject(data, {.listsUnused = true}, notes));
   if (!project)
     return;
   suite::Tests tests = suite::gatherTests(data);
   for (const char *name : {"prime-path", "def-use"})
     criteria::measure(data, *project, tests, cantFail(parseCriterion(name)));
   for (const char *name : {"edge-pair", "mcdc-unique"}) {
-    Coverage coverage = criteria::measure(data, *project, tests, cantFail(parseCriterion(name)));
-    report::writeText(llvm::nulls(), {*project, tests, coverage}, report::Detail::All);
+    Coverage coverage = criteria::measure(data, *project, tests,
+                                          cantFail(parseCriterion(name)));
+    report::writeText(llvm::nulls(), {*project, tests, coverage},
+                      report::Detail::All);
     report::writeJson(llvm::nulls(), {*project, tests, coverage});
   }
   report::writeTraceText(llvm::nulls(), {data, *project, tests.front()}, notes);
