@@ -57,6 +57,9 @@ class Project:
                     copy.exists() and copy.read_bytes() == file.read_bytes()):
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(file, copy)
+        # Ninja does not notice a new plugin. An object from an older one would
+        # count as changed as soon as an edit rebuilds it.
+        emptied(self.folder / "build")
         flags = run([COVPATH, "flags"]).output.decode().strip()
         run(["cmake", "-S", "sources", "-B", "build", "-GNinja",
              *CMAKE_OPTIONS[package], "-DCMAKE_C_COMPILER=clang-19",
