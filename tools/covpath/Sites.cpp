@@ -20,7 +20,7 @@ std::vector<std::string> siteCriteria(ArrayRef<std::string> asked) {
 prove::Settings forLesserCriterion(prove::Settings settings) {
   settings.budget = settings.budget.value_or(0) / 8;
   // Each report would spend that again, for little gain.
-  settings.maxLongPaths = 1000;
+  settings.maxLongPathsTried = 1000;
   return settings;
 }
 

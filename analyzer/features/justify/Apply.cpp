@@ -54,15 +54,16 @@ public:
         basis(coverage.vectors ? *coverage.vectors : coverage),
         entry(basis.functions[id]), narrator(function) {}
 
-  Match match(Justification one) {
+  /// `claim` is the essence of its claim.
+  Match match(Justification one, StringRef claim) {
     Match found;
     for (; found.empty() && one.line.line <= one.lastLine; ++one.line.line) {
       if (one.claim.empty())
         matchLine(one.line, found);
       else
-        matchOutcome(one, found);
+        matchOutcome(one.line, claim, found);
       if (found.empty() && !one.claim.empty())
-        matchSentence(one, found);
+        matchSentence(one.line, claim, found);
     }
     return found;
   }
@@ -141,10 +142,9 @@ private:
         addPart(jump.node, jump.to.value_or(wholeNode), found);
   }
 
-  void matchOutcome(const Justification &one, Match &found) {
-    std::string claim = essenceOf(one.claim);
+  void matchOutcome(const Location &line, StringRef claim, Match &found) {
     auto isClaimed = [&](const Location &place, const graph::Edge &edge) {
-      return isOnLine(place, one.line) && essenceOf(edge.clause) == claim;
+      return isOnLine(place, line) && essenceOf(edge.clause) == claim;
     };
     for (NodeId node : function.nodes.ids())
       for (const graph::Edge &edge : function.nodes[node].edges)
@@ -164,11 +164,10 @@ private:
     }
   }
 
-  void matchSentence(const Justification &one, Match &found) {
-    std::string claim = essenceOf(one.claim);
+  void matchSentence(const Location &line, StringRef claim, Match &found) {
     for (Requirement &requirement : coverage.requirementsOf(id))
       if (report::Sentence sentence = narrator.describe(requirement);
-          isOnLine(sentence.location, one.line) &&
+          isOnLine(sentence.location, line) &&
           essenceOf(sentence.text) == claim)
         addRequirement(requirement, found);
   }
@@ -231,13 +230,13 @@ bool spans(const graph::Function &function, const Justification &one) {
          });
 }
 
-/// Whether it names an outcome that only the criteria about decisions know.
-bool namesLastOperand(const graph::Function &function,
-                      const Justification &one) {
+/// Whether a claim names an outcome that only the criteria about decisions
+/// know.
+bool namesLastOperand(const graph::Function &function, StringRef claim) {
   return any_of(function.formulas, [&](const graph::Formula &formula) {
     return formula.lastOperand &&
            any_of(formula.lastOperand->edges, [&](const graph::Edge &edge) {
-             return essenceOf(edge.clause) == essenceOf(one.claim);
+             return essenceOf(edge.clause) == claim;
            });
   });
 }
@@ -253,7 +252,7 @@ void applyJustifications(ArrayRef<Justification> all,
     if (!one.criterion.empty() && one.criterion != coverage.criterion.name &&
         one.fault.empty())
       continue;
-    std::string fault = one.fault;
+    std::string fault = one.fault, claim = essenceOf(one.claim);
     std::vector<std::pair<Justifier *, Match>> matches;
     bool isExpected =
              !isNarrowed && !project.besideProduct.contains(one.line.file),
@@ -263,10 +262,10 @@ void applyJustifications(ArrayRef<Justification> all,
         continue;
       isExpected = !project.changes;
       mayMiss |= coverage.functions[id].isSkipped ||
-                 namesLastOperand(project.functions[id], one);
+                 namesLastOperand(project.functions[id], claim);
       Justifier &justifier =
           justifiers.try_emplace(id, project, id, coverage).first->second;
-      Match found = justifier.match(one);
+      Match found = justifier.match(one, claim);
       if (found.contradiction && fault.empty())
         fault = fmt::format("the test {} contradicts it",
                             tests[*found.contradiction].name);

@@ -16,7 +16,7 @@ struct Settings {
   /// The widest that a proof may have.
   format::Scope scope = format::Scope::Module;
   /// With more long paths than this, only their short parts are tried.
-  size_t maxLongPaths = SIZE_MAX;
+  size_t maxLongPathsTried = SIZE_MAX;
   /// Also try the covered requirements.
   bool audits = false;
   /// Takes how many paths have been decided, and how many there are. Both are 0
