@@ -37,6 +37,9 @@ inline constexpr FileKind imageFile{
 inline constexpr FileKind traceFile{
     "traces", ".trace", {{'c', 'o', 'v', 'p', '-', 't', 'r', 'c'}, 1}};
 
+inline constexpr FileKind archiveFile{
+    "archives", ".archive", {{'c', 'o', 'v', 'p', '-', 'a', 'r', 'c'}, 1}};
+
 inline constexpr FileKind baseFile{
     "bases", ".base", {{'c', 'o', 'v', 'p', '-', 'b', 'a', 's'}, 1}};
 
@@ -58,9 +61,10 @@ inline constexpr FileKind dependenciesFile{
 inline constexpr FileKind killsFile{
     "kills", ".kills", {{'c', 'o', 'v', 'p', '-', 'k', 'i', 'l'}, 1}};
 
-inline constexpr std::array fileKinds{
-    killsFile, dependenciesFile, proofsFile, outlineFile, inventoryFile,
-    runFile,   traceFile,        baseFile,   imageFile,   mapFile};
+inline constexpr std::array fileKinds{killsFile,   dependenciesFile, proofsFile,
+                                      outlineFile, inventoryFile,    runFile,
+                                      traceFile,   archiveFile,      baseFile,
+                                      imageFile,   mapFile};
 
 /// Starts a file that holds one struct.
 struct SealedHeader {

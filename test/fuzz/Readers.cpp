@@ -8,8 +8,9 @@
 #include "graph/Replay.h"
 #include "report/Results.h"
 #include "report/Trace.h"
+#include "store/Archive.h"
 #include "store/Runs.h"
-#include "store/Signature.h"
+#include "store/Sealed.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -81,16 +82,50 @@ std::string everyId(uint32_t count) {
   return items;
 }
 
-void reportOn(const store::Map &map, StringRef trace) {
-  static int file = memfd_create("trace", 0);
+std::string fileWith(StringRef bytes) {
+  static int file = memfd_create("input", 0);
   if (ftruncate(file, 0) != 0 ||
-      pwrite(file, trace.data(), trace.size(), 0) < 0)
+      pwrite(file, bytes.data(), bytes.size(), 0) < 0)
     std::abort();
+  return fmt::format("/proc/self/fd/{}", file);
+}
+
+/// Stands between the parts of an archive that is not compressed.
+constexpr StringRef partBreak = "<part>";
+
+/// So that the fuzzer's changes reach the fields. Other inputs stay as they
+/// are.
+[[maybe_unused]] std::string unpackArchive(StringRef input) {
+  std::string plain = input.take_front(sizeof(Signature)).str();
+  for (ArchivePart part : {CataloguePart, IndexPart, BlocksPart}) {
+    auto bytes =
+        llvm::expectedToOptional(store::readPart(fileWith(input), part));
+    if (!bytes)
+      return input.str();
+    plain += (*bytes + partBreak).str();
+  }
+  return plain;
+}
+
+/// Gives its first two traces, whatever it really holds.
+std::vector<store::TraceFile> inArchive(StringRef input) {
+  store::ArchiveParts parts;
+  StringRef rest = input.substr(sizeof(Signature));
+  for (std::string &part : parts)
+    std::tie(part, rest) = rest.split(partBreak);
+  auto archive = std::make_shared<const std::string>(
+      fileWith(input.contains(partBreak) ? cantFail(store::archiveBytes(parts))
+                                         : input.str()));
+  return {{"", 0, archive, 0}, {"", 1, archive, 1}};
+}
+
+void reportOn(const store::Map &map, std::vector<store::TraceFile> traces) {
   store::Data data;
   data.mapsByHash[map.id] = data.maps.add(map);
   data.builtAt.add(0);
-  data.images[1] = {1, {{map.id, map.idCount}}};
-  data.recordings.push_back({{}, {fmt::format("/proc/self/fd/{}", file)}});
+  for (uint64_t id : {uint64_t{1}, addToImageId(0, {map.id, map.idCount})})
+    data.images[id] = {id, {{map.id, map.idCount}}};
+  data.recordings.push_back({{}, std::move(traces)});
   Notes notes;
   auto project = llvm::expectedToOptional(
       graph::buildProject(data, {.listsUnused = true}, notes));
@@ -118,23 +153,27 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   StringRef input(reinterpret_cast<const char *>(bytes), size);
   llvm::consumeError(store::readImage(input).takeError());
   llvm::consumeError(store::readMap(input).takeError());
-  if (auto header = llvm::expectedToOptional(
-          store::readHeader<SealedHeader>(input, runFile))) {
+  if (StringRef body = input.substr(sizeof(SealedHeader)); !body.empty()) {
+    SealedHeader header{runFile.signature, 0, llvm::xxHash64(body)};
     std::string sealed = input.str();
-    header->hash = llvm::xxHash64(input.substr(sizeof(SealedHeader)));
-    std::memcpy(sealed.data(), &*header, sizeof(SealedHeader));
+    std::memcpy(sealed.data(), &header, sizeof(header));
     llvm::consumeError(store::readRun(sealed).takeError());
+    llvm::consumeError(store::readFields<Inventory>(body).takeError());
+    llvm::consumeError(store::readFields<Dependencies>(body).takeError());
   }
   if (store::hasMagic(input, mapFile)) {
     if (auto map = llvm::expectedToOptional(store::readMap(sealMap(input)))) {
-      reportOn(*map, makeTrace(everyId(map->idCount)));
+      reportOn(*map, {{fileWith(makeTrace(everyId(map->idCount)))}});
       lastMap = std::move(map);
     }
+  } else if (lastMap && store::hasMagic(input, archiveFile)) {
+    reportOn(*lastMap, inArchive(input));
   } else if (lastMap) {
-    reportOn(*lastMap, store::hasMagic(input, traceFile) ||
-                               store::hasMagic(input, packedTraceFile)
-                           ? input.str()
-                           : makeTrace(input.take_front(256)));
+    bool isTrace = store::hasMagic(input, traceFile) ||
+                   store::hasMagic(input, packedTraceFile);
+    reportOn(
+        *lastMap,
+        {{fileWith(isTrace ? input.str() : makeTrace(input.take_front(256)))}});
   }
   return 0;
 }
@@ -144,7 +183,8 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t most);
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size,
                                           size_t most, unsigned) {
-  std::string plain = sealMap({reinterpret_cast<const char *>(bytes), size});
+  std::string plain =
+      unpackArchive(sealMap({reinterpret_cast<const char *>(bytes), size}));
   if (plain.size() <= most)
     size = std::ranges::copy(plain, bytes).out - bytes;
   return LLVMFuzzerMutate(bytes, size, most);

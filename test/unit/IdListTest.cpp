@@ -3,6 +3,7 @@
 #include "support/IdList.h"
 
 #include <algorithm>
+#include <functional>
 #include <gtest/gtest.h>
 #include <random>
 
@@ -36,6 +37,27 @@ TEST(IdList, TakesAWordOfBitsAsItTakesSingleIds) {
         byId.add(first + bit);
     ASSERT_EQ(byWord, byId);
   }
+  IdList<uint32_t> copy;
+  byId.forEachWord(std::bind_front(&IdList<uint32_t>::addBits, &copy));
+  EXPECT_EQ(copy, byId);
+}
+
+TEST(Bits, TransposeAndCountAsLoopsDo) {
+  std::mt19937_64 random(3);
+  BitMatrix matrix, turned{}, counts{};
+  BitCounter counter;
+  for (unsigned row = 0; row < wordBits; ++row) {
+    matrix[row] = random();
+    matrix[row] |= random();
+    counter.add(matrix[row]);
+    forEachBit(matrix[row], [&](unsigned column) {
+      turned[column] |= uint64_t{1} << row;
+      ++counts[column];
+    });
+  }
+  transpose(matrix);
+  EXPECT_EQ(matrix, turned);
+  EXPECT_EQ(counter.counts(), counts);
 }
 
 } // namespace

@@ -39,7 +39,7 @@ public:
       return failure("compare takes two data folders. See `covpath compare "
                      "--help`");
     for (const std::string &folder : input.folders)
-      if (!sys::fs::is_directory(folder + "/" + format::traceFile.folder))
+      if (!sys::fs::is_directory(folder + "/" + format::imageFile.folder))
         return failure("{} is not a folder of test data. Name the folder that "
                        "COVPATH_DIR or --dir named when the tests ran",
                        folder);

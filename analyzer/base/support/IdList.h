@@ -1,92 +1,147 @@
-// A rising list of ids that takes about a byte for each.
+// A rising list of ids that takes two bytes or less for most, and little more
+// than a bit for each where they are dense.
 
 #pragma once
 
+#include "support/Bits.h"
 #include "support/Support.h"
 
 #include "llvm/ADT/iterator.h"
+#include "llvm/Support/LEB128.h"
 
-#include <bit>
-#include <cassert>
-#include <cstdint>
-#include <utility>
+#include <cstring>
 #include <vector>
 
 namespace covpath {
 
-/// It stores the gaps between ids, as LEB128.
+/// It holds a word of bits for each 64 ids among which it has any. All words
+/// but the last are coded. A number in LEB128 has the distance from the word
+/// before, and in three bits how many bytes follow with a bit's position each.
+/// If that is 0, the word itself follows.
 template <typename Id> class IdList {
+  static constexpr unsigned countBits = 3, countMask = (1 << countBits) - 1;
+
+  struct Word {
+    uint32_t index = 0;
+    uint64_t bits = 0;
+
+    auto operator<=>(const Word &) const = default;
+    /// Moves on to the word that is coded at `next`.
+    void read(const uint8_t *&next) {
+      unsigned size = 1;
+      uint64_t head = *next < 0x80 ? *next : llvm::decodeULEB128(next, &size);
+      next += size;
+      index += head >> countBits;
+      bits = 0;
+      if ((head & countMask) == 0)
+        std::memcpy(&bits, std::exchange(next, next + sizeof(bits)),
+                    sizeof(bits));
+      for (unsigned left = head & countMask; left != 0; --left)
+        bits |= uint64_t{1} << *next++;
+    }
+  };
+
 public:
   class Iterator
       : public llvm::iterator_facade_base<Iterator, std::forward_iterator_tag,
                                           Id, std::ptrdiff_t, const Id *, Id> {
   public:
     Iterator() = default;
-    Iterator(const uint8_t *next, uint32_t left) : next(next), left(left) {
-      read();
+    explicit Iterator(const IdList &list)
+        : next(list.bytes.data()), end(next + list.bytes.size()),
+          last(list.last), left(list.count) {
+      refill();
     }
 
     bool operator==(const Iterator &other) const { return left == other.left; }
-    Id operator*() const { return static_cast<Id>(value); }
+    Id operator*() const {
+      return static_cast<Id>(word.index * wordBits +
+                             std::countr_zero(word.bits));
+    }
     Iterator &operator++() {
       --left;
-      read();
+      word.bits &= word.bits - 1;
+      if (word.bits == 0)
+        refill();
       return *this;
     }
 
   private:
-    void read() {
-      for (unsigned shift = 0; left != 0; shift += 7) {
-        value += (*next & 0x7fU) << shift;
-        if (*next++ < 0x80)
-          break;
-      }
+    void refill() {
+      if (next == end)
+        word = last;
+      else
+        word.read(next);
     }
 
-    const uint8_t *next = nullptr;
-    uint32_t left = 0, value = 0;
+    const uint8_t *next = nullptr, *end = nullptr;
+    Word word, last;
+    uint32_t left = 0;
   };
 
   /// It must not be less than the last. If it is the last, nothing changes.
   void add(Id id) {
-    COVPATH_ASSERT(static_cast<uint32_t>(id) >= last, "ids must rise");
-    uint32_t gap = static_cast<uint32_t>(id) - last;
-    if (gap == 0 && count != 0)
-      return;
-    last += gap;
-    ++count;
-    for (; gap >= 0x80; gap >>= 7)
-      bytes.push_back(gap | 0x80);
-    bytes.push_back(gap);
+    auto number = static_cast<uint32_t>(id);
+    addBits(static_cast<Id>(number / wordBits * wordBits),
+            uint64_t{1} << number % wordBits);
   }
 
-  /// Adds `first` plus the position of each set bit, none of which it holds.
+  /// Adds `first`, a multiple of 64, plus the position of each set bit.
   void addBits(Id first, uint64_t bits) {
+    uint32_t index = static_cast<uint32_t>(first) / wordBits;
     if (bits == 0)
       return;
-    auto base = static_cast<uint32_t>(first);
-    add(static_cast<Id>(base + std::countr_zero(bits)));
-    bits &= bits - 1;
-    size_t size = bytes.size();
-    count += std::popcount(bits);
-    bytes.resize(size + std::popcount(bits));
-    uint32_t previous = last;
-    for (uint8_t *to = bytes.data() + size; bits != 0; bits &= bits - 1) {
-      uint32_t next = base + std::countr_zero(bits);
-      *to++ = next - std::exchange(previous, next);
-    }
-    last = previous;
+    COVPATH_ASSERT(
+        index > last.index ||
+            (index == last.index && last.bits >> std::countr_zero(bits) <= 1),
+        "ids must rise");
+    if (index != last.index)
+      codeLastWord();
+    count += std::popcount(bits & ~last.bits);
+    last = {index, last.bits | bits};
   }
 
-  Iterator begin() const { return {bytes.data(), count}; }
+  /// Gives what `addBits` takes.
+  void forEachWord(const auto &visit) const {
+    Word word;
+    for (const uint8_t *next = bytes.data(), *end = next + bytes.size();
+         next != end;) {
+      word.read(next);
+      visit(static_cast<Id>(word.index * wordBits), word.bits);
+    }
+    if (!empty())
+      visit(static_cast<Id>(last.index * wordBits), last.bits);
+  }
+
+  Iterator begin() const { return Iterator(*this); }
   Iterator end() const { return {}; }
   size_t size() const { return count; }
   bool empty() const { return count == 0; }
-  /// The order is arbitrary.
+  /// Shorter lists come first.
   auto operator<=>(const IdList &) const = default;
 
 private:
-  uint32_t count = 0, last = 0;
+  void codeLastWord() {
+    uint64_t bits = std::exchange(last.bits, 0);
+    if (bits == 0)
+      return;
+    unsigned listed = std::popcount(bits);
+    if (listed > countMask)
+      listed = 0;
+    std::array<uint8_t, 2 * sizeof(bits)> code;
+    uint64_t distance = last.index - std::exchange(codedIndex, last.index);
+    uint8_t *end =
+        code.data() +
+        llvm::encodeULEB128(distance << countBits | listed, code.data());
+    if (listed == 0)
+      std::memcpy(std::exchange(end, end + sizeof(bits)), &bits, sizeof(bits));
+    else
+      forEachBit(bits, [&](unsigned position) { *end++ = position; });
+    bytes.insert(bytes.end(), code.data(), end);
+  }
+
+  uint32_t count = 0, codedIndex = 0;
+  Word last;
   std::vector<uint8_t> bytes;
 };
 

@@ -5,6 +5,7 @@
 #include "run/DependencyWatcher.h"
 #include "store/Binaries.h"
 #include "store/Dependencies.h"
+#include "store/EventSets.h"
 #include "support/DebugLog.h"
 #include "support/Paths.h"
 #include "versions/Difference.h"
@@ -55,7 +56,7 @@ public:
       rest = rest.drop_front(batch.size());
       std::vector<store::EventSet> sets(batch.size());
       parallelFor(0, batch.size(), [&](size_t index) {
-        sets[index] = store::readEventSet(data, batch[index]);
+        sets[index] = store::readEventSet(data, &batch[index]);
       });
       for (auto [recording, set] : zip(batch, sets))
         COVPATH_TRY(assess(recording, set));
@@ -131,7 +132,7 @@ private:
     }
     if (header.run != 0 || !reasons.empty() || trustsAllFiles())
       return Error::success();
-    for (store::EventId event : set.events) {
+    for (store::EventId event : set.events()) {
       auto [known, isNew] = opensFile.try_emplace(event.key());
       if (isNew)
         known->second = COVPATH_TRY(difference->opensFile(event));
@@ -144,7 +145,7 @@ private:
   Error addEvents(size_t image, const store::EventSet &set, Reasons &reasons) {
     const Successor &successor = impact.successors[image];
     store::Renumbering &renumbering = impact.renumberings[successor.image];
-    for (store::EventId event : set.events) {
+    for (store::EventId event : set.events()) {
       if (isTouched[image][event.map] == 0 ||
           renumbering.events.contains(event.key()))
         continue;

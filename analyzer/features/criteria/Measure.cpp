@@ -10,7 +10,7 @@
 #include "criteria/Checklist.h"
 #include "criteria/Footprint.h"
 #include "graph/Copies.h"
-#include "store/Events.h"
+#include "store/EventSets.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Parallel.h"
@@ -20,21 +20,28 @@ using namespace llvm;
 namespace covpath::criteria {
 namespace {
 
-struct TestRecord {
-  std::vector<store::EventSet> sets; ///< One for each recording.
-  std::vector<RequirementId> replayed;
-};
-
 /// A bit for each test of a batch. Most tests run the same steps, and a step's
 /// effect is then looked at once for all.
 using TestBits = uint64_t;
-constexpr size_t batchSize = 64;
-using Batch = ArrayRef<TestRecord>;
+constexpr size_t batchSize = wordBits;
 
-void forEachBit(TestBits bits, const auto &visit) {
-  for (; bits != 0; bits &= bits - 1)
-    visit(countr_zero(bits));
-}
+/// What some tests in a row have run.
+struct Batch {
+  size_t first = 0;
+  std::vector<store::EventSet> sets;
+  std::vector<std::vector<RequirementId>> replayed;
+  DenseMap<uint64_t, TestBits> testsByEvent;
+  std::array<uint64_t, batchSize> eventCounts{};
+
+  /// Fills in the last two.
+  void turnRound() {
+    testsByEvent = store::setsByEvent(sets);
+    BitCounter counter;
+    for (TestBits tests : make_second_range(testsByEvent))
+      counter.add(tests);
+    eventCounts = counter.counts();
+  }
+};
 
 /// What one event id proves.
 struct Effect {
@@ -43,7 +50,7 @@ struct Effect {
   std::optional<FileId> outdatedFile;
   std::optional<FunctionId> function;   ///< If that is selected.
   SmallVector<LineCoverage *, 0> lines; ///< If their tests are wanted.
-  /// The shortest test that has it, and that test's number of events.
+  /// The shortest test that has it, and how many different events that has.
   std::pair<size_t, TestId> example{SIZE_MAX, {}};
 };
 
@@ -55,12 +62,12 @@ public:
         footprint(data, project, coverage),
         coverers(coverage.requirements.size()) {}
 
-  /// The batch holds the recordings of the tests from `first` on.
-  void addTests(size_t first, Batch batch) {
+  void addTests(const Batch &batch) {
+    size_t first = batch.first, size = batch.sets.size();
     auto idOf = [&](size_t index) {
       return static_cast<TestId>(first + index);
     };
-    std::vector<std::set<FileId>> outdated(batch.size());
+    std::vector<std::set<FileId>> outdated(size);
     std::vector<RequirementId> covered;
     auto cover = [&](ArrayRef<RequirementId> ids, TestBits tests) {
       for (RequirementId id : ids)
@@ -72,22 +79,19 @@ public:
     DenseMap<LineCoverage *, TestBits> lines;
     std::vector<std::pair<size_t, TestId>> bySize;
     TestBits unordered = 0;
-    for (auto [index, record] : enumerate(batch)) {
-      bySize.emplace_back(0, idOf(index));
-      for (const store::EventSet &set : record.sets)
-        bySize.back().first += set.events.size();
+    for (size_t index = 0; index < size; ++index) {
+      bySize.emplace_back(batch.eventCounts[index], idOf(index));
       unordered |=
           coverage.tests[idOf(index)].lostOrder ? TestBits{1} << index : 0;
     }
     llvm::sort(bySize);
-    for (auto [event, tests] : testsByEvent(batch)) {
+    for (auto [event, tests] : batch.testsByEvent) {
       Effect &effect = effectOf(event);
-      effect.example = std::min(
-          effect.example,
-          *find_if(bySize, [&, tests = tests](const auto &test) {
-            return (tests >> (static_cast<size_t>(test.second) - first) & 1) !=
-                   0;
-          }));
+      for (auto test = bySize.begin(); *test < effect.example; ++test)
+        if ((tests >> (static_cast<size_t>(test->second) - first) & 1) != 0) {
+          effect.example = *test;
+          break;
+        }
       for (LineCoverage *line : effect.lines)
         lines[line] |= tests;
       if (effect.function && (tests & unordered) != 0)
@@ -105,19 +109,21 @@ public:
       line->tests.addBits(idOf(0), tests);
     for (auto [line, tests] : lastLines)
       coverage.lastLines[line].tests.addBits(idOf(0), tests);
-    for (auto [index, record] : enumerate(batch))
-      cover(record.replayed, TestBits{1} << index);
-    std::array<size_t, batchSize> counts{};
+    for (auto [index, replayed] : enumerate(batch.replayed))
+      cover(replayed, TestBits{1} << index);
+    BitCounter counter;
     for (RequirementId id : covered) {
       TestBits tests = std::exchange(coverers[id], 0);
       coverage.requirements[id].tests.addBits(idOf(0), tests);
-      forEachBit(tests, [&](size_t index) { ++counts[index]; });
+      counter.add(tests);
     }
-    for (auto [index, record] : enumerate(batch)) {
+    std::array counts = counter.counts();
+    for (auto [index, set] : enumerate(batch.sets)) {
       TestCoverage &entry = coverage.tests[idOf(index)];
       entry.covered = counts[index];
+      entry.hasEvents = batch.eventCounts[index] != 0;
       entry.ranSelectedCode = (ranSelected >> index & 1) != 0;
-      noteFlaws(idOf(index), record.sets, outdated[index]);
+      noteFlaws(idOf(index), set, outdated[index]);
     }
   }
 
@@ -168,24 +174,12 @@ private:
     return found->second;
   }
 
-  static DenseMap<uint64_t, TestBits> testsByEvent(Batch batch) {
-    DenseMap<uint64_t, TestBits> tests;
-    for (auto [index, record] : enumerate(batch))
-      for (const store::EventSet &set : record.sets)
-        for (store::EventId event : set.events)
-          tests[event.key()] |= TestBits{1} << index;
-    return tests;
-  }
-
-  void noteFlaws(TestId test, ArrayRef<store::EventSet> sets,
+  void noteFlaws(TestId test, const store::EventSet &set,
                  std::set<FileId> &outdated) {
-    for (const store::EventSet &set : sets) {
-      coverage.tests[test].lostData |= !set.damage.empty();
-      coverage.tests[test].hasEvents |= !set.events.empty();
-      append_range(coverage.damage, set.damage);
-      if (!outdated.empty())
-        dropCurrentFiles(set, outdated);
-    }
+    coverage.tests[test].lostData |= !set.damage.empty();
+    append_range(coverage.damage, set.damage);
+    if (!outdated.empty())
+      dropCurrentFiles(set, outdated);
     coverage.tests[test].isStale = !outdated.empty();
     for (FileId file : outdated)
       if (!is_contained(coverage.staleFiles, file))
@@ -257,23 +251,42 @@ void settleStatuses(Coverage &coverage) {
   coverage.recount();
 }
 
-TestRecord readTest(const store::Data &data, const suite::Test &test,
-                    const Checklist *replays, TestCoverage &entry) {
-  TestRecord record;
+void readTest(const store::Data &data, const suite::Test &test,
+              const Checklist *replays, TestCoverage &entry,
+              store::EventSet &set, std::vector<RequirementId> &replayed) {
+  set = store::readEventSet(data, test.recordings);
   entry.lostData = any_of(test.runs, [&](const format::Run *run) {
     return data.incompleteRuns.contains(run->id);
   });
   for (const store::Recording *recording : test.recordings) {
-    store::EventSet &set =
-        record.sets.emplace_back(store::readEventSet(data, *recording));
     entry.lostData |= recording->lostData;
     if (!replays)
       continue;
-    store::OrderedRead read = replays->replay(*recording, record.replayed);
+    store::OrderedRead read = replays->replay(*recording, replayed);
     entry.lostOrder |= read.droppedRepeats;
     append_range(set.damage, read.damage);
   }
-  return record;
+}
+
+/// Of the tests from `first` up to `end`.
+std::vector<Batch> readBatches(const store::Data &data,
+                               const suite::Tests &tests, size_t first,
+                               size_t end, const Checklist *replays,
+                               Coverage &coverage) {
+  std::vector<Batch> batches;
+  for (size_t at = first; at < end; at += batchSize) {
+    Batch &batch = batches.emplace_back(at);
+    batch.sets.resize(std::min(batchSize, end - at));
+    batch.replayed.resize(batch.sets.size());
+  }
+  parallelFor(first, end, [&](size_t at) {
+    auto id = static_cast<TestId>(at);
+    Batch &batch = batches[(at - first) / batchSize];
+    readTest(data, tests[id], replays, coverage.tests[id],
+             batch.sets[at - batch.first], batch.replayed[at - batch.first]);
+  });
+  parallelForEach(batches, std::mem_fn(&Batch::turnRound));
+  return batches;
 }
 
 } // namespace
@@ -292,26 +305,18 @@ Coverage measure(const store::Data &data, const graph::Project &project,
   Checklist checklist(data, project, coverage);
   Measurer measurer(data, project, checklist, coverage);
   // Some batches are read while those before them are counted.
-  std::vector<TestRecord> ready;
+  std::vector<Batch> ready;
   for (size_t first = 0; first < tests.size() || !ready.empty();) {
-    std::vector<TestRecord> next(std::min(4 * batchSize, tests.size() - first));
-    {
-      parallel::TaskGroup tasks;
-      tasks.spawn([&] {
-        for (size_t at = 0; at < ready.size(); at += batchSize)
-          measurer.addTests(first - ready.size() + at,
-                            Batch(ready).slice(at).take_front(batchSize));
-      });
-      for (size_t index = 0; index < next.size(); ++index)
-        tasks.spawn([&, index] {
-          auto id = static_cast<TestId>(first + index);
-          next[index] = readTest(data, tests[id],
-                                 criterion.needsOrder() ? &checklist : nullptr,
-                                 coverage.tests[id]);
-        });
-    }
-    first += next.size();
-    ready = std::move(next);
+    size_t end = std::min(first + 4 * batchSize, tests.size());
+    std::vector<Batch> counted = std::move(ready);
+    parallel::TaskGroup counting;
+    counting.spawn([&] {
+      for (const Batch &batch : counted)
+        measurer.addTests(batch);
+    });
+    ready =
+        readBatches(data, tests, std::exchange(first, end), end,
+                    criterion.needsOrder() ? &checklist : nullptr, coverage);
   }
   measurer.finish();
   llvm::sort(coverage.damage);

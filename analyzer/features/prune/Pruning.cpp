@@ -100,11 +100,7 @@ private:
       std::erase_if(ids, isUnjudged);
   }
 
-  /// The units in which a passing test covers the requirement, sorted.
-  Items coverersOf(RequirementId id) const {
-    return unitsOf(coverage.requirements[id].tests);
-  }
-
+  /// The units in which one of these tests passes, sorted.
   Items unitsOf(const IdList<TestId> &coverers, bool mayFail = false) const {
     Items row;
     for (TestId test : coverers)
@@ -117,12 +113,27 @@ private:
   }
 
   void listCovers() {
-    for (RequirementId id : coverage.requirements.ids()) {
-      Items row = coverersOf(id);
-      for (Item item : row)
-        units[UnitId{item}].covers.add(id);
-      result.requirements += row.empty() ? 0 : 1;
+    auto covers = requirementsByTest(coverage);
+    for (Unit &unit : units) {
+      std::vector<TestId> passing = unit.tests;
+      std::erase_if(passing, [&](TestId id) { return !passingUnitOf[id]; });
+      if (passing.size() == 1) {
+        unit.covers = std::move(covers[passing.front()]);
+        continue;
+      }
+      std::map<RequirementId, uint64_t> words;
+      for (TestId test : passing)
+        covers[test].forEachWord(
+            [&](RequirementId first, uint64_t bits) { words[first] |= bits; });
+      for (auto [first, bits] : words)
+        unit.covers.addBits(first, bits);
     }
+    result.requirements =
+        count_if(coverage.requirements, [&](const Requirement &requirement) {
+          return any_of(requirement.tests, [&](TestId id) {
+            return passingUnitOf[id].has_value();
+          });
+        });
   }
 
   /// One half of a pair of vectors.
@@ -180,12 +191,14 @@ private:
   /// take most of the memory.
   void addRows(const Settings &settings, bool choosesPairs, Problem &problem) {
     std::vector<RequirementId> ids = coverage.requirements.ids();
-    std::ranges::stable_sort(ids, {}, [&](RequirementId id) {
-      return coverage.requirements[id].tests.size();
-    });
+    auto testsOf = [&](RequirementId id) -> const IdList<TestId> & {
+      return coverage.requirements[id].tests;
+    };
+    std::ranges::sort(ids, {}, testsOf);
+    ids.erase(std::ranges::unique(ids, {}, testsOf).begin(), ids.end());
     MinimalRows rows(units.size());
     for (RequirementId id : ids) {
-      Items row = coverersOf(id);
+      Items row = unitsOf(testsOf(id));
       dropUnjudged(row);
       if (!row.empty())
         rows.add(std::move(row));

@@ -5,6 +5,7 @@
 
 #include "run/Recorder.h"
 
+#include "store/Archiving.h"
 #include "store/Folders.h"
 #include "store/Inventories.h"
 #include "store/Runs.h"
@@ -46,8 +47,8 @@ Error Recorder::open(Notes &notes) {
   for (const suite::Test &test : suite::gatherTests(data))
     for (const store::Recording *recording : test.recordings)
       if (recording->info.header.run == 0)
-        append_range(oldTraces[{test.program, test.givenName}],
-                     recording->files);
+        for (const store::TraceFile &file : recording->files)
+          oldTraces[{test.program, test.givenName}].push_back(file.path);
   for (const auto &[key, files] : oldTraces)
     programsRunByHand.insert(key.first);
   return suite.build.empty() ? Error::success() : storeBuild(notes);
@@ -171,8 +172,8 @@ Error Recorder::removeOrphans(std::vector<store::TraceEntry> &traces,
                !(ofAnyone ? damage.empty() : ownIds.contains(id));
       });
   removedAny |= !orphans.empty();
-  for (const store::TraceEntry &trace : orphans)
-    COVPATH_TRY(store::removeFile(trace.path));
+  COVPATH_TRY(
+      store::removeTraces(folder, ArrayRef(traces).take_back(orphans.size())));
   traces.erase(orphans.begin(), orphans.end());
   return Error::success();
 }
@@ -189,7 +190,7 @@ Expected<Recorder::Summary> Recorder::close(bool ranToEnd, Notes &notes) {
     return ownIds.contains(trace.info.header.run);
   });
   if (Error error =
-          ranToEnd ? store::packTraces(folder, own) : Error::success())
+          ranToEnd ? store::archiveTraces(folder, own) : Error::success())
     notes.push_back("warning: the traces stay uncompressed: " +
                     toString(std::move(error)));
   COVPATH_TRY(store::writeInventory(folder, own));

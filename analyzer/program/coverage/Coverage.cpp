@@ -152,9 +152,26 @@ void removeIdleHosts(suite::Tests &tests, Coverage &coverage) {
 IdVector<TestId, IdList<RequirementId>>
 requirementsByTest(const Coverage &coverage) {
   IdVector<TestId, IdList<RequirementId>> result(coverage.tests.size());
-  for (RequirementId id : coverage.requirements.ids())
-    for (TestId test : coverage.requirements[id].tests)
-      result[test].add(id);
+  // It takes the requirements 64 at a time, and the tests likewise.
+  std::vector<BitMatrix> matrices(divideCeil(result.size(), wordBits));
+  BitVector isUsed(matrices.size());
+  ArrayRef<Requirement> all = coverage.requirements;
+  for (size_t first = 0; first < all.size(); first += wordBits) {
+    for (size_t at = first; at < std::min(all.size(), first + wordBits); ++at)
+      all[at].tests.forEachWord([&](TestId test, uint64_t bits) {
+        size_t word = static_cast<size_t>(test) / wordBits;
+        matrices[word][at - first] = bits;
+        isUsed.set(word);
+      });
+    for (size_t word : isUsed.set_bits()) {
+      transpose(matrices[word]);
+      for (auto [offset, bits] : enumerate(matrices[word]))
+        if (bits != 0)
+          result[static_cast<TestId>(word * wordBits + offset)].addBits(
+              static_cast<RequirementId>(first), std::exchange(bits, 0));
+    }
+    isUsed.reset();
+  }
   return result;
 }
 

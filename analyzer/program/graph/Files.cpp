@@ -3,7 +3,7 @@
 #include "graph/Files.h"
 
 #include "graph/TestCode.h"
-#include "store/Events.h"
+#include "store/EventSets.h"
 #include "support/DebugLog.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -28,7 +28,7 @@ std::string hashOnDisk(const std::string &file) {
 IdVector<MapId, uint64_t> lastUses(const store::Data &data) {
   IdVector<MapId, uint64_t> times = data.builtAt;
   for (const store::Recording &recording : data.recordings)
-    for (MapId map : store::readEventSet(data, recording).loaded)
+    for (MapId map : store::readEventSet(data, &recording).loaded)
       times[map] = std::max(times[map], recording.info.header.started);
   return times;
 }

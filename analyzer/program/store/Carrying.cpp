@@ -108,12 +108,12 @@ Error carryRecording(const Data &data, const Recording &recording,
   TraceInfo info = recording.info;
   info.header.run = run;
   info.header.recording = format::mix(info.header.recording, run);
-  for (const std::string &path : recording.files) {
+  for (const TraceFile &file : recording.files) {
     Rewriter rewriter(data, renumberings, info);
-    COVPATH_TRY(readItems(data, path,
+    COVPATH_TRY(readItems(data, file,
                           [&](const TraceItem &item) { rewriter.add(item); }));
     COVPATH_TRY(publish(folder, format::traceFile,
-                        format::mix(xxHash64(sys::path::stem(path)), run),
+                        format::mix(xxHash64(sys::path::stem(file.path)), run),
                         std::move(rewriter.encoder).finish()));
   }
   return Error::success();

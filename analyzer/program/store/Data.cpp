@@ -51,14 +51,14 @@ Error loadRecordings(ArrayRef<std::string> folders, Data &data) {
   if (findLostTraces(inventories, traces, folders, data) < unreadable.size())
     data.hasAnonymousLoss = true;
   std::map<uint64_t, Recording> recordings;
-  for (auto &[path, size, info] : traces) {
+  for (auto &[file, size, info] : traces) {
     // A test that was replaced, or that has not finished, does not count.
     if (info.header.run != 0 && !data.runs.contains(info.header.run))
       continue;
     Recording &recording = recordings[info.header.recording];
     recording.lostData |= format::unpackState(info.header.state).lost;
     recording.info = std::move(info);
-    recording.files.push_back(std::move(path));
+    recording.files.push_back(std::move(file));
   }
   for (auto &[id, recording] : recordings)
     data.recordings.push_back(std::move(recording));

@@ -5,7 +5,7 @@
 #include "format/Run.h"
 #include "store/Ids.h"
 #include "store/MapReader.h"
-#include "store/Packing.h"
+#include "store/TraceFiles.h"
 
 #include <map>
 #include <set>
@@ -15,9 +15,12 @@ namespace covpath::store {
 /// What one process recorded for one test.
 struct Recording {
   TraceInfo info;
-  std::vector<std::string> files;
+  std::vector<TraceFile> files;
   bool lostData = false; ///< The runtime could not write all of it.
 };
+
+struct Unpacked;
+std::shared_ptr<Unpacked> noneUnpacked();
 
 struct Data {
   IdVector<MapId, Map> maps;
@@ -32,7 +35,8 @@ struct Data {
   bool hasAnonymousLoss = false;
   /// One message for each file that is damaged or missing.
   Notes damage;
-  std::unique_ptr<Unpacker> unpacker = std::make_unique<Unpacker>();
+  /// What the readers of events have unpacked.
+  std::shared_ptr<Unpacked> unpacked = noneUnpacked();
 };
 
 /// A file that holds maps.

@@ -1,4 +1,4 @@
-// Reads the events of a recording, from all of its files.
+// Reads the events of a recording in order, from all of its files.
 
 #pragma once
 
@@ -15,18 +15,8 @@ struct EventId {
   auto operator<=>(const EventId &) const = default;
 };
 
-/// What a recording holds, regardless of order.
-struct EventSet {
-  std::vector<uint64_t> images;
-  std::vector<MapId> loaded;
-  std::vector<EventId> events; ///< Some repeat.
-  Notes damage;
-};
-
-EventSet readEventSet(const Data &data, const Recording &recording);
-
 /// Gives the items of one trace file, in order, and fails if it is damaged.
-Error readItems(const Data &data, const std::string &path,
+Error readItems(const Data &data, const TraceFile &trace,
                 function_ref<void(const TraceItem &)> take);
 
 /// Passes on the events that an id of a map stands for, which may be a bundle.

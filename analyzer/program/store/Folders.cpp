@@ -162,12 +162,13 @@ Expected<size_t> cleanFolder(StringRef folder) {
     for (const std::string &file : files)
       COVPATH_TRY(removeFile(file));
     removed += files.size();
-    // These fail, as they should, where a folder still holds something.
-    if (!files.empty())
-      ::rmdir(subfolder(folder, kind).c_str());
   }
-  if (removed != 0)
-    ::rmdir(folder.str().c_str());
+  if (removed == 0)
+    return 0;
+  // These fail, as they should, where a folder still holds something.
+  for (const format::FileKind &kind : format::fileKinds)
+    ::rmdir(subfolder(folder, kind).c_str());
+  ::rmdir(folder.str().c_str());
   return removed;
 }
 

@@ -5,7 +5,6 @@
 #include "store/Sealed.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 #include <unordered_set>
 
@@ -13,22 +12,13 @@ using namespace llvm;
 using covpath::format::Inventory;
 
 namespace covpath::store {
-namespace {
-
-uint64_t idOf(const TraceEntry &trace) {
-  uint64_t id = 0;
-  sys::path::stem(trace.path).getAsInteger(16, id);
-  return id;
-}
-
-} // namespace
 
 Error writeInventory(StringRef folder, ArrayRef<TraceEntry> traces) {
   if (traces.empty())
     return Error::success();
   Inventory inventory{traces.front().info.header.run};
   for (const TraceEntry &trace : traces)
-    inventory.entries.push_back({trace.info.header.run, idOf(trace)});
+    inventory.entries.push_back({trace.info.header.run, trace.file.id});
   return writeSealed(folder, format::inventoryFile, inventory.id, inventory);
 }
 
@@ -48,7 +38,7 @@ size_t findLostTraces(ArrayRef<Inventory> inventories,
                       ArrayRef<std::string> folders, Data &data) {
   std::unordered_set<uint64_t> present;
   for (const TraceEntry &trace : traces)
-    present.insert(idOf(trace));
+    present.insert(trace.file.id);
   size_t unreadable = 0;
   for (const Inventory &inventory : inventories) {
     for (const Inventory::Entry &entry : inventory.entries) {

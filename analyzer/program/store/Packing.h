@@ -1,11 +1,9 @@
-// Compresses finished traces, and unpacks them again.
-//
-// The tests of one program all run its start-up, so their traces are packed
-// against one of them, the base.
+// Unpacks the traces that the first release compressed one by one, each against
+// a base: the start of a trace that is like it.
 
 #pragma once
 
-#include "store/TraceFiles.h"
+#include "store/TraceReader.h"
 
 #include <map>
 #include <mutex>
@@ -26,8 +24,5 @@ private:
   std::mutex mutex;
   std::map<uint64_t, std::string> bases;
 };
-
-/// Leaves those alone that are small, or that a process may still write.
-Error packTraces(const std::string &folder, ArrayRef<TraceEntry> traces);
 
 } // namespace covpath::store

@@ -5,7 +5,7 @@
 
 #include "store/Binaries.h"
 #include "store/Dependencies.h"
-#include "store/Events.h"
+#include "store/EventSets.h"
 #include "store/Inventories.h"
 #include "store/Sealed.h"
 
@@ -83,17 +83,14 @@ Error removeUnusedBases(const std::string &folder) {
 Error removeUnusedMaps(const std::string &folder) {
   Data data = COVPATH_TRY(loadData(folder, {}));
   std::set<uint64_t> images, maps;
-  bool isDamaged = !data.damage.empty();
-  for (const Recording &recording : data.recordings) {
-    EventSet set = readEventSet(data, recording);
-    isDamaged |= !set.damage.empty();
-    images.insert(set.images.begin(), set.images.end());
-    for (MapId map : set.loaded)
-      maps.insert(data.maps[map].id);
-  }
+  EventSet set =
+      readEventSet(data, to_vector(make_pointer_range(data.recordings)));
+  images.insert(set.images.begin(), set.images.end());
+  for (MapId map : set.loaded)
+    maps.insert(data.maps[map].id);
   for (const auto &[id, run] : data.runs)
     maps.insert(run.maps.begin(), run.maps.end());
-  if (isDamaged)
+  if (!data.damage.empty() || !set.damage.empty())
     return Error::success();
   COVPATH_TRY(joinErrors(removeUnusedBases(folder),
                          removeUnusedInventories(folder, data)));

@@ -10,18 +10,22 @@
 
 namespace covpath::store {
 
+template <typename T> Expected<T> readFields(StringRef bytes) {
+  T value;
+  format::FieldReader reader(bytes);
+  reader(value);
+  if (!reader.readAll())
+    return failure("it is malformed");
+  return value;
+}
+
 template <typename T>
 Expected<T> readSealed(StringRef bytes, const format::FileKind &kind) {
   auto header = COVPATH_TRY(readHeader<format::SealedHeader>(bytes, kind));
   StringRef body = bytes.substr(sizeof(header));
   if (llvm::xxHash64(body) != header.hash)
     return failure("it is cut off or corrupt");
-  T value;
-  format::FieldReader reader(body);
-  reader(value);
-  if (!reader.readAll())
-    return failure("it is malformed");
-  return value;
+  return readFields<T>(body);
 }
 
 Error writeSealed(StringRef folder, const format::FileKind &kind, uint64_t id,

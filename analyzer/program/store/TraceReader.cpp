@@ -4,6 +4,8 @@
 
 #include "store/Signature.h"
 
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/LEB128.h"
 
 using namespace llvm;
@@ -179,6 +181,27 @@ bool TraceDecoder::decode(TraceItem &item) {
     }
   }
   return next(item);
+}
+
+EventList listEvents(TraceDecoder &decoder) {
+  EventList list;
+  // Most ids are small, but a forged one must not take memory.
+  constexpr uint32_t smallIds = 1 << 24;
+  BitVector isListed;
+  DenseSet<uint64_t> large;
+  auto isNew = [&](uint32_t id) {
+    if (id >= smallIds)
+      return large.insert(id).second;
+    if (id >= isListed.size())
+      isListed.resize(NextPowerOf2(id));
+    return !isListed[id] && (isListed.set(id), true);
+  };
+  for (TraceItem item; decoder.next(item);)
+    if (item.kind == TraceItem::Image)
+      list.images.emplace_back(item.values[0], item.values[1]);
+    else if (item.kind == TraceItem::Event && isNew(item.values[0]))
+      list.ids.push_back(item.values[0]);
+  return list;
 }
 
 } // namespace covpath::store

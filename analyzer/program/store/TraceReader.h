@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "format/Archive.h"
 #include "format/Trace.h"
 #include "support/Support.h"
 
@@ -81,5 +82,8 @@ private:
   std::optional<format::Op> pending;
   const char *fault = nullptr;
 };
+
+/// Reads all that is left. Each id comes once, in the order of first use.
+format::EventList listEvents(TraceDecoder &decoder);
 
 } // namespace covpath::store

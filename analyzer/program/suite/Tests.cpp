@@ -22,7 +22,7 @@ public:
   Gatherer(const store::Data &data, function_ref<bool(StringRef)> admitsFile) {
     std::map<uint64_t, std::vector<const Recording *>> byRun;
     for (const Recording &recording : data.recordings)
-      if (admitsFile(recording.files.front()))
+      if (admitsFile(recording.files.front().path))
         byRun[recording.info.header.run].push_back(&recording);
     for (const auto &[id, run] : data.runs)
       if (!run.job.name.empty() &&
@@ -212,13 +212,14 @@ Tests gatherTests(const store::Data &data) {
 Expected<Tests> gatherTestsIn(const store::Data &data,
                               ArrayRef<std::string> folders) {
   StringSet<> names;
-  for (const std::string &folder : folders) {
-    for (const format::FileKind &kind : {format::runFile, format::traceFile}) {
-      auto files = COVPATH_TRY(store::listFiles(folder, kind));
-      for (const std::string &file : files)
-        names.insert(sys::path::filename(file));
-    }
-  }
+  for (const std::string &folder : folders)
+    for (const std::string &file :
+         COVPATH_TRY(store::listFiles(folder, format::runFile)))
+      names.insert(sys::path::filename(file));
+  Notes noted;
+  for (const store::TraceEntry &trace :
+       COVPATH_TRY(store::listTraces(folders, noted)))
+    names.insert(sys::path::filename(trace.file.path));
   return Gatherer(data,
                   [&](StringRef file) {
                     return names.contains(sys::path::filename(file));
