@@ -1,12 +1,17 @@
 # The language, warnings and output folders of every target.
 
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
-  message(FATAL_ERROR "covpath runs on x86-64 Linux only")
+include(${PROJECT_SOURCE_DIR}/rt/cpu/Processors.cmake)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR IN_LIST COVPATH_PROCESSORS)
+  message(FATAL_ERROR "covpath runs only on Linux, on x86-64 or AArch64")
 endif()
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
+
+# Most of the compiler's time would go into reading LLVM's headers again and again.
+option(CMAKE_UNITY_BUILD "Compile each folder as one file" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -12,6 +12,11 @@ foreach(version IN LISTS COVPATH_PLUGIN_VERSIONS)
   install(TARGETS covpath_llvm_${version} DESTINATION ${CMAKE_INSTALL_LIBDIR}/covpath)
 endforeach()
 install(TARGETS covpath_harness_main covpath_confine DESTINATION ${CMAKE_INSTALL_LIBDIR}/covpath)
+# As plain files, since the host's tools cannot strip them.
+foreach(processor IN LISTS COVPATH_CROSS_PROCESSORS)
+  install(FILES $<TARGET_FILE:covpath_rt_${processor}> $<TARGET_FILE:covpath_rt_${processor}_static>
+    DESTINATION ${CMAKE_INSTALL_LIBDIR}/covpath/${processor})
+endforeach()
 install(FILES rt/include/covpath.h TYPE INCLUDE)
 
 install(FILES ${PROJECT_BINARY_DIR}/tools/covpath/covpath.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

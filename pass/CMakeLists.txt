@@ -20,7 +20,8 @@ foreach(version IN LISTS COVPATH_PLUGIN_VERSIONS)
   target_include_directories(${plugin} SYSTEM PRIVATE ${COVPATH_LLVM_${version}}/include)
   target_include_directories(${plugin} PRIVATE .)
   target_link_libraries(${plugin} PRIVATE covpath_format ${CMAKE_DL_LIBS})
-  target_compile_options(${plugin} PRIVATE -fno-exceptions -fno-rtti)
+  # An entry point has C linkage but returns a C++ type, as LLVM requires.
+  target_compile_options(${plugin} PRIVATE -fno-exceptions -fno-rtti -Wno-return-type-c-linkage)
   target_compile_definitions(${plugin} PRIVATE COVPATH_VERSION="${PROJECT_VERSION}")
   # Nearly all of the compiler's time would go into LLVM's headers.
   set_target_properties(${plugin} PROPERTIES

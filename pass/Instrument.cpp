@@ -12,6 +12,7 @@
 #include "mutants/Switchboard.h"
 #include "probes/Probes.h"
 #include "support/Symbols.h"
+#include "support/Target.h"
 
 #include "llvm/IR/InstIterator.h"
 
@@ -26,11 +27,6 @@ constexpr StringLiteral doneFlag = "covpath.instrumented";
 void warn(const Module &module, const Twine &text) {
   errs() << "covpath: warning: " << module.getSourceFileName() << ": " << text
          << "\n";
-}
-
-bool isSupported(const Triple &target) {
-  return target.getArch() == Triple::x86_64 && target.isOSLinux() &&
-         !target.isX32();
 }
 
 /// An exception that unmeasured code catches leaves no record. While that code
@@ -71,8 +67,8 @@ bool definesData(const Module &module) {
 bool instrumentModule(Module &module, bool optimizing, bool addsMutants) {
   if (module.getModuleFlag(doneFlag))
     return false;
-  if (!isSupported(Triple(module.getTargetTriple()))) {
-    warn(module, "not measured: only x86-64 Linux is supported");
+  if (!processorOf(module)) {
+    warn(module, "not measured: only Linux on x86-64 and AArch64 is supported");
     return false;
   }
   SourceFiles files(module);

@@ -62,10 +62,8 @@ llvmGetPassPluginInfo() {
   return covpath::pass::pluginInfo();
 }
 
-/// The loader passes on the address for the result, and returns it in turn.
-extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo *
-covpathGetMutatingPluginInfo(PassPluginLibraryInfo *result) {
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo
+covpathGetMutatingPluginInfo() {
   covpath::pass::addsMutants = true;
-  *result = covpath::pass::pluginInfo();
-  return result;
+  return covpath::pass::pluginInfo();
 }

@@ -1,24 +1,51 @@
 add_library(covpath_format INTERFACE)
 target_include_directories(covpath_format INTERFACE .)
 
-add_library(covpath_rt_objects OBJECT
-  Cases.cpp CountStep.S Folder.cpp ForkServer.cpp Frameworks.cpp Mutants.cpp Process.cpp
-  Record.cpp Settings.cpp Skips.cpp Stubs.S System.cpp TraceWriter.cpp Trampoline.S)
-target_link_libraries(covpath_rt_objects PUBLIC covpath_format)
-# Recording must leave vector registers alone and make no hidden call to libc or
-# the C++ library, whatever flags the rest of the build has.
-set(isolation -O2 -mno-sse -mno-mmx -fno-builtin -fno-exceptions -fno-rtti
-  -fno-stack-protector -fno-sanitize=all -fno-lto
-  -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)
-target_compile_options(covpath_rt_objects PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${isolation}>")
-set_target_properties(covpath_rt_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# Adds the libraries TARGET and TARGET_static. The options that follow go to both
+# the compiler and the linker.
+function(covpath_runtime target processor folder)
+  add_library(${target}_objects OBJECT
+    Cases.cpp Folder.cpp ForkServer.cpp Frameworks.cpp Mutants.cpp Process.cpp Record.cpp
+    Settings.cpp Skips.cpp System.cpp TraceWriter.cpp cpu/${processor}.S)
+  target_link_libraries(${target}_objects PUBLIC covpath_format)
+  # Recording must make no hidden call to libc or the C++ library, whatever flags
+  # the rest of the build has.
+  set(isolation -O2 ${COVPATH_FLAGS_${processor}} -fno-builtin -fno-exceptions -fno-rtti
+    -fno-stack-protector -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)
+  target_compile_options(${target}_objects PRIVATE ${ARGN} "$<$<COMPILE_LANGUAGE:CXX>:${isolation}>")
+  set_target_properties(${target}_objects PROPERTIES UNITY_BUILD OFF POSITION_INDEPENDENT_CODE ON)
 
-add_library(covpath_rt SHARED $<TARGET_OBJECTS:covpath_rt_objects>)
-set_target_properties(covpath_rt PROPERTIES SOVERSION 1 LINKER_LANGUAGE C)
-target_link_options(covpath_rt PRIVATE
-  LINKER:--as-needed LINKER:--no-undefined LINKER:-z,now LINKER:-z,nodelete)
+  add_library(${target} SHARED $<TARGET_OBJECTS:${target}_objects>)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME covpath_rt SOVERSION 1 LINKER_LANGUAGE C
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}${folder})
+  target_link_options(${target} PRIVATE ${ARGN}
+    LINKER:--as-needed LINKER:--no-undefined LINKER:-z,now LINKER:-z,nodelete)
 
-add_library(covpath_rt_static STATIC $<TARGET_OBJECTS:covpath_rt_objects>)
+  add_library(${target}_static STATIC $<TARGET_OBJECTS:${target}_objects>)
+  set_target_properties(${target}_static PROPERTIES OUTPUT_NAME covpath_rt_static
+    ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}${folder})
+endfunction()
+
+covpath_runtime(covpath_rt ${CMAKE_SYSTEM_PROCESSOR} "")
+
+# Clang also builds the runtime for each other processor whose libraries it finds.
+set(others ${COVPATH_PROCESSORS})
+list(REMOVE_ITEM others ${CMAKE_SYSTEM_PROCESSOR})
+set(built "")
+foreach(processor IN LISTS others)
+  set(option --target=${processor}-linux-gnu)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/trial.cpp "#include <atomic>\nint main() {}\n")
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} ${option} trial.cpp -o trial
+    WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} RESULT_VARIABLE status ERROR_QUIET)
+  if(status EQUAL 0)
+    covpath_runtime(covpath_rt_${processor} ${processor} /covpath/${processor} ${option})
+    add_dependencies(covpath_rt covpath_rt_${processor} covpath_rt_${processor}_static)
+    list(APPEND built ${processor})
+  else()
+    message(STATUS "covpath: no runtime for ${processor}, as the compiler cannot build for it")
+  endif()
+endforeach()
+set(COVPATH_CROSS_PROCESSORS ${built} PARENT_SCOPE)
 
 configure_file(include/covpath.h ${PROJECT_BINARY_DIR}/include/covpath.h COPYONLY)
 
@@ -29,8 +56,9 @@ add_library(covpath_harness_main STATIC
 target_link_libraries(covpath_harness_main PRIVATE covpath_format)
 target_compile_options(covpath_harness_main PRIVATE -O2 -fno-exceptions -fno-rtti
   -fno-sanitize=all -fno-lto -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)
+# The linker must be able to take some of its files and leave the others.
 set_target_properties(covpath_harness_main PROPERTIES
-  OUTPUT_NAME harness POSITION_INDEPENDENT_CODE ON
+  OUTPUT_NAME harness UNITY_BUILD OFF POSITION_INDEPENDENT_CODE ON
   ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/covpath)
 
 add_executable(covpath_confine confine/Confine.cpp)

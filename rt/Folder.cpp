@@ -20,7 +20,7 @@ int publish(const Path &folder, const format::FileKind &kind, uint64_t id,
   static Path path, partial;
   setFilePath(path, folder, kind, id);
   static struct stat status;
-  if (systemCall(SYS_stat, path.data(), &status) == 0 &&
+  if (systemCall(SYS_newfstatat, AT_FDCWD, path.data(), &status, 0) == 0 &&
       static_cast<uint64_t>(status.st_size) == size)
     return 0;
   setFilePath(partial, folder, kind, randomId());
@@ -29,10 +29,9 @@ int publish(const Path &folder, const format::FileKind &kind, uint64_t id,
   if (error == 0)
     error = write(File(partial.data(), O_WRONLY | O_CREAT | O_EXCL));
   if (error == 0)
-    error =
-        -static_cast<int>(systemCall(SYS_rename, partial.data(), path.data()));
+    error = renameFile(partial.data(), path.data());
   if (error != 0)
-    systemCall(SYS_unlink, partial.data());
+    removeFile(partial.data());
   return error;
 }
 
@@ -63,7 +62,7 @@ int createFoldersFor(const Path &path) {
   while (length > 0 && path.data()[length - 1] != '/')
     --length;
   (prefix.truncate(0) << path.data()).truncate(length);
-  if (systemCall(SYS_access, prefix.data(), F_OK) == 0)
+  if (systemCall(SYS_faccessat, AT_FDCWD, prefix.data(), F_OK) == 0)
     return 0;
   prefix.truncate(0);
   long result = 0;
@@ -72,7 +71,7 @@ int createFoldersFor(const Path &path) {
   for (const char *letter = path.data(); *letter; prefix << *letter++) {
     if (*letter != '/' || prefix.size() == 0)
       continue;
-    long made = systemCall(SYS_mkdir, prefix.data(), 0777);
+    long made = systemCall(SYS_mkdirat, AT_FDCWD, prefix.data(), 0777);
     if (made == 0 || made == -EEXIST)
       result = 0;
     else if (result == 0)

@@ -30,7 +30,7 @@ const char *takePath(const char *&rest) {
 
 void redirect(int descriptor, const char *path, int flags) {
   long opened = systemCall(SYS_openat, AT_FDCWD, path, flags, 0666);
-  exitUnless(systemCall(SYS_dup2, opened, descriptor) == descriptor);
+  exitUnless(systemCall(SYS_dup3, opened, descriptor, 0) == descriptor);
   systemCall(SYS_close, opened);
 }
 
@@ -44,7 +44,7 @@ void applyRequest() {
   if (const char *errors = takePath(rest); *errors)
     redirect(STDERR_FILENO, errors, writing);
   else
-    systemCall(SYS_dup2, STDOUT_FILENO, STDERR_FILENO);
+    systemCall(SYS_dup3, STDOUT_FILENO, STDERR_FILENO, 0);
   exitUnless(systemCall(SYS_chdir, takePath(rest)) == 0);
   rlimit limit{};
   systemCall(SYS_getrlimit, RLIMIT_LOCKS, &limit);
@@ -68,9 +68,10 @@ void serveForks(long socket) {
   while (process != 0) {
     systemCall(SYS_write, socket, &process, sizeof(process));
     exitUnless(systemCall(SYS_read, socket, &request, sizeof(request)) > 0);
+    // Processors differ in which of the last two arguments is the id's place.
     process = systemCall(
         SYS_clone, CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID, 0,
-        0, storedId);
+        0, storedId, storedId);
   }
   systemCall(SYS_set_robust_list, mutexes, mutexesSize);
   systemCall(SYS_close, socket);

@@ -4,18 +4,14 @@
 
 #include "Cases.h"
 #include "Skips.h"
-#include "Stubs.h"
 #include "System.h"
+#include "cpu/Entries.h"
 
 #include <utility>
 
 namespace covpath::rt {
 
 using format::CaseEnding;
-
-/// Stub N, in Stubs.S, calls `covpathSetUp` with N. It takes the place of the
-/// first function of test N.
-extern "C" char covpathSetUpStubs[];
 
 namespace {
 

@@ -5,6 +5,7 @@
 #include "Settings.h"
 #include "System.h"
 
+#include <csignal>
 #include <pthread.h>
 
 namespace covpath::rt {
@@ -23,18 +24,27 @@ uint64_t takeHex(const char *&text) {
   return value;
 }
 
-void countFork() {
-  if (__atomic_sub_fetch(&trial->forksLeft, 1, __ATOMIC_RELAXED) >= 0)
-    return;
-  trial->stepsLeft = INT64_MIN / 2;
-  covpathCountStep();
-}
-
 } // namespace
 
 extern "C" {
 int64_t *covpathStepsLeft = &endlessSteps;
+
+[[noreturn]] void covpathKillProcess() {
+  systemCall(SYS_kill, systemCall(SYS_getpid), SIGKILL);
+  __builtin_trap();
 }
+}
+
+namespace {
+
+void countFork() {
+  if (__atomic_sub_fetch(&trial->forksLeft, 1, __ATOMIC_RELAXED) >= 0)
+    return;
+  trial->stepsLeft = INT64_MIN / 2;
+  covpathKillProcess();
+}
+
+} // namespace
 
 void startMutating(const char *trialPath, const char *mutant) {
   switches = mutant;
@@ -66,7 +76,7 @@ void addNote(format::TrialNote::Kind kind, uint64_t subject, uint32_t site,
   note.subject = subject;
   note.site = site;
   note.bits = bits;
-  __atomic_signal_fence(__ATOMIC_RELEASE);
+  __atomic_thread_fence(__ATOMIC_RELEASE);
   note.kind = kind;
 }
 

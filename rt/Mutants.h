@@ -8,10 +8,6 @@
 
 namespace covpath::rt {
 
-/// Counts one step, and kills the process if none is left. Like the recorder,
-/// it preserves the registers, so it can take that one's place.
-extern "C" void covpathCountStep();
-
 /// Takes the values of COVPATH_TRIAL and COVPATH_MUTANT, which may be null.
 void startMutating(const char *trialPath, const char *mutant);
 /// If so, the process records nothing.

@@ -82,14 +82,14 @@ bool start() {
   isStarted = true;
   if (!readSettings(settings))
     return false;
-  fresh = static_cast<Fresh *>(mapMemory(pageSize));
+  fresh = static_cast<Fresh *>(mapMemory(minPageSize));
   if (!fresh) {
     warn("cannot start", "", "; nothing is recorded", ENOMEM);
     return false;
   }
   // An emulator such as QEMU accepts any advice, even none, and follows none.
-  if (systemCall(SYS_madvise, fresh, pageSize, MADV_WIPEONFORK) != 0 ||
-      systemCall(SYS_madvise, fresh, pageSize, -1) == 0)
+  if (systemCall(SYS_madvise, fresh, minPageSize, MADV_WIPEONFORK) != 0 ||
+      systemCall(SYS_madvise, fresh, minPageSize, -1) == 0)
     pthread_atfork(nullptr, nullptr, [] { zeroBytes(fresh, sizeof(Fresh)); });
   currentEpoch = &fresh->epoch;
   return true;
@@ -272,10 +272,13 @@ void switchCase(format::CaseKind kind, const char *name,
   startRecording();
   // No byte is set before a test has spent its budget, which takes far longer
   // than clearing them all.
-  if (!isStopped && !std::exchange(isOrdered, true))
-    for (const Image &image : std::span(images.data(), imageCount))
-      for (abi::Module &module : image.modules)
-        zeroBytes(module.seen, module.idCount);
+  if (isStopped || std::exchange(isOrdered, true))
+    return;
+  // A thread that sets a byte after it is cleared must see the new epoch.
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  for (const Image &image : std::span(images.data(), imageCount))
+    for (abi::Module &module : image.modules)
+      zeroBytes(module.seen, module.idCount);
 }
 
 void recordEarlySteps(Thread &thread, abi::Module &module) {

@@ -3,6 +3,7 @@
 #include "Cases.h"
 #include "Mutants.h"
 #include "Process.h"
+#include "cpu/Entries.h"
 #include "format/Bundles.h"
 
 namespace covpath::rt {
@@ -109,9 +110,6 @@ void openTrace() {
     release(*log);
 }
 
-/// Saves the caller's registers round `covpathRecord`.
-extern "C" void covpathTrampoline();
-
 /// It makes only tail calls, so that the common case saves no more registers.
 extern "C" void covpathRecord(uint32_t id, uintptr_t frame,
                               abi::Module *module) {
@@ -152,7 +150,8 @@ covpath_attach_v1(abi::Module *begin, abi::Module *end) {
                      reinterpret_cast<void *>(onlyCounts ? &covpathCountStep
                                                          : &covpathTrampoline),
                      __ATOMIC_RELEASE);
-    module.hook = reinterpret_cast<void *>(&covpath_hook_v1);
+    __atomic_store_n(&module.hook, reinterpret_cast<void *>(&covpath_hook_v1),
+                     __ATOMIC_RELEASE);
     addNote(format::TrialNote::Loaded, module.mapId);
     if (module.ranEarly != 0)
       recordEarlySteps(thread, module);

@@ -76,8 +76,8 @@ void recoverVariables() {
 }
 
 const char *executablePath() {
-  long size = systemCall(SYS_readlink, "/proc/self/exe", scratch.data(),
-                         scratch.size() - 1);
+  long size = systemCall(SYS_readlinkat, AT_FDCWD, "/proc/self/exe",
+                         scratch.data(), scratch.size() - 1);
   if (size <= 0)
     return program_invocation_name;
   scratch[size] = 0;

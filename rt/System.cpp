@@ -34,7 +34,7 @@ int File::write(const void *bytes, uint64_t size, uint64_t offset) const {
 }
 
 int File::writeZeros(uint64_t size, uint64_t offset) const {
-  static std::array<char, 16 * pageSize> zeros;
+  static std::array<char, maxPageSize> zeros;
   for (uint64_t done = 0; done < size; done += zeros.size()) {
     uint64_t part = size - done < zeros.size() ? size - done : zeros.size();
     if (int error = write(zeros.data(), part, offset + done))
@@ -55,6 +55,15 @@ SignalBlock::SignalBlock() {
 
 SignalBlock::~SignalBlock() {
   systemCall(SYS_rt_sigprocmask, SIG_SETMASK, &previous, 0, sizeof(previous));
+}
+
+int renameFile(const char *from, const char *to) {
+  return -static_cast<int>(
+      systemCall(SYS_renameat, AT_FDCWD, from, AT_FDCWD, to));
+}
+
+int removeFile(const char *path) {
+  return -static_cast<int>(systemCall(SYS_unlinkat, AT_FDCWD, path, 0));
 }
 
 uint64_t nanosecondsNow() {

@@ -6,37 +6,21 @@
 
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
+#include "cpu/Instructions.h"
+
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
 namespace covpath::rt {
 
-inline constexpr size_t pageSize = 4096;
+/// The least and the greatest size that a kernel's pages may have.
+inline constexpr size_t minPageSize = 4096, maxPageSize = 65536;
 
 /// Returns the call's result, or an error number negated.
 template <typename... Arguments>
 long systemCall(long number, Arguments... arguments) {
-  const std::array<long, 6> a{(long)arguments...};
-  register long r10 asm("r10") = a[3];
-  register long r8 asm("r8") = a[4];
-  register long r9 asm("r9") = a[5];
-  asm volatile("syscall"
-               : "+a"(number)
-               : "D"(a[0]), "S"(a[1]), "d"(a[2]), "r"(r10), "r"(r8), "r"(r9)
-               : "rcx", "r11", "memory");
-  return number;
-}
-
-inline void copyBytes(void *to, const void *from, size_t size) {
-  asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
-}
-
-inline void fillBytes(void *to, uint8_t byte, size_t size) {
-  asm volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(byte) : "memory");
+  return enterKernel(number, {(long)arguments...});
 }
 
 inline void zeroBytes(void *to, size_t size) { fillBytes(to, 0, size); }
@@ -103,6 +87,10 @@ public:
 private:
   uint64_t previous = 0;
 };
+
+/// These return 0 or an error number.
+int renameFile(const char *from, const char *to);
+int removeFile(const char *path);
 
 uint64_t nanosecondsNow();
 uint64_t randomId();

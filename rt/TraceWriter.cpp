@@ -13,7 +13,7 @@ using namespace format;
 
 namespace {
 
-constexpr uint64_t maxWindow = 64 * pageSize;
+constexpr uint64_t maxWindow = 4 * maxPageSize;
 /// An item's first byte, and a long run.
 constexpr size_t maxHeadSize = 3;
 
@@ -22,6 +22,11 @@ uint8_t *putNumber(uint8_t *to, uint64_t value) {
     *to++ = value | 0x80;
   *to++ = value;
   return to;
+}
+
+void unmap(std::span<Block> window) {
+  if (!window.empty())
+    systemCall(SYS_munmap, window.data(), window.size_bytes());
 }
 
 } // namespace
@@ -52,31 +57,28 @@ void TraceWriter::open(const Settings &settings, uint64_t recording,
   if (failure != 0)
     return;
   File file(partial.data(), O_RDWR | O_CREAT | O_EXCL);
-  mapWindow(file, (start / pageSize + 1) * pageSize);
+  mapWindow(file, (start / minPageSize + 1) * minPageSize);
   if (failure == 0) {
-    auto *bytes = reinterpret_cast<uint8_t *>(window);
+    auto *bytes = reinterpret_cast<uint8_t *>(block);
     copyBytes(bytes, &fields, sizeof(fields));
     copyBytes(bytes + sizeof(fields), test.data(), fields.testSize);
     copyBytes(bytes + sizeof(fields) + fields.testSize, settings.program.data(),
               fields.programSize);
     constexpr size_t checked = offsetof(TraceHeader, recording);
     sum = checksum(checksumSeed, bytes + checked, start - checked);
-    header = reinterpret_cast<TraceHeader *>(window);
+    header = reinterpret_cast<TraceHeader *>(block);
     header->check = sum;
     setState(false);
-    block = window + start / blockSize;
-    failure =
-        -static_cast<int>(systemCall(SYS_rename, partial.data(), path.data()));
+    block += start / blockSize;
+    failure = renameFile(partial.data(), path.data());
   }
   if (failure != 0)
-    systemCall(SYS_unlink, partial.data());
+    removeFile(partial.data());
 }
 
 void TraceWriter::close() {
-  if (window)
-    systemCall(SYS_munmap, window, (windowEnd - window) * blockSize);
-  if (header && static_cast<void *>(header) != window)
-    systemCall(SYS_munmap, header, pageSize);
+  unmap(first);
+  unmap(window);
   zeroBytes(this, sizeof(*this));
 }
 
@@ -106,19 +108,17 @@ void TraceWriter::mapWindow(const File &file, uint64_t size) {
   failure = file.writeZeros(size, fileSize);
   if (failure != 0)
     return;
-  auto *next = static_cast<Block *>(file.map(size, fileSize));
+  uint64_t lead = fileSize % maxPageSize;
+  auto *next = static_cast<Block *>(file.map(lead + size, fileSize - lead));
   if (!next) {
     failure = ENOMEM;
     return;
   }
-  // The header's page stays mapped.
-  Block *unused = static_cast<void *>(header) == window && window
-                      ? window + pageSize / blockSize
-                      : window;
-  if (unused != windowEnd)
-    systemCall(SYS_munmap, unused, (windowEnd - unused) * blockSize);
-  block = window = next;
-  windowEnd = window + size / blockSize;
+  std::span<Block> &slot = fileSize == 0 ? first : window;
+  unmap(slot);
+  slot = {next, (lead + size) / blockSize};
+  block = next + lead / blockSize;
+  windowEnd = block + size / blockSize;
   fileSize += size;
 }
 

@@ -8,6 +8,7 @@
 #include "format/Trace.h"
 
 #include <initializer_list>
+#include <span>
 
 namespace covpath::rt {
 
@@ -54,11 +55,13 @@ private:
   void mapWindow(const File &file, uint64_t size);
   void setState(bool lost);
 
-  format::Block *block, *window, *windowEnd;
+  format::Block *block, *windowEnd;
   uint32_t used, run, sum;
   int failure;
   uint64_t frame;
   format::TraceHeader *header;
+  /// The mapping with the header, and the latest one after that.
+  std::span<format::Block> first, window;
   uint64_t fileSize;
   format::Block discard; ///< Takes the writes after a failure.
   format::Predictor predictor;

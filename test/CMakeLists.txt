@@ -43,6 +43,18 @@ foreach(suite IN LISTS suites)
   add_test(NAME lit.${suite} COMMAND ${lit} ${CMAKE_CURRENT_BINARY_DIR}/lit/${suite})
 endforeach()
 
+# On x86-64, the programs of these suites are also built for AArch64, and run under QEMU.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  if(NOT aarch64 IN_LIST COVPATH_CROSS_PROCESSORS)
+    message(FATAL_ERROR "The tests need the runtime for AArch64. Build with clang, and install "
+      "the packages that tools/packages.txt lists as `cross`")
+  endif()
+  set(emulated runtime graph mcdc/shapes.cpp)
+  list(TRANSFORM emulated PREPEND ${CMAKE_CURRENT_BINARY_DIR}/lit/)
+  add_test(NAME lit.aarch64 COMMAND ${lit} --param emulated ${emulated})
+  add_test(NAME lit.cross COMMAND ${lit} ${CMAKE_CURRENT_BINARY_DIR}/lit/cross)
+endif()
+
 # The suites whose results could depend on the compiler run with the others too.
 set(COVPATH_TEST_CLANGS "" CACHE STRING "Further versions of clang to test with")
 set(portable builds criteria graph prove runtime textbook mcdc/twin.test mcdc/shapes.cpp report/jumps.c
@@ -57,4 +69,8 @@ foreach(version IN LISTS COVPATH_TEST_CLANGS)
   endif()
   add_test(NAME lit.clang-${version}
     COMMAND ${lit} --param llvm=${COVPATH_LLVM_${version}} ${portable})
+  if(emulated)
+    add_test(NAME lit.clang-${version}-aarch64
+      COMMAND ${lit} --param llvm=${COVPATH_LLVM_${version}} --param emulated ${emulated})
+  endif()
 endforeach()

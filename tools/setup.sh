@@ -32,6 +32,8 @@ install_packages() {
     return 2
   fi
   while read -r purpose package; do
+    # On x86-64, the tests also build for AArch64.
+    [[ $purpose != cross || $(uname -m) != x86_64 ]] || purpose="test"
     if [[ " $* " == *" $purpose "* ]] && ! is_installed "$package"; then
       missing+=("$package")
     fi

@@ -38,6 +38,9 @@ bool isGuardTest(const BranchInst &branch) {
   const Value *value = compared(branch.getCondition());
   if (calleeName(value) == "__cxa_guard_acquire")
     return true;
+  // Arm's ABI tests only the guard's lowest bit.
+  if (value && match(value, m_And(m_Value(), m_One())))
+    value = cast<User>(value)->getOperand(0);
   const Value *address = withoutThreadLookup(loadedFrom(value));
   return isa_and_nonnull<GlobalVariable>(address) &&
          startsWith(address->getName(), "_ZGV");
@@ -105,25 +108,29 @@ bool isVtableTest(const BranchInst &branch) {
                     "_ZTV");
 }
 
+/// Tests whether a `va_list` has an argument left in registers. It compares an
+/// offset from that list with a constant, perhaps after moving it on.
 bool isVarArgTest(const Value *condition) {
   const Value *left = nullptr;
   if (match(condition, m_And(m_Value(left), m_Value())))
     condition = left;
   const auto *test = dyn_cast<ICmpInst>(condition);
-  if (!test || test->getPredicate() != ICmpInst::ICMP_ULE)
+  if (!test || test->isEquality())
     return false;
-  const Value *address = loadedFrom(test->getOperand(0));
-  if (const auto *field = dyn_cast_or_null<GEPOperator>(address)) {
+  const Value *offset = test->getOperand(0);
+  while (match(offset, m_BinOp(m_Value(left), m_ConstantInt())))
+    offset = left;
+  if (const auto *field = dyn_cast_or_null<GEPOperator>(loadedFrom(offset))) {
     const auto *type = dyn_cast<StructType>(field->getSourceElementType());
-    return type && type->hasName() && type->getName().contains("__va_list_tag");
+    return type && type->hasName() && type->getName().contains("__va_list");
   }
   return false;
 }
 
-/// Tests whether a member pointer is to a virtual function.
+/// Tests whether a member pointer is to a virtual function. Which half of it
+/// has that bit depends on the processor.
 bool isMemberPointerTest(const Value *condition) {
-  return match(compared(condition),
-               m_And(m_ExtractValue<0>(m_Value()), m_One()));
+  return match(compared(condition), m_And(m_ExtractValue(m_Value()), m_One()));
 }
 
 /// Stores the value that a failed compare-and-exchange found.

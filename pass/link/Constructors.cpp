@@ -3,6 +3,7 @@
 #include "link/Constructors.h"
 
 #include "link/Writer.h"
+#include "support/Target.h"
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/FileSystem.h"
@@ -10,7 +11,6 @@
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <dlfcn.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -18,13 +18,19 @@ using namespace llvm;
 namespace covpath::pass {
 namespace {
 
-/// The runtime lies beside covpath.so, and this library in a folder below.
-std::string runtimePath() {
+/// The host's runtime lies beside covpath.so. This library lies in a folder
+/// below, with a folder for each other processor's runtime.
+std::string runtimePath(const cpu::Processor &processor) {
   Dl_info plugin{};
   SmallString<256> path;
   if (dladdr(reinterpret_cast<void *>(&runtimePath), &plugin) != 0 &&
-      !sys::fs::real_path(plugin.dli_fname, path))
-    path.resize(sys::path::parent_path(sys::path::parent_path(path)).size());
+      !sys::fs::real_path(plugin.dli_fname, path)) {
+    sys::path::remove_filename(path);
+    if (&processor == &cpu::host)
+      sys::path::remove_filename(path);
+    else
+      sys::path::append(path, StringRef(processor.name));
+  }
   sys::path::append(path, abi::runtimeLibrary);
   return std::string(path);
 }
@@ -49,10 +55,10 @@ void emitWarning(Writer &writer, const std::string &path, BasicBlock *done) {
   // A system call works where a static program has no other use for `write`.
   Type *i64 = writer.getInt64Ty();
   auto *type = FunctionType::get(i64, {i64, i64, writer.pointer, i64}, false);
+  const cpu::Processor &processor = *processorOf(writer.module);
   writer.CreateCall(
-      InlineAsm::get(type, "syscall",
-                     "={ax},0,{di},{si},{dx},~{rcx},~{r11},~{memory}", true),
-      {writer.getInt64(SYS_write), writer.getInt64(STDERR_FILENO),
+      InlineAsm::get(type, processor.systemCall, processor.constraints, true),
+      {writer.getInt64(processor.writeCall), writer.getInt64(STDERR_FILENO),
        writer.text(text), writer.getInt64(text.size())});
   writer.CreateBr(done);
 }
@@ -72,7 +78,7 @@ void emitAttach(Writer &writer, BasicBlock *done) {
   attachWith(writer.optional(abi::attachSymbol), writer.block());
   for (StringRef name : {"dlopen", "dlsym", "dlerror"})
     writer.require(writer.optional(name), missing);
-  std::string path = runtimePath();
+  std::string path = runtimePath(*processorOf(writer.module));
   for (StringRef library : {StringRef(path), StringRef(abi::runtimeLibrary)}) {
     BasicBlock *next = writer.block();
     Value *handle = writer.call(

@@ -131,8 +131,7 @@ Function &hookCaller(Module &module) {
                 {types.getInt32Ty(), bytePointer(types.getContext()),
                  types.getInt64Ty()});
   GlobalVariable *descriptor = module.getNamedGlobal(descriptorName);
-  Value *hook = writer.CreateLoad(writer.pointer,
-                                  writer.field(descriptor, abi::HookField));
+  Value *hook = writer.entryIn(descriptor, abi::HookField);
   BasicBlock *done = writer.block();
   writer.require(hook, done);
   writer.call(writer.getVoidTy(), hook,
@@ -159,16 +158,15 @@ Function &emitRecorder(Module &module) {
   LLVMContext &context = module.getContext();
   Writer writer(module, "covpath.record",
                 {Type::getInt32Ty(context), bytePointer(context)});
-  writer.function.setCallingConv(CallingConv::PreserveAll);
+  writer.function.setCallingConv(preservingConvention(module));
   Value *id = writer.function.getArg(0), *frame = writer.function.getArg(1);
   GlobalVariable *descriptor = module.getNamedGlobal(descriptorName);
   // A pointer, and not a symbol: lazy binding would overwrite registers.
-  Value *record = writer.CreateLoad(writer.pointer,
-                                    writer.field(descriptor, abi::RecordField));
+  Value *record = writer.entryIn(descriptor, abi::RecordField);
   BasicBlock *early = writer.block();
   writer.require(record, early);
   writer.call(writer.getVoidTy(), record, {id, frame, descriptor})
-      ->setCallingConv(CallingConv::PreserveAll);
+      ->setCallingConv(preservingConvention(module));
   writer.CreateRetVoid();
 
   writer.SetInsertPoint(early);

@@ -68,6 +68,14 @@ public:
                            index);
   }
 
+  /// A function of the runtime's. A thread that finds it set also sees all that
+  /// the runtime wrote before.
+  llvm::Value *entryIn(llvm::Value *descriptor, abi::ModuleField index) {
+    llvm::LoadInst *entry = CreateLoad(pointer, field(descriptor, index));
+    entry->setAtomic(llvm::AtomicOrdering::Acquire);
+    return entry;
+  }
+
   /// A function that the program need not have. A static link does not pull it
   /// in, and a link without libc still succeeds.
   llvm::Constant *optional(llvm::StringRef name) {

@@ -78,10 +78,16 @@ std::string adviceFor(unsigned version) {
 
 } // namespace
 
-/// The function returns a struct, whose size depends on the version. The x86-64
-/// ABI passes and returns the address of that struct, as declared here.
-extern "C" [[gnu::visibility("default")]] void *
-llvmGetPassPluginInfo(void *result) {
+/// Stands for LLVM's struct, whose size depends on the version. Since it cannot
+/// be copied, the plugin's entry builds it right where clang wants it.
+struct [[gnu::visibility("default")]] PluginInfo {
+  PluginInfo(const PluginInfo &) = delete;
+};
+
+[[gnu::visibility("default")]] PluginInfo
+pluginInfo() asm("llvmGetPassPluginInfo");
+
+PluginInfo pluginInfo() {
   unsigned version = hostVersion();
   if (!isInstalled(version))
     refuse(adviceFor(version));
@@ -91,5 +97,5 @@ llvmGetPassPluginInfo(void *result) {
     refuse("the plugin does not fit this build of clang " +
            std::to_string(version) + " (" + dlerror() +
            "). Build covpath with the headers that came with it");
-  return reinterpret_cast<void *(*)(void *)>(entry)(result);
+  return reinterpret_cast<PluginInfo (*)()>(entry)();
 }

@@ -6,7 +6,7 @@
 #include "probes/Bundler.h"
 #include "probes/Markers.h"
 #include "probes/TailCalls.h"
-#include "support/Compat.h"
+#include "support/Target.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -80,12 +80,7 @@ void expand(Instruction &call, GlobalVariable &seen, Function &recorder) {
                 std::mem_fn(&Instruction::mayWriteToMemory)))
       marker.number = builder.Insert(load->clone());
   }
-  // This address names the machine's frame, whatever was inlined into it.
-  Value *frame =
-      marker.frame
-          ? marker.frame
-          : builder.CreateIntrinsic(Intrinsic::addressofreturnaddress,
-                                    {bytePointer(builder.getContext())}, {});
+  Value *frame = marker.frame ? marker.frame : emitFrameAddress(builder);
   Value *id = marker.number ? builder.CreateAdd(marker.number, marker.base)
                             : marker.base;
   CallInst *record = builder.CreateCall(

@@ -232,6 +232,16 @@ inline void dropMemoryEffects(llvm::Function &function) {
 #endif
 }
 
+/// The convention under which a callee keeps the most registers.
+inline llvm::CallingConv::ID
+preservingConvention([[maybe_unused]] const llvm::Module &module) {
+#if LLVM_VERSION_MAJOR < 17
+  if (llvm::Triple(module.getTargetTriple()).isAArch64())
+    return llvm::CallingConv::PreserveMost;
+#endif
+  return llvm::CallingConv::PreserveAll;
+}
+
 /// What LLVM's functions take for "before this instruction".
 inline auto before(llvm::Instruction &instruction) {
 #if LLVM_VERSION_MAJOR >= 20

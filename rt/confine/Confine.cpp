@@ -75,6 +75,7 @@ void dropCapabilities() {
     fail("capset");
 }
 
+/// libseccomp passes over a call that this processor lacks.
 void restrictCalls(long version) {
   scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
   auto refuse = [&](std::initializer_list<int> calls, auto... conditions) {
@@ -84,28 +85,39 @@ void restrictCalls(long version) {
         fail("seccomp", -error);
   };
   // A pair of sockets stays possible, but neither end can be aimed elsewhere.
-  refuse({SYS_socket, SYS_connect, SYS_bind, SYS_io_uring_setup});
-  refuse({SYS_socketpair}, scmp_arg_cmp{1, SCMP_CMP_MASKED_EQ, 0xf, 2});
+  refuse({SCMP_SYS(socket), SCMP_SYS(connect), SCMP_SYS(bind),
+          SCMP_SYS(io_uring_setup)});
+  refuse({SCMP_SYS(socketpair)}, scmp_arg_cmp{1, SCMP_CMP_MASKED_EQ, 0xf, 2});
   // Landlock does not guard a file's attributes.
   constexpr int fchmodat2 = 452, setxattrat = 463, removexattrat = 466;
-  refuse({SYS_chmod,       SYS_fchmod,       SYS_fchmodat,     fchmodat2,
-          SYS_chown,       SYS_fchown,       SYS_lchown,       SYS_fchownat,
-          SYS_utime,       SYS_utimes,       SYS_futimesat,    SYS_utimensat,
-          SYS_setxattr,    SYS_lsetxattr,    SYS_fsetxattr,    setxattrat,
-          SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, removexattrat});
-  refuse({SYS_shmget, SYS_shmat, SYS_shmctl, SYS_semget, SYS_semop,
-          SYS_semtimedop, SYS_semctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv,
-          SYS_msgctl, SYS_mq_open, SYS_mq_unlink, SYS_add_key, SYS_keyctl,
-          SYS_setpriority, SYS_ioprio_set});
-  refuse({SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setparam,
-          SYS_sched_setscheduler, SYS_sched_setattr},
+  refuse({SCMP_SYS(chmod),        SCMP_SYS(fchmod),
+          SCMP_SYS(fchmodat),     fchmodat2,
+          SCMP_SYS(chown),        SCMP_SYS(fchown),
+          SCMP_SYS(lchown),       SCMP_SYS(fchownat),
+          SCMP_SYS(utime),        SCMP_SYS(utimes),
+          SCMP_SYS(futimesat),    SCMP_SYS(utimensat),
+          SCMP_SYS(setxattr),     SCMP_SYS(lsetxattr),
+          SCMP_SYS(fsetxattr),    setxattrat,
+          SCMP_SYS(removexattr),  SCMP_SYS(lremovexattr),
+          SCMP_SYS(fremovexattr), removexattrat});
+  refuse({SCMP_SYS(shmget), SCMP_SYS(shmat), SCMP_SYS(shmctl), SCMP_SYS(semget),
+          SCMP_SYS(semop), SCMP_SYS(semtimedop), SCMP_SYS(semctl),
+          SCMP_SYS(msgget), SCMP_SYS(msgsnd), SCMP_SYS(msgrcv),
+          SCMP_SYS(msgctl), SCMP_SYS(mq_open), SCMP_SYS(mq_unlink),
+          SCMP_SYS(add_key), SCMP_SYS(keyctl), SCMP_SYS(setpriority),
+          SCMP_SYS(ioprio_set)});
+  refuse({SCMP_SYS(prlimit64), SCMP_SYS(sched_setaffinity),
+          SCMP_SYS(sched_setparam), SCMP_SYS(sched_setscheduler),
+          SCMP_SYS(sched_setattr)},
          scmp_arg_cmp{0, SCMP_CMP_NE, 0});
-  refuse({SYS_ioctl}, scmp_arg_cmp{1, SCMP_CMP_MASKED_EQ, UINT32_MAX, TIOCSTI});
+  refuse({SCMP_SYS(ioctl)},
+         scmp_arg_cmp{1, SCMP_CMP_MASKED_EQ, UINT32_MAX, TIOCSTI});
   if (version < truncateVersion)
-    refuse({SYS_truncate});
+    refuse({SCMP_SYS(truncate)});
   // `raise` and `abort` need tgkill.
   if (version < scopeVersion)
-    refuse({SYS_kill, SYS_tkill, SYS_rt_sigqueueinfo, SYS_pidfd_send_signal});
+    refuse({SCMP_SYS(kill), SCMP_SYS(tkill), SCMP_SYS(rt_sigqueueinfo),
+            SCMP_SYS(pidfd_send_signal)});
   if (int error = seccomp_load(filter))
     fail("seccomp", -error);
 }

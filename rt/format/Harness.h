@@ -113,7 +113,8 @@ struct Reply {
   uint8_t counters[counterCount]; ///< How often blocks ran, by a hash.
 };
 
-struct alignas(pageSize) Shared {
+/// It is mapped in place, so it is aligned for the largest page of any kernel.
+struct alignas(1 << 16) Shared {
   /// The code writes the first before each step that can fault, and fills what
   /// it has not yet set with the second.
   uint32_t place, fill;

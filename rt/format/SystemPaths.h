@@ -10,7 +10,9 @@ inline bool isSystemPath(llvm::StringRef path) {
   for (llvm::StringRef folder : {"/usr/include/", "/usr/local/include/"})
     if (path.take_front(folder.size()) == folder)
       return true;
-  for (llvm::StringRef folder : {"/include/c++/", "/sysroot/usr/include/"})
+  for (llvm::StringRef folder :
+       {"/include/c++/", "/sysroot/usr/include/", "-linux-gnu/include/",
+        "-linux-musl/include/", "/libc/usr/include/"})
     if (path.contains(folder))
       return true;
   for (llvm::StringRef compiler :

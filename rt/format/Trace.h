@@ -59,8 +59,9 @@ constexpr uint64_t headerSize(const TraceHeader &header) {
   return (used + blockSize - 1) / blockSize * blockSize;
 }
 
-/// A packed trace has this signature, and then the rest of the header as it
-/// was. A `PackHeader` follows, and then the blocks as one zstd frame.
+/// Only the first release wrote packed traces. One has this signature, and then
+/// the rest of the header as it was. A `PackHeader` follows, and then the
+/// blocks as one zstd frame.
 inline constexpr FileKind packedTraceFile{
     traceFile.folder,
     traceFile.suffix,

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import platform
 import subprocess
 import sys
 from typing import Any
@@ -27,6 +28,12 @@ config.environment["PATH"] = os.pathsep.join([
 # A release of clang skips the verifier, and before 18 cannot be told not to.
 version = subprocess.check_output([config.clang, "-dumpversion"], text=True)
 verify = "-fverify-intermediate-code" * (int(version.split(".")[0]) >= 18)
+processor = platform.machine()
+if config.is_emulated:
+    processor = "aarch64"
+    config.available_features.add("emulated")
+    config.environment["REAL_CLANG"] = config.clang
+    config.clang = os.path.join(here, "..", "tools", "aarch64-clang")
 config.environment.update(CLANG=config.clang, PLUGIN=plugin, VERIFY=verify,
                           LC_ALL="C")
 
@@ -51,6 +58,9 @@ config.substitutions += [
     ("%examples", os.path.join(here, "..", "..", "examples")),
     ("%lib", os.path.dirname(plugin)),
     ("%llama", config.llama),
+    ("%processor", processor),
+    ("%runtime", os.path.join(os.path.dirname(plugin),
+                              "covpath/aarch64" * config.is_emulated)),
     ("%lit", f"{sys.executable} -B {sys.argv[0]}"),
     # The input must be the CHECK lines and nothing else.
     ("%exactly", "FileCheck %s --match-full-lines --implicit-check-not={{.}}"),

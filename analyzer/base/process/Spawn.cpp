@@ -3,6 +3,7 @@
 
 #include "process/Spawn.h"
 
+#include "process/Emulator.h"
 #include "support/Paths.h"
 #include "support/Text.h"
 
@@ -66,8 +67,9 @@ void addFiles(posix_spawn_file_actions_t &actions, const format::Launch &launch,
 
 } // namespace
 
-Expected<pid_t> spawn(const format::Launch &launch,
+Expected<pid_t> spawn(const format::Launch &given,
                       const SpawnOptions &options) {
+  const format::Launch launch = withEmulator(given);
   std::string program = COVPATH_TRY(findProgram(launch));
   if (!launch.input.empty() && access(launch.input.c_str(), R_OK) != 0)
     return failure("cannot read {}: {}", launch.input, strerror(errno));
@@ -104,6 +106,12 @@ Expected<pid_t> spawn(const format::Launch &launch,
     arguments.insert(arguments.begin(), "sh");
     error = attempt("/bin/sh");
   }
+  if (const cpu::Processor *other =
+          error == ENOEXEC ? foreignProcessorOf(program) : nullptr)
+    return failure("cannot start {0}: it is built for {1}. Put an emulator "
+                   "such as qemu-{1} in front of it, or set "
+                   "CMAKE_CROSSCOMPILING_EMULATOR",
+                   launch.arguments.front(), other->name);
   if (error != 0)
     return failure("cannot start {}: {}", launch.arguments.front(),
                    strerror(error));

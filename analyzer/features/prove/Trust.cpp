@@ -16,7 +16,8 @@ namespace covpath::prove {
 namespace {
 
 const TargetLibraryInfoImpl &standardLibrary() {
-  static const TargetLibraryInfoImpl library{Triple("x86_64-linux-gnu")};
+  static const TargetLibraryInfoImpl library{
+      Triple("unknown-unknown-linux-gnu")};
   return library;
 }
 

@@ -6,6 +6,7 @@
 #include "run/Suites.h"
 #include "support/Paths.h"
 
+#include "process/Emulator.h"
 #include "run/CTestOptions.h"
 #include "run/Cases.h"
 #include "support/Text.h"
@@ -109,6 +110,25 @@ Error applyProperties(const json::Object &properties, Test &test) {
   return Error::success();
 }
 
+/// Empty if the build's cache has none of that name.
+std::string cacheEntry(const std::string &build, const std::string &name) {
+  std::string cache = contentsOf(build + "/CMakeCache.txt");
+  StringRef line =
+      StringRef(cache).split('\n' + name + ':').second.split('\n').first;
+  return line.split('=').second.str();
+}
+
+/// CMake adds the emulator only where a test names a target, and not a path.
+void addEmulator(Texts &command, const std::string &build) {
+  if (command.empty() || !process::foreignProcessorOf(command.front()))
+    return;
+  std::string emulator = cacheEntry(build, "CMAKE_CROSSCOMPILING_EMULATOR");
+  SmallVector<StringRef> parts;
+  SplitString(emulator, parts, ";");
+  Texts words(parts.begin(), parts.end());
+  command.insert(command.begin(), words.begin(), words.end());
+}
+
 /// Leaves out the disabled tests.
 Expected<std::vector<Test>> readTests(const json::Array &entries,
                                       const Job &pattern, Notes &notes) {
@@ -133,13 +153,15 @@ Expected<std::vector<Test>> readTests(const json::Array &entries,
       if (properties.get(name))
         unfollowed[name].push_back(job.name);
     job.launch.arguments = textsOf(entry->get("command"));
+    if (Error error = applyProperties(properties, tests.back()))
+      return failure("cannot run the test {}: {}", job.name,
+                     toString(std::move(error)));
+    addEmulator(job.launch.arguments, pattern.launch.directory);
+    findEmulator(job.launch);
     if (job.launch.arguments.empty())
       job.launch.arguments = {""};
     else
       job.program = sys::path::filename(absolutePath(job.launch.arguments[0]));
-    if (Error error = applyProperties(properties, tests.back()))
-      return failure("cannot run the test {}: {}", job.name,
-                     toString(std::move(error)));
   }
   for (const auto &[property, names] : unfollowed)
     notes.push_back(fmt::format("warning: covpath does not follow {}, of {}",
@@ -213,16 +235,10 @@ uint64_t defaultTimeout(const std::string &build) {
 
 /// The builds that share the folder; empty for most generators.
 std::string configurationsIn(const std::string &build) {
-  std::string cache = contentsOf(build + "/CMakeCache.txt");
-  auto entry = [&](StringRef name) {
-    return StringRef(cache)
-        .split(name)
-        .second.split('\n')
-        .first.split('=')
-        .second;
-  };
-  return entry("\nCMAKE_GENERATOR:").contains("Multi-Config")
-             ? join(split(entry("\nCMAKE_CONFIGURATION_TYPES:"), ';'), ", ")
+  return StringRef(cacheEntry(build, "CMAKE_GENERATOR"))
+                 .contains("Multi-Config")
+             ? join(split(cacheEntry(build, "CMAKE_CONFIGURATION_TYPES"), ';'),
+                    ", ")
              : "";
 }
 

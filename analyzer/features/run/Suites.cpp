@@ -2,8 +2,10 @@
 
 #include "run/Suites.h"
 
+#include "process/Emulator.h"
 #include "run/Cases.h"
 #include "run/Corpus.h"
+#include "store/Binaries.h"
 #include "suite/InputFolder.h"
 #include "support/Lines.h"
 #include "support/Paths.h"
@@ -39,6 +41,7 @@ std::string commandLine(const Texts &arguments) {
 
 /// Names the job's program, and returns the program's real path.
 Expected<std::string> identify(Job &job) {
+  findEmulator(job.launch);
   std::string found = COVPATH_TRY(process::findProgram(job.launch));
   std::string path = absolutePath(found);
   job.program = sys::path::filename(path);
@@ -99,6 +102,18 @@ Error checkSyntax(const TextLine &line, StringRef file) {
 
 } // namespace
 
+void findEmulator(format::Launch &launch) {
+  format::Launch bare = launch;
+  process::setEmulatorAside(bare);
+  if (bare.arguments.size() == launch.arguments.size())
+    return;
+  // A program under test may take another processor's program as its input.
+  std::optional<std::string> first =
+      expectedToOptional(process::findProgram(launch));
+  if (first && !store::isInstrumentedElf(contentsOf(*first)))
+    launch = std::move(bare);
+}
+
 std::string suiteKey(StringRef kind, StringRef path, const Texts &arguments) {
   std::string key = fmt::format("{}{}{}{}", kind, '\0', path, '\0');
   for (const std::string &argument : arguments)
@@ -122,6 +137,7 @@ std::string suiteName(StringRef key) {
 
 Expected<Suite> listProgram(const Job &pattern, Notes &notes) {
   Job whole = pattern;
+  findEmulator(whole.launch);
   whole.name = process::variableOf(whole.launch, "COVPATH_TEST").value_or("");
   if (whole.name.empty())
     whole.name = commandLine(whole.launch.arguments);

@@ -53,4 +53,7 @@ std::vector<format::Job> withNeeds(const std::vector<format::Job> &jobs,
 std::vector<format::Job> shardOf(const std::vector<format::Job> &jobs,
                                  size_t index, size_t count);
 
+/// Sets aside the command's emulator, if it has one.
+void findEmulator(format::Launch &launch);
+
 } // namespace covpath::run

@@ -2,23 +2,33 @@
 
 #include "testgen/Pipeline.h"
 
+#include "cpu/Processors.h"
 #include "source/Language.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
 namespace covpath::testgen {
 namespace {
 
-/// The clang that compiled the map, if it is installed; else `spare`.
+/// The clang that compiled the map, if it is installed; else `spare`. Fails if
+/// this machine cannot run the map's code.
 Expected<std::string> compilerOf(const store::Data &data, MapId map,
                                  const std::string &spare) {
   LLVMContext context;
   std::unique_ptr<Module> module =
       COVPATH_TRY(ir::readModule(data.maps[map], context));
+  if (StringRef processor =
+          Triple::getArchTypeName(Triple(module->getTargetTriple()).getArch());
+      processor != StringRef(cpu::host.name))
+    return failure("{} is built for {}, and covpath must run its code here. "
+                   "Build it for this machine, or use covpath on that one",
+                   sys::path::filename(data.maps[map].source()), processor);
   COVPATH_TRY(module->materializeMetadata());
   StringRef version;
   for (const DICompileUnit *unit : module->debug_compile_units())
@@ -40,12 +50,15 @@ Pipeline::start(const store::Data &data, const graph::Project &project,
       COVPATH_TRY(chooseSubjects(data, project, options.request));
   Flags &compiler = pipeline->toolchain.compiler;
   const Subjects &subjects = pipeline->subjects;
-  if (compiler.empty() && !subjects.maps.empty())
-    compiler.push_back(COVPATH_TRY(
-        compilerOf(data,
-                   subjects.chosen.empty() ? subjects.maps.front()
-                                           : subjects.chosen.front().copy.map,
-                   options.spareClang)));
+  if (subjects.maps.empty())
+    return pipeline;
+  std::string clang = COVPATH_TRY(
+      compilerOf(data,
+                 subjects.chosen.empty() ? subjects.maps.front()
+                                         : subjects.chosen.front().copy.map,
+                 options.spareClang));
+  if (compiler.empty())
+    compiler.push_back(clang);
   return pipeline;
 }
 

@@ -7,8 +7,13 @@
 __attribute__((nodebug)) int hidden(void) { return 1; }
 // CHECK-NEXT: skipped naked: it is naked
 // TEXT: Not measured
-// TEXT: unmeasured.c:[[@LINE+1]]: naked: it is naked
-__attribute__((naked)) int naked(void) { __asm__("mov $2, %eax; ret"); }
+// TEXT: unmeasured.c:[[@LINE+6]]: naked: it is naked
+#ifdef __x86_64__
+#define RETURN_2 "mov $2, %eax; ret"
+#else
+#define RETURN_2 "mov w0, 2; ret"
+#endif
+__attribute__((naked)) int naked(void) { __asm__(RETURN_2); }
 // CHECK-NEXT: skipped opted_out: it has the attribute no_profile_instrument_function
 __attribute__((no_profile_instrument_function)) int opted_out(void) { return 3; }
 

@@ -82,8 +82,13 @@ one:
   sink++;
 end:;
 }
+#ifdef __x86_64__
+#define JUMP_IF_SET "test %0, %0; jnz %l1"
+#else
+#define JUMP_IF_SET "cbnz %w0, %l1"
+#endif
 int assembly(int a) {
-  __asm__ goto("test %0, %0; jnz %l1" : : "r"(a) : "cc" : taken);
+  __asm__ goto(JUMP_IF_SET : : "r"(a) : "cc" : taken);
   return 0;
 taken:
   return 1;
@@ -126,7 +131,7 @@ int main(void) {
 // CHECK-NEXT: one_outcome: 0. | complete
 // CHECK-NEXT: computed: 0()>1[line 74],2[line 76] 1. 2. | complete
 // CHECK-NEXT: computed_to_end: 0()>1[line 82],2[line 80] 1>2 2. | complete
-// CHECK-NEXT: assembly: 0()>1[fall through],2[line 89] 1. 2. | complete
+// CHECK-NEXT: assembly: 0()>1[fall through],2[line 94] 1. 2. | complete
 // CHECK-NEXT: spin: 0(a--)>0,1 1. | complete
 // CHECK-NEXT: forever: 0>0 | 0-0
 // CHECK-NEXT: nothing: 0. | complete

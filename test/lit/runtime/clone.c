@@ -1,4 +1,6 @@
 // A child of `clone` that shares its parent's memory and TLS harms neither.
+// QEMU makes only threads and forks.
+// UNSUPPORTED: emulated
 // RUN: %cc -O2 %s -o program
 // RUN: for turn in $(seq 10); do ./program; done
 // RUN: %json --function work | show.py facts open | FileCheck %s

@@ -1,6 +1,7 @@
 // Under an emulator too, a forked child does not write into its parent's trace.
+// UNSUPPORTED: emulated
 // RUN: cp %s code.c && %cc code.c -o code
-// RUN: COVPATH_TEST=run COVPATH_DIR=native ./code && COVPATH_TEST=run COVPATH_DIR=emulated qemu-x86_64 ./code
+// RUN: COVPATH_TEST=run COVPATH_DIR=native ./code && COVPATH_TEST=run COVPATH_DIR=emulated qemu-%processor ./code
 // RUN: diff <(%json --dir native | show.py covered facts) <(%json --dir emulated | show.py covered facts)
 // RUN: ls emulated/traces | count 2
 

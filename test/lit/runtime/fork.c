@@ -43,3 +43,6 @@ int main(void) {
 // CHECK-NEXT: t0 .with_vfork 2-4 resumed
 // CHECK-NEXT: t1 with_fork 4-5-6 resumed
 // CHECK-NEXT: t2 with_fork 3-5-6 resumed
+
+// QEMU keeps the trace shared after `vfork` or a raw fork; see cross/fork.c.
+// UNSUPPORTED: emulated

@@ -9,20 +9,24 @@
 //
 // That holds on any processor, because the runtime uses no vector register, and
 // of libc only what it needs when it starts.
-// RUN: llvm-objdump -d %lib/libcovpath_rt_static.a | not grep -E '[%][xyz]?mm[0-9]'
-// RUN: llvm-nm -uj %lib/libcovpath_rt_static.a | grep -vE 'covpath|:$|^$|GLOBAL_OFFSET' \
+// RUN: llvm-objdump -d %runtime/libcovpath_rt_static.a --no-show-raw-insn --no-leading-addr \
+// RUN:   | not grep -E '[%][xyz]?mm[0-9]|\s([bhsdqvz][0-9]+[.,]|[wx]18\b)'
+// RUN: llvm-nm -uj %runtime/libcovpath_rt_static.a | grep -vE 'covpath|:$|^$|GLOBAL_OFFSET' \
 // RUN:   | sort -u | %exactly
 // CHECK: environ
 // CHECK-NEXT: getauxval
 // CHECK-NEXT: program_invocation_name
 // CHECK-NEXT: pthread_atfork
-// RUN: llvm-readelf --needed-libs %lib/libcovpath_rt.so | not grep -E 'c\+\+|gcc|libm\.'
+// RUN: llvm-readelf --needed-libs %runtime/libcovpath_rt.so | not grep -E 'c\+\+|gcc|libm\.'
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
 typedef unsigned lanes __attribute__((vector_size(32)));
 
-__attribute__((target_clones("avx2", "default"))) void *churn(void *result) {
+#ifdef __x86_64__
+__attribute__((target_clones("avx2", "default")))
+#endif
+void *churn(void *result) {
   lanes a = {1, 2, 3, 4, 5, 6, 7, 8}, b = a * 3, c = a * 5;
   unsigned seed = 1, x = 2, y = 3, z = 4;
   errno = 77;

@@ -80,13 +80,13 @@ std::optional<DataType> builtinType(StringRef name) {
   };
   static constexpr Builtin builtins[] = {
       {"bool", DataType::Bool, 1, false},
-      {"char", DataType::Char, 1, true},
+      {"char", DataType::Char, 1, std::is_signed_v<char>},
       {"signed char", DataType::Integer, 1, true},
       {"unsigned char", DataType::Char, 1, false},
       {"char8_t", DataType::Integer, 1, false},
       {"char16_t", DataType::Integer, 2, false},
       {"char32_t", DataType::Integer, 4, false},
-      {"wchar_t", DataType::Integer, 4, true},
+      {"wchar_t", DataType::Integer, 4, std::is_signed_v<wchar_t>},
       {"short", DataType::Integer, 2, true},
       {"unsigned short", DataType::Integer, 2, false},
       {"int", DataType::Integer, 4, true},

@@ -125,7 +125,8 @@ private:
     Type *type = test.getOperand(0)->getType();
     if (code.comparisons.size() == wire::maxComparisons ||
         type->isIntegerTy(1) ||
-        (ir::widthOf(*type) == 0 && !type->isX86_FP80Ty()))
+        (ir::widthOf(*type) == 0 && !type->isX86_FP80Ty() &&
+         !type->isFP128Ty()))
       return &test;
     auto kind =
         test.isUnsigned() ? wire::Operands::Unsigned : wire::Operands::Signed;

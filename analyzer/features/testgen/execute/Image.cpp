@@ -8,6 +8,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
+#include "llvm/Support/Process.h"
 #include <bit>
 #include <cstring>
 #include <functional>
@@ -17,6 +18,10 @@ namespace wire = covpath::format::harness;
 
 namespace covpath::testgen {
 namespace {
+
+/// Without the padding of the x87's format.
+constexpr size_t longDoubleBytes =
+    std::numeric_limits<long double>::digits == 64 ? 10 : sizeof(long double);
 
 /// libstdc++ takes it that a string on the heap has more room than one within.
 constexpr uint64_t leastStringRoom = 16;
@@ -108,8 +113,10 @@ private:
       offset = wire::arenaSize - end;
     bool isOwned = owner && (owner->kind == DataType::String ||
                              owner->kind == DataType::Vector);
-    shared.blocks[contents.size()] = {offset, size, isOwned,
-                                      isSecond && owner && isConstant(*owner)};
+    // A larger page would hold other blocks too.
+    bool isProtected = isSecond && owner && isConstant(*owner) &&
+                       sys::Process::getPageSizeEstimate() == wire::pageSize;
+    shared.blocks[contents.size()] = {offset, size, isOwned, isProtected};
     std::memset(shared.arena + offset, fill, size);
     contents.push_back({owner, path});
     return contents.size() - 1;
@@ -119,7 +126,7 @@ private:
                           uint64_t offset) {
     if (type.size == sizeof(long double)) {
       long double number = std::bit_cast<double>(bits);
-      std::memcpy(bytes + offset / 8, &number, 10);
+      std::memcpy(bytes + offset / 8, &number, longDoubleBytes);
       return;
     }
     for (; bits != 0; bits >>= 1, ++offset)
@@ -207,7 +214,7 @@ public:
       return partsIn(type, bytes, offset, type.partCount());
     if (type.size == sizeof(long double)) {
       long double number = 0;
-      std::memcpy(&number, bytes.data() + offset / 8, 10);
+      std::memcpy(&number, bytes.data() + offset / 8, longDoubleBytes);
       return {logic::bitsOf(static_cast<double>(number), type.width)};
     }
     DataValue value;

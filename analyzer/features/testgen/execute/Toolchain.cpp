@@ -26,11 +26,9 @@ namespace {
 constexpr double compilerSeconds = 600;
 
 Expected<std::unique_ptr<TargetMachine>> machineFor(const Module &module) {
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
-  LLVMInitializeX86AsmParser();
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  InitializeNativeTargetAsmParser();
   std::string problem;
   const Target *target =
       TargetRegistry::lookupTarget(module.getTargetTriple(), problem);
@@ -38,9 +36,9 @@ Expected<std::unique_ptr<TargetMachine>> machineFor(const Module &module) {
     return failure("cannot compile for this machine: {}", problem);
   TargetOptions options;
   options.UseInitArray = true;
-  return std::unique_ptr<TargetMachine>(target->createTargetMachine(
-      module.getTargetTriple(), "x86-64", "", options, Reloc::PIC_, {},
-      CodeGenOptLevel::None));
+  return std::unique_ptr<TargetMachine>(
+      target->createTargetMachine(module.getTargetTriple(), "", "", options,
+                                  Reloc::PIC_, {}, CodeGenOptLevel::None));
 }
 
 /// What it takes to run LLVM's passes.

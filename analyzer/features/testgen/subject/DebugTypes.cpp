@@ -224,8 +224,10 @@ Expected<DataType> DebugTypes::read(const DIType *type, unsigned depth) {
   switch (type->getTag()) {
   case dwarf::DW_TAG_base_type:
     if (std::optional<DataType> builtin = builtinType(type->getName())) {
-      builtin->as<ScalarInfo>().isSigned &=
-          cast<DIBasicType>(type)->getEncoding() != dwarf::DW_ATE_unsigned_char;
+      builtin->as<ScalarInfo>().isSigned =
+          builtin->kind == DataType::Float ||
+          cast<DIBasicType>(type)->getSignedness() ==
+              DIBasicType::Signedness::Signed;
       return *builtin;
     }
     break;

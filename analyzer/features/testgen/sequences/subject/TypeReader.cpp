@@ -256,8 +256,8 @@ std::optional<Type> TypeReader::pointerToPointer(const Peeled &outer) {
 std::optional<Type> TypeReader::parameter(CXType type,
                                           const Bindings &bindings) {
   std::optional<Peeled> peeled = peel(type, bindings);
-  if (!peeled || StringRef(spellingOf(clang_getCanonicalType(type)))
-                     .contains("__va_list_tag"))
+  if (!peeled ||
+      StringRef(spellingOf(clang_getCanonicalType(type))).contains("__va_list"))
     return std::nullopt;
   CXType core = peeled->core;
   bool isPointer = peeled->passing == Type::ByPointer;
