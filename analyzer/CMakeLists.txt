@@ -18,7 +18,6 @@ foreach(name IN LISTS COVPATH_LIBRARIES)
   target_include_directories(covpath_${name} PUBLIC ${floor})
   list(TRANSFORM COVPATH_USES_${name} PREPEND covpath_ OUTPUT_VARIABLE used)
   target_link_libraries(covpath_${name} PUBLIC ${used})
-  # The linter reads each folder as one file.
   set_target_properties(covpath_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(file IN LISTS files_${name})
     cmake_path(GET file PARENT_PATH folder)
