@@ -6,7 +6,7 @@ import statistics
 from pathlib import Path
 
 from projects import COVPATH, FLAGS, HERE, Project, Workshop
-from timing import Words, bytes_in, emptied, print_table, run
+from timing import Words, bytes_in, emptied, print_table, race, run
 
 
 def summary(command: Words, folder: Path, rounds: int) -> str:
@@ -21,22 +21,30 @@ def analyse(folder: Path, rounds: int) -> list[str]:
         run([COVPATH, "prune", "--format", "json"], folder).output)
     kept, dropped = len(choice["kept"]), len(choice["dropped"])
     bound = "least" if choice["optimal"] else f"bound {choice['lower_bound']}"
-    return [f"{kept + dropped:,}",
-            f"{bytes_in(folder / 'covpath-out') / 1e6:.1f} MB",
+    whole = bytes_in(folder / "covpath-out")
+    maps = bytes_in(folder / "covpath-out/maps")
+    return [f"{kept + dropped:,}", f"{maps / 1e6:.1f} MB",
+            f"{(whole - maps) / (kept + dropped) / 1e3:.1f} KB",
             summary([COVPATH, "report", "--no-prove"], folder, rounds),
             summary([COVPATH, "prune"], folder, rounds),
             f"{kept} ({bound})"]
 
 
-HEAD = ["", "Tests", "Data", "`report --no-prove`", "`prune`", "Kept"]
+HEAD = ["", "Tests", "Maps", "Other data for each test", "`report --no-prove`",
+        "`prune`", "Kept"]
 
 
 def real_suite(shop: Workshop, rounds: int) -> None:
     program = shop.suite("yaml-cpp") / "test/yaml-cpp-tests"
-    folder = emptied(shop.folder / "data/suite")
-    seconds = run([COVPATH, "run", "--", program], folder).seconds
-    print_table("A real suite", [*HEAD, "`run`"],
-                [["yaml-cpp", *analyse(folder, rounds), f"{seconds:.1f} s"]])
+    folder = shop.folder / "data/suite"
+    times = race({
+        "once": lambda: run([program], emptied(shop.folder / "data/once"))
+        .seconds,
+        "run": lambda: run([COVPATH, "run", "--", program], emptied(folder))
+        .seconds}, rounds)
+    print_table("A real suite", [*HEAD, "`run`", "Over one process"], [[
+        "yaml-cpp", *analyse(folder, rounds), f"{times.median('run'):.1f} s",
+        f"{times.ratio('run', 'once'):.1f}"]])
 
 
 def many_tests(shop: Workshop) -> None:
@@ -46,12 +54,15 @@ def many_tests(shop: Workshop) -> None:
                        f"-I{HERE.parent.parent}/rt/include"], [])
     shop.build([project], ["covpath"], "-O0")
     rows = []
-    for count in [10_000, 100_000]:
+    recorder: Words = [COVPATH, "run", "--"]
+    for name, count, front in [("SQLite, by hand", 10_000, []),
+                               ("SQLite", 10_000, recorder),
+                               ("SQLite", 100_000, recorder)]:
         folder = emptied(shop.folder / "data/many")
-        run([shop.program(project, "covpath", "-O0"), str(count)], folder)
-        rows.append(["SQLite", *analyse(folder, 1)])
-        emptied(folder)
-    print_table("Many generated tests", HEAD, rows)
+        seconds = run([*front, shop.program(project, "covpath", "-O0"),
+                       str(count)], folder).seconds
+        rows.append([name, *analyse(folder, 1), f"{seconds:.1f} s"])
+    print_table("Many generated tests", [*HEAD, "Recording"], rows)
 
 
 def long_criteria(shop: Workshop, rounds: int) -> None:

@@ -6,6 +6,7 @@ from typing import Callable
 
 import agreement
 import analysis
+import cross
 import exercises
 import faults
 import generation
@@ -22,8 +23,8 @@ from recording import Recording
 PARTS = ["compile", "O2", "threads", "O0", "full", "start", "suite", "many",
          "long", "huge", "prove", "audit", "generate", "libraries",
          "exercises", "parsers", "queries", "affected", "selection", "merges",
-         "undirected", "mutate", "faults", "mcdc", "site", "gcc"]
-PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp"]
+         "undirected", "mutate", "faults", "mcdc", "site", "cross", "gcc"]
+PROJECTS = ["Lua", "bzip2", "SQLite", "yaml-cpp", "zlib", "JSON"]
 
 
 def parse_options() -> argparse.Namespace:
@@ -74,7 +75,7 @@ def main() -> None:
     options = parse_options()
     shop = Workshop(options.folder.resolve(), options.gcc)
     recording = Recording(
-        shop, [project for project in shop.projects()
+        shop, [project for project in shop.projects() + shop.untuned_projects()
                if project.name in (options.project or PROJECTS)],
         options.rounds)
     parts: dict[str, Callable[[], None]] = {
@@ -111,6 +112,7 @@ def main() -> None:
         "faults": lambda: faults.measure(shop),
         "mcdc": lambda: agreement.measure(shop),
         "site": lambda: analysis.sites(shop, options.rounds),
+        "cross": lambda: cross.compare(shop),
         "gcc": recording.gcc_paths}
     for part in options.parts or PARTS:
         if part != "gcc" or options.gcc:

@@ -7,7 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Optional
+from typing import Optional, Sequence
 
 from timing import emptied, run
 
@@ -65,7 +65,8 @@ class Workshop:
             run(["sh", "-c", "./configure && make sqlite3.c"], folder)
         return folder / "sqlite3.c"
 
-    def suite(self, package: str, *options: str) -> Path:
+    def suite(self, package: str, *options: str,
+              settings: Sequence[str] = ()) -> Path:
         """A package's own build, with `covpath flags OPTIONS`."""
         build = self.folder / "".join([package, "-suite", *options])
         stamp = build / "stamp"
@@ -74,6 +75,7 @@ class Workshop:
             flags = run([COVPATH, "flags", *options]).output.decode().strip()
             run(["cmake", "-S", self.source(package) / "debian", "-B",
                  emptied(build), "-GNinja", *CMAKE_OPTIONS[package],
+                 *settings,
                  "-DCMAKE_C_COMPILER=clang-19",
                  "-DCMAKE_CXX_COMPILER=clang++-19",
                  f"-DCMAKE_C_FLAGS={flags}", f"-DCMAKE_CXX_FLAGS={flags}"])
@@ -100,6 +102,18 @@ class Workshop:
                                  HERE / "inputs/YamlWork.cpp"],
                     [f"-I{yaml}/include", "-std=c++17", "-includecstdint"],
                     ["1"])]
+
+    def untuned_projects(self) -> list[Project]:
+        """The probes and the runtime have not been tuned on these."""
+        zlib = self.source("zlib") / "debian"
+        json = self.source("nlohmann-json3") / "debian"
+        return [
+            Project("zlib", [*sorted(zlib.glob("*.c")),
+                             zlib / "test/minigzip.c"],
+                    [f"-I{zlib}", "-DHAVE_UNISTD_H"],
+                    ["-9", "-c", str(self.amalgamation())]),
+            Project("JSON", [HERE / "inputs/JsonWork.cpp"],
+                    [f"-I{json}/include", "-std=c++17"], [])]
 
     def compiler(self, project: Project, way: str) -> str:
         is_cxx = project.sources[0].suffix == ".cpp"

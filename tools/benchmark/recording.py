@@ -10,6 +10,7 @@ from projects import BUILD, COMPILE_LIMIT, HERE, Project, Workshop
 from timing import Race, TooSlow, bytes_in, emptied, print_table, race, run
 
 WAYS = ["plain", "clang", "covpath"]
+MEAN = "Geometric mean"
 
 
 class Recording:
@@ -55,7 +56,7 @@ class Recording:
                          *(f"{ratio:.2f}" for ratio in ratios[-1]),
                          f"{bytes_in(self.data('covpath')) / 1e6:.1f} MB"])
         if len(rows) > 1:
-            rows.append(["Geometric mean", "", *(
+            rows.append([MEAN, "", *(
                 f"{geometric_mean(column):.2f}" for column in zip(*ratios)),
                 ""])
         print_table(title, ["", "Plain", "clang / plain", "covpath / plain",
@@ -75,24 +76,28 @@ class Recording:
 
     def full_order(self) -> None:
         self.shop.build(self.projects, ["plain", "covpath"], "-O2")
-        rows = []
+        rows, ratios = [], []
         for project in self.projects:
             times = self.race(project, "-O2", ["plain", "full"])
+            ratios.append(times.ratio("full", "plain"))
             data = self.data("full")
             steps = int(run([BUILD / "tools/count_steps", data]).output)
-            rows.append([project.name, f"{times.ratio('full', 'plain'):.2f}",
+            rows.append([project.name, f"{ratios[-1]:.2f}",
                          f"{steps / 1e6:.0f} million",
                          f"{bytes_in(data / 'traces') / steps:.2f}"])
+        rows.append([MEAN, f"{geometric_mean(ratios):.2f}", "", ""])
         print_table("COVPATH_ORDER=full, at -O2",
                     ["", "covpath / plain", "Steps", "Bytes a step"], rows)
 
     def compile_time(self) -> None:
-        rows = []
+        rows, ratios = [], []
         for project in self.projects:
             times = race({way: partial(self.shop.compile, project, way, "-O2")
                           for way in WAYS[1:]}, max(1, self.rounds // 5))
+            ratios.append(times.ratio("covpath", "clang"))
             rows.append([project.name, f"{times.median('clang'):.1f} s",
-                         f"{times.ratio('covpath', 'clang'):.2f}"])
+                         f"{ratios[-1]:.2f}"])
+        rows.append([MEAN, "", f"{geometric_mean(ratios):.2f}"])
         print_table("Compile time at -O2 -g",
                     ["", "clang", "covpath / clang"], rows)
 
