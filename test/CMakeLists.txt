@@ -69,7 +69,8 @@ foreach(version IN LISTS COVPATH_TEST_CLANGS)
   endif()
   add_test(NAME lit.clang-${version}
     COMMAND ${lit} --param llvm=${COVPATH_LLVM_${version}} ${portable})
-  if(emulated)
+  # For AArch64, clang 14 cannot build the inputs with `ifunc` and `target_clones`.
+  if(emulated AND version GREATER 14)
     add_test(NAME lit.clang-${version}-aarch64
       COMMAND ${lit} --param llvm=${COVPATH_LLVM_${version}} --param emulated ${emulated})
   endif()

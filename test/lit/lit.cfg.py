@@ -32,7 +32,7 @@ processor = platform.machine()
 if config.is_emulated:
     processor = "aarch64"
     config.available_features.add("emulated")
-    config.environment["REAL_CLANG"] = config.clang
+    config.environment.update(REAL_CLANG=config.clang, EMULATED="1")
     config.clang = os.path.join(here, "..", "tools", "aarch64-clang")
 config.environment.update(CLANG=config.clang, PLUGIN=plugin, VERIFY=verify,
                           LC_ALL="C")

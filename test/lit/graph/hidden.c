@@ -1,7 +1,7 @@
 // Branches that clang adds to C are not decisions.
 // RUN: measure %s 'graphs open' -latomic -lm | %exactly
 // RUN: cp O0/views plain
-// RUN: %if !emulated %{ measure %s 'graphs open' -latomic -lm -fsanitize=undefined | diff plain - %}
+// RUN: [[ -v EMULATED ]] || measure %s 'graphs open' -latomic -lm -fsanitize=undefined | diff plain -
 // RUN: measure %s 'graphs open' -latomic -lm -fsanitize=undefined \
 // RUN:   -fsanitize-trap=undefined | diff plain -
 #include <math.h>

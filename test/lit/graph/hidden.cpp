@@ -2,7 +2,7 @@
 // no function.
 // RUN: measure %s 'graphs open' | %exactly
 // RUN: cp O0/views plain
-// RUN: measure %s 'graphs open' -fsanitize=address,undefined | diff plain -
+// RUN: [[ -v EMULATED ]] || measure %s 'graphs open' -fsanitize=address,undefined | diff plain -
 #include <new>
 #include <string>
 #include <typeinfo>

@@ -7,7 +7,7 @@
 // RUN: %cc -O0 -S -emit-llvm once.ll -o - | grep -c 'section "covpath_maps"' | grep -x 1
 //
 // Another target is left alone, with a warning.
-// RUN: %cc --target=aarch64-linux-gnu -S -emit-llvm %s -o other.ll 2>&1 | grep 'only x86-64 Linux'
+// RUN: %cc --target=riscv64-linux-gnu -S -emit-llvm %s -o other.ll 2>&1 | grep 'only Linux on x86-64'
 // RUN: not grep '@covpath' other.ll
 
 // CHECK-DAG: @covpath.seen = internal global [{{[0-9]+}} x i8] zeroinitializer
