@@ -12,6 +12,7 @@
 namespace covpath::rt {
 
 std::atomic<uint64_t> *currentEpoch;
+bool isEmulated;
 
 namespace {
 
@@ -59,6 +60,7 @@ void startRecording() {
 class Lock {
 public:
   Lock() {
+    noticeFork();
     while (fresh->locked.exchange(true, std::memory_order_acquire))
       systemCall(SYS_sched_yield);
     if (fresh->epoch == 0) {
@@ -87,9 +89,10 @@ bool start() {
     warn("cannot start", "", "; nothing is recorded", ENOMEM);
     return false;
   }
-  // An emulator such as QEMU accepts any advice, even none, and follows none.
-  if (systemCall(SYS_madvise, fresh, minPageSize, MADV_WIPEONFORK) != 0 ||
-      systemCall(SYS_madvise, fresh, minPageSize, -1) == 0)
+  // An emulator accepts any advice, even none.
+  isEmulated = systemCall(SYS_madvise, fresh, minPageSize, -1) == 0;
+  if (isEmulated ||
+      systemCall(SYS_madvise, fresh, minPageSize, MADV_WIPEONFORK) != 0)
     pthread_atfork(nullptr, nullptr, [] { zeroBytes(fresh, sizeof(Fresh)); });
   currentEpoch = &fresh->epoch;
   return true;
@@ -209,6 +212,12 @@ Image *findImage(std::span<const abi::Module> modules) {
 }
 
 } // namespace
+
+void noticeFork() {
+  if (isEmulated && fresh->epoch != 0 &&
+      fresh->processId != systemCall(SYS_getpid))
+    zeroBytes(fresh, sizeof(Fresh));
+}
 
 Log *synchronize(Thread &thread) {
   Lock lock;

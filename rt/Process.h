@@ -36,6 +36,11 @@ struct Thread {
 /// that a fork wipes, and no log's epoch is 0.
 extern std::atomic<uint64_t> *currentEpoch;
 
+/// An emulator such as QEMU wipes nothing, and makes `vfork` a plain fork.
+extern bool isEmulated;
+/// Under an emulator, does the wiping if this process is a new child.
+void noticeFork();
+
 /// Starts a new segment in the thread's log, or in another one if that is busy
 /// or the parent process's. Returns it busy, or null if nothing can be
 /// recorded.

@@ -29,6 +29,7 @@ void release(Log &log) { log.isBusy.store(false, std::memory_order_release); }
 }
 
 Log *takeCurrentLog() {
+  noticeFork();
   Log *log = tryToTakeLog();
   return log ? log : synchronize(thread);
 }
@@ -113,7 +114,8 @@ void openTrace() {
 /// It makes only tail calls, so that the common case saves no more registers.
 extern "C" void covpathRecord(uint32_t id, uintptr_t frame,
                               abi::Module *module) {
-  Log *log = id < module->idCount && !isWatching() ? tryToTakeLog() : nullptr;
+  bool isPlain = id < module->idCount && !isWatching() && !isEmulated;
+  Log *log = isPlain ? tryToTakeLog() : nullptr;
   if (!log) [[unlikely]] {
     recordSlowly(id, frame, *module);
   } else if (log->isOrdered && log->credit > 1 &&

@@ -44,5 +44,5 @@ int main(void) {
 // CHECK-NEXT: t1 with_fork 4-5-6 resumed
 // CHECK-NEXT: t2 with_fork 3-5-6 resumed
 
-// QEMU keeps the trace shared after `vfork` or a raw fork; see cross/fork.c.
+// Under QEMU, the child of `vfork` is a thread of its own; see emulated.c.
 // UNSUPPORTED: emulated
