@@ -5,7 +5,16 @@
 #define COVPATH_STUB_COUNT 1024
 #define COVPATH_STUB_SIZE 16
 
-#ifndef __ASSEMBLER__
+#ifdef __ASSEMBLER__
+
+// clang-format off
+.macro done name
+  .cfi_endproc
+  .size \name, . - \name
+.endm
+// clang-format on
+
+#else
 
 extern "C" {
 

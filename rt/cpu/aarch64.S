@@ -15,11 +15,6 @@
   bti c
 .endm
 
-.macro done name
-  .cfi_endproc
-  .size \name, . - \name
-.endm
-
   .text
 
 entry covpathTrampoline

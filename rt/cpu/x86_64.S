@@ -13,11 +13,6 @@
   _CET_ENDBR
 .endm
 
-.macro done name
-  .cfi_endproc
-  .size \name, . - \name
-.endm
-
   .text
 
 // The attribute no_caller_saved_registers would not do: clang lets it change

@@ -119,10 +119,9 @@ std::string cacheEntry(const std::string &build, const std::string &name) {
 }
 
 /// CMake adds the emulator only where a test names a target, and not a path.
-void addEmulator(Texts &command, const std::string &build) {
+void addEmulator(Texts &command, StringRef emulator) {
   if (command.empty() || !process::foreignProcessorOf(command.front()))
     return;
-  std::string emulator = cacheEntry(build, "CMAKE_CROSSCOMPILING_EMULATOR");
   SmallVector<StringRef> parts;
   SplitString(emulator, parts, ";");
   Texts words(parts.begin(), parts.end());
@@ -134,6 +133,8 @@ Expected<std::vector<Test>> readTests(const json::Array &entries,
                                       const Job &pattern, Notes &notes) {
   std::vector<Test> tests;
   std::map<std::string, Texts> unfollowed;
+  std::string emulator =
+      cacheEntry(pattern.launch.directory, "CMAKE_CROSSCOMPILING_EMULATOR");
   for (const json::Value &value : entries) {
     const json::Object *entry = value.getAsObject();
     if (!entry)
@@ -156,7 +157,7 @@ Expected<std::vector<Test>> readTests(const json::Array &entries,
     if (Error error = applyProperties(properties, tests.back()))
       return failure("cannot run the test {}: {}", job.name,
                      toString(std::move(error)));
-    addEmulator(job.launch.arguments, pattern.launch.directory);
+    addEmulator(job.launch.arguments, emulator);
     findEmulator(job.launch);
     if (job.launch.arguments.empty())
       job.launch.arguments = {""};
