@@ -81,7 +81,7 @@ class Recording:
             times = self.race(project, "-O2", ["plain", "full"])
             ratios.append(times.ratio("full", "plain"))
             data = self.data("full")
-            steps = int(run([BUILD / "tools/count_steps", data]).output)
+            steps = int(run([BUILD / "tools/covpath/count_steps", data]).output)
             rows.append([project.name, f"{ratios[-1]:.2f}",
                          f"{steps / 1e6:.0f} million",
                          f"{bytes_in(data / 'traces') / steps:.2f}"])
