@@ -76,7 +76,7 @@ bool isFrameworkFile(StringRef file) {
          is_contained({"catch.hpp", "catch_amalgamated.hpp",
                        "catch_amalgamated.cpp", "doctest.h", "doctest.hpp",
                        "unity.c", "unity_fixture.c", "unity_memory.c",
-                       "cmocka.c"},
+                       "cmocka.c", "covpath.h"},
                       path::filename(file));
 }
 

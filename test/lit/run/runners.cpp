@@ -18,6 +18,7 @@
 // RUN: covpath clean && ./tests && %json | show.py outcomes | %exactly --check-prefix=HEADER
 // RUN: covpath run -- ./tests && %json | show.py outcomes | sed s/passed/None/ \
 // RUN:   | %exactly --check-prefix=HEADER
+// RUN: covpath report --no-prove --all --root / >report.txt && not grep covpath_begin_test report.txt
 // HEADER: ./tests: None 1
 // HEADER: a/../b: None 1
 // HEADER: second: None 2
