@@ -40,6 +40,13 @@ TEST(IdList, TakesAWordOfBitsAsItTakesSingleIds) {
   IdList<uint32_t> copy;
   byId.forEachWord(std::bind_front(&IdList<uint32_t>::addBits, &copy));
   EXPECT_EQ(copy, byId);
+
+  IdList<uint32_t> taken;
+  auto unread = byId.begin();
+  for (uint32_t first = 0; first < 51000; first += 64)
+    taken.addBits(first, unread.takeBits(first));
+  EXPECT_EQ(taken, byId);
+  EXPECT_EQ(unread, byId.end());
 }
 
 TEST(Bits, TransposeAndCountAsLoopsDo) {

@@ -17,6 +17,8 @@ def summary(command: Words, folder: Path, rounds: int) -> str:
 
 def analyse(folder: Path, rounds: int) -> list[str]:
     """The size of the folder's data, and the cost of report and prune."""
+    report: Words = [COVPATH, "report", "--no-prove"]
+    reports = [summary(report, folder, 1), summary(report, folder, rounds)]
     choice = json.loads(
         run([COVPATH, "prune", "--format", "json"], folder).output)
     kept, dropped = len(choice["kept"]), len(choice["dropped"])
@@ -24,14 +26,13 @@ def analyse(folder: Path, rounds: int) -> list[str]:
     whole = bytes_in(folder / "covpath-out")
     maps = bytes_in(folder / "covpath-out/maps")
     return [f"{kept + dropped:,}", f"{maps / 1e6:.1f} MB",
-            f"{(whole - maps) / (kept + dropped) / 1e3:.1f} KB",
-            summary([COVPATH, "report", "--no-prove"], folder, rounds),
+            f"{(whole - maps) / (kept + dropped) / 1e3:.1f} KB", *reports,
             summary([COVPATH, "prune"], folder, rounds),
             f"{kept} ({bound})"]
 
 
 HEAD = ["", "Tests", "Maps", "Other data for each test", "`report --no-prove`",
-        "`prune`", "Kept"]
+        "Again", "`prune`", "Kept"]
 
 
 def real_suite(shop: Workshop, rounds: int) -> None:
@@ -61,7 +62,7 @@ def many_tests(shop: Workshop) -> None:
         folder = emptied(shop.folder / "data/many")
         seconds = run([*front, shop.program(project, "covpath", "-O0"),
                        str(count)], folder).seconds
-        rows.append([name, *analyse(folder, 1), f"{seconds:.1f} s"])
+        rows.append([name, *analyse(folder, 3), f"{seconds:.1f} s"])
     print_table("Many generated tests", [*HEAD, "Recording"], rows)
 
 

@@ -6,11 +6,11 @@
 #include "support/Bits.h"
 #include "support/Support.h"
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/iterator.h"
 #include "llvm/Support/LEB128.h"
 
 #include <cstring>
-#include <vector>
 
 namespace covpath {
 
@@ -66,6 +66,17 @@ public:
       return *this;
     }
 
+    /// Moves past the 64 ids from `first` on, and gives what `addBits` takes.
+    /// It must be past all lower ones.
+    uint64_t takeBits(Id first) {
+      if (left == 0 || word.index != static_cast<uint32_t>(first) / wordBits)
+        return 0;
+      uint64_t bits = word.bits;
+      left -= std::popcount(bits);
+      refill();
+      return bits;
+    }
+
   private:
     void refill() {
       if (next == end)
@@ -118,7 +129,7 @@ public:
   size_t size() const { return count; }
   bool empty() const { return count == 0; }
   /// Shorter lists come first.
-  auto operator<=>(const IdList &) const = default;
+  std::strong_ordering operator<=>(const IdList &) const = default;
 
 private:
   void codeLastWord() {
@@ -128,21 +139,22 @@ private:
     unsigned listed = std::popcount(bits);
     if (listed > countMask)
       listed = 0;
-    std::array<uint8_t, 2 * sizeof(bits)> code;
+    // It writes in place, since to copy a few bytes takes longer than the rest.
+    size_t size = bytes.size();
+    bytes.resize_for_overwrite(size + 2 * sizeof(bits));
     uint64_t distance = last.index - std::exchange(codedIndex, last.index);
-    uint8_t *end =
-        code.data() +
-        llvm::encodeULEB128(distance << countBits | listed, code.data());
+    uint8_t *end = bytes.data() + size;
+    end += llvm::encodeULEB128(distance << countBits | listed, end);
     if (listed == 0)
       std::memcpy(std::exchange(end, end + sizeof(bits)), &bits, sizeof(bits));
     else
       forEachBit(bits, [&](unsigned position) { *end++ = position; });
-    bytes.insert(bytes.end(), code.data(), end);
+    bytes.truncate(end - bytes.data());
   }
 
   uint32_t count = 0, codedIndex = 0;
   Word last;
-  std::vector<uint8_t> bytes;
+  llvm::SmallVector<uint8_t, 0> bytes;
 };
 
 } // namespace covpath

@@ -12,6 +12,7 @@
 #include "graph/Copies.h"
 #include "store/EventSets.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Parallel.h"
 
@@ -68,11 +69,13 @@ public:
       return static_cast<TestId>(first + index);
     };
     std::vector<std::set<FileId>> outdated(size);
-    std::vector<RequirementId> covered;
+    // In the order of their ids, the requirements are read ahead from memory.
+    BitVector covered(coverers.size());
     auto cover = [&](ArrayRef<RequirementId> ids, TestBits tests) {
-      for (RequirementId id : ids)
-        if (std::exchange(coverers[id], coverers[id] | tests) == 0)
-          covered.push_back(id);
+      for (RequirementId id : ids) {
+        coverers[id] |= tests;
+        covered.set(static_cast<unsigned>(id));
+      }
     };
     TestBits ranSelected = 0;
     DenseMap<size_t, TestBits> lastLines;
@@ -112,7 +115,8 @@ public:
     for (auto [index, replayed] : enumerate(batch.replayed))
       cover(replayed, TestBits{1} << index);
     BitCounter counter;
-    for (RequirementId id : covered) {
+    for (unsigned index : covered.set_bits()) {
+      RequirementId id{index};
       TestBits tests = std::exchange(coverers[id], 0);
       coverage.requirements[id].tests.addBits(idOf(0), tests);
       counter.add(tests);

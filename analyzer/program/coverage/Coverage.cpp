@@ -151,26 +151,30 @@ void removeIdleHosts(suite::Tests &tests, Coverage &coverage) {
 
 IdVector<TestId, IdList<RequirementId>>
 requirementsByTest(const Coverage &coverage) {
-  IdVector<TestId, IdList<RequirementId>> result(coverage.tests.size());
-  // It takes the requirements 64 at a time, and the tests likewise.
-  std::vector<BitMatrix> matrices(divideCeil(result.size(), wordBits));
-  BitVector isUsed(matrices.size());
-  ArrayRef<Requirement> all = coverage.requirements;
-  for (size_t first = 0; first < all.size(); first += wordBits) {
-    for (size_t at = first; at < std::min(all.size(), first + wordBits); ++at)
-      all[at].tests.forEachWord([&](TestId test, uint64_t bits) {
-        size_t word = static_cast<size_t>(test) / wordBits;
-        matrices[word][at - first] = bits;
-        isUsed.set(word);
-      });
-    for (size_t word : isUsed.set_bits()) {
-      transpose(matrices[word]);
-      for (auto [offset, bits] : enumerate(matrices[word]))
-        if (bits != 0)
-          result[static_cast<TestId>(word * wordBits + offset)].addBits(
-              static_cast<RequirementId>(first), std::exchange(bits, 0));
+  std::vector<std::pair<size_t, IdList<TestId>::Iterator>> unread;
+  for (auto [id, requirement] : enumerate(coverage.requirements))
+    if (!requirement.tests.empty())
+      unread.emplace_back(id, requirement.tests.begin());
+  // It finishes 64 tests at a time, from squares of 64 requirements each.
+  IdVector<TestId, IdList<RequirementId>> result;
+  while (result.size() < coverage.tests.size()) {
+    std::array<IdList<RequirementId>, wordBits> lists;
+    for (auto next = unread.begin(); next != unread.end();) {
+      size_t first = alignDown(next->first, wordBits);
+      BitMatrix square{};
+      for (; next != unread.end() && next->first < first + wordBits; ++next)
+        square[next->first - first] =
+            next->second.takeBits(static_cast<TestId>(result.size()));
+      if (square == BitMatrix{})
+        continue;
+      transpose(square);
+      for (auto [list, bits] : zip(lists, square))
+        list.addBits(static_cast<RequirementId>(first), bits);
     }
-    isUsed.reset();
+    // A copy has no spare room.
+    for (const IdList<RequirementId> &list :
+         ArrayRef(lists).take_front(coverage.tests.size() - result.size()))
+      result.add(list);
   }
   return result;
 }

@@ -50,21 +50,25 @@ Error loadRecordings(ArrayRef<std::string> folders, Data &data) {
   append_range(data.damage, unreadable);
   if (findLostTraces(inventories, traces, folders, data) < unreadable.size())
     data.hasAnonymousLoss = true;
-  std::map<uint64_t, Recording> recordings;
-  for (auto &[file, size, info] : traces) {
+  // The files of one recording have the same start.
+  std::vector<std::tuple<uint64_t, uint64_t, TraceEntry *>> order;
+  for (TraceEntry &trace : traces) {
+    const format::TraceHeader &header = trace.info.header;
     // A test that was replaced, or that has not finished, does not count.
-    if (info.header.run != 0 && !data.runs.contains(info.header.run))
-      continue;
-    Recording &recording = recordings[info.header.recording];
-    recording.lostData |= format::unpackState(info.header.state).lost;
-    recording.info = std::move(info);
-    recording.files.push_back(std::move(file));
+    if (header.run == 0 || data.runs.contains(header.run))
+      order.emplace_back(header.started, header.recording, &trace);
   }
-  for (auto &[id, recording] : recordings)
-    data.recordings.push_back(std::move(recording));
-  std::ranges::stable_sort(data.recordings, {}, [](const Recording &recording) {
-    return recording.info.header.started;
-  });
+  llvm::sort(order);
+  data.recordings.reserve(order.size());
+  for (auto [started, id, trace] : order) {
+    if (data.recordings.empty() ||
+        data.recordings.back().info.header.recording != id)
+      data.recordings.emplace_back();
+    Recording &recording = data.recordings.back();
+    recording.lostData |= format::unpackState(trace->info.header.state).lost;
+    recording.info = std::move(trace->info);
+    recording.files.push_back(std::move(trace->file));
+  }
   return Error::success();
 }
 

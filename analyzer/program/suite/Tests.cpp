@@ -33,30 +33,35 @@ public:
 
   /// Puts the program's name in front of a name that several programs use.
   Tests finish() {
-    std::set<std::string> taken;
-    for (const auto &[name, programs] : byName)
-      if (programs.size() == 1)
-        taken.insert(name);
+    std::set<std::string> prefixed;
+    auto take = [&](const std::string &name) {
+      auto given = byName.find(name);
+      return (given == byName.end() || given->second.size() != 1) &&
+             prefixed.insert(name).second;
+    };
     Tests tests;
+    tests.reserve(byName.size());
     for (auto &[name, programs] : byName) {
       for (auto &[program, test] : programs) {
         if (programs.size() > 1)
           do
             test.name.insert(0, program + ":");
-          while (!taken.insert(test.name).second);
+          while (!take(test.name));
         tests.add(std::move(test));
       }
     }
-    std::ranges::sort(tests, {}, &Test::name);
+    if (!prefixed.empty())
+      std::ranges::sort(tests, {}, &Test::name);
     return tests;
   }
 
 private:
   Test &testOf(StringRef name, StringRef program) {
-    Test &test = byName[validUtf8(name)][validUtf8(program)];
-    test.name = test.givenName = validUtf8(name);
-    test.program = validUtf8(program);
-    return test;
+    Test named{.name = validUtf8(name), .program = validUtf8(program)};
+    named.givenName = named.name;
+    return byName[named.name]
+        .try_emplace(named.program, std::move(named))
+        .first->second;
   }
 
   static void addResult(Test &test, const Run &run, TestOutcome outcome,
