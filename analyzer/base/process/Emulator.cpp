@@ -19,6 +19,10 @@ namespace {
 /// Its words follow, one on each line.
 constexpr StringLiteral emulatorSetting = "COVPATH_EMULATOR=";
 
+bool isEmulatorSetting(StringRef change) {
+  return change.starts_with(emulatorSetting);
+}
+
 bool isForeign(const format::Launch &launch, const std::string &word) {
   return foreignProcessorOf(std::filesystem::path(launch.directory) / word) !=
          nullptr;
@@ -41,29 +45,30 @@ void setEmulatorAside(format::Launch &launch) {
   format::Texts &words = launch.arguments;
   auto program = find_if(
       words, [&](const std::string &word) { return isForeign(launch, word); });
-  if (program == words.begin() || program == words.end())
+  if (program == words.begin() || program == words.end() ||
+      any_of(make_range(words.begin(), program),
+             [](StringRef word) { return word.contains('\n'); }))
     return;
-  // An emulator does not search the PATH.
-  if (!StringRef(*program).contains('/'))
-    program->insert(0, "./");
   launch.environment.push_back(emulatorSetting.str() +
                                join(words.begin(), program, "\n"));
   words.erase(words.begin(), program);
 }
 
-format::Launch withEmulator(format::Launch launch) {
-  auto setting = find_if(launch.environment, [](StringRef change) {
-    return change.starts_with(emulatorSetting);
-  });
-  if (setting == launch.environment.end())
-    return launch;
+format::Texts emulatorOf(const format::Launch &launch) {
+  auto setting = find_if(launch.environment, isEmulatorSetting);
+  if (setting == launch.environment.end() ||
+      !isForeign(launch, launch.arguments.front()))
+    return {};
   SmallVector<StringRef> words;
   StringRef(*setting).substr(emulatorSetting.size()).split(words, '\n');
-  format::Texts emulator(words.begin(), words.end());
-  if (isForeign(launch, launch.arguments.front()))
-    launch.arguments.insert(launch.arguments.begin(), emulator.begin(),
-                            emulator.end());
-  launch.environment.erase(setting);
+  return {words.begin(), words.end()};
+}
+
+format::Launch withEmulator(format::Launch launch) {
+  format::Texts emulator = emulatorOf(launch);
+  launch.arguments.insert(launch.arguments.begin(), emulator.begin(),
+                          emulator.end());
+  std::erase_if(launch.environment, isEmulatorSetting);
   return launch;
 }
 

@@ -13,10 +13,13 @@ const cpu::Processor *foreignProcessorOf(const std::string &file);
 
 /// Takes the words in front of such a program out of the arguments, which are
 /// then the program's own. The launch keeps them in a variable, so that run
-/// files store them.
+/// files store them. It cannot keep a line break.
 void setEmulatorAside(format::Launch &launch);
 
-/// Undoes that, if the launch still starts such a program.
+/// The words that were set aside, if the launch still starts such a program.
+format::Texts emulatorOf(const format::Launch &launch);
+
+/// Puts those words back in front.
 format::Launch withEmulator(format::Launch launch);
 
 } // namespace covpath::process

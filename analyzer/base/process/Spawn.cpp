@@ -125,7 +125,8 @@ Expected<std::string> findProgram(const format::Launch &launch) {
   if (name.empty())
     return failure("its program is missing. Build it first");
   std::filesystem::path directory = launch.directory;
-  if (StringRef(name).contains('/')) {
+  // An emulator does not search the PATH.
+  if (StringRef(name).contains('/') || !emulatorOf(launch).empty()) {
     std::string path = directory / name;
     if (sys::fs::can_execute(path))
       return path;

@@ -3,6 +3,7 @@
 #include "changes/Impact.h"
 
 #include "run/DependencyWatcher.h"
+#include "store/Archive.h"
 #include "store/Binaries.h"
 #include "store/Dependencies.h"
 #include "store/EventSets.h"
@@ -106,11 +107,25 @@ private:
     return Error::success();
   }
 
+  /// An archive's index can be whole although its traces are not, and only
+  /// those can be carried over.
+  bool hasLostOrder(const store::Recording &recording) {
+    return any_of(recording.files, [&](const store::TraceFile &file) {
+      if (!file.archive)
+        return false;
+      auto [known, isNew] = damagedArchives.try_emplace(*file.archive);
+      if (isNew)
+        known->second =
+            !valueOrLog(store::readPart(*file.archive, format::BlocksPart));
+      return known->second;
+    });
+  }
+
   Error assess(const store::Recording &recording, const store::EventSet &set) {
     Reasons &reasons = impact.ofRecording[&recording];
     const format::TraceHeader &header = recording.info.header;
     traced.insert(header.run);
-    if (recording.lostData || !set.damage.empty()) {
+    if (recording.lostData || !set.damage.empty() || hasLostOrder(recording)) {
       reasons.insert(lostData.str());
       return Error::success();
     }
@@ -194,6 +209,7 @@ private:
   std::vector<Dependencies::File> programs; ///< And libraries, with maps.
   std::vector<store::Binary> build;
   std::set<std::string> seenFiles;
+  std::map<std::string, bool> damagedArchives;
   std::map<uint64_t, size_t> indexOfImage;
   std::optional<versions::Difference> difference;
   std::vector<IdVector<MapId, uint8_t>> isTouched; ///< By image.

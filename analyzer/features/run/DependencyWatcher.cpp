@@ -4,6 +4,7 @@
 
 #include "format/SystemPaths.h"
 #include "process/Child.h"
+#include "process/Emulator.h"
 #include "run/Answers.h"
 #include "store/Binaries.h"
 #include "store/Dependencies.h"
@@ -35,7 +36,9 @@ bool isSystemFile(StringRef path) {
 
 std::vector<std::string> pathsNamedBy(const format::Launch &launch) {
   SmallVector<StringRef> words{launch.input};
-  for (StringRef argument : drop_begin(launch.arguments)) {
+  format::Texts arguments = process::emulatorOf(launch);
+  append_range(arguments, drop_begin(launch.arguments));
+  for (StringRef argument : arguments) {
     words.push_back(argument);
     SplitString(argument, words, " \t<>|;&='\"()");
   }
@@ -105,8 +108,9 @@ void DependencyWatcher::addSourceFolders(const std::string &program,
 /// Those that are known without watching, wherever they lie.
 std::vector<std::string> DependencyWatcher::filesOf(const format::Job &job) {
   std::vector<std::string> files = pathsNamedBy(job.launch);
-  if (auto program = valueOrLog(process::findProgram(job.launch)))
-    files.push_back(std::filesystem::path(job.launch.directory) / *program);
+  for (const auto &launch : {job.launch, process::withEmulator(job.launch)})
+    if (auto program = valueOrLog(process::findProgram(launch)))
+      files.push_back(std::filesystem::path(launch.directory) / *program);
   if (std::optional<Answer> answer = answerOf(job))
     files.push_back(answer->output);
   append_range(files, job.expectation.requiredFiles);

@@ -105,7 +105,10 @@ Error checkSyntax(const TextLine &line, StringRef file) {
 void findEmulator(format::Launch &launch) {
   format::Launch bare = launch;
   process::setEmulatorAside(bare);
-  if (bare.arguments.size() == launch.arguments.size())
+  // `--inputs` looks for `@@` only among the arguments.
+  if (bare.arguments.size() == launch.arguments.size() ||
+      any_of(process::emulatorOf(bare),
+             [](StringRef word) { return word.contains("@@"); }))
     return;
   // A program under test may take another processor's program as its input.
   std::optional<std::string> first =
@@ -137,7 +140,6 @@ std::string suiteName(StringRef key) {
 
 Expected<Suite> listProgram(const Job &pattern, Notes &notes) {
   Job whole = pattern;
-  findEmulator(whole.launch);
   whole.name = process::variableOf(whole.launch, "COVPATH_TEST").value_or("");
   if (whole.name.empty())
     whole.name = commandLine(whole.launch.arguments);
