@@ -12,7 +12,7 @@
 namespace covpath::rt {
 
 std::atomic<uint64_t> *currentEpoch;
-bool isEmulated;
+const long *emulatedProcess;
 
 namespace {
 
@@ -90,8 +90,9 @@ bool start() {
     return false;
   }
   // An emulator accepts any advice, even none.
-  isEmulated = systemCall(SYS_madvise, fresh, minPageSize, -1) == 0;
-  if (isEmulated ||
+  if (systemCall(SYS_madvise, fresh, minPageSize, -1) == 0)
+    emulatedProcess = &fresh->processId;
+  if (emulatedProcess ||
       systemCall(SYS_madvise, fresh, minPageSize, MADV_WIPEONFORK) != 0)
     pthread_atfork(nullptr, nullptr, [] { zeroBytes(fresh, sizeof(Fresh)); });
   currentEpoch = &fresh->epoch;
@@ -214,8 +215,7 @@ Image *findImage(std::span<const abi::Module> modules) {
 } // namespace
 
 void noticeFork() {
-  if (isEmulated && fresh->epoch != 0 &&
-      fresh->processId != systemCall(SYS_getpid))
+  if (emulatedProcess && fresh->epoch != 0 && isEmulatedChild())
     zeroBytes(fresh, sizeof(Fresh));
 }
 

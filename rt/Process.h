@@ -36,9 +36,15 @@ struct Thread {
 /// that a fork wipes, and no log's epoch is 0.
 extern std::atomic<uint64_t> *currentEpoch;
 
-/// An emulator such as QEMU wipes nothing, and makes `vfork` a plain fork.
-extern bool isEmulated;
-/// Under an emulator, does the wiping if this process is a new child.
+/// An emulator such as QEMU wipes nothing, and makes `vfork` a plain fork. Only
+/// there, this points to the id of the process that the state belongs to.
+extern const long *emulatedProcess;
+
+inline bool isEmulatedChild() {
+  return emulatedProcess && *emulatedProcess != systemCall(SYS_getpid);
+}
+
+/// Does the wiping for such a child.
 void noticeFork();
 
 /// Starts a new segment in the thread's log, or in another one if that is busy

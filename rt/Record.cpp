@@ -102,6 +102,30 @@ void recordMembers(const format::Bundle &bundle, uint32_t id, uintptr_t frame,
     recordWatched(id, frame, module);
 }
 
+/// It makes only tail calls, so that the common case saves no more registers.
+[[gnu::always_inline]] inline void recordQuickly(uint32_t id, uintptr_t frame,
+                                                 abi::Module &module) {
+  Log *log = id < module.idCount && !isWatching() ? tryToTakeLog() : nullptr;
+  if (!log) [[unlikely]] {
+    recordSlowly(id, frame, module);
+  } else if (log->isOrdered && log->credit > 1 &&
+             log->writer.tryToExtendRun(module.firstId + id, frame))
+      [[likely]] {
+    --log->credit;
+    release(*log);
+  } else {
+    appendAndRelease(id, frame, module, *log);
+  }
+}
+
+[[gnu::noinline]] void recordEmulated(uint32_t id, uintptr_t frame,
+                                      abi::Module &module) {
+  if (isEmulatedChild())
+    recordSlowly(id, frame, module);
+  else
+    recordQuickly(id, frame, module);
+}
+
 void detach(abi::Module *first) { stopWatching(detachImage(first)); }
 
 } // namespace
@@ -111,21 +135,12 @@ void openTrace() {
     release(*log);
 }
 
-/// It makes only tail calls, so that the common case saves no more registers.
 extern "C" void covpathRecord(uint32_t id, uintptr_t frame,
                               abi::Module *module) {
-  bool isPlain = id < module->idCount && !isWatching() && !isEmulated;
-  Log *log = isPlain ? tryToTakeLog() : nullptr;
-  if (!log) [[unlikely]] {
-    recordSlowly(id, frame, *module);
-  } else if (log->isOrdered && log->credit > 1 &&
-             log->writer.tryToExtendRun(module->firstId + id, frame))
-      [[likely]] {
-    --log->credit;
-    release(*log);
-  } else {
-    appendAndRelease(id, frame, *module, *log);
-  }
+  if (emulatedProcess) [[unlikely]]
+    recordEmulated(id, frame, *module);
+  else
+    recordQuickly(id, frame, *module);
 }
 
 extern "C" [[gnu::visibility("default")]] void
