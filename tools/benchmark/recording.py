@@ -11,6 +11,7 @@ from timing import Race, TooSlow, bytes_in, emptied, print_table, race, run
 
 WAYS = ["plain", "clang", "covpath"]
 MEAN = "Geometric mean"
+COUNT_STEPS = BUILD / "tools/covpath/count_steps"
 
 
 class Recording:
@@ -81,7 +82,7 @@ class Recording:
             times = self.race(project, "-O2", ["plain", "full"])
             ratios.append(times.ratio("full", "plain"))
             data = self.data("full")
-            steps = int(run([BUILD / "tools/covpath/count_steps", data]).output)
+            steps = int(run([COUNT_STEPS, data]).output)
             rows.append([project.name, f"{ratios[-1]:.2f}",
                          f"{steps / 1e6:.0f} million",
                          f"{bytes_in(data / 'traces') / steps:.2f}"])
