@@ -75,3 +75,8 @@ foreach(version IN LISTS COVPATH_TEST_CLANGS)
       COMMAND ${lit} --param llvm=${COVPATH_LLVM_${version}} --param emulated ${emulated})
   endif()
 endforeach()
+
+# lit itself uses all cores.
+get_directory_property(lit_tests TESTS)
+list(FILTER lit_tests INCLUDE REGEX "^lit\\.")
+set_tests_properties(${lit_tests} PROPERTIES RUN_SERIAL ON)
