@@ -55,6 +55,8 @@ public:
           "without --examples, the layout and the limits are guesses");
     result.before =
         coveredBy(to_vector(make_pointer_range(std::as_const(state.examples))));
+    // A slow build takes none of the search's time, unless there is a total.
+    end = effort.deadline.value_or(after(seconds));
     COVPATH_TRY(adviser ? searchWithModel() : search(1));
     stage("proving what stays open");
     if (!callbacks.isInterrupted())
