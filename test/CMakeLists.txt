@@ -16,8 +16,9 @@ target_link_libraries(unit_tests PRIVATE
 target_compile_definitions(unit_tests PRIVATE TEST_CLANG="${main_llvm}/bin/clang"
   TEST_PLUGIN="$<TARGET_FILE:covpath_plugin>" TEST_HARNESS="$<TARGET_FILE:covpath_harness_main>")
 add_dependencies(unit_tests covpath_plugin covpath_harness_main)
-# The generator's tests share heavy headers, so they are compiled as one file.
+# Headers take most of the compiler's time, so the tests are compiled as two files.
 file(GLOB testgen_sources unit/testgen/*.cpp)
+set_source_files_properties(${unit_sources} PROPERTIES UNITY_GROUP algorithms)
 set_source_files_properties(${testgen_sources} PROPERTIES UNITY_GROUP testgen)
 set_target_properties(unit_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 set_target_properties(unit_tests PROPERTIES
