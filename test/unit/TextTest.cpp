@@ -2,7 +2,7 @@
 
 #include "support/Text.h"
 #include "graph/Names.h"
-#include "source/SourceText.h"
+#include "source/Operands.h"
 
 #include <gtest/gtest.h>
 
@@ -25,6 +25,10 @@ TEST(Names, InstantiationsShareAStem) {
   EXPECT_EQ(graph::Name("_ZN1AptEv").stem(), "A::operator->");
   EXPECT_EQ(graph::Name("_ZN1AC1Ev").stem(), graph::Name("_ZN1AC2Ev").stem());
   EXPECT_EQ(graph::Name("_Znot_mangled").full, "_Znot_mangled");
+}
+
+TEST(SourceText, ASearchOfLineZeroEndsInAFileWithoutTokens) {
+  EXPECT_FALSE(source::isDefaulted(source::SourceText("// Nothing"), 0, "f"));
 }
 
 TEST(SourceText, SkipsCommentsAndDirectives) {

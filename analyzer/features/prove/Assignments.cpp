@@ -87,7 +87,7 @@ private:
       const SourceText &text = sources.textOf(file);
       // The store of a declaration lies at its name, before the sign.
       for (ptrdiff_t token = text.tokenFrom(line.first.line, line.first.column);
-           text[token].line == line.first.line &&
+           text.isOnLine(token, line.first.line) &&
            (text[token].column <= line.lastColumn ||
             (text[token].text == "=" &&
              text[token - 1].column <= line.lastColumn));

@@ -24,7 +24,7 @@ bool isCall(const Cause &cause) {
 /// A call on the line, with its arguments; or empty.
 std::string callOn(const source::SourceText &text, uint32_t line,
                    StringRef callee) {
-  for (ptrdiff_t token = text.tokenFrom(line, 0); text[token].line == line;
+  for (ptrdiff_t token = text.tokenFrom(line, 0); text.isOnLine(token, line);
        ++token)
     if (text[token].text == callee && text[token + 1].text == "(")
       if (std::optional<ptrdiff_t> end = text.partner(token + 1))

@@ -65,7 +65,8 @@ public:
   /// Looks for the line's first `if`, loop or `?:` that has decisions.
   bool find(uint32_t line, NodeId firstOnLine) {
     ptrdiff_t start = tokenOf(firstOnLine);
-    for (ptrdiff_t at = text.tokenFrom(line, 1); text[at].line == line; ++at) {
+    for (ptrdiff_t at = text.tokenFrom(line, 1); text.isOnLine(at, line);
+         ++at) {
       if (is_contained({"if", "while", "for"}, text[at].text) &&
           text[at + 1].text == "(") {
         keyword = at;

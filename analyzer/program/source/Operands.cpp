@@ -274,7 +274,7 @@ std::vector<std::string> caseLabelsBefore(const SourceText &text,
 bool isDefaulted(const SourceText &text, uint32_t line, StringRef name) {
   StringRef word = name.starts_with("operator") ? "operator" : name.ltrim('~');
   bool found = false;
-  for (ptrdiff_t index = text.tokenFrom(line, 0); text[index].line == line;
+  for (ptrdiff_t index = text.tokenFrom(line, 0); text.isOnLine(index, line);
        ++index) {
     bool isNamed = text[index].text == word &&
                    (text[index - 1].text == "~") == name.starts_with("~") &&

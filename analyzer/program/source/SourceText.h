@@ -39,6 +39,10 @@ public:
   ptrdiff_t tokenCount() const { return std::ssize(tokens); }
   /// An index out of range gives a token with no text.
   const Token &operator[](ptrdiff_t index) const;
+  /// False for an index out of range, even on line 0, so it can end a loop.
+  bool isOnLine(ptrdiff_t index, uint32_t line) const {
+    return line != 0 && (*this)[index].line == line;
+  }
   /// The first token at or after a place.
   ptrdiff_t tokenFrom(uint32_t line, uint32_t column) const;
   std::optional<ptrdiff_t> tokenAt(uint32_t line, uint32_t column) const;

@@ -102,7 +102,7 @@ std::vector<uint32_t> linesAffectedBy(const SourceText &text, uint32_t line) {
     for (; first < end; ++first)
       lines.push_back(text[first].line);
   };
-  for (ptrdiff_t at = text.tokenFrom(line, 0); text[at].line == line; ++at) {
+  for (ptrdiff_t at = text.tokenFrom(line, 0); text.isOnLine(at, line); ++at) {
     StringRef word = text[at].text;
     bool isLabel = word == "case" || word == "default";
     bool isJump = is_contained({"break", "continue", "goto", "return"}, word) ||

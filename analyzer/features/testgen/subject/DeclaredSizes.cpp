@@ -14,7 +14,7 @@ namespace covpath::testgen {
 std::string declaredSize(const SourceText &text, const DISubprogram &function,
                          StringRef parameter, bool hasVariableRows) {
   ptrdiff_t at = text.tokenFrom(function.getLine(), 1);
-  while (text[at].line == function.getLine() &&
+  while (text.isOnLine(at, function.getLine()) &&
          text[at].text != function.getName().split('<').first)
     ++at;
   for (ptrdiff_t end = text.partner(at + 1).value_or(0); at < end; ++at) {
