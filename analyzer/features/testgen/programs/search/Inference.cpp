@@ -1,12 +1,10 @@
-// Infers the limits of a program's inputs from its examples.
+// Infers the spelling and the range of each field from a program's examples.
 
 #include "testgen/programs/data/Limits.h"
-#include "testgen/programs/search/Learning.h"
+#include "testgen/programs/search/Relations.h"
 
 #include "llvm/ADT/IntEqClasses.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -19,28 +17,21 @@ constexpr int64_t usualSize = 9, usualCount = 10, usualRepeats = 12,
                   sizeWithoutExamples = 100;
 /// Fewer letters are taken for a code, such as ACGT.
 constexpr size_t leastLowerCase = 6, leastUpperCase = 8;
-/// Fewer neighbours may be in order by chance.
-constexpr size_t leastOrderedPairs = 5;
 constexpr unsigned maxDecimals = 6;
 
-class Inference {
+class Inference : Evidence {
 public:
   Inference(Form &form, const Builds &builds, ArrayRef<Lesson> lessons)
-      : form(form), builds(builds), lessons(lessons),
-        samples(form.fields.size()), isChoice(form.fields.size()) {
-    for (const Lesson &lesson : lessons)
-      for (const Token &token : lesson.tokens)
-        samples[token.field].push_back(token.text);
-  }
+      : Evidence(form, builds, lessons), isChoice(form.fields.size()) {}
 
   void run() {
     for (uint32_t id : ids())
       readSpelling(id);
-    findCounts();
+    findCounts(*this);
     for (uint32_t id : ids())
       readValues(id);
     joinCompared();
-    findOrders();
+    findOrders(*this);
     for (uint32_t id : ids())
       if (!samples[id].empty())
         form.fields[id].isNumber ? leaveRoomInNumber(id) : leaveRoomInText(id);
@@ -52,31 +43,6 @@ public:
   }
 
 private:
-  iota_range<uint32_t> ids() const { return seq<uint32_t>(form.fields.size()); }
-
-  bool allExamples(function_ref<bool(const Tokens &)> isSuch) const {
-    return all_of(lessons,
-                  [&](const Lesson &one) { return isSuch(one.tokens); });
-  }
-
-  /// Adds it if each example keeps it.
-  bool propose(const Relation &relation) {
-    bool isKept = allExamples(
-        [&](const Tokens &one) { return holds(form, relation, one); });
-    if (isKept)
-      form.relations.push_back(relation);
-    return isKept;
-  }
-
-  size_t neighbours(uint32_t first, uint32_t second) const {
-    size_t count = 0;
-    for (const Lesson &lesson : lessons)
-      for (size_t index = 1; index < lesson.tokens.size(); ++index)
-        count += lesson.tokens[index - 1].field == first &&
-                 lesson.tokens[index].field == second;
-    return count;
-  }
-
   void readSpelling(uint32_t id) {
     Field &field = form.fields[id];
     for (StringRef text :
@@ -96,82 +62,6 @@ private:
           return text.size() == samples[id][0].size();
         }))
       field.width = samples[id][0].size();
-  }
-
-  /// 0 if the records differ in size.
-  uint32_t recordSizeOf(const Relation &relation) const {
-    std::set<size_t> sizes;
-    for (const Lesson &lesson : lessons)
-      for (const Group &group : form.groupsOf(relation, lesson.tokens))
-        for (size_t index = 1; index < group.members.size(); ++index)
-          sizes.insert(group.members[index] - group.members[index - 1]);
-    return sizes.size() == 1 ? *sizes.begin() : 0;
-  }
-
-  bool fillsLines(const Relation &relation) const {
-    return form.gaps.contains({relation.second, relation.second}) &&
-           allExamples([&](const Tokens &tokens) {
-             return all_of(
-                 form.groupsOf(relation, tokens), [&](const Group &group) {
-                   return group.wanted > 0 &&
-                          all_of(enumerate(group.members), [&](auto one) {
-                            return one.index() == 0 ||
-                                   StringRef(tokens[one.value()].gap)
-                                           .contains('\n') ==
-                                       (one.index() % group.wanted == 0);
-                          });
-                 });
-           });
-  }
-
-  void findCountsOf(uint32_t count, uint32_t counted) {
-    Field &field = form.fields[counted];
-    if (!field.isNumber && samples[counted].size() > 1 &&
-        propose({Relation::Length, count, counted}))
-      form.fields[count].isCount = true;
-    for (auto [factor, shortfall] : {std::pair<uint32_t, uint8_t>{noField, 0},
-                                     {count + 1, 0},
-                                     {count, 0},
-                                     {noField, 1}}) {
-      Relation relation{.kind = Relation::Counts,
-                        .first = count,
-                        .second = counted,
-                        .factor = factor,
-                        .shortfall = shortfall};
-      relation.recordSize = recordSizeOf(relation);
-      relation.leadsRecord =
-          none_of(form.relations, [&](const Relation &other) {
-            return other.kind == Relation::Counts && other.first == count &&
-                   other.factor == relation.factor && other.recordSize != 1;
-          });
-      // Square examples may as well be of a number of rows and one of columns.
-      if (factor == count && count > 0 && form.fields[count - 1].isNumber &&
-          samples[count - 1] == samples[count])
-        continue;
-      if (field.isCounted || factor == counted ||
-          samples[counted].size() <= samples[count].size() ||
-          !propose(relation))
-        continue;
-      field.isCounted = form.fields[count].isCount = true;
-      if (factor != noField && factor < form.fields.size()) {
-        form.fields[factor].isCount = true;
-        if (Relation columns{Relation::Columns, factor, counted};
-            fillsLines(columns))
-          form.relations.push_back(columns);
-      }
-    }
-  }
-
-  /// The fields have their numbers in the order in which they are first read.
-  void findCounts() {
-    for (uint32_t count : reverse(ids())) {
-      const Field &field = form.fields[count];
-      if (field.isNumber && field.decimals == 0 && !samples[count].empty() &&
-          neighbours(count, count) == 0)
-        for (uint32_t counted : drop_begin(ids(), count + 1))
-          if (!samples[counted].empty())
-            findCountsOf(count, counted);
-    }
   }
 
   /// The one value, no greater than 0 or known to the code, that ends each
@@ -262,64 +152,6 @@ private:
             form.fields[one].range.add(end);
   }
 
-  bool proposeOrder(Relation::Kind kind, uint32_t first, uint32_t second) {
-    return propose({kind, first, second}) || propose({.kind = kind,
-                                                      .first = first,
-                                                      .second = second,
-                                                      .allowsTies = true});
-  }
-
-  void findOrders() {
-    auto isValue = [&](uint32_t id) {
-      return form.fields[id].isNumber && !form.fields[id].isCount &&
-             !samples[id].empty();
-    };
-    // The names of records.
-    for (uint32_t id : ids())
-      if (!form.fields[id].isNumber && form.fields[id].range.high > 1 &&
-          id + 1 < form.fields.size() && isValue(id + 1) &&
-          neighbours(id, id + 1) > lessons.size() && !isFromFixedSet(id))
-        propose({Relation::Distinct, id, id});
-    // Two lists that are to be merged, say, are evidence for each other.
-    size_t pairs = 0;
-    bool areAllSorted = true;
-    for (uint32_t id : make_filter_range(ids(), isValue)) {
-      pairs += neighbours(id, id);
-      areAllSorted &= allExamples([&](const Tokens &one) {
-        return holds(form,
-                     {.kind = Relation::Ascending,
-                      .first = id,
-                      .second = id,
-                      .allowsTies = true},
-                     one);
-      });
-    }
-    areAllSorted &= pairs >= leastOrderedPairs;
-    for (uint32_t id : make_filter_range(ids(), isValue)) {
-      const Field &field = form.fields[id];
-      if (neighbours(id, id) != 0 &&
-          (neighbours(id, id) >= leastOrderedPairs || areAllSorted) &&
-          field.range.high - field.range.low > 1)
-        proposeOrder(Relation::Ascending, id, id);
-      if (id > 0 && isValue(id - 1) &&
-          neighbours(id - 1, id) == samples[id].size() &&
-          neighbours(id - 1, id - 1) + neighbours(id, id) == 0 &&
-          field.decimals == form.fields[id - 1].decimals &&
-          !proposeOrder(Relation::Less, id - 1, id))
-        proposeOrder(Relation::Less, id, id - 1);
-      for (uint32_t count : reverse(seq(id)))
-        if (form.fields[count].isCount && field.decimals == 0 &&
-            field.range.low >= 0 &&
-            (field.range.high > 1 || !field.isCounted) &&
-            (field.range.low == 0 ? proposeOrder(Relation::Index, count, id)
-                                  : propose({.kind = Relation::Index,
-                                             .first = count,
-                                             .second = id,
-                                             .allowsTies = true})))
-          break;
-    }
-  }
-
   void leaveRoomInNumber(uint32_t id) {
     Field &field = form.fields[id];
     Range &range = field.range;
@@ -339,25 +171,6 @@ private:
         none_of(
             samples[id], [](StringRef text) { return text.starts_with("0"); }))
       range.low = std::llround(std::pow(10, field.width - 1));
-  }
-
-  /// So are commands, of which the program may leave one to its `else`. So too
-  /// are lines of no one pattern in which it looks for numbers, since any
-  /// change might break them.
-  bool isFromFixedSet(uint32_t id) const {
-    size_t known = count_if(samples[id], [&](StringRef text) {
-      return is_contained(builds.dictionary.words, text) ||
-             (form.fields[id].isArgument && text.starts_with("-"));
-    });
-    static const Regex parses(
-        "sscanf|strto[dflu]|^ato|istringstream|basic_stringstream");
-    return 2 * known > samples[id].size() - (samples[id].size() > 2 ? 1 : 0) ||
-           (any_of(builds.externals,
-                   [](StringRef name) { return parses.match(name); }) &&
-            all_of(samples[id], [](StringRef text) {
-              std::string signature = columnsOf(text).signature;
-              return signature.size() > 1 && is_contained(signature, 'N');
-            }));
   }
 
   void leaveRoomInText(uint32_t id) {
@@ -439,10 +252,6 @@ private:
       field.occurrences = {seen.low, std::max<int64_t>(seen.high, 1)};
   }
 
-  Form &form;
-  const Builds &builds;
-  ArrayRef<Lesson> lessons;
-  std::vector<std::vector<StringRef>> samples;
   std::vector<bool> isChoice; ///< The program tests it for single values.
 };
 
