@@ -3,6 +3,7 @@
 #include "support/Text.h"
 #include "graph/Names.h"
 #include "source/Operands.h"
+#include "source/Statements.h"
 
 #include <gtest/gtest.h>
 
@@ -28,7 +29,10 @@ TEST(Names, InstantiationsShareAStem) {
 }
 
 TEST(SourceText, ASearchOfLineZeroEndsInAFileWithoutTokens) {
-  EXPECT_FALSE(source::isDefaulted(source::SourceText("// Nothing"), 0, "f"));
+  source::SourceText text("// Nothing");
+  EXPECT_FALSE(text.isOnLine(text.tokenFrom(0, 0), 0));
+  EXPECT_FALSE(source::isDefaulted(text, 0, "f"));
+  EXPECT_TRUE(source::linesAffectedBy(text, 0).empty());
 }
 
 TEST(SourceText, SkipsCommentsAndDirectives) {

@@ -47,7 +47,7 @@ void place(Justification &one, const graph::SourceFile &file,
   one.line = line;
   one.lastLine = line.line;
   if (!file.text ||
-      (*file.text)[file.text->tokenFrom(line.line, 0)].line != line.line)
+      !file.text->isOnLine(file.text->tokenFrom(line.line, 0), line.line))
     return;
   const source::SourceText &text = *file.text;
   for (ptrdiff_t at = text.tokenFrom(line.line, 0);
