@@ -18,6 +18,9 @@ foreach(name IN LISTS COVPATH_LIBRARIES)
   target_include_directories(covpath_${name} PUBLIC ${floor})
   list(TRANSFORM COVPATH_USES_${name} PREPEND covpath_ OUTPUT_VARIABLE used)
   target_link_libraries(covpath_${name} PUBLIC ${used})
+  if(NOT name STREQUAL support)
+    target_precompile_headers(covpath_${name} REUSE_FROM covpath_support)
+  endif()
   set_target_properties(covpath_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
   foreach(file IN LISTS files_${name})
     cmake_path(GET file PARENT_PATH folder)
@@ -25,6 +28,16 @@ foreach(name IN LISTS COVPATH_LIBRARIES)
     set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endforeach()
+
+# Most folders read these, so they are compiled once. Executables do not reuse them, since
+# clang refuses to mix -fPIC and -fPIE.
+target_precompile_headers(covpath_support PRIVATE
+  <chrono> <deque> <filesystem> <list> <map> <mutex> <random> <set> <thread> <fmt/format.h>
+  <llvm/ADT/BitVector.h> <llvm/ADT/MapVector.h> <llvm/ADT/Sequence.h> <llvm/ADT/SetVector.h>
+  <llvm/ADT/StringExtras.h> <llvm/ADT/StringSet.h> <llvm/IR/DebugInfoMetadata.h>
+  <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/Support/FileSystem.h>
+  <llvm/Support/JSON.h> <llvm/Support/MemoryBuffer.h> <llvm/Support/Parallel.h>
+  <llvm/Support/Path.h> <llvm/Support/Process.h> <llvm/Support/Regex.h>)
 
 target_link_libraries(covpath_support PUBLIC covpath_format covpath_llvm fmt::fmt)
 target_link_libraries(covpath_logic PUBLIC PkgConfig::Z3)

@@ -36,5 +36,9 @@ endif()
 
 find_program(COVPATH_CCACHE ccache)
 if(COVPATH_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${COVPATH_CCACHE})
+  # Depend mode spares a run of the preprocessor. The sloppiness and clang's option let
+  # ccache keep the files that use a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+    env CCACHE_DEPEND=1 CCACHE_SLOPPINESS=pch_defines,time_macros ${COVPATH_CCACHE})
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()

@@ -2,6 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /Main.cpp$)
 add_library(covpath_commands OBJECT ${sources})
 target_include_directories(covpath_commands PUBLIC .)
+target_precompile_headers(covpath_commands REUSE_FROM covpath_support)
 target_link_libraries(covpath_commands PUBLIC Boost::program_options
   covpath_changes covpath_html covpath_justify covpath_mutate covpath_prove covpath_prune
   covpath_query covpath_testgen)

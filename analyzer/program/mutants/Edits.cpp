@@ -80,7 +80,7 @@ private:
   }
 
   std::optional<Operation> operationAt(ptrdiff_t index) const {
-    std::optional<BinaryOperator> sign = binaryOperatorAt(text, index);
+    auto sign = binaryOperatorAt(text, index);
     if (!sign || at(index) == "?")
       return std::nullopt;
     // Only an assignment groups to the right.
