@@ -114,7 +114,8 @@ bool check(Map &map) {
     nextId += numbering->idCount();
     map.numberings.push_back(std::move(*numbering));
   }
-  return nextId == module.idCount && nextId <= format::maxModuleIds &&
+  return !module.files.empty() && nextId == module.idCount &&
+         nextId <= format::maxModuleIds &&
          all_of(module.skipped,
                 [&](const format::Skipped &skipped) {
                   return skipped.place.file < module.files.size();

@@ -18,7 +18,7 @@ struct PackedPart {
 
 struct Map {
   uint64_t id = 0;
-  /// Every index in it is in range.
+  /// It has a file, and every index in it is in range.
   format::Module module;
   std::vector<format::Numbering> numberings; ///< One for each function.
   PackedPart sources, bitcode;
