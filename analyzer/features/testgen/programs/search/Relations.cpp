@@ -10,17 +10,18 @@ namespace {
 /// Fewer neighbours may be in order by chance.
 constexpr size_t leastOrderedPairs = 5;
 
-class RelationFinder : Evidence {
+class RelationFinder {
 public:
-  explicit RelationFinder(const Evidence &evidence) : Evidence(evidence) {}
+  explicit RelationFinder(Evidence &evidence)
+      : evidence(evidence), form(evidence.form), samples(evidence.samples) {}
 
   /// The fields have their numbers in the order in which they are first read.
   void findCounts() {
-    for (uint32_t count : reverse(ids())) {
+    for (uint32_t count : reverse(evidence.ids())) {
       const Field &field = form.fields[count];
       if (field.isNumber && field.decimals == 0 && !samples[count].empty() &&
-          neighbours(count, count) == 0)
-        for (uint32_t counted : drop_begin(ids(), count + 1))
+          evidence.neighbours(count, count) == 0)
+        for (uint32_t counted : drop_begin(evidence.ids(), count + 1))
           if (!samples[counted].empty())
             findCountsOf(count, counted);
     }
@@ -32,17 +33,18 @@ public:
              !samples[id].empty();
     };
     // The names of records.
-    for (uint32_t id : ids())
+    for (uint32_t id : evidence.ids())
       if (!form.fields[id].isNumber && form.fields[id].range.high > 1 &&
           id + 1 < form.fields.size() && isValue(id + 1) &&
-          neighbours(id, id + 1) > lessons.size() && !isFromFixedSet(id))
+          evidence.neighbours(id, id + 1) > evidence.lessons.size() &&
+          !evidence.isFromFixedSet(id))
         propose({Relation::Distinct, id, id});
     // Two lists that are to be merged, say, are evidence for each other.
     size_t pairs = 0;
     bool areAllSorted = true;
-    for (uint32_t id : make_filter_range(ids(), isValue)) {
-      pairs += neighbours(id, id);
-      areAllSorted &= allExamples([&](const Tokens &one) {
+    for (uint32_t id : make_filter_range(evidence.ids(), isValue)) {
+      pairs += evidence.neighbours(id, id);
+      areAllSorted &= evidence.allExamples([&](const Tokens &one) {
         return holds(form,
                      {.kind = Relation::Ascending,
                       .first = id,
@@ -52,15 +54,16 @@ public:
       });
     }
     areAllSorted &= pairs >= leastOrderedPairs;
-    for (uint32_t id : make_filter_range(ids(), isValue)) {
+    for (uint32_t id : make_filter_range(evidence.ids(), isValue)) {
       const Field &field = form.fields[id];
-      if (neighbours(id, id) != 0 &&
-          (neighbours(id, id) >= leastOrderedPairs || areAllSorted) &&
+      if (evidence.neighbours(id, id) != 0 &&
+          (evidence.neighbours(id, id) >= leastOrderedPairs || areAllSorted) &&
           field.range.high - field.range.low > 1)
         proposeOrder(Relation::Ascending, id, id);
       if (id > 0 && isValue(id - 1) &&
-          neighbours(id - 1, id) == samples[id].size() &&
-          neighbours(id - 1, id - 1) + neighbours(id, id) == 0 &&
+          evidence.neighbours(id - 1, id) == samples[id].size() &&
+          evidence.neighbours(id - 1, id - 1) + evidence.neighbours(id, id) ==
+              0 &&
           field.decimals == form.fields[id - 1].decimals &&
           !proposeOrder(Relation::Less, id - 1, id))
         proposeOrder(Relation::Less, id, id - 1);
@@ -80,7 +83,7 @@ public:
 private:
   /// Adds it if each example keeps it.
   bool propose(const Relation &relation) {
-    bool isKept = allExamples(
+    bool isKept = evidence.allExamples(
         [&](const Tokens &one) { return holds(form, relation, one); });
     if (isKept)
       form.relations.push_back(relation);
@@ -90,7 +93,7 @@ private:
   /// 0 if the records differ in size.
   uint32_t recordSizeOf(const Relation &relation) const {
     std::set<size_t> sizes;
-    for (const Lesson &lesson : lessons)
+    for (const Lesson &lesson : evidence.lessons)
       for (const Group &group : form.groupsOf(relation, lesson.tokens))
         for (size_t index = 1; index < group.members.size(); ++index)
           sizes.insert(group.members[index] - group.members[index - 1]);
@@ -99,7 +102,7 @@ private:
 
   bool fillsLines(const Relation &relation) const {
     return form.gaps.contains({relation.second, relation.second}) &&
-           allExamples([&](const Tokens &tokens) {
+           evidence.allExamples([&](const Tokens &tokens) {
              return all_of(
                  form.groupsOf(relation, tokens), [&](const Group &group) {
                    return group.wanted > 0 &&
@@ -157,16 +160,16 @@ private:
                                                       .second = second,
                                                       .allowsTies = true});
   }
+
+  const Evidence &evidence;
+  Form &form;
+  ArrayRef<std::vector<StringRef>> samples;
 };
 
 } // namespace
 
-void findCounts(const Evidence &evidence) {
-  RelationFinder(evidence).findCounts();
-}
+void findCounts(Evidence &evidence) { RelationFinder(evidence).findCounts(); }
 
-void findOrders(const Evidence &evidence) {
-  RelationFinder(evidence).findOrders();
-}
+void findOrders(Evidence &evidence) { RelationFinder(evidence).findOrders(); }
 
 } // namespace covpath::testgen::programs

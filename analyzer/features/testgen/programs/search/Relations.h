@@ -7,10 +7,10 @@
 namespace covpath::testgen::programs {
 
 /// Adds to the form which numbers give the length of a text or of a list.
-void findCounts(const Evidence &evidence);
+void findCounts(Evidence &evidence);
 
 /// Adds which fields are sorted, distinct, less than a neighbour, or an index.
 /// It needs the fields' counts and ranges.
-void findOrders(const Evidence &evidence);
+void findOrders(Evidence &evidence);
 
 } // namespace covpath::testgen::programs
