@@ -80,7 +80,7 @@ private:
   }
 
   std::optional<Operation> operationAt(ptrdiff_t index) const {
-    auto sign = binaryOperatorAt(text, index);
+    std::optional<InfixOperator> sign = infixOperatorAt(text, index);
     if (!sign || at(index) == "?")
       return std::nullopt;
     // Only an assignment groups to the right.
@@ -150,7 +150,7 @@ private:
 
   /// Without its `!`, a truth value must still be 0 or 1.
   MaybeEdit ofUnary() const {
-    if (at(token) != site.sign || binaryOperatorAt(text, token))
+    if (at(token) != site.sign || infixOperatorAt(text, token))
       return std::nullopt;
     return replace({token, token}, site.sign == "!" ? "!!" : "",
                    operandFrom(text, token, Unary), "negation");

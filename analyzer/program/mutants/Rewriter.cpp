@@ -86,8 +86,8 @@ std::string Rewriter::grouped(Span span, Precedence least) const {
 
 /// Whether an operator of this precedence needs no parentheses in that place.
 bool Rewriter::standsAs(Span span, Precedence precedence) const {
-  auto before = binaryOperatorAt(text, span.first - 1),
-       after = binaryOperatorAt(text, span.last + 1);
+  std::optional<InfixOperator> before = infixOperatorAt(text, span.first - 1),
+                               after = infixOperatorAt(text, span.last + 1);
   return (before ? before->precedence < precedence
                  : operandTo(text, span.first - 1, Unary).empty()) &&
          (!after || after->precedence <= precedence);

@@ -64,17 +64,17 @@ public:
                before.starts_with_insensitive("0x") ? "p" : "e");
   }
 
-  std::optional<BinaryOperator> operatorAt(ptrdiff_t index) const {
+  std::optional<InfixOperator> operatorAt(ptrdiff_t index) const {
     for (ptrdiff_t first : {index - 1, index})
       if (at(first) == ">" && at(first + 1) == ">" &&
           at(first).end() == at(first + 1).begin())
-        return BinaryOperator{{first, first + 1}, Shift};
+        return InfixOperator{{first, first + 1}, Shift};
     std::optional<Precedence> precedence = precedenceOf(at(index));
     bool mayBeUnary = isOneOf(at(index), {"+", "-", "*", "&", "&&"});
     if (!precedence ||
         (mayBeUnary && (!endsValue(index - 1) || isExponentSign(index))))
       return std::nullopt;
-    return BinaryOperator{{index, index}, *precedence};
+    return InfixOperator{{index, index}, *precedence};
   }
 
   /// The last token of what starts at `index`: brackets, or else one token.
@@ -117,8 +117,8 @@ std::optional<Precedence> precedenceOf(StringRef sign) {
   return found == table.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<BinaryOperator> binaryOperatorAt(const SourceText &text,
-                                               ptrdiff_t token) {
+std::optional<InfixOperator> infixOperatorAt(const SourceText &text,
+                                             ptrdiff_t token) {
   return ExpressionReader(text).operatorAt(token);
 }
 

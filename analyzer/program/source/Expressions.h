@@ -32,14 +32,14 @@ inline Precedence tighterThan(Precedence precedence) {
 /// Of a binary operator.
 std::optional<Precedence> precedenceOf(StringRef sign);
 
-struct BinaryOperator {
+struct InfixOperator {
   Span span;
   Precedence precedence;
 };
 
 /// `token` may be either half of a `>>`.
-std::optional<BinaryOperator> binaryOperatorAt(const SourceText &text,
-                                               ptrdiff_t token);
+std::optional<InfixOperator> infixOperatorAt(const SourceText &text,
+                                             ptrdiff_t token);
 
 /// The longest expression that ends at `last`, or starts at `first`, and has no
 /// looser operator than `loosest` outside brackets. It may be empty.
