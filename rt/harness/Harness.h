@@ -14,6 +14,7 @@ extern "C" {
 [[gnu::weak]] void __asan_poison_memory_region(const void *, size_t);
 [[gnu::weak]] void __asan_unpoison_memory_region(const void *, size_t);
 [[gnu::weak]] int __asan_address_is_poisoned(const void *);
+[[gnu::weak]] void __asan_get_shadow_mapping(size_t *scale, size_t *offset);
 
 extern covpath::format::harness::Shared covpath_shared;
 void covpath_phase(covpath::format::harness::Phase phase);

@@ -16,8 +16,13 @@ namespace {
 
 /// ASan's shadow: 0 if all 8 bytes are valid, else how many are, or why none.
 int8_t shadowOf(uint64_t address) {
+  // It differs between processors. A static constructor may be the first to
+  // ask.
+  static size_t offset;
+  if (offset == 0) [[unlikely]]
+    __asan_get_shadow_mapping(nullptr, &offset);
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return *reinterpret_cast<int8_t *>((address >> 3) + 0x7fff8000);
+  return *reinterpret_cast<int8_t *>((address >> 3) + offset);
 }
 
 [[gnu::noinline]] void reportAccess(uint64_t address) {
