@@ -1,6 +1,10 @@
 // The stage `subject`: types from debug information, and guesses at shapes.
 
 #include "Sample.h"
+#include "testgen/subject/Signatures.h"
+
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/SourceMgr.h"
 
 namespace covpath::testgen {
 namespace {
@@ -41,6 +45,34 @@ TEST(Subject, ReadsStructsAndSaysWhyItRefuses) {
   ASSERT_EQ(sample.pipeline->subjects.refusals.size(), 1U);
   EXPECT_TRUE(
       sample.pipeline->subjects.refusals[0].reason.ends_with("holds a union"));
+}
+
+TEST(Subject, PassesStructsAsEachProcessorDoes) {
+  process::ScratchFolder scratch = mustGet(process::ScratchFolder::create());
+  std::string path = scratch.path("structs.c");
+  ASSERT_FALSE(writeFile(path, R"(
+    struct pair { long a; int b; };
+    struct vector { double x, y, z; };
+    struct large { long a, b, c; };
+    void f(struct pair p, struct vector v, struct large l, int n) {})"));
+  // Each argument's offset, after a `&` if its address is passed.
+  for (auto [target, expected] :
+       {std::pair{"x86_64-linux-gnu", "0 8 &16 &48 80 "},
+        {"aarch64-linux-gnu", "0 16 &48 80 "}}) {
+    format::Launch compile{{TEST_CLANG, "-target", target, "-g", "-S",
+                            "-emit-llvm", path, "-o", path + ".ll"}};
+    ASSERT_EQ(mustGet(process::run(compile)).output, "");
+    llvm::LLVMContext context;
+    llvm::SMDiagnostic problem;
+    auto module = llvm::parseIRFile(path + ".ll", problem, context);
+    ASSERT_TRUE(module);
+    Signature signature = mustGet(readSignature(*module->getFunction("f")));
+    std::string found;
+    for (const Passing &passing : signature.passing)
+      found += fmt::format("{}{} ", passing.kind == Passing::Address ? "&" : "",
+                           passing.offset);
+    EXPECT_EQ(found, expected) << target;
+  }
 }
 
 TEST(Shape, ReadsWhatItWrites) {

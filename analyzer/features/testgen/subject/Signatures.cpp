@@ -68,8 +68,9 @@ Error checkKind(const Function &function) {
   return Error::success();
 }
 
-/// Follows the System V ABI, as far as the IR has not already done so. Returns
-/// whether the IR's arguments are as expected.
+/// Matches the IR's arguments with the parameters, and returns whether they
+/// fit. A struct is passed by its address, or else in pieces: of 8 bytes each
+/// on x86-64, and as one on AArch64.
 bool findPassing(const Function &function, Signature &signature) {
   const DataLayout &layout = function.getParent()->getDataLayout();
   std::vector<Passing> &passing = signature.passing;
@@ -86,12 +87,19 @@ bool findPassing(const Function &function, Signature &signature) {
       if (layout.getTypeAllocSize(argument.getType()) != type.size)
         return false;
       passing.push_back(next);
-    } else if (argument.hasByValAttr() || type.size > 16) {
+    } else if (argument.hasByValAttr() ||
+               (argument.getType()->isPointerTy() && type.size > 16)) {
       next.kind = Passing::Address;
       passing.push_back(next);
     } else {
-      for (uint64_t at = 0; at < type.size; at += 8, next.offset += 8)
+      for (uint64_t end = next.offset + type.size; next.offset < end;) {
+        if (passing.size() == function.arg_size())
+          return false;
+        Type *piece = function.getArg(passing.size())->getType();
         passing.push_back(next);
+        next.offset +=
+            alignTo(layout.getTypeAllocSize(piece).getFixedValue(), 8);
+      }
     }
   }
   return passing.size() == function.arg_size();
