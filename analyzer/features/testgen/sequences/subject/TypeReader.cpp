@@ -15,9 +15,14 @@ bool isConstant(CXType type) {
   return clang_isConstQualifiedType(clang_getCanonicalType(type)) != 0;
 }
 
+/// Whether it is signed depends on the processor and on flags.
+bool isPlainChar(CXType type) {
+  return is_contained({CXType_Char_S, CXType_Char_U}, kindOf(type));
+}
+
 bool isByte(CXType type) {
-  return is_contained(
-      {CXType_Char_S, CXType_Char_U, CXType_SChar, CXType_UChar}, kindOf(type));
+  return isPlainChar(type) ||
+         is_contained({CXType_SChar, CXType_UChar}, kindOf(type));
 }
 
 bool isArray(CXTypeKind kind) {
@@ -34,8 +39,8 @@ bool isFunction(CXType type) {
 bool isString(CXType type) {
   return is_contained({"basic_string", "basic_string_view"},
                       standardTemplate(type)) &&
-         kindOf(clang_Type_getTemplateArgumentAsType(
-             clang_getCanonicalType(type), 0)) == CXType_Char_S;
+         isPlainChar(clang_Type_getTemplateArgumentAsType(
+             clang_getCanonicalType(type), 0));
 }
 
 /// Takes off a typedef, or whatever else only names another type.
@@ -213,10 +218,11 @@ std::optional<Scalar> TypeReader::scalarOf(CXType type) const {
     return Scalar{Scalar::Float, scalar.width};
   if (kind < CXType_Bool || kind > CXType_Int128 || scalar.width > 64)
     return std::nullopt;
-  scalar.isSigned = kind >= CXType_Char_S;
+  scalar.isSigned =
+      kind == CXType_WChar ? std::is_signed_v<wchar_t> : kind >= CXType_Char_S;
   if (kind == CXType_Bool)
     scalar.kind = Scalar::Bool;
-  else if (kind == CXType_Char_S || kind == CXType_Char_U)
+  else if (isPlainChar(type))
     scalar.kind = Scalar::Character;
   // A library of C89 has a truth type of its own.
   else if (StringRef(spellingOf(type)).contains_insensitive("bool"))
