@@ -19,12 +19,14 @@ struct Processor {
   unsigned writeCall;
   /// A call leaves its return address on the stack, and not in a register.
   bool pushesReturnAddress;
+  bool hasSignedChar; ///< Unless a flag says otherwise.
 };
 
 inline constexpr std::array<Processor, 2> processors{{
     {"x86_64", 62, "syscall", "={ax},0,{di},{si},{dx},~{rcx},~{r11},~{memory}",
-     1, true},
-    {"aarch64", 183, "svc 0", "={x0},{x8},0,{x1},{x2},~{memory}", 64, false},
+     1, true, true},
+    {"aarch64", 183, "svc 0", "={x0},{x8},0,{x1},{x2},~{memory}", 64, false,
+     false},
 }};
 
 #ifdef __x86_64__

@@ -2,11 +2,15 @@
 
 #include "scenario/Conditions.h"
 
+#include "cpu/Processors.h"
 #include "scenario/Values.h"
 #include "source/SourceText.h"
 #include "support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -44,6 +48,19 @@ std::optional<char> letterOf(StringRef literal) {
   unsigned radix = body.consume_front("x") ? 16 : 8;
   return to_integer(body, code, radix) ? std::optional(static_cast<char>(code))
                                        : std::nullopt;
+}
+
+/// As the module was compiled. One that uses no `char` follows its processor.
+bool hasSignedChar(const Module &module) {
+  DebugInfoFinder finder;
+  finder.processModule(module);
+  for (const DIType *type : finder.types())
+    if (const auto *basic = dyn_cast<DIBasicType>(type);
+        basic && basic->getName() == "char")
+      return basic->getEncoding() == dwarf::DW_ATE_signed_char;
+  const cpu::Processor *processor = cpu::findProcessor(
+      Triple::getArchTypeName(Triple(module.getTargetTriple()).getArch()));
+  return !processor || processor->hasSignedChar;
 }
 
 class Parser {
@@ -179,6 +196,8 @@ private:
                      ConstantFP::get(has("float") ? builder.getFloatTy()
                                                   : builder.getDoubleTy(),
                                      0)};
+    if (has("char") && words.size() == 1)
+      return arithmetic.integer(0, 8, hasSignedChar(*end.getModule()));
     return arithmetic.integer(0,
                               has("char")                    ? 8
                               : has("short")                 ? 16
@@ -329,8 +348,13 @@ private:
                      "characters, as in s[0] == 'a'");
     if (word[0] == '\'') {
       std::optional<char> letter = letterOf(word);
-      return letter ? Expected<Operand>(arithmetic.integer(*letter))
-                    : failure("this is not one character");
+      if (!letter)
+        return failure("this is not one character");
+      auto code = static_cast<uint8_t>(*letter);
+      return arithmetic.integer(code > INT8_MAX &&
+                                        hasSignedChar(*end.getModule())
+                                    ? SignExtend64<8>(code)
+                                    : code);
     }
     return isDigit(word[0]) || word[0] == '.' ? number(word) : named(word);
   }

@@ -8,6 +8,12 @@
 // Together, only what neither can run is infeasible.
 // RUN: covpath report --dir x86_64 --dir aarch64 | grep -F '(2 covered, 2 open)'
 //
+// So do the conditions of a query, and they follow the compiler's flags too.
+// RUN: never() { covpath query --binary $1 classify --at '`return 0;` if '"$2" | grep 'classify: impossible'; }
+// RUN: never host "(char)200 > 0 || '\xff' > 0"
+// RUN: never target "(char)200 < 0 || '\xff' < 0"
+// RUN: %cc -funsigned-char code.c -o flagged && never flagged "(char)200 < 0 || '\xff' < 0"
+//
 // The generator cannot run the target's code, and says so.
 // RUN: exits 2 covpath generate --dir aarch64 classify -o test.c | grep 'code.c is built for aarch64'
 // RUN: not test -e test.c
