@@ -53,7 +53,8 @@ endif()
 set(prefix ${COVPATH_LLVM_${COVPATH_ANALYZER_VERSION}})
 find_library(COVPATH_LIBLLVM_${COVPATH_ANALYZER_VERSION} NAMES LLVM-${COVPATH_ANALYZER_VERSION} LLVM
   PATHS ${prefix}/lib ${prefix}/lib64 NO_DEFAULT_PATH)
-execute_process(COMMAND ${prefix}/bin/llvm-config --has-rtti OUTPUT_VARIABLE has_rtti)
+execute_process(COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${prefix}/bin/llvm-config --has-rtti
+  OUTPUT_VARIABLE has_rtti)
 if(NOT COVPATH_LIBLLVM_${COVPATH_ANALYZER_VERSION} OR has_rtti MATCHES NO)
   message(FATAL_ERROR "The analyzer needs the LLVM in ${prefix} as a shared library with "
     "RTTI. COVPATH_LLVM_VERSIONS can leave that version out")

@@ -32,10 +32,11 @@ covpath_runtime(covpath_rt ${CMAKE_SYSTEM_PROCESSOR} "")
 set(others ${COVPATH_PROCESSORS})
 list(REMOVE_ITEM others ${CMAKE_SYSTEM_PROCESSOR})
 set(built "")
+list(TRANSFORM CMAKE_SYSROOT PREPEND --sysroot= OUTPUT_VARIABLE sysroot)
 foreach(processor IN LISTS others)
   set(option --target=${processor}-linux-gnu)
   file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/trial.cpp "#include <atomic>\nint main() {}\n")
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} ${option} trial.cpp -o trial
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} ${option} ${sysroot} trial.cpp -o trial
     WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} RESULT_VARIABLE status ERROR_QUIET)
   if(status EQUAL 0)
     covpath_runtime(covpath_rt_${processor} ${processor} /covpath/${processor} ${option})
