@@ -64,5 +64,7 @@ config.substitutions += [
     ("%lit", f"{sys.executable} -B {sys.argv[0]}"),
     # The input must be the CHECK lines and nothing else.
     ("%exactly", "FileCheck %s --match-full-lines --implicit-check-not={{.}}"),
+    # A search does the work of so many seconds, however slow the machine is.
+    ("%work", "--total-budget 3600 --budget"),
     ("%json", "covpath report --no-prove --format json"),
 ]

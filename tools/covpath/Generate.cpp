@@ -48,7 +48,9 @@ public:
         "keep the file's inputs, and renew their answers")(
         "any-arguments", po::bool_switch(&takesAnyArguments),
         "also give a static function arguments that no caller passes")(
-        "budget", value(budget, "SECONDS"),
+        "budget", value(budget, "SECONDS")->notifier([this](auto &) {
+          hasBudget = true;
+        }),
         "how long to work on each function, at most (default: 10)")(
         "total-budget", value(totalBudget, "SECONDS"),
         "how long the whole command should take")(
@@ -117,6 +119,8 @@ private:
       if (effort.totalSeconds == 0)
         return failure("--total-budget must be more than 0");
       effort.deadline = after(effort.totalSeconds);
+      if (!hasBudget && programOptions.isGiven())
+        effort.seconds = effort.totalSeconds;
     }
     if (updates && format != "text")
       return failure("--update-answers has no summary in {}",
@@ -258,6 +262,7 @@ private:
   testgen::Effort &effort = options.effort;
   TestOutput output;
   HarnessOptions harness;
+  bool hasBudget = false;
   std::string budget = "10", totalBudget, format = "text";
   bool updates = false, takesAnyArguments = false;
 

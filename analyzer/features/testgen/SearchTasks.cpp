@@ -36,10 +36,6 @@ struct SearchReply : SubjectResult {
   }
 };
 
-Budget budgetOf(double workSeconds, double clockSeconds) {
-  return {static_cast<uint64_t>(workSeconds * 1e6), after(clockSeconds)};
-}
-
 std::string doubtAbout(const Observation &observed,
                        const Signature &signature) {
   const Parameter *parameter =
@@ -53,10 +49,10 @@ std::string doubtAbout(const Observation &observed,
 SearchReply searchAndSelect(Evaluator &evaluator, const Effort &effort,
                             Consult consult, ArrayRef<TestCase> starts) {
   const Signature &signature = evaluator.signature;
-  SearchResult found = search(
-      evaluator, format::mix(effort.seed, 1),
-      budgetOf(effort.seconds * searchShare, effort.seconds * clockShare),
-      usualSources, consult, starts);
+  SearchResult found = search(evaluator, format::mix(effort.seed, 1),
+                              {workOf(effort.seconds * searchShare),
+                               after(effort.seconds * clockShare)},
+                              usualSources, consult, starts);
   SearchReply reply{{.stop = found.stop, .tally = found.tally}};
   if (evaluator.goals.tracker.focus)
     found.failures.clear();
@@ -66,7 +62,7 @@ SearchReply searchAndSelect(Evaluator &evaluator, const Effort &effort,
 
   trimArrays(evaluator, found.tests);
   double seconds = std::max(effort.seconds * selectShare, leastSelectSeconds);
-  Budget budget = budgetOf(seconds, 3 * seconds);
+  Budget budget{workOf(seconds), after(3 * seconds)};
   reply.tests = minimize(evaluator, found.tests, budget);
   if (budget.isLate())
     reply.stop = StopReason::Late;

@@ -3,6 +3,7 @@
 #include "testgen/execute/Runner.h"
 
 #include "support/DebugLog.h"
+#include "testgen/data/Budget.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 
@@ -144,7 +145,7 @@ Observation Runner::judge(uint32_t entry, const Signature &signature,
   if (result == Server::Result::Ended && WIFSIGNALED(shared().status))
     spent += crashWork;
   if (result == Server::Result::TimedOut)
-    spent += static_cast<uint64_t>(settings.seconds * 1e6);
+    spent += workOf(settings.seconds);
   if (!isOver)
     outcome.what = server->failureText(result);
   if (reply.phase == wire::Phase::Predicate) {

@@ -26,8 +26,6 @@ constexpr double workShare = 0.5, rivalShare = 0.35, choosingShare = 0.02,
 /// A parser's search ends once it has gained nothing for this share.
 constexpr double patienceShare = 1.0 / 3;
 
-uint64_t workOf(double seconds) { return static_cast<uint64_t>(1e6 * seconds); }
-
 class ProgramGenerator {
 public:
   ProgramGenerator(Pipeline &pipeline, const Coverage &coverage,
@@ -35,8 +33,9 @@ public:
       : pipeline(pipeline), effort(pipeline.options.effort), request(request),
         callbacks(callbacks), adviser(pipeline.options.adviser),
         result{pipeline.project, coverage},
-        seconds(effort.deadline ? effort.totalSeconds : effort.seconds),
-        end(effort.deadline.value_or(after(seconds))), log("program", "log") {}
+        clockSeconds(effort.deadline ? effort.totalSeconds : effort.seconds),
+        end(effort.deadline.value_or(after(clockSeconds))),
+        log("program", "log") {}
 
   Expected<Result> run() {
     std::vector<Example> examples = COVPATH_TRY(readExamples(request.examples));
@@ -56,7 +55,7 @@ public:
     result.before =
         coveredBy(to_vector(make_pointer_range(std::as_const(state.examples))));
     // A slow build takes none of the search's time, unless there is a total.
-    end = effort.deadline.value_or(after(seconds));
+    end = effort.deadline.value_or(after(clockSeconds));
     COVPATH_TRY(adviser ? searchWithModel() : search(1));
     stage("proving what stays open");
     if (!callbacks.isInterrupted())
@@ -106,8 +105,9 @@ private:
   }
 
   double searchSeconds() const {
-    return (secondsUntil(end) - std::min(leastChoosingSeconds, seconds / 4) -
-            choosingShare * seconds) *
+    return (secondsUntil(end) -
+            std::min(leastChoosingSeconds, clockSeconds / 4) -
+            choosingShare * clockSeconds) *
            (request.rivals.empty() ? 1 : 1 - rivalShare);
   }
 
@@ -115,15 +115,12 @@ private:
   Error search(double share) {
     stage("searching");
     Clock::time_point deadline = after(share * searchSeconds());
-    COVPATH_TRY(
-        builds.takesAnyInput
-            ? rounds->untilStalled(workOf(patienceShare * seconds), deadline)
-            : rounds->withinForm(
-                  workOf(share * workShare * seconds *
-                         (request.rivals.empty() ? 1 : 1 - rivalShare)),
-                  deadline));
-    wasLate |= Clock::now() >= deadline;
-    return Error::success();
+    double seconds =
+        share * effort.seconds * (request.rivals.empty() ? 1 : 1 - rivalShare);
+    return builds.takesAnyInput
+               ? rounds->untilStalled(workOf(patienceShare * effort.seconds),
+                                      {workOf(seconds), deadline})
+               : rounds->withinForm({workOf(workShare * seconds), deadline});
   }
 
   /// Waiting for the model takes none of the search's time, unless there is a
@@ -218,13 +215,25 @@ private:
     return samples;
   }
 
+  Expected<Choice> chooseAmong(const std::vector<Candidate> &candidates) {
+    if (builds.takesAnyInput && !request.maxTests)
+      return chooseFewest(candidates);
+    Clock::time_point deadline = after(std::max(secondsUntil(end) - 0.7, 0.3));
+    Choice choice = COVPATH_TRY(
+        chooseStrongest(candidates, request.maxTests.value_or(usualMaxTests),
+                        *explorer, *trackers, deadline));
+    wasLate |= Clock::now() >= deadline;
+    return choice;
+  }
+
   Error choose() {
     Rivalry rivalry;
     if (!request.rivals.empty()) {
       stage("comparing the solutions");
-      rivalry =
-          COVPATH_TRY(tellApart(request.rivals, *explorer,
-                                after(searchSeconds() / (1 - rivalShare))));
+      Budget budget{workOf(rivalShare * effort.seconds),
+                    after(searchSeconds() / (1 - rivalShare))};
+      rivalry = COVPATH_TRY(tellApart(request.rivals, *explorer, budget));
+      wasLate |= budget.isLate();
     }
     for (auto [program, differs] : zip(request.rivals, rivalry.differs))
       result.rivals.emplace_back(program, differs);
@@ -253,13 +262,7 @@ private:
       test.isPinned |= isAmong(test, rivalry.inputs);
       test.isSample = isAmong(test, samples);
     }
-    Choice choice =
-        builds.takesAnyInput && !request.maxTests
-            ? chooseFewest(candidates)
-            : COVPATH_TRY(chooseStrongest(
-                  candidates, request.maxTests.value_or(usualMaxTests),
-                  *explorer, *trackers,
-                  after(std::max(secondsUntil(end) - 0.7, 0.3))));
+    Choice choice = COVPATH_TRY(chooseAmong(candidates));
     COVPATH_TRY(dropWhatDiffers(choice.tests));
     result.after.resize(result.coverage.requirements.size());
     for (const Candidate &test : choice.tests) {
@@ -301,10 +304,13 @@ private:
     if (callbacks.isInterrupted())
       result.caveats.emplace_back("you ended the search, so these are the "
                                   "tests that it had found by then");
-    else if (wasLate)
-      result.caveats.emplace_back(
-          "the clock ended the search, so another run may give other tests. A "
-          "larger --total-budget may find more");
+    else if (wasLate || rounds->wasLate)
+      result.caveats.push_back(fmt::format(
+          "the clock ended the search, so {}another run may give other tests. "
+          "A "
+          "larger --total-budget may find more",
+          rounds->hasUntriedLimits ? "the limits may be too narrow, and "
+                                   : ""));
   }
 
   Pipeline &pipeline;
@@ -313,7 +319,7 @@ private:
   const Callbacks &callbacks;
   Adviser *adviser;
   Result result;
-  const double seconds;
+  const double clockSeconds; ///< The work is `effort.seconds`.
   Clock::time_point end;
   DebugLog log;
   Builds builds;

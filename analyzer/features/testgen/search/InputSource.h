@@ -3,22 +3,13 @@
 #pragma once
 
 #include "support/DebugLog.h"
+#include "testgen/data/Budget.h"
 #include "testgen/search/Evaluator.h"
 #include "testgen/search/Mutator.h"
 
-#include <chrono>
 #include <unordered_set>
 
 namespace covpath::testgen {
-
-/// Work is counted, so that results repeat. The clock only stops a slow
-/// machine.
-struct Budget {
-  uint64_t work; ///< In about microseconds.
-  std::chrono::steady_clock::time_point deadline;
-
-  bool isLate() const { return std::chrono::steady_clock::now() >= deadline; }
-};
 
 /// What the sources of one search share.
 struct SearchState {

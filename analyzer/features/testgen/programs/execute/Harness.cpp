@@ -13,9 +13,6 @@ using namespace llvm;
 namespace covpath::testgen::programs {
 namespace {
 
-/// In about microseconds.
-constexpr uint64_t validatorWork = 2500;
-
 Finding illegal(std::string why) {
   return {{Observation::Illegal, std::move(why)}};
 }
@@ -65,7 +62,6 @@ bool Harness::isSteady(const Input &input, const Output &output, double error) {
 Expected<std::string> Harness::validate(const Input &input) {
   if (rules.validator.empty())
     return "";
-  outsideWork += validatorWork;
   Outcome verdict = COVPATH_TRY(outside.run(rules.validator, input));
   if (!verdict.hasFinished())
     return "the validator ends with " + verdict.fault.what;
@@ -105,7 +101,8 @@ bool Harness::kills(const Specimen &specimen, uint32_t mutant, uint64_t steps) {
 }
 
 uint64_t Harness::work() const {
-  return main.work + checked.work + (mutated ? mutated->work : 0) + outsideWork;
+  return main.work + checked.work + (mutated ? mutated->work : 0) +
+         outside.work;
 }
 
 } // namespace covpath::testgen::programs

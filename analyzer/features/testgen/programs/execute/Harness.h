@@ -43,7 +43,6 @@ struct Harness {
   Runner main, checked;
   std::optional<Runner> mutated;
   Outside outside;
-  uint64_t outsideWork = 0;
 };
 
 } // namespace covpath::testgen::programs

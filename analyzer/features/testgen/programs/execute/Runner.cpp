@@ -4,6 +4,7 @@
 
 #include "support/DebugLog.h"
 #include "support/Paths.h"
+#include "testgen/data/Budget.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -18,7 +19,8 @@ namespace covpath::testgen::programs {
 namespace {
 
 /// In about microseconds.
-constexpr uint64_t bareWork = 350, checkedWork = 3000, stepsPerWork = 60;
+constexpr uint64_t bareWork = 350, checkedWork = 3000, outsideWork = 2500,
+                   stepsPerWork = 60;
 constexpr size_t maxOutputBytes = 1 << 20;
 
 Finding faultOf(Observation::Kind kind, std::string what) {
@@ -121,7 +123,7 @@ Outcome Runner::run(const Input &input, const RunOptions &options) {
   work += (isSecond ? checkedWork : bareWork) +
           std::min(steps(), options.maxSteps) / stepsPerWork;
   if (result == Server::Result::TimedOut)
-    work += static_cast<uint64_t>(seconds * 1e6);
+    work += workOf(seconds);
   if (result == Server::Result::Ended &&
       shared.reply.stop == wire::Stop::None && WIFEXITED(shared.status)) {
     if (std::optional<std::string> text = out.contents(maxOutputBytes))
@@ -157,6 +159,7 @@ Expected<Outcome> Outside::run(ArrayRef<std::string> command,
                                const Input &input) {
   if (std::error_code error = writeFile(inputFile, input.text))
     return failure("cannot write {}: {}", inputFile, error.message());
+  work += outsideWork;
   format::Launch launch{command,
                         folder + "/work",
                         {"COVPATH_DIR=" + folder + "/data"},
@@ -166,6 +169,8 @@ Expected<Outcome> Outside::run(ArrayRef<std::string> command,
       process::run(builds.settings.confinement.apply(launch, folder),
                    builds.settings.seconds,
                    /*keepsErrorsApart=*/true));
+  if (run.kind == process::Termination::TimedOut)
+    work += workOf(builds.settings.seconds);
   Outcome outcome{{std::move(run.output), static_cast<uint32_t>(run.code)}};
   if (run.kind != process::Termination::Exited)
     outcome.fault = faultOf(Observation::Fault, run.text());

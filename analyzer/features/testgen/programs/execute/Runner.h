@@ -94,6 +94,8 @@ public:
   /// Fails if the command cannot start.
   Expected<Outcome> run(ArrayRef<std::string> command, const Input &input);
 
+  uint64_t work = 0; ///< As that of a `Runner`.
+
 private:
   const Builds &builds;
   std::string folder, inputFile;

@@ -290,12 +290,14 @@ Expected<Explorer::Verdict> Explorer::offer(const Input &input, Origin origin) {
   return specimen;
 }
 
-Error Explorer::explore(uint64_t work, Clock::time_point deadline) {
-  uint64_t end = harness.work() + ownWork + work;
-  while (harness.work() + ownWork < end && Clock::now() < deadline)
+Expected<bool> Explorer::explore(Budget budget) {
+  for (uint64_t end = work() + budget.work; work() < end;) {
+    if (budget.isLate())
+      return false;
     if (std::optional<Specimen> specimen = runNext())
       COVPATH_TRY(consider(std::move(*specimen)));
-  return Error::success();
+  }
+  return true;
 }
 
 } // namespace covpath::testgen::programs

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "support/Clock.h"
+#include "testgen/data/Budget.h"
 #include "testgen/programs/execute/Harness.h"
 #include "testgen/programs/search/Shaper.h"
 #include "testgen/search/FeatureCorpus.h"
@@ -47,8 +47,9 @@ class Explorer {
 public:
   Explorer(Harness &harness, Exploration &state, uint64_t seed);
 
-  /// Ends once it has done so much more work.
-  Error explore(uint64_t work, Clock::time_point deadline);
+  /// Does so much more work. Returns false if the clock has ended it first.
+  Expected<bool> explore(Budget budget);
+  uint64_t work() const { return harness.work() + ownWork; }
 
   /// Takes an input as it is. It gives a finding if that is not legal.
   using Verdict = std::variant<Specimen, Finding>;

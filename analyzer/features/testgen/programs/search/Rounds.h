@@ -15,15 +15,20 @@ public:
       : explorer(explorer), firstSeed(seed), workers(workers),
         isInterrupted(isInterrupted) {}
 
-  /// For a program that takes any input. It ends once so much work has found no
-  /// new path.
-  Error untilStalled(uint64_t patience, Clock::time_point deadline);
+  /// For a program that takes any input. It ends early once `patience` work has
+  /// found no new path.
+  Error untilStalled(uint64_t patience, Budget budget);
   /// For a program with a form. It tries the limits only once the search has
   /// had time to reach all that it can within them.
-  Error withinForm(uint64_t work, Clock::time_point deadline);
+  Error withinForm(Budget budget);
+
+  bool wasLate = false; ///< The clock has cut some work short.
+  /// So it was not tried in full whether the limits give way.
+  bool hasUntriedLimits = false;
 
 private:
-  Error runOne(uint64_t work, Clock::time_point deadline);
+  Error runOne(Budget budget);
+  Error widen(int round, Clock::time_point deadline);
 
   Explorer &explorer;
   uint64_t firstSeed;

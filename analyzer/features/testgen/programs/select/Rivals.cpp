@@ -94,10 +94,11 @@ private:
 } // namespace
 
 Expected<Rivalry> tellApart(ArrayRef<std::string> programs, Explorer &explorer,
-                            Clock::time_point deadline) {
+                            Budget budget) {
   Comparer comparer(programs, explorer.harness);
+  uint64_t end = explorer.work() + budget.work;
   auto isOver = [&] {
-    return comparer.isDone() || Clock::now() > deadline ||
+    return comparer.isDone() || explorer.work() >= end || budget.isLate() ||
            process::DeferredStop::isPending();
   };
   std::vector<const Specimen *> known = explorer.state.corpus.all();

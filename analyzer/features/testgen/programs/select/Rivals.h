@@ -14,9 +14,9 @@ struct Rivalry {
   std::vector<bool> differs;
 };
 
-/// It tries the examples, then the corpus, and then new inputs until
-/// `deadline`.
+/// It tries the examples, then the corpus, and then new inputs until the budget
+/// is spent.
 Expected<Rivalry> tellApart(ArrayRef<std::string> programs, Explorer &explorer,
-                            Clock::time_point deadline);
+                            Budget budget);
 
 } // namespace covpath::testgen::programs

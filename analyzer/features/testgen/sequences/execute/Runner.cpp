@@ -3,6 +3,7 @@
 #include "testgen/sequences/execute/Runner.h"
 
 #include "support/DebugLog.h"
+#include "testgen/data/Budget.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -234,7 +235,7 @@ Outcome Runner::run(const Sequence &sequence, const RunOptions &options) {
   Server::Result result = server->command(wire::Message::Sequence, seconds);
   spent += commandWork + std::min(steps(), options.maxSteps) / stepsPerWork;
   if (result == Server::Result::TimedOut)
-    spent += static_cast<uint64_t>(seconds * 1e6);
+    spent += workOf(seconds);
   outcome.call = std::min<size_t>(memory.reply.call, sequence.size());
   for (size_t index = 0; index < sequence.size(); ++index) {
     outcome.skipped[index] = (memory.reply.skipped >> index & 1) != 0;
