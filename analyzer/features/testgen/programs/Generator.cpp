@@ -307,8 +307,7 @@ private:
     else if (wasLate || rounds->wasLate)
       result.caveats.push_back(fmt::format(
           "the clock ended the search, so {}another run may give other tests. "
-          "A "
-          "larger --total-budget may find more",
+          "A larger --total-budget may find more",
           rounds->hasUntriedLimits ? "the limits may be too narrow, and "
                                    : ""));
   }
